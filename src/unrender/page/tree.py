@@ -1,0 +1,58 @@
+"""The HTML library, which is young, stays behind this one module."""
+
+from functools import lru_cache
+
+from turbohtml import Document, Element, HTMLParseError, Node, Text, XPath, parse, parse_xml
+from turbohtml.convert import css_to_xpath
+from turbohtml.query import escape_identifier
+
+__all__ = [
+    "Document",
+    "Element",
+    "HTMLParseError",
+    "Node",
+    "Text",
+    "children",
+    "classes",
+    "compile_xpath",
+    "css_string",
+    "css_to_xpath",
+    "escape_identifier",
+    "lineage",
+    "parse",
+    "parse_xml",
+    "xpath_string",
+]
+
+compile_xpath = lru_cache(maxsize=4096)(XPath)
+
+
+def children(node: Node) -> list[Element]:
+    return [child for child in node.children if type(child) is Element]
+
+
+def classes(element: Element) -> list[str]:
+    return (element.attr("class") or "").split()
+
+
+def lineage(node: Node, scope: Node | None = None) -> list[Element]:
+    """The node, if an element, and the elements around it, innermost first, up to but without `scope`."""
+    chain = []
+    above: Node | None = node
+    while above is not None and above != scope:
+        if type(above) is Element:
+            chain.append(above)
+        above = above.parent
+    return chain
+
+
+def css_string(text: str) -> str:
+    """`text` as a CSS string literal."""
+    return '"' + "".join(f"\\{ord(c):x} " if c in '"\\' or c < " " else c for c in text) + '"'
+
+
+def xpath_string(text: str) -> str:
+    """`text` as an XPath 1.0 expression; the language has no escapes."""
+    if '"' not in text:
+        return f'"{text}"'
+    return "concat(" + ", '\"', ".join(f'"{part}"' for part in text.split('"')) + ")"

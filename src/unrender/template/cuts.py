@@ -1,0 +1,72 @@
+"""Taking values out of a text. Only `str` methods and possessive patterns are used, so nothing backtracks."""
+
+import re
+from functools import lru_cache
+
+from unrender.page.text import collapse
+from unrender.template.model import Cut
+
+_NUMBER = r"\d++(?:[.,]\d++)*+"
+_LETTERS = r"[A-Za-zＡ-Ｚａ-ｚ]++"
+_MARKS = {"9": rf"(?<!\d){_NUMBER}", "a": rf"(?<![A-Za-zＡ-Ｚａ-ｚ]){_LETTERS}"}
+_RUNS = re.compile(f"({_NUMBER})|{_LETTERS}")
+_BRACKETS = {"(": ")", "（": "）", "[": "]", "「": "」"}
+
+
+def outline(value: str) -> str:
+    """The `shape` that finds values like this one."""
+    return _RUNS.sub(lambda run: "9" if run[1] else "a", value)
+
+
+@lru_cache(maxsize=1024)
+def _pattern(shape: str) -> re.Pattern[str]:
+    return re.compile("".join(_MARKS.get(mark) or re.escape(mark) for mark in shape))
+
+
+def _between(line: str, cut: Cut) -> str | None:
+    if cut.after:
+        _, found, line = line.partition(cut.after)
+        if not found:
+            return None
+    if cut.before:
+        line, found, _ = line.partition(cut.before)
+        if not found:
+            return None
+    return line
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """A separator inside brackets belongs to its item: "Ada (cello, voice), Bo" has two."""
+    pieces: list[str] = []
+    unclosed = 0
+    for piece in text.split(separator):
+        if unclosed > 0:
+            pieces[-1] += separator + piece
+        else:
+            pieces.append(piece)
+        if separator not in " \n":
+            unclosed = max(0, unclosed + sum(piece.count(a) - piece.count(b) for a, b in _BRACKETS.items()))
+    return text.split(separator) if unclosed else pieces
+
+
+def apply(cut: Cut, text: str) -> list[str]:
+    """The values that `cut` takes from `text`: one at most, unless it splits."""
+    if cut.line is not None:
+        lines = text.split("\n")
+        if not -len(lines) <= cut.line < len(lines):
+            return []
+        text = lines[cut.line]
+    if cut.after or cut.before:
+        if cut.after not in text:
+            return []
+        text = next((rest for line in text.split("\n") if (rest := _between(line, cut)) is not None), "")
+    if cut.until:
+        text = text.lstrip().partition(cut.until)[0]
+    if cut.trim:
+        text = text.rstrip().removesuffix(cut.trim)
+    pieces = _split(text.strip(), cut.split) if cut.split else [text]
+    if cut.item is not None:
+        pieces = [pieces[cut.item]] if -len(pieces) <= cut.item < len(pieces) else []
+    if cut.shape:
+        pieces = [match[0] for match in map(_pattern(cut.shape).search, pieces) if match]
+    return [value for value in map(collapse, pieces) if value]

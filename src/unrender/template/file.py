@@ -1,0 +1,83 @@
+"""The template file: versioned JSON, checked whole when it is read."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from unrender.errors import TemplateError
+from unrender.page.tree import Element, compile_xpath
+from unrender.template.model import Model, Step, Units
+
+VERSION = 1
+MAX_TEMPLATE_BYTES = 16 * 2**20
+MAX_NESTING = 100
+_WIDTH = 110
+
+
+def dumps(model: Model) -> bytes:
+    return (_layout({"unrender": VERSION, **msgspec.to_builtins(model)}, "") + "\n").encode()
+
+
+def _layout(data: Any, margin: str) -> str:
+    """Indented JSON in which whatever fits on a line stays on one, so that a rule reads as a whole."""
+    line = json.dumps(data, ensure_ascii=False)
+    if len(margin) + len(line) <= _WIDTH or not isinstance(data, dict | list | tuple):
+        return line
+    inner = margin + "  "
+    if isinstance(data, dict):
+        items = [f"{_layout(key, inner)}: {_layout(value, inner)}" for key, value in data.items()]
+    else:
+        items = [_layout(item, inner) for item in data]
+    return f"{line[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{margin}{line[-1]}"
+
+
+def loads(text: str, name: str) -> Model:
+    """The model in a file's text. `name` stands in error messages."""
+    try:
+        data = json.loads(text)
+        version = data.pop("unrender", None) if isinstance(data, dict) else None
+        if version is None:
+            raise TemplateError(f'{name}: not a template (no "unrender" key); make one with `unrender learn`')
+        if version != VERSION:
+            raise TemplateError(f"{name}: template format {version!r} is not known here; upgrade unrender")
+        model = msgspec.convert(data, Model)
+        for place, part in _parts(model, "$", 0):
+            _try_queries(part, f"{name}: at `{place}`")
+    except RecursionError:
+        raise TemplateError(f"{name}: nested more than {MAX_NESTING} deep") from None
+    except (ValueError, msgspec.ValidationError) as error:
+        raise TemplateError(f"{name}: {error}") from error
+    return model
+
+
+def _parts(data: object, place: str, depth: int) -> Iterator[tuple[str, object]]:
+    if depth > MAX_NESTING:
+        raise RecursionError
+    yield place, data
+    if isinstance(data, msgspec.Struct):
+        data = msgspec.structs.asdict(data)
+    if isinstance(data, dict):
+        for key, value in data.items():
+            key.encode()
+            yield from _parts(value, f"{place}.{key}", depth + 1)
+    elif isinstance(data, tuple):
+        for index, value in enumerate(data):
+            yield from _parts(value, f"{place}[{index}]", depth + 1)
+
+
+def _try_queries(part: object, place: str) -> None:
+    """A mistyped selector is reported now, with its place, not on the first page that reaches it."""
+    probe = Element("div")
+    try:
+        if isinstance(part, str):
+            part.encode()  # JSON can spell half a surrogate pair
+        if isinstance(part, Step) and part.css:
+            probe.select(part.css)
+        if isinstance(part, Step) and part.xpath and not isinstance(compile_xpath(part.xpath)(probe), list):
+            raise ValueError("the path must lead to elements")
+        if isinstance(part, Units) and part.part == "runs":
+            probe.select(part.start)
+    except (ValueError, TypeError) as error:
+        raise TemplateError(f"{place}: {error}") from error

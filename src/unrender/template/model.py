@@ -1,0 +1,144 @@
+"""The parts of a template. They are plain data, and the template file is their JSON."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+Record: TypeAlias = dict[str, "Entry"]
+Entry: TypeAlias = "str | list[str] | Record | list[Record] | None"
+Reading: TypeAlias = Literal["text", "own", "tail", "section", "unglossed"]
+
+
+class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
+    pass
+
+
+class Step(Part, frozen=True):
+    """One move from elements to elements. Its parts apply in the order in which they stand."""
+
+    css: str = ""
+    """Go to the matches below."""
+    label: str = ""
+    """Keep those whose text is this."""
+    opening: str = ""
+    """Keep those whose first piece of text is this."""
+    xpath: str = ""
+    """Go on by a relative path."""
+    column: tuple[str, ...] = ()
+    """Go to the cell of this table row, or to the cells of this table, under these headers."""
+    index: int | None = None
+    """Keep the one at this place; negative counts from the end."""
+
+
+Locator: TypeAlias = tuple[Step, ...]
+
+
+class Cut(Part, frozen=True):
+    """How a value is taken out of a text. Its parts apply in the order in which they stand."""
+
+    line: int | None = None
+    after: str = ""
+    """Start after this text, which must be there, and stay on its line."""
+    before: str = ""
+    """End before this text, which must be there, and stay on its line."""
+    until: str = ""
+    """End before this text, if it is there."""
+    trim: str = ""
+    """Drop this text from the end, if it stands there."""
+    split: str = ""
+    """Part at this separator: into a list, or for `item`."""
+    item: int | None = None
+    shape: str = ""
+    """Take the first stretch of this shape: 9 stands for a number, a for letters, all else for itself."""
+
+
+class Rule(Part, frozen=True):
+    """One way to a value: where it stands, which text is read there, and how it is cut."""
+
+    find: Locator = ()
+    read: Reading = "text"
+    """An element's whole text, its own pieces, the rest of its line, all up to its next twin, or no ruby."""
+    attribute: str = ""
+    json: tuple[str, ...] = ()
+    """Keys into the element's JSON. Lists on the way are looked through; "@type=X" keeps objects of a type."""
+    cut: Cut | None = None
+    confidence: float = 1.0
+
+
+class Clue(Part, frozen=True):
+    """What the cascade knows of a value from the example."""
+
+    heading: str = ""
+    distance: int = 0
+    """In blocks, from the heading; 0 is the heading's own block."""
+    path: str = ""
+    terms: tuple[str, ...] = ()
+
+
+class Profile(Part, frozen=True):
+    """What a field's values were like at learning."""
+
+    fill: float = 1.0
+    shapes: tuple[str, ...] = ()
+    samples: tuple[str, ...] = ()
+
+
+class Value(Part, frozen=True, tag="value", tag_field="kind"):
+    """A text or, with `many`, a list of texts. The first rule that yields anything gives it."""
+
+    rules: tuple[Rule, ...] = ()
+    many: bool = False
+    gather: bool = False
+    """Every rule adds to the list."""
+    backups: tuple[Rule, ...] = ()
+    """Rules that rest on no class or id, for pages whose markup has changed."""
+    clue: Clue | None = None
+    profile: Profile | None = None
+
+
+class Group(Part, frozen=True, tag="group", tag_field="kind"):
+    """A nested dict."""
+
+    fields: "dict[str, Field]"
+
+
+class Units(Part, frozen=True):
+    """Where records stand: each element found is one, or, with `part`, holds several."""
+
+    find: Locator
+    part: Literal["", "runs", "lines", "columns"] = ""
+    """Runs of children that each begin at a match of `start`; lines of preformatted text; table columns."""
+    start: str = ""
+    skip: tuple[str, ...] = ()
+    """Texts of units that are no records, such as a header row."""
+
+
+class Records(Part, frozen=True, tag="records", tag_field="kind"):
+    """A list of dicts. The fields' rules start from each unit. The first `units` that yields any is used."""
+
+    units: tuple[Units, ...]
+    fields: "dict[str, Field]"
+    least: int = 1
+    """A unit that fills fewer fields is no record."""
+
+
+Field: TypeAlias = Value | Group | Records
+
+
+class Fit(Part, frozen=True):
+    """How a page of the series is recognised."""
+
+    marks: tuple[Step, ...] = ()
+    """Markup that every page had around the fields."""
+    words: tuple[str, ...] = ()
+    """Fixed texts around the fields: they outlive a redesign."""
+
+
+class Model(Part, frozen=True, kw_only=True):
+    method: Literal["rules", "cascade"] = "rules"
+    fields: dict[str, Field]
+    fit: Fit = Fit()
+    boilerplate: str = ""
+    """For the cascade: digests of the blocks that stood on every page."""
+    skeleton: str = ""
+    """The example XML, emptied."""

@@ -1,0 +1,174 @@
+"""Running rules on one page. The tree is searched by native queries; Python sees only what they find."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urljoin
+
+import msgspec
+
+from unrender.page import Page
+from unrender.page.grid import Grid
+from unrender.page.text import BREAKING, HEADINGS, RUBY, UNSEEN, collapse, label_key, text_of, text_of_run
+from unrender.page.tree import Element, Node, Text, compile_xpath
+from unrender.template import cuts
+from unrender.template.model import Locator, Rule, Step
+
+LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
+_UNGLOSSED = UNSEEN | RUBY
+_decode_json = msgspec.json.Decoder(float_hook=str).decode  # 12.50 keeps its spelling
+
+
+@lru_cache(maxsize=4096)
+def _wanted(step: Step) -> str:
+    return label_key(step.label or step.opening)
+
+
+def opening_of(element: Node) -> str:
+    return next(element.stripped_strings, "")
+
+
+def _is_twin(node: Element, label: Element) -> bool:
+    if label.tag in HEADINGS:
+        return node.tag in HEADINGS and node.tag <= label.tag
+    return node.tag == label.tag and node.attr("class") == label.attr("class")
+
+
+def following(label: Element, *, same_line: bool) -> list[Node]:
+    """The nodes that a label leads: those up to its next twin, and with `same_line` up to a line break."""
+    run: list[Node] = []
+    for node in label.next_siblings:
+        if type(node) is Element and (_is_twin(node, label) or (same_line and node.tag in BREAKING)):
+            break
+        run.append(node)
+    return run
+
+
+def json_values(data: Any, keys: Sequence[str]) -> Iterator[str]:
+    if isinstance(data, list):
+        for item in data:
+            yield from json_values(item, keys)
+    elif isinstance(data, dict):
+        if keys and keys[0].startswith("@type="):
+            if keys[0].removeprefix("@type=") in json_values(data.get("@type"), ()):
+                yield from json_values(data, keys[1:])
+        elif keys:
+            yield from json_values(data.get(keys[0]), keys[1:])
+    elif not keys and data is not None:
+        yield str(data).lower() if isinstance(data, bool) else str(data)
+
+
+class Reader:
+    """Reads one page, and remembers what several rules share: labels, table grids and embedded JSON."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.tree = page.tree
+        self._labels: dict[tuple[Node, str, bool], dict[str, list[Element]]] = {}
+        self._grids: dict[Element, Grid] = {}
+        self._json: dict[Element, Any] = {}
+
+    def values(self, rule: Rule, scope: Node) -> list[str]:
+        """Every value that the rule finds."""
+        return [value for element in self.find(rule.find, scope) for value in self.read(rule, element)]
+
+    def value(self, rule: Rule, scope: Node) -> str | None:
+        """The first value that the rule finds."""
+        for element in self.find(rule.find, scope):
+            if found := self.read(rule, element):
+                return found[0]
+        return None
+
+    def find(self, locator: Locator, scope: Node) -> list[Element]:
+        found: list[Any] = [scope]
+        for step in locator:
+            if len(found) == 1:
+                found = self.move(step, found[0])
+            else:
+                found = list(dict.fromkeys([element for start in found for element in self.move(step, start)]))
+        return found
+
+    def move(self, step: Step, start: Any) -> list[Element]:
+        if step.label or step.opening:
+            found = self._labelled(step, start)
+        else:
+            found = start.select(step.css) if step.css else [start]
+        if step.xpath:
+            path: Any = compile_xpath(step.xpath)
+            found = [node for element in found for node in path(element) if type(node) is Element]
+        if step.column:
+            found = [cell for element in found for cell in self._cells(element, step.column)]
+        if step.index is not None:
+            return [found[step.index]] if -len(found) <= step.index < len(found) else []
+        return found
+
+    def _labelled(self, step: Step, start: Any) -> list[Element]:
+        index = self._labels.get(key := (start, step.css, bool(step.label)))
+        if index is None:
+            index = self._labels[key] = {}
+            for element in start.select(step.css) if step.css else [start]:
+                index.setdefault(label_key(element.text if step.label else opening_of(element)), []).append(element)
+        return index.get(_wanted(step), [])
+
+    def grid(self, table: Element) -> Grid:
+        if table not in self._grids:
+            self._grids[table] = Grid(table)
+        return self._grids[table]
+
+    def _cells(self, start: Node, headers: tuple[str, ...]) -> list[Element]:
+        line = start.closest("tr, table")
+        if line is None or (table := line.closest("table")) is None:
+            return []
+        grid = self.grid(table)
+        if (place := grid.column(headers)) is None:
+            return []
+        column, first = place
+        rows = range(first, len(grid.rows)) if line == table else [grid.row_of.get(line, -1)]
+        # A cell that covers the whole row is a caption or an advertisement, not a value of this column.
+        return [
+            cell for row in rows if row >= first and (cell := grid.cell(row, column)) and not _covers(grid.rows[row])
+        ]
+
+    def json(self, script: Element) -> Any:
+        if script not in self._json:
+            try:
+                self._json[script] = _decode_json(script.text.replace("\n", " ").replace("\t", " "))
+            except (msgspec.DecodeError, RecursionError):
+                self._json[script] = None
+        return self._json[script]
+
+    def texts(self, rule: Rule, element: Element) -> list[str]:
+        """What the rule reads at an element, before any cut."""
+        if rule.attribute:
+            value = collapse(element.attr(rule.attribute) or "") if type(element) is Element else ""
+            return [self.absolute(value) if value and rule.attribute in LINKS else value]
+        if rule.json:
+            return list(map(collapse, json_values(self.json(element), rule.json)))
+        if rule.read == "text":
+            return [text_of(element)]
+        if rule.read == "own":
+            pieces = (collapse(node.data) for node in element.children if type(node) is Text)
+            return ["\n".join(filter(None, pieces))]
+        if rule.read == "unglossed":
+            return [text_of(element, _UNGLOSSED)]
+        return [text_of_run(following(element, same_line=rule.read == "tail")).lstrip(":： \n")]
+
+    def read(self, rule: Rule, element: Element) -> list[str]:
+        return take(rule, self.texts(rule, element))
+
+    def absolute(self, link: str) -> str:
+        try:
+            return urljoin(self.page.base, link) if self.page.base else link
+        except ValueError:
+            return link
+
+
+def take(rule: Rule, texts: list[str]) -> list[str]:
+    """The values that a rule's cut leaves of the texts that it read."""
+    if rule.cut is None:
+        return [text.replace("\n", " ") for text in texts if text]
+    return [value for text in texts for value in cuts.apply(rule.cut, text)]
+
+
+def _covers(row: list[Element | None]) -> bool:
+    return len(row) > 1 and row[0] == row[-1]
