@@ -33,5 +33,9 @@ class MisfitWarning(UserWarning):
     """A page is not of the kind that the template was learned on."""
 
 
+class SkippedPageWarning(UserWarning):
+    """One page among many cannot be read. The others go on."""
+
+
 class AmbiguityWarning(UserWarning):
     """The examples leave two readings of a field open, and the pages tell them apart."""

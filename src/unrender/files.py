@@ -1,6 +1,9 @@
 """Reading and writing whole files, with errors that name them."""
 
+import glob
 import os
+import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,18 +25,46 @@ def read_text(path: Path, limit: int, error: type[UnrenderError]) -> str:
 
 
 @contextmanager
+def writing(name: object) -> Iterator[None]:
+    """Turns the system's complaints, such as a full disk, into an error that names the output."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as cause:
+        raise OutputError(f"{name}: cannot write: {cause.strerror or cause}") from cause
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` once it is whole, so no file is ever half written."""
-    if path.exists() and not path.is_file() and not path.is_dir():
-        yield path  # a device or a pipe cannot be replaced
-        return
+    with writing(path):
+        if is_stream(path):
+            yield path
+            return
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch = target.with_name(f"{_scratch_stem(target)}{os.getpid()}.part")
+        try:
+            yield scratch
+            if target.is_file():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+def sweep(path: Path) -> None:
+    """Remove the scratch files of `path` that killed processes have left."""
     target = path.resolve()
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        yield scratch
-        scratch.replace(target)
-    except OSError as cause:
-        raise OutputError(f"{path}: cannot write: {cause.strerror}") from cause
-    finally:
-        if scratch.exists():
-            scratch.unlink()
+    for scratch in target.parent.glob(f"{glob.escape(_scratch_stem(target))}[0-9]*.part*"):
+        scratch.unlink(missing_ok=True)
+
+
+def _scratch_stem(target: Path) -> str:
+    return f".{zlib.crc32(os.fsencode(target.name)):08x}."  # the name itself may be as long as a name can be
+
+
+def is_stream(path: Path) -> bool:
+    """A device or a pipe: it can be read only once, and cannot be replaced."""
+    return os.path.exists(path) and not path.is_file() and not path.is_dir()  # noqa: PTH110

@@ -1,0 +1,113 @@
+"""A page that has been found but not yet read, so that it can be sent to whichever process will read it."""
+
+import bz2
+import gzip
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import IO, Any, NamedTuple, NoReturn
+
+from unrender.errors import PageError, UnrenderError
+from unrender.page import Page
+from unrender.page.source import MAX_PAGE_BYTES
+
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+_FAULTS = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+
+# Pages come with any ending or none (item.php?id=7), so it is the others that are listed.
+_NO_PAGE = frozenset(
+    """avif bak bmp cdx cdxj css csv db doc docx duckdb eot gif ico ini jpeg jpg js json jsonl lock log map md mjs mp3
+    mp4 ndjson otf parquet pdf png ppt pptx py pyc rss sh sqlite sqlite3 svg tif tiff toml tsv ttf txt wasm webm webp
+    woff woff2 xls xlsx xml xsd yaml yml""".split()  # noqa: SIM905
+)
+UNFINISHED = ".unfinished"
+"""The ending of the folder in which a run keeps its records until it is through."""
+
+
+class Source(NamedTuple):
+    name: str
+    read: Callable[[], Page]
+    """Raises `PageError`. It pickles."""
+    size: int = 0
+    """In bytes, as far as known: it evens out the workers' shares."""
+
+    @staticmethod
+    def holding(page: Page) -> "Source":
+        return Source(page.name, partial(Page.of, page), len(page.html))
+
+    @staticmethod
+    def failed(name: str, error: object) -> "Source":
+        return Source(name, partial(_refuse, str(error)))
+
+    def held(self) -> "Source":
+        """The source read here and now."""
+        try:
+            return Source.holding(self.read())
+        except UnrenderError as error:
+            return Source.failed(self.name, error)
+
+
+def _refuse(message: str) -> NoReturn:
+    raise PageError(message)
+
+
+class File(NamedTuple):
+    name: str
+    path: str
+    """Absolute, since a worker may stand in another folder."""
+    system: Any = None
+    """An fsspec file system, if not the local one."""
+
+    def open(self) -> IO[bytes]:
+        file: IO[bytes] = self.system.open(self.path, "rb") if self.system else open(self.path, "rb")  # noqa: PTH123, SIM115
+        return file
+
+    def read(self) -> Page:
+        with reading(self.name), self.open() as file:
+            return Page(content(file, self.name), name=self.name)
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _FAULTS as error:
+        raise PageError(f"{name}: {getattr(error, 'strerror', None) or f'cannot be read: {error}'}") from error
+
+
+def content(file: IO[bytes], name: str = "") -> bytes:
+    """A page's bytes, unpacked if its name says so. Reading stops once the page is over the limit."""
+    stream = unpacked(file, name)
+    data = stream.read(2**20)  # asking for the limit at once would allocate as much for every page
+    return data + stream.read(MAX_PAGE_BYTES + 1 - len(data)) if len(data) == 2**20 else data
+
+
+def unpacked(file: IO[bytes], name: str) -> IO[bytes]:
+    unpack = _UNPACKERS.get(name.rpartition(".")[2].lower())
+    return unpack(file) if unpack else file
+
+
+def ending(name: str) -> str:
+    """What kind of file a name stands for: "html" for a.HTML.gz, "css" for a.css?v=2."""
+    stem, dot, last = name.lower().partition("?")[0].rpartition(".")
+    return ending(stem) if last in _UNPACKERS and dot else last if dot else ""
+
+
+def may_be_page(path: str) -> bool:
+    """Whether a file met in a folder or an archive is to be read. One that the user names always is."""
+    *folders, name = path.split("/")
+    return ending(name) not in _NO_PAGE and not any(map(is_hidden, [*folders, name])) and not name.endswith("~")
+
+
+def is_hidden(name: str) -> bool:
+    return (name.startswith(".") and name not in (".", "..")) or name == "__MACOSX" or name.endswith(UNFINISHED)
+
+
+def printable(name: str | bytes) -> str:
+    """A file name as text. Bytes that are no UTF-8 are spelled out."""
+    return name if isinstance(name, str) and name.isascii() else os.fsencode(name).decode(errors="backslashreplace")

@@ -1,0 +1,216 @@
+"""What PAGES stands for: files, folders, globs, archives, URLs, fsspec addresses, stdin and pages in memory."""
+
+import glob
+import heapq
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import TypeAlias
+
+from unrender.batch.archives import is_archive, members
+from unrender.batch.source import File, Source, content, is_hidden, may_be_page, printable, reading
+from unrender.errors import PageError, SkippedPageWarning, UnrenderError
+from unrender.files import is_stream
+from unrender.page import Page, PageLike
+
+SourcesLike: TypeAlias = "Sources | PageLike | Iterable[PageLike]"
+
+SAMPLE_PAGES = 40
+_SAMPLE_BYTES = 32 * 2**20
+_GLOB = re.compile(r"[*?[]")
+
+
+class Sources:
+    """Pages in the order given; a folder's in the order of their names. Text with a "<" is HTML, other text a place.
+
+    It can be gone through many times, if what it was given can. What cannot be read becomes a source that says why.
+    """
+
+    def __init__(self, given: "PageLike | Iterable[PageLike]") -> None:
+        single = isinstance(given, str | bytes) or hasattr(given, "headers") or not isinstance(given, Iterable)
+        self.given: Iterable[PageLike] = [given] if single else given  # type: ignore[assignment, list-item]
+        self._once: dict[str, Source] = {}
+
+    @staticmethod
+    def of(given: SourcesLike) -> "Sources":
+        return given if isinstance(given, Sources) else Sources(given)
+
+    def __iter__(self) -> Iterator[Source]:
+        for found in self.unopened():
+            yield from [found] if isinstance(found, Source) else members(*found)
+
+    def unopened(self) -> Iterator[Source | tuple[File, int]]:
+        """Like iterating, but an archive comes whole, with its size."""
+        for number, item in enumerate(self.given, 1):
+            if isinstance(item, os.PathLike) or (isinstance(item, str) and item and "<" not in item):
+                yield from self._at(os.fspath(item))
+            else:
+                page = Page.of(item)
+                if page.name == "<page>":
+                    page = Page(page.html, name=f"<page {number}>", content_type=page.content_type)
+                yield Source.holding(page)
+
+    def _at(self, place: str) -> Iterator[Source | tuple[File, int]]:
+        name = printable(place)
+        if is_url(place):
+            yield self._once.get(place) or Source(place, partial(fetch, place))
+        elif place == "-" or is_stream(Path(place)):
+            if place not in self._once:
+                self._once[place] = Source(name, _stdin if place == "-" else File(name, place).read).held()
+            yield self._once[place]
+        else:
+            found = None
+            try:
+                for found in _remote(place) if "://" in place else _local(place):
+                    yield found
+                if found is None:
+                    raise PageError(f"{name}: no HTML page is there")
+            except PageError as error:
+                yield Source.failed(name, error)
+
+    def sample(self, count: int = SAMPLE_PAGES) -> list[Page]:
+        """Readable pages from across the input, in its order. The same input gives the same ones."""
+        random = Random(0)
+        drawn = heapq.nsmallest(2 * count, enumerate(self), key=lambda _: random.random())
+        chosen: dict[int, Page] = {}
+        room = _SAMPLE_BYTES
+        for index, source in drawn:
+            if is_url(source.name):
+                source = self._once[source.name] = source.held()  # so that the site is asked once
+            try:
+                page = source.read()
+                page.tree  # noqa: B018
+            except UnrenderError:
+                continue
+            chosen[index] = page
+            room -= len(page.html)
+            if len(chosen) == count or (room < 0 and len(chosen) >= 3):
+                break
+        return [chosen[index] for index in sorted(chosen)]
+
+    def count(self) -> int | None:
+        """The number of pages, unless archives would have to be read for it."""
+        total = 0
+        for found in self.unopened():
+            if not isinstance(found, Source):
+                return None
+            total += 1
+        return total
+
+
+def pages(sources: SourcesLike) -> Iterator[Page]:
+    """Every readable page. Each of the others issues `SkippedPageWarning`."""
+    for source in Sources.of(sources):
+        try:
+            page = source.read()
+            page.tree  # noqa: B018
+        except UnrenderError as error:
+            warnings.warn(str(error), SkippedPageWarning, stacklevel=2)
+        else:
+            yield page
+
+
+def one_page(place: str) -> Page:
+    """The page at a file name, a URL or "-"."""
+    first, *others = islice(Sources([place]), 2)
+    if others:
+        raise PageError(f"{place}: one page is wanted here, but this holds several")
+    return first.read()
+
+
+def is_url(place: str) -> bool:
+    return place[:8].lower().startswith(("http://", "https://"))
+
+
+def fetch(url: str) -> Page:
+    from unrender.crawler.fetch import fetch
+
+    return fetch(url)
+
+
+def _stdin() -> Page:
+    return Page(content(sys.stdin.buffer), name="<stdin>")
+
+
+def _local(place: str) -> Iterator[Source | tuple[File, int]]:
+    if os.path.lexists(place) or not _GLOB.search(place):
+        paths: Iterable[str] = [place]
+    else:
+        paths = _in_order(glob.iglob(os.path.expanduser(place), recursive=True))  # noqa: PTH111, PTH207
+    here = str(Path.cwd())
+    for path in paths:
+        if not os.path.isdir(path):  # noqa: PTH112
+            yield _local_file(path, here)
+        elif path == place or "**" not in place:  # ** has gone into the folder already
+            yield from _folder(path.rstrip("/" + os.sep) + os.sep, here)
+
+
+def _folder(folder: str, here: str, above: tuple[str, ...] = ()) -> Iterator[Source | tuple[File, int]]:
+    # Paths stay text here: a Path for each of a million files would take longer than listing them.
+    if (real := os.path.realpath(folder)) in above:
+        return
+    try:
+        with reading(printable(folder)), os.scandir(folder) as entries:
+            names = _in_order(entry.name + os.sep * entry.is_dir() for entry in entries if not is_hidden(entry.name))
+    except PageError as error:
+        yield Source.failed(printable(folder), error)
+        return
+    for name in names:
+        path = folder + name
+        if not name.endswith(os.sep):
+            if may_be_page(name):
+                yield _local_file(path, here)
+        elif not _holds_parts_of_a_page(path[:-1]):
+            yield from _folder(path, here, (*above, real))
+
+
+def _holds_parts_of_a_page(folder: str) -> bool:
+    """A browser that saves a.html puts its frames and advertisements in a_files."""
+    return folder.endswith("_files") and any(Path(folder[:-6] + end).exists() for end in (".html", ".htm"))
+
+
+def _local_file(path: str, here: str) -> Source | tuple[File, int]:
+    try:
+        size = os.stat(path).st_size  # noqa: PTH116
+    except (OSError, ValueError):
+        size = 0  # reading will tell why
+    return _found(File(printable(path), os.path.join(here, path)), size)  # noqa: PTH118
+
+
+def _found(file: File, size: int) -> Source | tuple[File, int]:
+    return (file, size) if is_archive(file.name) else Source(file.name, file.read, size)
+
+
+def _remote(address: str) -> Iterator[Source | tuple[File, int]]:
+    try:
+        from fsspec.core import url_to_fs
+    except ImportError:
+        raise PageError(f'{address}: such an address needs `pip install "unrender[cluster]"`') from None
+    try:
+        system, path = url_to_fs(address)
+        if _GLOB.search(path):
+            files = system.glob(path, detail=True)
+        elif system.isdir(path):
+            files = system.find(path, detail=True)
+            files = {inner: info for inner, info in files.items() if may_be_page(inner.removeprefix(path))}
+        else:
+            files = {path: system.info(path)}
+    except Exception as error:  # each file system has errors of its own
+        raise PageError(f"{address}: {type(error).__name__}: {error}") from error
+    for inner, info in sorted(files.items()):
+        if info["type"] != "directory":
+            yield _found(File(printable(system.unstrip_protocol(inner)), inner, system), info["size"] or 0)
+
+
+def _in_order(names: Iterator[str]) -> Iterator[str]:
+    """Sorted names. They wait packed in long texts, at a fifth of what a list of them would take."""
+    packs = []
+    while chunk := sorted(islice(names, 5000)):
+        packs.append("\0".join(chunk))
+    return heapq.merge(*((match[0] for match in re.finditer("[^\0]+", pack)) for pack in packs))

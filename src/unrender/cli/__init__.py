@@ -1,0 +1,57 @@
+"""The command line. A command is one library call, and imports what is heavy only when it runs."""
+
+import io
+import os
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from unrender.cli.screen import say
+from unrender.errors import UnrenderError
+
+# Each command is the function of its name in a module of this package.
+COMMANDS: dict[str, str] = {
+    # name: module
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        try:
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+                return super().invoke(ctx)
+        except UnrenderError as error:
+            say(f"Error: {error}", *getattr(error, "__notes__", ()))
+            ctx.exit(2)
+        except KeyboardInterrupt as error:
+            say("Interrupted.", *getattr(error, "__notes__", ()))
+            ctx.exit(130)
+        except BrokenPipeError:
+            # The reader has seen enough. Python would complain at exit about what is still unflushed.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="unrender")
+def main() -> None:
+    """Turn a site's template-generated pages into records, from one worked example or none.
+
+    Exit status: 0, all is well; 1, some pages failed and the rest were written; 2, nothing could be done.
+    """

@@ -1,0 +1,89 @@
+"""Where records go, and the table of formats."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
+
+from unrender.errors import OutputError
+
+Row: TypeAlias = dict[str, Any]
+"""A page's record, with "_page" and, on a page that does not fit, "_fits"."""
+
+
+class Format(NamedTuple):
+    writer: str
+    """`module.function` in this package, called with the records and a `Target`."""
+    endings: tuple[str, ...]
+    streams: bool = False
+    """The writer goes through the records once. Any other gets records that it can go through many times."""
+    binary: bool = False
+    """The writer needs `Target.path`, so it cannot print."""
+
+
+FORMATS = {
+    "jsonl": Format("json.write_lines", (".jsonl", ".ndjson"), streams=True),
+    "json": Format("json.write_array", (".json",), streams=True),
+    "xml": Format("xml.write_document", (".xml",), streams=True),
+    "csv": Format("csv.write", (".csv",)),
+}
+
+
+class Target(NamedTuple):
+    """What a writer fills: a new scratch file that becomes the output once it is whole, or else stdout."""
+
+    path: Path | None
+    skeleton: str = ""
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        if self.path:
+            with self.path.open("wb") as file:
+                yield file
+        else:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file, a folder that gets an XML file a page, or stdout."""
+
+    path: Path | None = None
+    format: str | None = None
+    """None, on stdout, leaves the choice to the command."""
+    folder: bool = False
+
+    @staticmethod
+    def of(name: str | None, format: str | None = None) -> "Output":
+        if name is None or name == "-":
+            if format and FORMATS[format].binary:
+                raise OutputError(f"{format} cannot be printed; name a file with -o")
+            return Output(None, format)
+        path = Path(name)
+        if name.endswith(("/", os.sep)) or path.is_dir():
+            if format not in (None, "xml"):
+                raise OutputError(f"{name}: a folder gets an XML file a page; for {format}, name a file")
+            return Output(path, "xml", folder=True)
+        format = format or next((key for key, kind in FORMATS.items() if path.suffix.lower() in kind.endings), None)
+        if format is None:
+            endings = ", ".join(kind.endings[0] for kind in FORMATS.values())
+            raise OutputError(f"{name}: no format has this ending; use one of {endings}, or give --format")
+        return Output(path, format)
+
+    def write(self, records: Iterable[Row], skeleton: str = "") -> None:
+        """Write all the records. An earlier file stays as it was until the new one is whole."""
+        from unrender.files import replacing, writing
+        from unrender.formats.json import replayable
+
+        kind = FORMATS[self.format or "jsonl"]
+        module, function = ("xml.write_files" if self.folder else kind.writer).split(".")
+        with writing(self.path or "stdout"), ExitStack() as stack:
+            if not kind.streams:
+                records = stack.enter_context(replayable(records))
+            path = stack.enter_context(replacing(self.path)) if self.path and not self.folder else self.path
+            getattr(import_module(f"unrender.formats.{module}"), function)(records, Target(path, skeleton))

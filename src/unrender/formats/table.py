@@ -1,0 +1,53 @@
+"""Nested records as the rows and columns of one table."""
+
+from collections.abc import Iterable, Iterator
+
+from unrender.formats.output import Row
+
+
+def rows(record: Row, prefix: str = "") -> Iterator[Row]:
+    """A row for each innermost record, with the fields around it repeated. Nested names are joined by dots.
+
+    Lists of records that stand side by side follow one another; they are not multiplied. A list of texts stays a list.
+    """
+    shared: Row = {}
+    lists: list[tuple[str, list[Row]]] = []
+    for name, value in _flat(record, prefix):
+        if type(value) is list and value and type(value[0]) is dict:
+            lists.append((name, value))
+        else:
+            shared[_unused(name, shared)] = value
+    if not lists:
+        yield shared
+    for name, items in lists:
+        for item in items:
+            for inner in rows(item, f"{name}."):
+                yield shared | {_unused(key, shared): value for key, value in inner.items()}
+
+
+def _flat(record: Row, prefix: str) -> Iterator[tuple[str, object]]:
+    for name, value in record.items():
+        if type(value) is dict:
+            yield from _flat(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _unused(name: str, taken: Row) -> str:
+    """A name may hold a dot of its own, and so clash with a nested one."""
+    while name in taken:
+        name += "_"
+    return name
+
+
+def columns(records: Iterable[Row]) -> list[str]:
+    """Every column of the records' rows, in order of first appearance."""
+    filled: dict[str, bool] = {}
+    for record in records:
+        for row in rows(record):
+            for name, value in row.items():
+                if not filled.get(name):
+                    filled[name] = value is not None and value != []
+    # An empty list of records looks like an empty list of texts until a record shows its fields.
+    parents = {name[:at] for name in filled for at, char in enumerate(name) if char == "."}
+    return [name for name in filled if filled[name] or name not in parents]
