@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from unrender.errors import AmbiguityWarning, MisfitWarning, UnrenderError
 
 if TYPE_CHECKING:
-    from unrender.api import Template, learn, load
+    from unrender.api import Template, discover, learn, load
     from unrender.page import Page
 
-__all__ = ["AmbiguityWarning", "MisfitWarning", "Page", "Template", "UnrenderError", "learn", "load"]
+__all__ = ["AmbiguityWarning", "MisfitWarning", "Page", "Template", "UnrenderError", "discover", "learn", "load"]
 
 
 def __getattr__(name: str) -> Any:

@@ -55,3 +55,12 @@ def learn(
 
     taught = [(Page.of(page), record) for page, record in examples]
     return Template(learn_model(taught, [Page.of(page) for page in pages], method))
+
+
+def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
+    """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows."""
+    from unrender.discovery import discover_model, sample
+    from unrender.series import references
+
+    offered = sample(pages)
+    return Template(discover_model(references(offered) or offered, unlabelled=unlabelled))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from unrender.page import Page
 from unrender.page.tree import Node
 from unrender.template.model import Entry, Field, Group, Model, Record, Records, Value
+from unrender.template.pairs import add_new_pairs
 from unrender.template.reader import Reader
 from unrender.template.units import find_units
 
@@ -16,7 +17,10 @@ class Result(NamedTuple):
 
 def extract(model: Model, page: Page) -> Result:
     reader = Reader(page)
-    return Result(fill(model.fields, reader, reader.tree), True)
+    record = fill(model.fields, reader, reader.tree)
+    if model.open:
+        add_new_pairs(model.open, reader, record)
+    return Result(record, True)
 
 
 def fill(fields: dict[str, Field], reader: Reader, scope: Node) -> Record:

@@ -125,6 +125,27 @@ class Records(Part, frozen=True, tag="records", tag_field="kind"):
 Field: TypeAlias = Value | Group | Records
 
 
+class Pairs(Part, frozen=True):
+    """A region of names and values."""
+
+    names: str
+    """CSS for the names."""
+    value: Rule | None = None
+    """From a name to its value. Without it, each line of the elements' text may be "name: value"."""
+    endings: str = ""
+    """A name ends in one of these characters, such as a colon."""
+    sections: str = ""
+    """CSS for the headings under which the names nest."""
+
+
+class Open(Part, frozen=True):
+    """The open rule: a name that is first seen at extraction comes out too."""
+
+    pairs: tuple[Pairs, ...]
+    known: tuple[str, ...] = ()
+    """Names that it leaves alone, so that a renamed or dropped field does not come back."""
+
+
 class Fit(Part, frozen=True):
     """How a page of the series is recognised."""
 
@@ -137,6 +158,7 @@ class Fit(Part, frozen=True):
 class Model(Part, frozen=True, kw_only=True):
     method: Literal["rules", "cascade"] = "rules"
     fields: dict[str, Field]
+    open: Open | None = None
     fit: Fit = Fit()
     boilerplate: str = ""
     """For the cascade: digests of the blocks that stood on every page."""

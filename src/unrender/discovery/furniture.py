@@ -1,0 +1,53 @@
+"""What is not about the page's subject: navigation, footers, advertisements, comments and related items."""
+
+import re
+from functools import lru_cache
+
+from unrender.discovery.sheets import Box, Sheet
+from unrender.page.text import HEADINGS
+
+_BY_ROLE = "nav, footer, dialog, noscript, [role=navigation], [role=contentinfo], [role=search], [role=dialog]"
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_BY_WORD = re.compile(
+    r"\w*(nav|navi|navigation|navbar|menu|footer|crumbs?)|nav(?!y)\w*|foot|ads?|advert\w*|sponsor\w*|banner|promo|related"
+    r"|recommend\w*|similar\w*|upsell|crosssell|share|sharing|social|cookies?|modal|popover|popup|tooltip|login|signin"
+    r"|newsletter|subscribe|pagination|pager|copyright|comments|toolbar"
+)
+_BY_HEADING = re.compile(
+    r"\b(related (?!to)|similar|recommend|sponsored|advertisement|also (bought|viewed|like)|m(ay|ight) (also )?like"
+    r"|recently viewed|more like this|bought together|customers who)|関連(商品|記事|作品|情報|リンク)|おすすめ|オススメ|この商品を(見|買)",
+    re.IGNORECASE,
+)
+_MOST = 0.5  # of a page's own text; a box with more is the content, whatever it is called
+
+
+def words(mark: str) -> list[str]:
+    """The words of a class or id: "mainNav_2" has "main" and "nav"."""
+    return [word.lower() for word in _WORDS.findall(mark)]
+
+
+@lru_cache(maxsize=8192)
+def _is_aside(mark: str) -> bool:
+    found = words(mark)
+    return any(map(_BY_WORD.fullmatch, found)) and not {"has", "with", "no"} & set(found)
+
+
+def set_aside(sheet: Sheet) -> None:
+    """Set `aside` on the boxes and pieces that are furniture."""
+    found = set(sheet.reader.tree.select(_BY_ROLE))
+    most = _MOST * sheet.own(0, len(sheet.pieces))
+    for box in sheet.boxes:
+        if box.parent.aside:
+            box.aside = True
+        elif box.element in found or any(map(_is_aside, box.marks)) or _has_aside_heading(sheet, box):
+            box.aside = sheet.own(box.start, box.end) <= most
+    for piece in sheet.pieces:
+        piece.aside = piece.parent.aside
+
+
+def _has_aside_heading(sheet: Sheet, box: Box) -> bool:
+    if len(box.kids) < 2:
+        return False
+    first = sheet.pieces[box.start]
+    heading = first.parent if first.parent.tag in HEADINGS else first.parent.parent
+    return heading.tag in HEADINGS and heading.outermost().parent is box and bool(_BY_HEADING.search(first.text))

@@ -1,0 +1,168 @@
+"""Which sightings are pairs about the page's subject. One page cannot tell; the series can."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from unrender.discovery.labels import Sighting, Sign
+from unrender.discovery.places import Path, common, path_of, tags_of
+from unrender.discovery.sheets import Box, Sheet
+
+_REACH = 3  # levels from a name up to what holds it with its neighbours
+
+
+@dataclass(eq=False)
+class Form:
+    """Names that are written alike at one place of the template."""
+
+    path: Path
+    names: dict[str, list[Sighting]]
+    kept: dict[str, list[Sighting]] = field(default_factory=dict)
+
+    @property
+    def inline(self) -> bool:
+        return not next(iter(self.names.values()))[0].label.tag
+
+
+def forms_of(found: Iterable[Sighting]) -> list[Form]:
+    """Sightings with the same tags above them are of one form if they are neighbours or have the same marks."""
+    leaders: dict[Hashable, Hashable] = {}
+
+    def leader(key: Hashable) -> Hashable:
+        while (above := leaders.setdefault(key, key)) != key:
+            key, leaders[key] = above, leaders.setdefault(above, above)
+        return key
+
+    places: dict[tuple[bool, Path], list[Sighting]] = defaultdict(list)
+    for sighting in found:
+        path = path_of(sighting.anchor)
+        places[place := (not sighting.label.tag, path)].append(sighting)
+        kind = place[0], tags_of(path)
+        leaders[leader(place)] = leader((kind, _holder(sighting)))
+    grouped: dict[Hashable, list[tuple[bool, Path]]] = defaultdict(list)
+    for place in places:
+        grouped[leader(place)].append(place)
+    forms = []
+    for group in grouped.values():
+        names = defaultdict(list)
+        for place in group:
+            for sighting in places[place]:
+                names[sighting.key].append(sighting)
+        forms.append(Form(common(path for _, path in group), names))
+    return forms
+
+
+def _holder(sighting: Sighting) -> Box:
+    """The box in which the pair stands among others."""
+    row = sighting.label.parent
+    whole = row.start == sighting.label.start and row.end <= sighting.end
+    return row.outermost().parent if whole or row.tag == "tr" else row
+
+
+def pages_of(seen: Iterable[Sighting]) -> int:
+    return len({sighting.sheet for sighting in seen})
+
+
+def judge(forms: Sequence[Form], sheets: Sequence[Sheet]) -> None:
+    """Fill each form's `kept`."""
+    for form in forms:
+        form.kept = _plausible(form, len(sheets))
+    _drop_nested(forms)
+    if len(sheets) > 1:
+        _drop_dead(forms)
+
+
+def _repeats(seen: list[Sighting]) -> bool:
+    """A name that comes again and again under one heading belongs to the items of a list."""
+    values = defaultdict(set)
+    for sighting in seen:
+        values[sighting.sheet, sighting.sections[-1:]].add(sighting.value)
+    many = sum(len(found) > 1 for found in values.values())
+    return many > 0.2 * len(values) or len(values) > 3 * pages_of(seen)
+
+
+def varies(seen: list[Sighting]) -> bool:
+    return len({sighting.value for sighting in seen}) > 1
+
+
+def _plausible(form: Form, count: int) -> dict[str, list[Sighting]]:
+    total = sum(map(len, form.names.values()))
+    single = {key: seen for key, seen in form.names.items() if not _repeats(seen)}
+    if sum(map(len, single.values())) < total / 2:
+        return {}
+    least = min(count, max(2, round(0.15 * count)))
+    usual = {key: seen for key, seen in single.items() if pages_of(seen) >= least}
+    fixed = sum(len(seen) for seen in single.values() if pages_of(seen) >= min(count, 2)) / total
+    kept = {key: seen for key, seen in usual.items() if _convinces(seen, len(usual), fixed, count)}
+    if fixed >= 0.5 and kept:
+        weakest = min(max(s.sign for s in seen) for seen in kept.values())
+        holders = {_holder(sighting) for seen in kept.values() for sighting in seen}
+        for key, seen in single.items():
+            if key not in kept and (
+                max(s.sign for s in seen) >= max(weakest, Sign.TAG)
+                or (len(kept) > 1 and any(_holder(s) in holders and s.sign >= weakest for s in seen))
+            ):
+                kept[key] = seen
+    return kept
+
+
+def _convinces(seen: list[Sighting], neighbours: int, fixed: float, count: int) -> bool:
+    sign = max(sighting.sign for sighting in seen)
+    if count == 1:
+        return sign >= Sign.TAG or (sign == Sign.STYLE and neighbours > 2)
+    linked = fmean(s.sheet.linked(s.start, s.end) for s in seen)
+    pieces = fmean(s.end - s.start for s in seen)
+    if sign >= Sign.TAG:
+        return fixed >= 0.3 or pages_of(seen) > count / 2
+    if fixed < 0.6 or fmean(s.sheet.shared(s.label) for s in seen) < 0.1:
+        return False
+    if sign == Sign.HEADING:
+        return varies(seen) and linked < 0.3 and pieces < 4
+    if sign == Sign.STYLE:
+        return neighbours > 1 and pieces < 12
+    return neighbours > 2 and varies(seen) and pieces < 8
+
+
+def _drop_nested(forms: Sequence[Form]) -> None:
+    """Of a pair whose value holds pairs, either the name is a heading or the inner ones are mere text."""
+    by_sheet: dict[Sheet, list[tuple[Sighting, Form]]] = defaultdict(list)
+    for form in forms:
+        for seen in form.kept.values():
+            for sighting in seen:
+                by_sheet[sighting.sheet].append((sighting, form))
+    lost: Counter[tuple[Form, str]] = Counter()
+    for entries in by_sheet.values():
+        entries.sort(key=lambda entry: (entry[0].label.start, -entry[0].end))
+        losers = set()
+        for index, (outer, form) in enumerate(entries):
+            end = index + 1
+            while end < len(entries) and entries[end][0].label.start < outer.end:
+                end += 1
+            inner = [entry for entry in entries[index + 1 : end] if entry[0].label is not outer.label]
+            if not inner or (outer, form) in losers:
+                continue
+            standing = max((s.sign > Sign.HEADING, pages_of(theirs.kept[s.key]), s.sign) for s, theirs in inner)
+            rival = outer.sign >= Sign.TAG and (
+                standing[1] < 0.7 * pages_of(form.kept[outer.key]) or standing[2] < Sign.TAG
+            )
+            if rival or (outer.sign > standing[2] and len(inner) == 1):
+                losers.update(inner)
+            else:
+                losers.add((outer, form))
+        lost.update((form, sighting.key) for sighting, form in losers)
+    for (form, key), times in lost.items():
+        if times >= len(form.kept[key]) / 2:
+            del form.kept[key]
+
+
+def _drop_dead(forms: Sequence[Form]) -> None:
+    """A value that never changes is one only among others that do: alone, it is part of the site."""
+    for form in forms:
+        live = {key for key, seen in form.kept.items() if varies(seen)}
+        holders = {_holder(sighting) for key in live for sighting in form.kept[key]}
+        form.kept = {
+            key: seen
+            for key, seen in form.kept.items()
+            if key in live or any(_holder(s) in holders for s in seen) or (live and pages_of(seen) < 3)
+        }

@@ -1,0 +1,256 @@
+"""Everything on one page that looks like a name with its value. `judge` tells which are."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from unrender.discovery.furniture import words
+from unrender.discovery.matrices import Matrix, is_stressed
+from unrender.discovery.sheets import Box, Sheet
+from unrender.page.text import BREAKING, HEADINGS, label_key, text_of
+from unrender.template.model import Cut, Reading
+from unrender.template.pairs import MAX_NAME, inline_pairs, is_name, name_of
+
+ENDINGS = ":：】"
+_NAMING = re.compile(r"\w*label|lbl|key|term|caption|ttl|th|dt")
+_CONTROLS = "select, textarea, input:not([type=hidden], [type=image], [type=submit], [type=button])"
+_MAX_NAME_PIECES = 4
+
+
+class Sign(IntEnum):
+    """What says that a text is a name, from weak to strong."""
+
+    PLACE = 0
+    """It stands before something else."""
+    HEADING = 1
+    STYLE = 2
+    """It is bold, or on the names' side of a matrix."""
+    TAG = 3
+    """It is a th, a dt, or of a class such as "label"."""
+    COLON = 4
+
+
+class Way(NamedTuple):
+    """From a name's element to its value."""
+
+    xpath: str = ""
+    read: Reading = "text"
+    cut: Cut | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Sighting:
+    sheet: Sheet
+    label: Box
+    """The name's element or, where it has none, its piece of text."""
+    name: str
+    lead: str
+    """The name as it stands."""
+    sign: Sign
+    start: int
+    end: int
+    """The pieces of the value."""
+    way: Way
+    value: str
+    key: str = ""
+    sections: tuple[Box, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.key = label_key(self.name)
+
+    @property
+    def anchor(self) -> Box:
+        """The element that a rule finds."""
+        return self.label if self.label.tag else self.label.parent
+
+
+@lru_cache(maxsize=8192)
+def _is_naming(mark: str) -> bool:
+    return any(map(_NAMING.fullmatch, words(mark)[-2:]))
+
+
+def sightings(sheet: Sheet, grids: list[Matrix]) -> list[Sighting]:
+    return list(_Finder(sheet, grids).find())
+
+
+class _Finder:
+    def __init__(self, sheet: Sheet, grids: list[Matrix]) -> None:
+        self.sheet = sheet
+        self.pieces = sheet.pieces
+        self.headed = [grid for grid in grids if grid.names == "row"]
+        self.sided = {row[0] for grid in grids if grid.names == "column" for row in grid.rows}
+        self.tabular = {cell for grid in self.headed for row in grid.rows for cell in row}
+        self.signs: dict[Box, Sign] = {}
+        for box in sheet.boxes:
+            if not box.aside and len(box.kids) > 1:
+                for kid in box.kids:
+                    if kid.tag and kid not in self.tabular and (sign := self._sign(kid)) is not None:
+                        self.signs[kid] = sign
+        self.sure = {box.start for box, sign in self.signs.items() if sign >= Sign.TAG}
+        self.controls = {e for control in sheet.reader.tree.select(_CONTROLS) for e in (control, control.parent)}
+
+    def find(self) -> Iterator[Sighting]:
+        for box, sign in self.signs.items():
+            if found := self._after(box, sign):
+                yield found
+        for piece in self.pieces:
+            if not piece.aside and piece.start not in self.sure:
+                yield from self._within(piece)
+        for grid in self.headed:
+            yield from self._below(grid)
+
+    def _sign(self, box: Box) -> Sign | None:
+        count = box.end - box.start
+        if box.aside or count > _MAX_NAME_PIECES or self.sheet.size(box.start, box.end) > MAX_NAME:
+            return None
+        if count > 1 and any(":" in piece.text[:-1] for piece in self.pieces[box.start : box.end - 1]):
+            return None
+        last, inner = self.pieces[box.end - 1], box.innermost()
+        if count > 1 and any(piece.text[-1] in ENDINGS for piece in self.pieces[box.start : box.end - 1]):
+            return None
+        after = self.pieces[box.end] if box.end < box.parent.end else None
+        if last.text[-1] in ENDINGS or (after and after.text[0] in ":："):
+            return Sign.COLON
+        if self.sheet.linked(box.start, box.end) > 0.5 and box.tag not in ("th", "dt") and box not in self.sided:
+            return None
+        if {box.tag, inner.tag} & {"th", "dt"} or (count == 1 and any(map(_is_naming, box.marks + inner.marks))):
+            return Sign.TAG
+        if box in self.sided and box.tag not in HEADINGS:
+            return Sign.STYLE
+        if inner.tag in HEADINGS or inner.parent.tag in HEADINGS or box.tag in HEADINGS:
+            return Sign.HEADING if "h1" not in (box.tag, inner.tag, inner.parent.tag) else None
+        if count > 1 or not self._opens_line(box):
+            return Sign.STYLE if count == 1 and is_stressed(box) and last.shared > 0.5 else None
+        if is_stressed(box):
+            return Sign.STYLE
+        return Sign.PLACE if box.index % 2 == 0 and len(box.parent.kids) % 2 == 0 else None
+
+    def _opens_line(self, box: Box) -> bool:
+        return box.index == 0 or self.pieces[box.start - 1].line != self.pieces[box.start].line
+
+    def _after(self, label: Box, sign: Sign) -> Sighting | None:
+        """The pair of a name that has an element of its own."""
+        run = self._run(label, sign)
+        if not run or self._in_form(label, run):
+            return None
+        lead = (
+            text_of(label.element).replace("\n", " ") if label.end - label.start > 1 else self.pieces[label.start].text
+        )
+        if not is_name(name := name_of(lead)):
+            return None
+        line = self.pieces[label.end - 1].line
+        inline = [kid for kid in run if self.pieces[kid.start].line == line]
+        if inline and self.sheet.text(inline[0].start, inline[-1].end) not in (":", "："):
+            if not _twins(label, run[0]) and self.pieces[inline[-1].end - 1].line == line:
+                whole = label.index == 0 and run[-1] is label.parent.kids[-1] and label.parent.tag in BREAKING
+                run, way = (run, Way(read="section")) if whole and run != inline else (inline, Way(read="tail"))
+                return self._sighting(label, name, lead, sign, run, way)
+        elif self.sheet.text(run[0].start, run[0].end) in (":", "：") and not (run := run[1:]):
+            return None
+        if run[0].tag and (len(run) == 1 or not self._ends_run(label, run)):
+            return self._sighting(label, name, lead, sign, run[:1], _sibling(label, run[0]))
+        if not self._ends_run(label, run):
+            first = [kid for kid in run if self.pieces[kid.start].line == self.pieces[run[0].start].line]
+            return self._sighting(label, name, lead, sign, first, Way(read="section", cut=Cut(line=0)))
+        return self._sighting(label, name, lead, sign, run, Way(read="section"))
+
+    def _run(self, label: Box, sign: Sign) -> list[Box]:
+        """The boxes after a name, up to the next name."""
+        run: list[Box] = []
+        kids = label.parent.kids
+        for index in range(label.index + 1, len(kids)):
+            kid = kids[index]
+            if _twins(label, kid) and run and self.sheet.text(run[0].start, run[-1].end) not in (":", "："):
+                break
+            theirs = self.signs.get(kid, Sign.PLACE)
+            if theirs >= Sign.TAG and (run or theirs >= sign):
+                break
+            if theirs == Sign.HEADING and (run or sign == Sign.HEADING):
+                break
+            if run and (kid.start in self.sure or sign == Sign.PLACE):
+                break
+            run.append(kid)
+        return run
+
+    def _ends_run(self, label: Box, run: list[Box]) -> bool:
+        """Whether all that stands before the name's next twin is its value."""
+        kids = label.parent.kids
+        if _twins(label, run[0]):
+            return False
+        if run[-1] is kids[-1]:
+            return label.index == 0 or any(_twins(label, kid) for kid in kids[max(0, label.index - 8) : label.index])
+        return _twins(label, kids[run[-1].index + 1])
+
+    def _in_form(self, label: Box, run: list[Box]) -> bool:
+        near = label.element, run[0].element, run[0].innermost().element, label.element.next_sibling
+        return any(element in self.controls for element in near)
+
+    def _sighting(self, label: Box, name: str, lead: str, sign: Sign, run: list[Box], way: Way) -> Sighting:
+        start, end = run[0].start, run[-1].end
+        return Sighting(
+            self.sheet, label, name, lead, sign, start, end, way, self.sheet.text(start, end).lstrip(":： ")
+        )
+
+    def _within(self, piece: Box) -> Iterator[Sighting]:
+        """The pairs whose name is bare text."""
+        kids, text = piece.parent.kids, piece.text
+        if ":" not in text and "：" not in text and "【" not in text:
+            if piece.index == 0 and len(kids) == 2 and kids[1].tag and piece.shared > 0.5 and is_name(text):
+                way = Way(f"*[normalize-space()][1][self::{kids[1].tag}]")
+                if not piece.linked and kids[1].tag.isalnum():
+                    yield self._sighting(piece, name_of(text), text, Sign.PLACE, kids[1:], way)
+            return
+        if piece.linked or (piece.start and self.pieces[piece.start - 1].line == piece.line and piece.index):
+            return
+        end = piece.end
+        while end < piece.parent.end and self.pieces[end].line == piece.line and end not in self.sure:
+            end += 1
+        if piece.parent.element in self.controls and end == piece.end:
+            return
+        for pair in inline_pairs(self.sheet.text(piece.start, end)):
+            if pair.lead not in text and not pair.until:
+                continue
+            if pair.value:
+                way = Way(cut=Cut(after=pair.lead, until=pair.until))
+                yield Sighting(self.sheet, piece, pair.name, pair.lead, Sign.COLON, piece.start, end, way, pair.value)
+            elif piece.index == 0 and len(kids) > 1 and kids[1].start not in self.sure and pair.lead == text:
+                way = Way("*[normalize-space()][1]") if kids[1].tag else Way(cut=Cut(line=1))
+                yield self._sighting(piece, pair.name, text, Sign.COLON, kids[1:2], way)
+
+    def _below(self, grid: Matrix) -> Iterator[Sighting]:
+        """A row of names above one row of values."""
+        if len(grid.rows) != 2 or len(grid.rows[0]) != len(grid.rows[1]):
+            return
+        for label, cell in zip(*grid.rows, strict=True):
+            lead = text_of(label.element).replace("\n", " ")
+            if is_name(name := name_of(lead)) and cell.tag:
+                yield self._sighting(label, name, lead, Sign.STYLE, [cell], _beneath(label, cell))
+
+
+def _twins(label: Box, other: Box) -> bool:
+    return label.tag == other.tag and label.element.attr("class") == other.element.attr("class")
+
+
+def _place(box: Box) -> int:
+    return int(box.element.xpath("count(preceding-sibling::*)")) + 1  # type: ignore[arg-type]
+
+
+def _sibling(label: Box, value: Box) -> Way:
+    """The value's tag is asked for, so that a name with no value does not take the next name."""
+    distance = 1
+    for node in label.element.next_siblings:
+        if node == value.element:
+            break
+        distance += getattr(node, "tag", None) == value.tag
+    if label.tag in ("td", "th") or not value.tag.isalnum():
+        return Way(f"following-sibling::{value.tag if value.tag.isalnum() else '*'}[{distance}]")
+    return Way(f"following-sibling::*[{_place(value) - _place(label)}][self::{value.tag}]")
+
+
+def _beneath(label: Box, cell: Box) -> Way:
+    if label.parent.parent is cell.parent.parent:
+        return Way(f"../following-sibling::*[{_place(cell.parent) - _place(label.parent)}]/*[{_place(cell)}]")
+    return Way(f"../../following-sibling::*[1]/*[1]/*[{_place(cell)}]")

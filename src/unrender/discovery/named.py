@@ -1,0 +1,196 @@
+"""From the pairs that were kept to fields with rules, and to the open rule for names yet unseen."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from unrender.discovery.judge import Form, pages_of
+from unrender.discovery.labels import ENDINGS, Sighting, Way
+from unrender.discovery.places import common, markup_name, path_of, selector, tags_of
+from unrender.discovery.sections import Outline
+from unrender.discovery.sheets import Sheet
+from unrender.page.text import fold, label_key
+from unrender.page.tree import xpath_string
+from unrender.template.model import Cut, Open, Pairs, Rule, Step, Value
+
+_LONGEST_ITEM = 120
+
+
+@dataclass
+class Found:
+    """A field with its place in the record and on the page."""
+
+    names: tuple[str, ...]
+    field: Value
+    order: float
+    seen: list[Sighting]
+
+
+def named_fields(forms: Sequence[Form], sheets: Sequence[Sheet], outline: Outline) -> tuple[list[Found], Open | None]:
+    found: list[Found] = []
+    regions: list[Pairs] = []
+    known: list[str] = []
+    for form in forms:
+        if not form.kept:
+            continue
+        css = selector(form.path, sheets)
+        made = [entry for seen in form.kept.values() for entry in _fields(css, seen, outline)]
+        found += made
+        if _is_open(form):
+            regions.append(_region(form, css, sheets))
+            known += (seen[0].name for key, seen in form.names.items() if key not in form.kept)
+    known += (name for entry in found for name in entry.names)
+    return _merged(found), Open(tuple(regions), tuple(sorted(set(known)))) if regions else None
+
+
+def _fields(css: str, seen: list[Sighting], outline: Outline) -> Iterator[Found]:
+    """One field for a name, or one a section where the name stands in several."""
+    name = Counter(sighting.name for sighting in seen).most_common(1)[0][0]
+    sections = defaultdict(list)
+    for sighting in seen:
+        sections[tuple(map(outline.title, sighting.sections))].append(sighting)
+    recurs = sum(map(pages_of, sections.values())) > pages_of(seen)
+    if not recurs:
+        sections = defaultdict(list, {max(sections, key=lambda titles: len(sections[titles])): seen})
+    for titles, here in sections.items():
+        within = _within(here[0]) if recurs and titles else ""
+        if field := _value(css, here, within):
+            order = sum(s.label.start / len(s.sheet.pieces) for s in here) / len(here)
+            yield Found((*titles, name), field, order, here)
+
+
+def _within(sighting: Sighting) -> str:
+    """An XPath test for the sighting's section."""
+    heading = sighting.sections[-1]
+    inner = heading.innermost()
+    kind = inner.tag if inner.tag.isalnum() else "*"
+    kind += f"[@class={xpath_string(name)}]" if (name := inner.element.attr("class")) else ""
+    kind += "".join(f"[@{span}]" for span in ("colspan", "rowspan") if inner.element.attr(span))
+    text = " ".join(inner.element.xpath("normalize-space()").split(" "))  # type: ignore[union-attr]
+    return f"[preceding::{kind}[1][normalize-space()={xpath_string(text)}]]"
+
+
+def _rule(css: str, sighting: Sighting, way: Way, within: str) -> Rule:
+    label, test = sighting.label, within
+    if label.tag:
+        step = Step(css, label=sighting.lead.rstrip(":： ") or sighting.lead)
+    elif label.index == 0 and label.text == sighting.lead:
+        step = Step(css, opening=sighting.lead)
+    else:
+        step = Step(css)
+        text, lead = 'normalize-space(translate(., "\xa0\u3000", "  "))', xpath_string(sighting.lead)
+        opens = label.text.startswith(sighting.lead) and not (way.cut and way.cut.until)
+        test += f"[text()[{'starts-with' if opens else 'contains'}({text}, {lead})]]"
+    xpath = "/".join(filter(None, [test and f"self::*{test}", way.xpath]))
+    return Rule((replace(step, xpath=xpath),), way.read, cut=way.cut)
+
+
+def _value(css: str, seen: list[Sighting], within: str) -> Value | None:
+    """The fewest rules that give back the values that were seen."""
+    wanted = {sighting.sheet: fold(sighting.value) for sighting in reversed(seen)}
+    examples = {(sighting.way, sighting.lead): sighting for sighting in seen}
+    options = list(dict.fromkeys(_rule(css, sighting, way, within) for (way, _), sighting in examples.items()))
+    got = {rule: {s: fold(s.reader.value(rule, s.reader.tree) or "") for s in wanted} for rule in options}
+    rules: list[Rule] = []
+    left, right = set(wanted), 0
+    while options and left:
+        # A rule that misleads on some pages goes after one that is right or silent there.
+        best = max(options, key=lambda rule: sum((got[rule][s] == wanted[s]) * 2 - bool(got[rule][s]) for s in left))
+        options.remove(best)
+        if gained := sum(got[best][sheet] == wanted[sheet] for sheet in left):
+            rules.append(best)
+            right += gained
+            left = {sheet for sheet in left if not got[best][sheet]}
+    if right < len(wanted) / 2:
+        return None
+    rules = [trimmed for rule in rules for trimmed in _without_tail(rule, seen)]
+    if _is_list(seen) and not any(rule.cut and rule.cut.after for rule in rules):
+        return Value(tuple(replace(rule, cut=replace(rule.cut or Cut(), split="\n")) for rule in rules), many=True)
+    return Value(tuple(rules))
+
+
+def _without_tail(rule: Rule, seen: list[Sighting]) -> list[Rule]:
+    """A value does not include the fixed link that follows it, such as "more" or "(see details)"."""
+    counts = Counter(text for s in seen for text in {piece.text for piece in s.sheet.pieces[s.start : s.end]})
+    firsts = {s.sheet.pieces[s.start].text for s in seen}
+    least = max(2, 0.3 * len(seen))
+    tails: Counter[str] = Counter()
+    for sighting in seen:
+        pieces = sighting.sheet.pieces[sighting.start : sighting.end]
+        cut = len(pieces)
+        while cut > 1 and counts[pieces[cut - 1].text] >= least and pieces[cut - 1].text not in firsts:
+            cut -= 1
+        if any(piece.linked for piece in pieces[cut:]):
+            reader = sighting.sheet.reader
+            text = reader.value(rule, reader.tree) or ""
+            tail = fold("".join(piece.text for piece in pieces[cut:]))
+            start = len(text)
+            while start and len(fold(text[start:])) < len(tail):
+                start -= 1
+            tails[text[len(text[:start].rstrip(" ([（,|/")) :].strip()] += 1
+    usual = [tail for tail, count in tails.most_common(3) if count > 1 and tail]
+    if not usual:
+        return [rule]
+    cut = rule.cut or Cut()
+    return [
+        *(replace(rule, cut=replace(cut, before=tail)) for tail in usual[1:]),
+        replace(rule, cut=replace(cut, trim=usual[0])),
+    ]
+
+
+def _is_list(seen: list[Sighting]) -> bool:
+    """Whether the values are items, each a short block of its own."""
+    listed = False
+    for sighting in seen:
+        sheet, start, end = sighting.sheet, sighting.start, sighting.end
+        if sheet.pieces[start].line == sheet.pieces[end - 1].line:
+            continue
+        first = sheet.pieces[start]
+        item = next(box for box in first.lineage() if box.parent.end >= end or box.parent is box)
+        items = [kid for kid in item.parent.kids[item.index :] if kid.end <= end]
+        if any(kid.tag != item.tag or sheet.size(kid.start, kid.end) > _LONGEST_ITEM for kid in items):
+            return False
+        listed |= item.tag in ("li", "dd", "div")
+    return listed
+
+
+def _is_open(form: Form) -> bool:
+    """Whether whatever else is written in this form is likely a pair too."""
+    kept = sum(map(len, form.kept.values()))
+    return len(form.kept) > 1 and kept >= 0.8 * sum(map(len, form.names.values()))
+
+
+def _region(form: Form, css: str, sheets: Sequence[Sheet]) -> Pairs:
+    seen = [sighting for found in form.kept.values() for sighting in found]
+    headings = [path_of(sighting.sections[-1].innermost()) for sighting in seen if sighting.sections]
+    sections = ""
+    if len(headings) > len(seen) / 2:
+        tags = Counter(map(tags_of, headings)).most_common(1)[0][0]
+        sections = selector(common(path for path in headings if tags_of(path) == tags), sheets)
+    if form.inline:
+        return Pairs(css, sections=sections)
+    way = Counter(sighting.way for sighting in seen).most_common(1)[0][0]
+    endings = ENDINGS if all(sighting.lead[-1] in ENDINGS for sighting in seen) else ""
+    return Pairs(css, Rule((Step(xpath=way.xpath),) if way.xpath else (), way.read, cut=way.cut), endings, sections)
+
+
+def _merged(found: list[Found]) -> list[Found]:
+    """A name in several forms is one field, unless a page gives it different values."""
+    merged: dict[str, list[Found]] = defaultdict(list)
+    for entry in sorted(found, key=lambda entry: (-pages_of(entry.seen), entry.order)):
+        rivals = merged[label_key(entry.names[-1])]
+        values = {sighting.sheet: fold(sighting.value) for sighting in entry.seen}
+        for rival in rivals:
+            both = [values[s.sheet] == fold(s.value) for s in rival.seen if s.sheet in values]
+            if (all(both) and rival.names == entry.names) or not both:
+                rival.field = replace(rival.field, rules=rival.field.rules + entry.field.rules)
+                rival.seen = rival.seen + entry.seen
+                break
+        else:
+            if any(rival.names == entry.names for rival in rivals):
+                around = (markup_name(box.marks) for box in entry.seen[0].anchor.parent.lineage())
+                entry.names = (*entry.names[:-1], next(filter(None, around), "more"), entry.names[-1])
+            rivals.append(entry)
+    return [entry for rivals in merged.values() for entry in rivals]

@@ -1,0 +1,90 @@
+"""The headings under which pairs and lists stand."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from unrender.discovery.furniture import words
+from unrender.discovery.matrices import is_stressed
+from unrender.discovery.sheets import Box, Sheet
+from unrender.page.text import BREAKING, HEADINGS, label_key, text_of
+from unrender.template.pairs import MAX_NAME, is_name, name_of
+
+_TITLING = HEADINGS - {"h1"} | {"caption", "legend", "summary"}
+_TITLING_WORDS = frozenset({"section", "heading", "header", "head", "group", "title"})
+_MAX_DEPTH = 2
+
+
+def title_of(heading: Box) -> str:
+    return name_of(text_of(heading.element))
+
+
+def _is_heading(sheet: Sheet, box: Box) -> bool:
+    """`box` has siblings, and is the widest with its text."""
+    if box.end - box.start > 3 or sheet.size(box.start, box.end) > MAX_NAME:
+        return False
+    inner = box.innermost()
+    chain = [above for above in inner.lineage() if box.holds(above)] if inner is not box else [box]
+    if any(above.tag in _TITLING for above in chain):
+        return True
+    if box.tag in ("th", "td"):  # one that spans rows names the pairs beside it
+        return box.index == 0 and len(box.parent.kids) > 2 and (box.element.attr("rowspan") or "1") != "1"
+    if box.tag == "tr" and box.kids[0].element.attr("colspan"):
+        return len(box.kids) == 1 and (is_stressed(box) or bool(box.marks + box.kids[0].marks))
+    return (
+        box.tag in BREAKING
+        and box.end - box.start == 1
+        and not sheet.pieces[box.start].linked
+        and (box.tag == "dt" or any(_TITLING_WORDS & set(words(mark)) for above in chain for mark in above.marks))
+    )
+
+
+class Outline:
+    """The headings of a series. One counts if other pages have it too: a page's own title names no section."""
+
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        self._titles: dict[Box, str] = {}
+        self._before: dict[Box, Box | None] = {}
+        counts: Counter[str] = Counter()
+        for sheet in sheets:
+            titles = {
+                box: title_of(box)
+                for box in sheet.boxes
+                if len(box.parent.kids) > 1 and not box.aside and _is_heading(sheet, box)
+            }
+            self._titles |= titles
+            counts.update({label_key(title) for title in titles.values()})
+        least = min(len(sheets), max(2, round(0.15 * len(sheets))))
+        self._fixed = {key for key, count in counts.items() if count >= least}
+
+    def above(self, box: Box) -> tuple[Box, ...]:
+        """The headings over a box, outermost first."""
+        found: list[Box] = []
+        for inner in box.lineage():
+            heading = self._heading_before(inner)
+            if heading is None or (inner is box and heading.tag == box.tag and heading.tag not in ("th", "td")):
+                continue
+            title = self._titles[heading]
+            if label_key(title) not in self._fixed or not is_name(title):
+                break
+            found.append(heading)
+        return tuple(reversed(found[:_MAX_DEPTH]))
+
+    def title(self, heading: Box) -> str:
+        return self._titles[heading]
+
+    def _heading_before(self, box: Box) -> Box | None:
+        if box not in self._before:
+            self._scan(box.parent.kids)
+        return self._before.get(box)
+
+    def _scan(self, kids: list[Box]) -> None:
+        heading, spanning, rows = None, None, 0
+        for kid in kids:
+            rows -= 1
+            self._before[kid] = spanning if rows > 0 else heading
+            if kid in self._titles:
+                heading = kid
+                self._before[kid] = None
+            elif kid.tag == "tr" and kid.kids[0] in self._titles and len(kid.kids) > 2:
+                span = kid.kids[0].element.attr("rowspan") or ""
+                spanning, rows = kid.kids[0], int(span) if span.isdecimal() and len(span) < 7 else 0

@@ -1,0 +1,123 @@
+"""The open rule: names that no sampled page had, read where and how their neighbours are read."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from unrender.page.text import collapse, label_key, text_of
+from unrender.page.tree import Element
+from unrender.template.model import Open, Pairs, Record
+from unrender.template.reader import Reader
+
+MAX_NAME = 90
+_MAX_WORDS = 12
+_MAX_INLINE_WORDS = 5
+_BRACKETED = re.compile(r"【([^【】]{1,40})】\s*+[:：]?")
+_COLON = re.compile(r"([^:：]{1,40})(?:：|:(?!//)(?!(?<=\d:)\d))")
+_SEPARATOR = re.compile(r"( [/|｜／·•] )")
+_SENTENCE = re.compile(r"[。！!]|\.\.\.|…|[a-z]{5}\. [A-Z]")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+class Inline(NamedTuple):
+    """A pair within one line of text."""
+
+    name: str
+    lead: str
+    """The name as it stands, with its colon or brackets."""
+    value: str
+    until: str
+    """What parts it from the other pairs of its line."""
+
+
+def name_of(label: str) -> str:
+    """A label without its bullet, brackets and colon."""
+    name = collapse(label).lstrip("•·・■□●○◆◇▼▶»*- ").rstrip(":：¶ \u200e\u200f")
+    return name[1:-1].strip() if name[:1] + name[-1:] in ("【】", "［］") else name
+
+
+def is_name(name: str) -> bool:
+    """Whether a text could name something: it is short, has a letter and is no sentence."""
+    return (
+        len(name) <= MAX_NAME
+        and name.count(" ") < _MAX_WORDS
+        and bool(_LETTER.search(name))
+        and not _SENTENCE.search(name)
+    )
+
+
+def inline_pairs(line: str) -> list[Inline]:
+    """The pairs of "name: value", "name: value / name: value" or "【name】value【name】value"."""
+    if _BRACKETED.match(line):
+        marks = list(_BRACKETED.finditer(line))
+        ends = [*(mark.start() for mark in marks[1:]), len(line)]
+        found = [
+            Inline(name_of(mark[1]), mark[0].strip(), line[mark.end() : end].strip(), "【")
+            for mark, end in zip(marks, ends, strict=True)
+        ]
+    else:
+        parts = _SEPARATOR.split(line)
+        until = parts[1] if sum(bool(_COLON.match(part)) for part in parts[::2]) > 1 else ""
+        found = [
+            Inline(name_of(mark[1]), mark[0], part[mark.end() :].strip(), until)
+            for part in (line.split(until) if until else [line])
+            if (mark := _COLON.match(part))
+        ]
+    return [pair for pair in found if is_name(pair.name) and pair.name.count(" ") < _MAX_INLINE_WORDS]
+
+
+@lru_cache(maxsize=64)
+def _keys(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(label_key, names))
+
+
+def add_new_pairs(rule: Open, reader: Reader, record: Record) -> None:
+    """Add the pairs whose names the template does not know, each under its section if the record has it."""
+    known = _keys(rule.known)
+    for pairs in rule.pairs:
+        for element, name, value in _new(pairs, reader, known):
+            group = _section(pairs, reader, element, record, known)
+            if not group.get(name):
+                group[name] = value
+
+
+def _new(pairs: Pairs, reader: Reader, known: frozenset[str]) -> Iterator[tuple[Element, str, str]]:
+    for element in reader.tree.select(pairs.names):
+        if pairs.value is None:
+            for line in text_of(element).split("\n"):
+                for pair in inline_pairs(line):
+                    if pair.value and label_key(pair.name) not in known:
+                        yield element, pair.name, pair.value
+        elif label_key(element.text) not in known:
+            label = text_of(element)
+            name = name_of(label)
+            new = is_name(name) and label_key(name) not in known and label.endswith(tuple(pairs.endings) or "")
+            if new and (value := reader.value(pairs.value, element)):
+                yield element, name, value
+
+
+def _section(pairs: Pairs, reader: Reader, label: Element, record: Record, known: frozenset[str]) -> Record:
+    if not pairs.sections:
+        return record
+    heading = ""
+    headings = set(reader.tree.select(pairs.sections))
+    for element in reader.tree.select(f"{pairs.sections}, {pairs.names}"):
+        if element == label:
+            break
+        if element in headings:
+            heading = name_of(text_of(element))
+    if (group := _group(record, heading)) is not None:
+        return group
+    # A known section that the record lacks was renamed or dropped, and must not come back.
+    if is_name(heading) and heading not in record and label_key(heading) not in known:
+        group = record[heading] = {}
+        return group
+    return record
+
+
+def _group(record: Record, name: str) -> Record | None:
+    for key, entry in record.items():
+        if isinstance(entry, dict) and (found := entry if key == name else _group(entry, name)) is not None:
+            return found
+    return None
