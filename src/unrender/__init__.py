@@ -3,13 +3,23 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from unrender.errors import AmbiguityWarning, MisfitWarning, UnrenderError
+from unrender.errors import AmbiguityWarning, MisfitWarning, SkippedPageWarning, UnrenderError
 
 if TYPE_CHECKING:
     from unrender.api import Template, discover, learn, load
     from unrender.page import Page
 
-__all__ = ["AmbiguityWarning", "MisfitWarning", "Page", "Template", "UnrenderError", "discover", "learn", "load"]
+__all__ = [
+    "AmbiguityWarning",
+    "MisfitWarning",
+    "Page",
+    "SkippedPageWarning",
+    "Template",
+    "UnrenderError",
+    "discover",
+    "learn",
+    "load",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -27,6 +27,18 @@ class Template:
         if not fits:
             warnings.warn(f"{page.name} does not fit the template", MisfitWarning, stacklevel=2)
         return record
+
+    def extract_all(
+        self, sources: "PageLike | Iterable[PageLike]", *, jobs: int | None = None, cluster: str | None = None
+    ) -> Iterator[dict[str, Any]]:
+        """The records of many pages in their order, each with "_page", made on all cores or a Dask cluster.
+
+        Besides pages, `sources` may name folders, globs, archives, WARC files and URLs. A page that does not fit
+        gets `"_fits": False`; one that cannot be read issues `SkippedPageWarning`.
+        """
+        from unrender.batch.run import records
+
+        return records(self.model, sources, jobs, cluster)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(Path(path)) as scratch:

@@ -21,6 +21,10 @@ class OutputError(UnrenderError):
     """Results cannot be written where or as they were asked for."""
 
 
+class WorkerError(UnrenderError):
+    """Worker processes cannot be started, or a cluster cannot be reached."""
+
+
 class CrawlError(UnrenderError):
     """A site cannot be fetched."""
 

@@ -26,7 +26,7 @@ _NO_PAGE = frozenset(
     woff woff2 xls xlsx xml xsd yaml yml""".split()  # noqa: SIM905
 )
 UNFINISHED = ".unfinished"
-"""The ending of the folder in which a run keeps its records until it is through."""
+"""The ending of the file in which a run keeps its records until it is through."""
 
 
 class Source(NamedTuple):
@@ -47,7 +47,7 @@ class Source(NamedTuple):
     def held(self) -> "Source":
         """The source read here and now."""
         try:
-            return Source.holding(self.read())
+            return Source.holding(self.read())._replace(name=self.name)
         except UnrenderError as error:
             return Source.failed(self.name, error)
 

@@ -14,8 +14,8 @@ from random import Random
 from typing import TypeAlias
 
 from unrender.batch.archives import is_archive, members
-from unrender.batch.source import File, Source, content, is_hidden, may_be_page, printable, reading
-from unrender.errors import PageError, SkippedPageWarning, UnrenderError
+from unrender.batch.source import UNFINISHED, File, Source, content, is_hidden, may_be_page, printable, reading
+from unrender.errors import OutputError, PageError, SkippedPageWarning, UnrenderError
 from unrender.files import is_stream
 from unrender.page import Page, PageLike
 
@@ -57,7 +57,7 @@ class Sources:
                 yield Source.holding(page)
 
     def _at(self, place: str) -> Iterator[Source | tuple[File, int]]:
-        name = printable(place)
+        name = "<stdin>" if place == "-" else printable(place)
         if is_url(place):
             yield self._once.get(place) or Source(place, partial(fetch, place))
         elif place == "-" or is_stream(Path(place)):
@@ -75,10 +75,14 @@ class Sources:
                 yield Source.failed(name, error)
 
     def sample(self, count: int = SAMPLE_PAGES) -> list[Page]:
-        """Readable pages from across the input, in its order. The same input gives the same ones."""
+        """Readable pages from across the input, in its order. The same input gives the same ones.
+
+        If there were sources and none can be read, the first one's error is raised.
+        """
         random = Random(0)
         drawn = heapq.nsmallest(2 * count, enumerate(self), key=lambda _: random.random())
         chosen: dict[int, Page] = {}
+        faults: dict[int, UnrenderError] = {}
         room = _SAMPLE_BYTES
         for index, source in drawn:
             if is_url(source.name):
@@ -86,12 +90,15 @@ class Sources:
             try:
                 page = source.read()
                 page.tree  # noqa: B018
-            except UnrenderError:
+            except UnrenderError as error:
+                faults[index] = error
                 continue
             chosen[index] = page
             room -= len(page.html)
             if len(chosen) == count or (room < 0 and len(chosen) >= 3):
                 break
+        if faults and not chosen:
+            raise faults[min(faults)]
         return [chosen[index] for index in sorted(chosen)]
 
     def count(self) -> int | None:
@@ -124,6 +131,30 @@ def one_page(place: str) -> Page:
     return first.read()
 
 
+def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[str | Path]) -> None:
+    """Raises `OutputError` if any of the outputs is, under whatever name, a file that `inputs` stand for."""
+    existing = {_identity(path): path for path in outputs if path and os.path.isfile(path)}  # noqa: PTH113
+    for place in (os.fspath(place).removeprefix("file://") for place in inputs if existing):
+        for path in _matches(place):
+            if os.path.isdir(path):  # noqa: PTH112
+                real = (output.resolve() for output in existing.values())
+                clash = next(
+                    (out for out in real if out.is_relative_to(Path(path).resolve()) and may_be_page(out.name)), None
+                )
+            else:
+                clash = existing.get(_identity(path))
+            if clash:
+                raise OutputError(f"{clash}: this is one of the inputs; name another output")
+
+
+def _identity(path: str | Path) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
 def is_url(place: str) -> bool:
     return place[:8].lower().startswith(("http://", "https://"))
 
@@ -138,13 +169,18 @@ def _stdin() -> Page:
     return Page(content(sys.stdin.buffer), name="<stdin>")
 
 
-def _local(place: str) -> Iterator[Source | tuple[File, int]]:
+def _matches(place: str) -> Iterable[str]:
+    """The shell has not expanded a glob if it is quoted, or on Windows."""
     if os.path.lexists(place) or not _GLOB.search(place):
-        paths: Iterable[str] = [place]
-    else:
-        paths = _in_order(glob.iglob(os.path.expanduser(place), recursive=True))  # noqa: PTH111, PTH207
+        return [place]
+    return _in_order(glob.iglob(os.path.expanduser(place), recursive=True))  # noqa: PTH111, PTH207
+
+
+def _local(place: str) -> Iterator[Source | tuple[File, int]]:
     here = str(Path.cwd())
-    for path in paths:
+    for path in _matches(place):
+        if path.endswith(UNFINISHED):  # * matches the journal of the very run
+            continue
         if not os.path.isdir(path):  # noqa: PTH112
             yield _local_file(path, here)
         elif path == place or "**" not in place:  # ** has gone into the folder already

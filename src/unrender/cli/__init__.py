@@ -13,8 +13,11 @@ from unrender.cli.screen import say
 from unrender.errors import UnrenderError
 
 # Each command is the function of its name in a module of this package.
-COMMANDS: dict[str, str] = {
-    # name: module
+COMMANDS = {
+    "convert": "convert",
+    "learn": "learn",
+    "discover": "discover",
+    "extract": "extract",
 }
 
 

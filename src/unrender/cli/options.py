@@ -26,3 +26,21 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
         command(output=Output.of(output, format), **others)
 
     return wrapper
+
+
+def run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options of a run over many pages, and hands them to the command as one `run: Run`."""
+
+    @output_options
+    @click.option("-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes.  [default: one a core]")
+    @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask cluster of this scheduler.")
+    @click.option("--resume", is_flag=True, help="Finish a run into OUT that was cut short.")
+    @wraps(command)
+    def wrapper(output: Output, jobs: int | None, cluster: str | None, resume: bool, **others: Any) -> None:
+        from unrender.cli.running import Run
+
+        if resume and not output.path:
+            raise click.UsageError("--resume finishes a file: name it with -o")
+        command(run=Run(output, jobs, cluster, resume), **others)
+
+    return wrapper

@@ -1,8 +1,11 @@
 """Messages and progress. They go to stderr, as stdout is for data."""
 
+import os
 import re
 import sys
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from time import monotonic
 from typing import TypeVar
 from unicodedata import east_asian_width
@@ -10,6 +13,7 @@ from unicodedata import east_asian_width
 T = TypeVar("T")
 
 _PATIENCE = 1.0
+_WIDEST_NAME = 40
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -19,10 +23,22 @@ def say(*lines: str) -> None:
 
 
 def aligned(rows: Iterable[tuple[str, str]]) -> list[str]:
-    """Names and remarks as two columns, in which Japanese lines up too."""
-    widths = [(sum(1 + (east_asian_width(c) in "WF") for c in name), name, remark) for name, remark in rows]
-    widest = max((width for width, _, _ in widths), default=0)
-    return [f"  {name}{' ' * (widest - width)}  {remark}" for width, name, remark in widths]
+    """Names and remarks as two columns, in which Japanese lines up too. On a terminal, cut to its width."""
+    rows = list(rows)
+    widest = min(max((_width(name) for name, _ in rows), default=0), _WIDEST_NAME)
+    lines = [f"  {name}{' ' * (widest - _width(name))}  {remark}" for name, remark in rows]
+    if not sys.stderr.isatty():
+        return lines
+    room = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 2
+    return [line if _width(line) <= room else _cut(line, room) + "…" for line in lines]
+
+
+def _width(text: str) -> int:
+    return sum(1 + (east_asian_width(char) in "WF") for char in text)
+
+
+def _cut(text: str, room: int) -> str:
+    return text[: bisect(list(accumulate(map(_width, text))), room)]
 
 
 def progress(items: Iterable[T], total: Callable[[], int | None] = lambda: None, done: int = 0) -> Iterator[T]:

@@ -60,7 +60,7 @@ class Output:
 
     @staticmethod
     def of(name: str | None, format: str | None = None) -> "Output":
-        if name is None or name == "-":
+        if name is None or name in ("-", "/dev/stdout"):
             if format and FORMATS[format].binary:
                 raise OutputError(f"{format} cannot be printed; name a file with -o")
             return Output(None, format)
@@ -83,7 +83,7 @@ class Output:
         kind = FORMATS[self.format or "jsonl"]
         module, function = ("xml.write_files" if self.folder else kind.writer).split(".")
         with writing(self.path or "stdout"), ExitStack() as stack:
-            if not kind.streams:
+            if self.folder or not kind.streams:
                 records = stack.enter_context(replayable(records))
             path = stack.enter_context(replacing(self.path)) if self.path and not self.folder else self.path
             getattr(import_module(f"unrender.formats.{module}"), function)(records, Target(path, skeleton))

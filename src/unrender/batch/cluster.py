@@ -1,0 +1,116 @@
+"""The same crew of processes, driven by the workers of a Dask cluster. Only places and records travel."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import groupby
+from time import monotonic
+from typing import Any
+from uuid import uuid4
+
+from unrender.batch.archives import members
+from unrender.batch.run import ahead
+from unrender.batch.source import File, Source
+from unrender.batch.sources import Sources
+from unrender.batch.worker import Crew, Outcome
+from unrender.errors import WorkerError
+
+_CONNECT_SECONDS = 10
+_WORKER_SECONDS = 60
+_TRIES = 5
+
+
+@contextmanager
+def connect(address: str) -> Iterator["Cluster"]:
+    try:
+        import distributed
+    except ImportError:
+        raise WorkerError('a cluster needs `pip install "unrender[cluster]"`') from None
+    try:
+        client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise WorkerError(f"{address}: no Dask scheduler answers there ({error})") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise WorkerError(f"{address}: the cluster has no worker; start one: dask worker {address}") from None
+        yield Cluster(client, address)
+
+
+class Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self.client = client
+        self.address = address
+        self._threads = 1
+        self._counted = float("-inf")
+
+    def listing(self, sources: Sources) -> Iterator[Source]:
+        """The sources in order. Workers look through the archives, several at a time."""
+        for is_page, found in groupby(sources.unopened(), lambda item: isinstance(item, Source)):
+            items: Iterator[Any] = found
+            if is_page:
+                yield from items
+            else:
+                for places in ahead((_Task(self, _places, *archive) for archive in items), self.threads):
+                    yield from places
+
+    def outcomes(self, orders: bytes, shares: Iterable[list[Source]]) -> Iterator[Outcome]:
+        run = uuid4().hex
+        tasks = (_Task(self, _do, run, orders, _Sealed(share)) for share in shares)
+        for share in ahead(tasks, lambda: 4 * self.threads()):
+            yield from share
+
+    def threads(self) -> int:
+        """Workers come and go, so they are counted anew every few seconds."""
+        if monotonic() - self._counted > 5:
+            with self.failing():
+                self._threads, self._counted = sum(self.client.nthreads().values()) or 1, monotonic()
+        return self._threads
+
+    @contextmanager
+    def failing(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # anything may come back from another machine
+            raise WorkerError(f"{self.address}: the cluster failed: {type(error).__name__}: {error}") from error
+
+
+class _Sealed:
+    """Dask searches lists for tasks, item by item, but lets an object be."""
+
+    def __init__(self, share: list[Source]) -> None:
+        self.share = share
+
+
+class _Task:
+    def __init__(self, cluster: Cluster, function: Callable[..., Any], *arguments: object) -> None:
+        self.cluster = cluster
+        self.submit = partial(cluster.client.submit, function, *arguments, pure=False)
+        with cluster.failing():
+            self.future = self.submit()
+
+    def result(self) -> Any:
+        from distributed import KilledWorker
+
+        with self.cluster.failing():
+            # Dask gives up on a task that was near several deaths. No page can cause one, so it is sent again.
+            for _ in range(_TRIES):
+                if not isinstance(self.future.exception(), KilledWorker):
+                    break
+                self.future = self.submit()
+            return self.future.result()
+
+
+def _places(archive: File, size: int) -> list[Source]:
+    return list(members(archive, size, carry=False))
+
+
+def _do(run: str, orders: bytes, sealed: _Sealed) -> list[Outcome]:
+    return _crew(run, orders).do(sealed.share)
+
+
+@lru_cache(maxsize=8)
+def _crew(run: str, orders: bytes) -> Crew:
+    """Each run has its own, for processes keep archives open. They end by themselves when left idle."""
+    return Crew(orders)

@@ -1,0 +1,163 @@
+"""Worker processes. Pages are read there, so that one that hangs or crashes takes nothing else with it.
+
+They are fresh interpreters, not `multiprocessing` children: a caller needs no `__main__` guard and may have threads,
+and a Dask worker, which may have no such children, can start them too.
+"""
+
+import faulthandler
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Lock
+from time import monotonic
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from unrender.batch.source import Source
+from unrender.errors import UnrenderError, WorkerError
+from unrender.formats import Row
+from unrender.page import Page
+
+Work: TypeAlias = Callable[[Page], tuple[Row, bool]]
+"""Gives a page's record, and whether the page fits. It pickles."""
+
+PAGE_SECONDS = 30.0
+_TIMED_OUT = 1  # the exit status that faulthandler gives
+_TRIES = 3
+
+
+class Outcome(Struct, array_like=True):
+    name: str
+    record: Row = {}
+    fits: bool = True
+    error: str = ""
+
+    def row(self) -> Row:
+        marks = {"_page": self.name} if self.fits else {"_page": self.name, "_fits": False}
+        return marks | self.record | marks  # first in order, and proof against a field of the same name
+
+
+def attempt(work: Work, source: Source) -> Outcome:
+    try:
+        return Outcome(source.name, *work(source.read()))
+    except UnrenderError as error:
+        return Outcome(source.name, error=str(error))
+    except Exception as error:  # even a fault of ours must not end a run of a million pages
+        return Outcome(source.name, error=f"{source.name}: {type(error).__name__}: {error}")
+
+
+class Crew:
+    """A process for each thread that asks at the same time. One that dies is replaced."""
+
+    def __init__(self, orders: bytes) -> None:
+        self._orders = orders
+        self._all: set[subprocess.Popen[bytes]] = set()
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._lock = Lock()
+        self._closed = False
+
+    @staticmethod
+    def orders(work: Work, seconds: float) -> bytes:
+        return pickle.dumps((work, seconds))
+
+    def do(self, share: list[Source]) -> list[Outcome]:
+        done = self._ask(share)
+        return done if isinstance(done, list) else [self._alone(source) for source in share]
+
+    def _alone(self, source: Source) -> Outcome:
+        """A death may come from outside, so a page is blamed only when it brings one about again and again."""
+        for _ in range(_TRIES):
+            done = self._ask([source])
+            if isinstance(done, list):
+                return done[0]
+            if done == _TIMED_OUT:
+                return Outcome(source.name, error=f"{source.name}: the page took too long and was given up")
+        return Outcome(source.name, error=f"{source.name}: the page crashes its worker (exit status {done})")
+
+    def _ask(self, share: list[Source]) -> list[Outcome] | int:
+        """The outcomes, or the exit status of the process that died of the share."""
+        process = self._take()
+        outcomes: list[Outcome] | None = _exchange(process, share)
+        if outcomes is None:
+            return self._bury(process)
+        self._idle.append(process)
+        return outcomes
+
+    def _take(self) -> "subprocess.Popen[bytes]":
+        with suppress(IndexError):
+            while (process := self._idle.pop()).poll() is not None:
+                self._bury(process)
+            return process
+        for _ in range(_TRIES):
+            if _exchange(process := self._start(), self._orders):
+                return process
+            status = self._bury(process)
+        raise WorkerError(f"worker processes die as they start (exit status {status})")
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        with self._lock:
+            if self._closed:
+                raise WorkerError("the run has ended")
+            try:
+                process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                    start_new_session=True,  # Ctrl-C is for the parent, which then closes the crew
+                )
+            except OSError as error:
+                raise WorkerError(f"cannot start a worker process: {error.strerror}; try fewer --jobs") from error
+            self._all.add(process)
+            return process
+
+    def _bury(self, process: "subprocess.Popen[bytes]") -> int:
+        with suppress(OSError), process:  # closes the pipes and waits
+            pass
+        self._all.discard(process)
+        return process.wait()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for process in list(self._all):
+            process.kill()
+        with suppress(IndexError):
+            while True:
+                self._bury(self._idle.pop())
+
+
+def _exchange(process: "subprocess.Popen[bytes]", message: object) -> Any:
+    assert process.stdin and process.stdout
+    try:
+        process.stdin.write(pickle.dumps(message))
+        process.stdin.flush()
+        return pickle.load(process.stdout)
+    except (OSError, EOFError, pickle.UnpicklingError):
+        return None
+
+
+def serve() -> None:
+    """The worker's side. It ends when its parent does, and when a page, or the wait for one, takes too long."""
+    asked, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must stay out of the answers
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    try:
+        work, seconds = pickle.loads(pickle.load(asked))
+        answer: object = True
+        wound = float("-inf")
+        while True:
+            answers.write(pickle.dumps(answer))
+            answers.flush()
+            answer = outcomes = []
+            for source in pickle.load(asked):
+                if monotonic() - wound > seconds / 30:  # winding the watchdog costs as much as a small page
+                    faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+                    wound = monotonic()
+                outcomes.append(attempt(work, source))
+    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+        os._exit(0)

@@ -1,0 +1,93 @@
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from unrender.cli.options import FILE
+from unrender.cli.screen import say
+
+if TYPE_CHECKING:
+    from unrender.api import Template
+    from unrender.batch.sources import Sources
+    from unrender.formats.examples import Example
+
+Method = Literal["rules", "cascade"]
+
+
+def teaching_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--method",
+            type=click.Choice(["rules", "cascade"]),
+            default="rules",
+            help="cascade: the method of Kurabayashi, Shoda and Katsuno alone.",
+        ),
+        click.option(
+            "-f",
+            "--field",
+            "fields",
+            multiple=True,
+            metavar="NAME=VALUE",
+            help="A value on the first page named, in place of a record file. Repeat a name for a list.",
+        ),
+        click.option(
+            "-e",
+            "--example",
+            "examples",
+            type=(str, FILE),
+            multiple=True,
+            metavar="PAGE RECORD",
+            help="A page and its record, in XML or JSON. Repeat it to refine the template.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def read_examples(page: str | None, fields: Sequence[str], files: Sequence[tuple[str, Path]]) -> "list[Example]":
+    """The examples of -f, which are about `page`, and of -e."""
+    from unrender.batch.sources import one_page
+    from unrender.formats.examples import paired_example, read_example
+
+    paired = [paired_example(one_page(page), fields)] if page and fields else []
+    return paired + [read_example(one_page(page), record) for page, record in files]
+
+
+def taught(examples: "Sequence[Example]", siblings: "Sources", method: Method) -> "Template":
+    from msgspec.structs import replace
+
+    from unrender.api import Template, learn
+    from unrender.formats.examples import records_of
+
+    records, skeleton = records_of(examples)
+    pages = [example.page for example in examples]
+    others = [other for other in siblings.sample() if all(other.html != page.html for page in pages)]
+    template = learn(zip(pages, records, strict=True), others, method=method)
+    return Template(replace(template.model, skeleton=skeleton))
+
+
+@click.command()
+@click.argument("pages", nargs=-1)
+@teaching_options
+@click.option("-o", "--output", type=FILE, required=True, metavar="T.json", help="The template file to write.")
+def learn(
+    pages: tuple[str, ...], examples: Sequence[tuple[str, Path]], fields: Sequence[str], method: Method, output: Path
+) -> None:
+    """Learn a template from examples, and save it.
+
+    PAGES are other pages of the series, without records. They show which of the possible rules hold.
+
+    \b
+      unrender learn -e pages/1.html 1.json pages/ -o books.json
+      unrender learn pages/1.html pages/ -f title="Tide Tables" -o books.json
+    """
+    from unrender.batch.sources import Sources, refuse_to_overwrite
+
+    if not (pages if fields else examples):
+        raise click.UsageError("give an example: -e PAGE RECORD, or PAGE -f NAME=VALUE")
+    refuse_to_overwrite([output], [*pages, *(name for pair in examples for name in pair)])
+    siblings = Sources(pages[1:] if fields else pages)
+    template = taught(read_examples(pages[0] if fields else None, fields, examples), siblings, method)
+    template.save(output)
+    say(f"Saved {output}, with the fields {', '.join(template.model.fields)}")

@@ -1,0 +1,114 @@
+"""The example XML, emptied: which elements there are, how they nest, and which attributes never change."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from xml.parsers import expat
+
+from unrender.errors import UnrenderError
+from unrender.formats.output import Row
+from unrender.page.tree import Element, HTMLParseError, children, parse_xml
+
+MAX_NESTING = 20
+TEXT = "#text"
+"""The key of an element's own text, where it has attributes as fields ("@name") too."""
+
+_MARKUP = re.compile('[&<>"\r\n\t\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]')
+_IN_TEXT = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;", '"': '"', "\n": "\n", "\t": "\t"}
+_IN_ATTRIBUTE = {**_IN_TEXT, '"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
+
+
+@dataclass
+class Skeleton:
+    tag: str
+    attributes: dict[str, str] = field(default_factory=dict)
+    """An empty one is a field."""
+    parts: dict[str, "Skeleton"] = field(default_factory=dict)
+    """The child elements, by their keys in a record."""
+
+    @staticmethod
+    def of(element: Element) -> "Skeleton":
+        parts = {key_of(child): Skeleton.of(child) for child in children(element)}
+        return Skeleton(element.tag, attributes_of(element), parts)
+
+    def __str__(self) -> str:
+        return f"<{self.tag}{_attributes(self.attributes)}" + (
+            f">{''.join(map(str, self.parts.values()))}</{self.tag}>" if self.parts else "/>"
+        )
+
+    def filled(self, value: object, margin: str = "", marks: dict[str, str] | None = None) -> Iterator[str]:
+        """The lines of this element around a value, once for each item of a list. `marks` are further attributes."""
+        if isinstance(value, list):
+            for item in value:
+                yield from self.filled(item, margin)
+            return
+        record: Row = dict(value) if isinstance(value, dict) else {TEXT: value}
+        given = {name: fixed or _text(record.pop(f"@{name}", None)) for name, fixed in self.attributes.items()}
+        opening = (
+            f"{margin}<{self.tag}{_attributes({name: text for name, text in given.items() if text} | (marks or {}))}"
+        )
+        text = _escape(_text(record.pop(TEXT, None)), _IN_TEXT)
+        lines = [
+            line
+            for key in self.parts | record
+            for line in (self.parts.get(key) or _named(key)).filled(record.get(key), margin + "  ")
+        ]
+        if lines:
+            yield from (f"{opening}>{text}", *lines, f"{margin}</{self.tag}>")
+        else:
+            yield f"{opening}>{text}</{self.tag}>" if text else f"{opening}/>"
+
+
+def parse(text: str, name: str, error: type[UnrenderError]) -> Element:
+    """The root of an XML text. Trouble is raised as `error`, with `name` and the place."""
+    blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
+    text = text.lstrip()  # XML allows nothing before its declaration, but people leave a line there
+    try:
+        root = parse_xml(text).root
+    except HTMLParseError as cause:
+        fault = cause.error
+        what = fault.code.removeprefix("xml-").replace("-", " ")
+        line = (text.split("\n")[fault.line - 1 :] or [""])[0][max(fault.col - 40, 0) : fault.col + 40].strip()
+        hint = "; write & as &amp;" if re.search(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)", line) else ""
+        raise error(
+            f"{name}: line {fault.line + blank_lines}, column {fault.col + 1}: malformed XML ({what}) at `{line}`{hint}"
+        ) from cause
+    assert root is not None
+    level = [root]
+    for _ in range(MAX_NESTING):
+        if not (level := [child for element in level for child in children(element)]):
+            return root
+    raise error(f"{name}: nested more than {MAX_NESTING} deep")
+
+
+def attributes_of(element: Element) -> dict[str, str]:
+    return {name: element.attr(name) or "" for name in element.attrs}
+
+
+def key_of(element: Element) -> str:
+    return (element.tag == "field" and element.attr("name")) or element.tag
+
+
+@lru_cache(maxsize=4096)
+def _named(key: str) -> Skeleton:
+    """The element for a field that the example XML, if there was one, did not have."""
+    if re.fullmatch(r"[\w.-]+", key):
+        try:
+            expat.ParserCreate().Parse(f"<{key}/>", True)  # the strictest of the common parsers about names
+            return Skeleton(key)
+        except expat.ExpatError:
+            pass
+    return Skeleton("field", {"name": key})
+
+
+def _text(value: object) -> str:
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _attributes(attributes: dict[str, str]) -> str:
+    return "".join(f' {name}="{_escape(text, _IN_ATTRIBUTE)}"' for name, text in attributes.items())
+
+
+def _escape(text: str, table: dict[str, str]) -> str:
+    return _MARKUP.sub(lambda match: table.get(match[0], "\ufffd"), text)  # XML has no way to spell the others
