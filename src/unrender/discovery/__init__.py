@@ -3,15 +3,20 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from unrender.discovery.furniture import set_aside
-from unrender.discovery.judge import forms_of, judge
+from unrender.discovery.fields import put
+from unrender.discovery.furniture import announces_aside, set_aside
+from unrender.discovery.judge import drop_headings, forms_of, judge
 from unrender.discovery.labels import sightings
 from unrender.discovery.matrices import matrices
 from unrender.discovery.named import named_fields
+from unrender.discovery.records import list_field
+from unrender.discovery.repeats import repeats
 from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import survey
+from unrender.discovery.unlabelled import unlabelled_fields
 from unrender.errors import TemplateError
 from unrender.page import Page, PageLike
+from unrender.page.text import label_key
 from unrender.template.model import Field, Group, Model
 
 MAX_PAGES = 50
@@ -42,25 +47,23 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
     seen = [sighting for sheet in sheets for sighting in sightings(sheet, grids[sheet])]
     for sighting in seen:
         sighting.sections = outline.above(sighting.label)
+    seen = [s for s in seen if not any(map(announces_aside, [s.name, *map(outline.title, s.sections)]))]
     forms = forms_of(seen)
     judge(forms, sheets)
-    found, open_rule = named_fields(forms, sheets, outline)
+    kept = [sighting for form in forms for some in form.kept.values() for sighting in some]
+    lists = [repeat for repeat in repeats(sheets, grids, kept) if unlabelled or repeat.cutting.headers]
+    found = [entry for repeat in lists if (entry := list_field(repeat, sheets, outline))]
+    taken = {piece for repeat in lists for piece in repeat.pieces()}
+    drop_headings(forms, taken)
+    named, open_rule = named_fields(forms, sheets, outline)
+    found += named
+    taken.update(piece for s in kept for piece in s.sheet.pieces[s.label.start : s.end])
+    if unlabelled:
+        names = {label_key(entry.names[0]) for entry in found}
+        found += (entry for entry in unlabelled_fields(sheets, taken) if label_key(entry.names[0]) not in names)
+    if not found:
+        raise TemplateError("the pages show no names with values, and no list: teach one example with `learn`")
     fields: dict[str, Field] = {}
     for entry in sorted(found, key=lambda entry: entry.order):
-        _put(fields, entry.names, entry.field)
+        put(fields, entry.names, entry.field)
     return Model(fields=fields, open=open_rule)
-
-
-def _put(fields: dict[str, Field], names: Sequence[str], field: Field) -> None:
-    """Nest a field under its sections. A name that is taken gets a number."""
-    first, *rest = names
-    name, number = first, 1
-    while name in fields and not (rest and isinstance(fields[name], Group)):
-        number += 1
-        name = f"{first} {number}"
-    if rest:
-        group = fields.setdefault(name, Group({}))
-        assert isinstance(group, Group)
-        _put(group.fields, rest, field)
-    else:
-        fields[name] = field

@@ -11,11 +11,11 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _BY_WORD = re.compile(
     r"\w*(nav|navi|navigation|navbar|menu|footer|crumbs?)|nav(?!y)\w*|foot|ads?|advert\w*|sponsor\w*|banner|promo|related"
     r"|recommend\w*|similar\w*|upsell|crosssell|share|sharing|social|cookies?|modal|popover|popup|tooltip|login|signin"
-    r"|newsletter|subscribe|pagination|pager|copyright|comments|toolbar"
+    r"|newsletter|subscribe|pagination|pager|copyright|comments|discussions?|forums?|toolbar"
 )
 _BY_HEADING = re.compile(
-    r"\b(related (?!to)|similar|recommend|sponsored|advertisement|also (bought|viewed|like)|m(ay|ight) (also )?like"
-    r"|recently viewed|more like this|bought together|customers who)|関連(商品|記事|作品|情報|リンク)|おすすめ|オススメ|この商品を(見|買)",
+    r"\b(related (?!to)|similar|recommend|sponsored|advertisement|also (bought|\w+ed|like)|m(ay|ight) (also )?like"
+    r"|recently viewed|discussions?$|forums?$|more like this|bought together|customers (who|\w+ buy))|関連(商品|記事|作品|情報|リンク)|おすすめ|オススメ|この商品を(見|買)",
     re.IGNORECASE,
 )
 _MOST = 0.5  # of a page's own text; a box with more is the content, whatever it is called
@@ -32,9 +32,14 @@ def _is_aside(mark: str) -> bool:
     return any(map(_BY_WORD.fullmatch, found)) and not {"has", "with", "no"} & set(found)
 
 
+def announces_aside(heading: str) -> bool:
+    return bool(_BY_HEADING.search(heading))
+
+
 def set_aside(sheet: Sheet) -> None:
     """Set `aside` on the boxes and pieces that are furniture."""
     found = set(sheet.reader.tree.select(_BY_ROLE))
+    found.update(link.parent for link in sheet.reader.tree.select("a[hreflang] ~ a[hreflang]"))  # choice of language
     most = _MOST * sheet.own(0, len(sheet.pieces))
     for box in sheet.boxes:
         if box.parent.aside:
@@ -50,4 +55,4 @@ def _has_aside_heading(sheet: Sheet, box: Box) -> bool:
         return False
     first = sheet.pieces[box.start]
     heading = first.parent if first.parent.tag in HEADINGS else first.parent.parent
-    return heading.tag in HEADINGS and heading.outermost().parent is box and bool(_BY_HEADING.search(first.text))
+    return heading.tag in HEADINGS and heading.outermost().parent is box and announces_aside(first.text)

@@ -1,22 +1,24 @@
 """Which sightings are pairs about the page's subject. One page cannot tell; the series can."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
+from statistics import fmean, median
 
 from unrender.discovery.labels import Sighting, Sign
-from unrender.discovery.places import Path, common, path_of, tags_of
+from unrender.discovery.places import Path, path_of, tags_of
 from unrender.discovery.sheets import Box, Sheet
 
-_REACH = 3  # levels from a name up to what holds it with its neighbours
+_RIVALS = 8
+_CARDS = 5
+_ADJACENT = 2  # pieces of text
 
 
 @dataclass(eq=False)
 class Form:
     """Names that are written alike at one place of the template."""
 
-    path: Path
+    paths: list[Path]
     names: dict[str, list[Sighting]]
     kept: dict[str, list[Sighting]] = field(default_factory=dict)
 
@@ -49,8 +51,32 @@ def forms_of(found: Iterable[Sighting]) -> list[Form]:
         for place in group:
             for sighting in places[place]:
                 names[sighting.key].append(sighting)
-        forms.append(Form(common(path for _, path in group), names))
-    return forms
+        forms.append(Form([path for _, path in group], names))
+    return _across_layouts(forms)
+
+
+def _across_layouts(forms: list[Form]) -> list[Form]:
+    """Forms with the same last tags and mostly the same names are one if no page has both."""
+    joined: list[Form] = []
+    pages = {form: {s.sheet for seen in form.names.values() for s in seen} for form in forms}
+    having: dict[Hashable, list[Form]] = defaultdict(list)
+    for form in sorted(forms, key=lambda form: -len(pages[form])):
+        kind = form.inline, tags_of(form.paths[0][-2:])
+        votes = Counter(other for key in form.names for other in having[kind, key][:_RIVALS])
+        host = next(
+            (o for o, n in votes.most_common() if n >= len(form.names) / 2 and pages[o].isdisjoint(pages[form])), form
+        )
+        for key, seen in form.names.items():
+            if host not in having[kind, key]:
+                having[kind, key].append(host)
+            if host is not form:
+                host.names.setdefault(key, []).extend(seen)
+        if host is form:
+            joined.append(form)
+        else:
+            host.paths += form.paths
+            pages[host] |= pages[form]
+    return joined
 
 
 def _holder(sighting: Sighting) -> Box:
@@ -68,6 +94,7 @@ def judge(forms: Sequence[Form], sheets: Sequence[Sheet]) -> None:
     """Fill each form's `kept`."""
     for form in forms:
         form.kept = _plausible(form, len(sheets))
+    _drop_teasers(forms, len(sheets))
     _drop_nested(forms)
     if len(sheets) > 1:
         _drop_dead(forms)
@@ -115,13 +142,55 @@ def _convinces(seen: list[Sighting], neighbours: int, fixed: float, count: int) 
     pieces = fmean(s.end - s.start for s in seen)
     if sign >= Sign.TAG:
         return fixed >= 0.3 or pages_of(seen) > count / 2
-    if fixed < 0.6 or fmean(s.sheet.shared(s.label) for s in seen) < 0.1:
+    teaser = linked > 0.2 and pieces > 3 and fmean(len(s.value) / (s.end - s.start) for s in seen) > 25
+    if teaser or fixed < 0.6 or fmean(s.sheet.shared(s.label) for s in seen) < 0.1:
         return False
     if sign == Sign.HEADING:
         return varies(seen) and linked < 0.3 and pieces < 4
     if sign == Sign.STYLE:
+        if seen[0].way.read != "text":  # a bold word in running text is seldom a name
+            return neighbours > 2 and fmean(len(s.value) for s in seen) < 80
         return neighbours > 1 and pieces < 12
     return neighbours > 2 and varies(seen) and pieces < 8
+
+
+def drop_headings(forms: Sequence[Form], listed: set[Box]) -> None:
+    """A name whose value has become a list is that list's heading."""
+    for form in forms:
+        _keep(form, lambda s: len(listed.intersection(s.sheet.pieces[s.start : s.end])) < (s.end - s.start) / 2)
+
+
+def _keep(form: Form, test: Callable[[Sighting], bool]) -> None:
+    form.kept = {key: seen for key, seen in form.kept.items() if sum(map(test, seen)) >= len(seen) / 2}
+
+
+def _drop_teasers(forms: Sequence[Form], count: int) -> None:
+    """What looks like a pair in one of many linked cards, while the others have none, is about that card."""
+    usual = [s for form in forms for seen in form.kept.values() if pages_of(seen) > count / 2 for s in seen]
+    naming = {box for sighting in usual for box in sighting.label.lineage()}
+    teasers: dict[Box, set[Box]] = {}
+
+    def is_free(sighting: Sighting) -> bool:
+        for box in sighting.label.parent.lineage():
+            if box.parent not in teasers:
+                teasers[box.parent] = _cards(sighting.sheet, box.parent, naming)
+            if box in teasers[box.parent]:
+                return False
+        return True
+
+    for form in forms:
+        _keep(form, is_free)
+
+
+def _cards(sheet: Sheet, holder: Box, naming: set[Box]) -> set[Box]:
+    linked = [kid for kid in holder.kids if kid.marks and kid.end - kid.start > 2 and sheet.linked(kid.start, kid.end)]
+    if len(linked) < _CARDS:
+        return set()
+    kind = Counter((kid.tag, kid.marks[0]) for kid in linked).most_common(1)[0][0]
+    twins = [kid for kid in linked if (kid.tag, kid.marks[0]) == kind]
+    size = median(kid.end - kid.start for kid in twins)
+    alike = {kid for kid in twins if size / 2 <= kid.end - kid.start <= size * 2}
+    return alike if len(alike) >= max(_CARDS, 0.8 * len(twins)) and len(alike & naming) < 0.25 * len(alike) else set()
 
 
 def _drop_nested(forms: Sequence[Form]) -> None:
@@ -139,7 +208,11 @@ def _drop_nested(forms: Sequence[Form]) -> None:
             end = index + 1
             while end < len(entries) and entries[end][0].label.start < outer.end:
                 end += 1
-            inner = [entry for entry in entries[index + 1 : end] if entry[0].label is not outer.label]
+            inner = [
+                entry
+                for entry in entries[index + 1 : end]
+                if entry[0].label.start >= outer.start and entry[0].label is not outer.label
+            ]
             if not inner or (outer, form) in losers:
                 continue
             standing = max((s.sign > Sign.HEADING, pages_of(theirs.kept[s.key]), s.sign) for s, theirs in inner)
@@ -158,11 +231,35 @@ def _drop_nested(forms: Sequence[Form]) -> None:
 
 def _drop_dead(forms: Sequence[Form]) -> None:
     """A value that never changes is one only among others that do: alone, it is part of the site."""
+    live = [s for form in forms for seen in form.kept.values() if varies(seen) for s in seen]
+    holders = set(map(_holder, live))
+    edges = {(s.sheet, edge + step) for s in live for edge in (s.label.start, s.end) for step in (-1, 0, 1)}
+    subjects = _subjects(live)
     for form in forms:
-        live = {key for key, seen in form.kept.items() if varies(seen)}
-        holders = {_holder(sighting) for key in live for sighting in form.kept[key]}
+        rows = Counter(_holder(s) for seen in form.kept.values() for s in seen if s.sign >= Sign.TAG)
+
+        def belongs(s: Sighting, rows: Counter[Box] = rows) -> bool:
+            if _holder(s) in holders:
+                return True
+            if s.sign < Sign.TAG:
+                return False
+            if (s.sheet, s.label.start) in edges or (s.sheet, s.end) in edges:
+                return True
+            inside = s.sheet in subjects and subjects[s.sheet].holds(s.label)
+            return inside and rows[_holder(s)] > 1 and not s.sheet.linked(s.start, s.end)
+
+        alive = any(map(varies, form.kept.values()))
         form.kept = {
             key: seen
             for key, seen in form.kept.items()
-            if key in live or any(_holder(s) in holders for s in seen) or (live and pages_of(seen) < 3)
+            if varies(seen) or sum(map(belongs, seen)) >= len(seen) / 2 or (alive and pages_of(seen) < 3)
         }
+
+
+def _subjects(live: list[Sighting]) -> dict[Sheet, Box]:
+    """For each page, the smallest box that holds the pairs that change."""
+    subjects: dict[Sheet, Box] = {}
+    for sighting in live:
+        box = subjects.get(sighting.sheet) or _holder(sighting).outermost().parent
+        subjects[sighting.sheet] = next(above for above in box.lineage() if above.holds(sighting.label))
+    return subjects

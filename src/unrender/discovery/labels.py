@@ -17,6 +17,8 @@ from unrender.template.pairs import MAX_NAME, inline_pairs, is_name, name_of
 ENDINGS = ":：】"
 _NAMING = re.compile(r"\w*label|lbl|key|term|caption|ttl|th|dt")
 _CONTROLS = "select, textarea, input:not([type=hidden], [type=image], [type=submit], [type=button])"
+_HOLDS_PAIR = re.compile(r"(?:：|】|(?<!\d):) ?\S|\d: \S")
+_LAYOUT = ("table", "div", "form", "center")
 _MAX_NAME_PIECES = 4
 
 
@@ -82,12 +84,12 @@ class _Finder:
         self.pieces = sheet.pieces
         self.headed = [grid for grid in grids if grid.names == "row"]
         self.sided = {row[0] for grid in grids if grid.names == "column" for row in grid.rows}
-        self.tabular = {cell for grid in self.headed for row in grid.rows for cell in row}
+        self.tabular = {at for grid in self.headed for row in grid.rows for at in range(row[0].start, row[-1].end)}
         self.signs: dict[Box, Sign] = {}
         for box in sheet.boxes:
             if not box.aside and len(box.kids) > 1:
                 for kid in box.kids:
-                    if kid.tag and kid not in self.tabular and (sign := self._sign(kid)) is not None:
+                    if kid.tag and kid.start not in self.tabular and (sign := self._sign(kid)) is not None:
                         self.signs[kid] = sign
         self.sure = {box.start for box, sign in self.signs.items() if sign >= Sign.TAG}
         self.controls = {e for control in sheet.reader.tree.select(_CONTROLS) for e in (control, control.parent)}
@@ -97,7 +99,7 @@ class _Finder:
             if found := self._after(box, sign):
                 yield found
         for piece in self.pieces:
-            if not piece.aside and piece.start not in self.sure:
+            if not piece.aside and piece.start not in self.sure and piece.start not in self.tabular:
                 yield from self._within(piece)
         for grid in self.headed:
             yield from self._below(grid)
@@ -106,10 +108,13 @@ class _Finder:
         count = box.end - box.start
         if box.aside or count > _MAX_NAME_PIECES or self.sheet.size(box.start, box.end) > MAX_NAME:
             return None
-        if count > 1 and any(":" in piece.text[:-1] for piece in self.pieces[box.start : box.end - 1]):
-            return None
         last, inner = self.pieces[box.end - 1], box.innermost()
-        if count > 1 and any(piece.text[-1] in ENDINGS for piece in self.pieces[box.start : box.end - 1]):
+        if box.tag not in ("th", "dt") and _HOLDS_PAIR.search(self.sheet.text(box.start, box.end)):
+            return None
+        if count > 1 and len({(p.linked, p.aside) for p in self.pieces[box.start : box.end] if len(p.text) > 1}) > 1:
+            if box.tag not in ("th", "dt"):
+                return None
+        if last.aside:
             return None
         after = self.pieces[box.end] if box.end < box.parent.end else None
         if last.text[-1] in ENDINGS or (after and after.text[0] in ":："):
@@ -118,7 +123,9 @@ class _Finder:
             return None
         if {box.tag, inner.tag} & {"th", "dt"} or (count == 1 and any(map(_is_naming, box.marks + inner.marks))):
             return Sign.TAG
-        if box in self.sided and box.tag not in HEADINGS:
+        if last.text[-1] in "?？":
+            return None
+        if box in self.sided and box.tag not in HEADINGS and count <= 2:
             return Sign.STYLE
         if inner.tag in HEADINGS or inner.parent.tag in HEADINGS or box.tag in HEADINGS:
             return Sign.HEADING if "h1" not in (box.tag, inner.tag, inner.parent.tag) else None
@@ -126,7 +133,9 @@ class _Finder:
             return Sign.STYLE if count == 1 and is_stressed(box) and last.shared > 0.5 else None
         if is_stressed(box):
             return Sign.STYLE
-        return Sign.PLACE if box.index % 2 == 0 and len(box.parent.kids) % 2 == 0 else None
+        kids = box.parent.kids
+        alternates = box.index % 2 == 0 and len(kids) % 2 == 0 and (len(kids) == 2 or box.tag not in ("li", "p"))
+        return Sign.PLACE if alternates else None
 
     def _opens_line(self, box: Box) -> bool:
         return box.index == 0 or self.pieces[box.start - 1].line != self.pieces[box.start].line
@@ -145,12 +154,15 @@ class _Finder:
         inline = [kid for kid in run if self.pieces[kid.start].line == line]
         if inline and self.sheet.text(inline[0].start, inline[-1].end) not in (":", "："):
             if not _twins(label, run[0]) and self.pieces[inline[-1].end - 1].line == line:
-                whole = label.index == 0 and run[-1] is label.parent.kids[-1] and label.parent.tag in BREAKING
+                whole = (
+                    label.index == 0 and run[-1] is label.parent.kids[-1] and label.parent.outermost().tag in BREAKING
+                )
                 run, way = (run, Way(read="section")) if whole and run != inline else (inline, Way(read="tail"))
                 return self._sighting(label, name, lead, sign, run, way)
         elif self.sheet.text(run[0].start, run[0].end) in (":", "：") and not (run := run[1:]):
             return None
-        if run[0].tag and (len(run) == 1 or not self._ends_run(label, run)):
+        mixed = sign != Sign.HEADING and any(kid.tag != run[0].tag and kid.tag in _LAYOUT for kid in run)
+        if run[0].tag and (len(run) == 1 or mixed or not self._ends_run(label, run)):
             return self._sighting(label, name, lead, sign, run[:1], _sibling(label, run[0]))
         if not self._ends_run(label, run):
             first = [kid for kid in run if self.pieces[kid.start].line == self.pieces[run[0].start].line]

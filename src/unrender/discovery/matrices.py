@@ -19,6 +19,7 @@ STRESSED = HEADINGS | {"th", "dt", "b", "strong", "label"}
 _CLASSES = [re.compile(f"[{members}]") for members in (r"\d", "a-z", "A-Z", "一-鿿", "ァ-ヺ", "ぁ-ゖ", r"^\w\s", r"\s")]
 _SAMPLED_ROWS = 8
 _DROP = 0.2
+_ROW_GROUPS = ("thead", "tbody", "tfoot")
 
 
 class Matrix(NamedTuple):
@@ -71,31 +72,33 @@ def change(name: Cell, value: Cell) -> float:
 
 def matrices(sheet: Sheet) -> Iterator[Matrix]:
     for box in sheet.boxes:
-        if box.aside or len(box.kids) < 2:
+        if box.aside or box.tag in _ROW_GROUPS or (len(box.kids) < 2 and box.tag != "table"):
             continue
-        if box.tag in ("tbody", "thead") and box.parent.tag == "table" and len(box.parent.kids) > 1:
-            continue
-        lines = box.kids
         if box.tag == "table":
-            lines = [line for part in box.kids if part.tag != "caption" for line in part.kids]
-        rows = [cells for line in lines if line.tag and len(cells := _cells(line)) > 1]
-        if len(rows) > 1:
-            tag, count = Counter(row[0].outermost().parent.outermost().tag for row in rows).most_common(1)[0]
-            if count > 1 and (box.tag == "table" or tag in BREAKING):
-                yield Matrix(box, rows, side_of_names(sheet, rows))
-
-
-def _cells(line: Box) -> list[Box]:
-    return line.kids if line.tag == "tr" else line.innermost().kids
+            rows = [line.kids for part in box.kids if part.tag in _ROW_GROUPS for line in part.kids]
+        else:
+            tag = Counter(kid.tag for kid in box.kids).most_common(1)[0][0]
+            inner = (kid.innermost() for kid in box.kids if kid.tag == tag and tag in BREAKING)
+            rows = [line.kids for line in inner if line.tag not in ("tr", "table", *_ROW_GROUPS)]
+        if len(rows := [row for row in rows if len(row) > 1]) > 1:
+            yield Matrix(box, rows, side_of_names(sheet, rows))
 
 
 def side_of_names(sheet: Sheet, boxes: list[list[Box]]) -> Literal["row", "column", ""]:
     rows = [[_cell(sheet, box) for box in row[: 2 * _SAMPLED_ROWS]] for row in boxes[:_SAMPLED_ROWS]]
-    top, second, *_ = rows
+    # A second row of headers parts the columns of the first.
+    top, second = rows[0], next((row for row in rows[1:] if not all(cell.stressed for cell in row)), rows[1])
     across = fmean(change(row[0], row[1]) if row[0].short else 0 for row in rows[1:])
     down = fmean(map(change, top[1:], second[1:]))
-    even = abs(change(top[0], top[1])) < _DROP and all(cell.short for cell in top)
+    even = abs(change(top[0], top[1])) < _DROP and all(
+        cell.short or box.tag == "th" for cell, box in zip(top, boxes[0], strict=False)
+    )
     paired = all(len(row) == 2 for row in rows) and across >= _DROP
-    if even and down >= _DROP and not paired and all(box.tag for box in boxes[0]):
+    first, last = boxes[0][0], boxes[0][-1]
+    if first.tag not in ("th", "td"):  # without a table's word for it, the rows must be truly alike
+        even = even and all(len(row) == len(top) for row in rows) and all(box.tag for box in boxes[0])
+    elif first.tag == "td":
+        even = even and (sheet.linked(first.start, last.end) < 0.5 or len(top) == len(second) > 2)
+    if even and down >= _DROP and not paired:
         return "row"
     return "column" if across >= _DROP else ""

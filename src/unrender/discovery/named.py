@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from unrender.discovery.fields import Found
 from unrender.discovery.judge import Form, pages_of
 from unrender.discovery.labels import ENDINGS, Sighting, Way
-from unrender.discovery.places import common, markup_name, path_of, selector, tags_of
+from unrender.discovery.places import markup_name, path_of, selector, tags_of
 from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet
+from unrender.discovery.tails import without_tails
 from unrender.page.text import fold, label_key
 from unrender.page.tree import xpath_string
 from unrender.template.model import Cut, Open, Pairs, Rule, Step, Value
@@ -19,7 +21,7 @@ _LONGEST_ITEM = 120
 
 
 @dataclass
-class Found:
+class Named:
     """A field with its place in the record and on the page."""
 
     names: tuple[str, ...]
@@ -29,23 +31,24 @@ class Found:
 
 
 def named_fields(forms: Sequence[Form], sheets: Sequence[Sheet], outline: Outline) -> tuple[list[Found], Open | None]:
-    found: list[Found] = []
+    found: list[Named] = []
     regions: list[Pairs] = []
     known: list[str] = []
     for form in forms:
         if not form.kept:
             continue
-        css = selector(form.path, sheets)
+        css = selector(form.paths, sheets)
         made = [entry for seen in form.kept.values() for entry in _fields(css, seen, outline)]
         found += made
         if _is_open(form):
             regions.append(_region(form, css, sheets))
             known += (seen[0].name for key, seen in form.names.items() if key not in form.kept)
     known += (name for entry in found for name in entry.names)
-    return _merged(found), Open(tuple(regions), tuple(sorted(set(known)))) if regions else None
+    fields = [Found(entry.names, entry.field, entry.order) for entry in _merged(found)]
+    return fields, Open(tuple(regions), tuple(sorted(set(known)))) if regions else None
 
 
-def _fields(css: str, seen: list[Sighting], outline: Outline) -> Iterator[Found]:
+def _fields(css: str, seen: list[Sighting], outline: Outline) -> Iterator[Named]:
     """One field for a name, or one a section where the name stands in several."""
     name = Counter(sighting.name for sighting in seen).most_common(1)[0][0]
     sections = defaultdict(list)
@@ -58,7 +61,7 @@ def _fields(css: str, seen: list[Sighting], outline: Outline) -> Iterator[Found]
         within = _within(here[0]) if recurs and titles else ""
         if field := _value(css, here, within):
             order = sum(s.label.start / len(s.sheet.pieces) for s in here) / len(here)
-            yield Found((*titles, name), field, order, here)
+            yield Named((*titles, name), field, order, here)
 
 
 def _within(sighting: Sighting) -> str:
@@ -105,39 +108,10 @@ def _value(css: str, seen: list[Sighting], within: str) -> Value | None:
             left = {sheet for sheet in left if not got[best][sheet]}
     if right < len(wanted) / 2:
         return None
-    rules = [trimmed for rule in rules for trimmed in _without_tail(rule, seen)]
+    rules = [trimmed for rule in rules for trimmed in without_tails(rule, seen)]
     if _is_list(seen) and not any(rule.cut and rule.cut.after for rule in rules):
         return Value(tuple(replace(rule, cut=replace(rule.cut or Cut(), split="\n")) for rule in rules), many=True)
     return Value(tuple(rules))
-
-
-def _without_tail(rule: Rule, seen: list[Sighting]) -> list[Rule]:
-    """A value does not include the fixed link that follows it, such as "more" or "(see details)"."""
-    counts = Counter(text for s in seen for text in {piece.text for piece in s.sheet.pieces[s.start : s.end]})
-    firsts = {s.sheet.pieces[s.start].text for s in seen}
-    least = max(2, 0.3 * len(seen))
-    tails: Counter[str] = Counter()
-    for sighting in seen:
-        pieces = sighting.sheet.pieces[sighting.start : sighting.end]
-        cut = len(pieces)
-        while cut > 1 and counts[pieces[cut - 1].text] >= least and pieces[cut - 1].text not in firsts:
-            cut -= 1
-        if any(piece.linked for piece in pieces[cut:]):
-            reader = sighting.sheet.reader
-            text = reader.value(rule, reader.tree) or ""
-            tail = fold("".join(piece.text for piece in pieces[cut:]))
-            start = len(text)
-            while start and len(fold(text[start:])) < len(tail):
-                start -= 1
-            tails[text[len(text[:start].rstrip(" ([（,|/")) :].strip()] += 1
-    usual = [tail for tail, count in tails.most_common(3) if count > 1 and tail]
-    if not usual:
-        return [rule]
-    cut = rule.cut or Cut()
-    return [
-        *(replace(rule, cut=replace(cut, before=tail)) for tail in usual[1:]),
-        replace(rule, cut=replace(cut, trim=usual[0])),
-    ]
 
 
 def _is_list(seen: list[Sighting]) -> bool:
@@ -168,7 +142,7 @@ def _region(form: Form, css: str, sheets: Sequence[Sheet]) -> Pairs:
     sections = ""
     if len(headings) > len(seen) / 2:
         tags = Counter(map(tags_of, headings)).most_common(1)[0][0]
-        sections = selector(common(path for path in headings if tags_of(path) == tags), sheets)
+        sections = selector((path for path in headings if tags_of(path) == tags), sheets)
     if form.inline:
         return Pairs(css, sections=sections)
     way = Counter(sighting.way for sighting in seen).most_common(1)[0][0]
@@ -176,9 +150,9 @@ def _region(form: Form, css: str, sheets: Sequence[Sheet]) -> Pairs:
     return Pairs(css, Rule((Step(xpath=way.xpath),) if way.xpath else (), way.read, cut=way.cut), endings, sections)
 
 
-def _merged(found: list[Found]) -> list[Found]:
+def _merged(found: list[Named]) -> list[Named]:
     """A name in several forms is one field, unless a page gives it different values."""
-    merged: dict[str, list[Found]] = defaultdict(list)
+    merged: dict[str, list[Named]] = defaultdict(list)
     for entry in sorted(found, key=lambda entry: (-pages_of(entry.seen), entry.order)):
         rivals = merged[label_key(entry.names[-1])]
         values = {sighting.sheet: fold(sighting.value) for sighting in entry.seen}
@@ -192,5 +166,6 @@ def _merged(found: list[Found]) -> list[Found]:
             if any(rival.names == entry.names for rival in rivals):
                 around = (markup_name(box.marks) for box in entry.seen[0].anchor.parent.lineage())
                 entry.names = (*entry.names[:-1], next(filter(None, around), "more"), entry.names[-1])
-            rivals.append(entry)
+            if all(rival.names != entry.names for rival in rivals):
+                rivals.append(entry)
     return [entry for rivals in merged.values() for entry in rivals]

@@ -1,16 +1,20 @@
 """CSS for a place that many boxes share."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from unrender.discovery.furniture import words
 from unrender.discovery.sheets import Box, Sheet
+from unrender.page.text import HEADINGS
 from unrender.page.tree import escape_identifier
 
 Path: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 """Tags with their marks, from the body down."""
 
 _NEAR = 3
+_LANDMARKS = 4
+_MEANINGS = {"a": "name", "time": "date", "address": "address", "dd": "description", "cite": "source"}
 _VAGUE = frozenset(
     """a align auto b big block bold bottom box center clear clearfix col color column container content data div even
     first flex font grid inline inner item large last left lg main md medium mb ml mr mt normal odd outer px py right
@@ -26,34 +30,55 @@ def tags_of(path: Path) -> tuple[str, ...]:
     return tuple([tag for tag, _ in path])
 
 
-def common(paths: Iterable[Path]) -> Path:
-    """What paths of the same tags agree on."""
-    first, *others = dict.fromkeys(paths)
-    return tuple(
-        (tag, tuple(mark for mark in marks if all(mark in other[depth][1] for other in others)))
-        for depth, (tag, marks) in enumerate(first)
-    )
-
-
 def step_css(tag: str, marks: Sequence[str]) -> str:
     return escape_identifier(tag) + "".join(mark[0] + escape_identifier(mark[1:]) for mark in marks[:2])
 
 
-def selector(path: Path, sheets: Sequence[Sheet]) -> str:
-    """The loosest CSS that finds no more on the pages than the whole path does: a landmark and the last steps."""
-    steps = [step_css(*step) for step in path]
-    whole = " > ".join(steps)
-    near = " > ".join(steps[-_NEAR:])
-    landmarks = [depth for depth, (_, marks) in enumerate(path[:-_NEAR]) if marks][::-1][:4]
+def near(path: Path) -> Path:
+    """The path with only its last marks: those far above, such as the body's, tell kinds of page apart."""
+    return (*((tag, ()) for tag, _ in path[:-_NEAR]), *path[-_NEAR:])
+
+
+def _common(paths: Sequence[Path]) -> Path:
+    """The last steps as far as all paths have the same tags, with the marks that all have."""
+    steps = []
+    for level in zip(*map(reversed, paths), strict=False):
+        (tag, marks), *others = level
+        if any(tag != theirs for theirs, _ in others):
+            break
+        steps.append((tag, tuple(mark for mark in marks if all(mark in theirs for _, theirs in others))))
+    return tuple(reversed(steps))
+
+
+def _chain(path: Path) -> str:
+    return " > ".join(step_css(*step) for step in path)
+
+
+def selector(found: Iterable[Path], sheets: Sequence[Sheet]) -> str:
+    """The loosest CSS that finds no more on the pages than the whole paths do: a landmark and the last steps."""
+    layouts = defaultdict(list)
+    for path in dict.fromkeys(found):
+        layouts[tags_of(path)].append(path)
+    paths = [_common(alike) for alike in layouts.values()]
+    whole = _chain(paths[0]) if len(paths) == 1 else f":is({', '.join(map(_chain, paths))})"
+    if not (shared := _common(paths)):
+        return whole
+    last = _chain(shared[-_NEAR:])
+    above = [step for step in reversed(paths[0][:-_NEAR]) if step[1] and all(step in path[:-_NEAR] for path in paths)]
     options = [
-        *([near] if any(marks for _, marks in path[-_NEAR:]) else []),
-        *(f"{steps[depth]} {near}" for depth in landmarks),
-        *(" > ".join(steps[depth:]) for depth in landmarks),
+        *([last] if any(marks for _, marks in shared[-_NEAR:]) else []),
+        *(f"{step_css(*step)} {last}" for step in above[:_LANDMARKS]),
+        *[_chain(shared[depth:]) for depth in reversed(range(len(shared) - _NEAR)) if shared[depth][1]][:_LANDMARKS],
     ]
     trees = [sheet.reader.tree for sheet in sheets]
     counts = [len(tree.select(whole)) for tree in trees]
     fitting = (css for css in options if all(len(t.select(css)) == n for t, n in zip(trees, counts, strict=True)))
     return next(fitting, whole)
+
+
+def meaning(tag: str) -> str:
+    """What a tag alone says of its text."""
+    return "title" if tag in HEADINGS or tag == "dt" else _MEANINGS.get(tag, "")
 
 
 def markup_name(marks: Sequence[str]) -> str:

@@ -69,6 +69,10 @@ class Outline:
             found.append(heading)
         return tuple(reversed(found[:_MAX_DEPTH]))
 
+    def over(self, sheet: Sheet, holder: Box, start: int) -> tuple[Box, ...]:
+        """The headings over the list that begins at a piece."""
+        return self.above(next(box for box in sheet.pieces[start].lineage() if box.parent is holder or box is holder))
+
     def title(self, heading: Box) -> str:
         return self._titles[heading]
 

@@ -4,6 +4,7 @@ The alignment is Shimizu and Aida's: the longest common subsequence of the depth
 equal by tag and texts by string. A page meets a few references, not all, so that the cost is linear.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -16,6 +17,7 @@ from unrender.page.text import BREAKING, UNSEEN, collapse
 from unrender.page.tree import Element, Text
 from unrender.template.reader import Reader
 
+_DIGITS = re.compile(r"\d+")
 _REFERENCES = 4
 _MAX_ALIGNED = 20_000  # nodes at a time: the alignment is quadratic
 _SKIPPED = UNSEEN | {"head", "select"}
@@ -25,7 +27,8 @@ class Box:
     """An element with text in it or, with no tag, one piece of text. It covers `sheet.pieces[start:end]`."""
 
     __slots__ = (
-        "aside", "element", "end", "index", "kids", "line", "linked", "marks", "parent", "shared", "start", "tag", "text",
+        "aside", "element", "end", "index", "kids", "line", "linked", "marks", "parent", "shared", "start", "tag",
+        "text",
     )  # fmt: skip
     parent: "Box"
 
@@ -159,6 +162,9 @@ def survey(pages: Sequence[Page]) -> list[Sheet]:
     align(sheets)
     counts = Counter(mark for sheet in sheets for mark in {mark for box in sheet.boxes for mark in box.marks})
     stable = {mark for mark, count in counts.items() if count > len(sheets) / 2 or (count > 2 and mark[0] == ".")}
+    # "row1", "row2" and so on number things that are alike.
+    series = Counter(_DIGITS.sub("", mark) for mark in counts if _DIGITS.search(mark))
+    stable -= {mark for mark in stable if _DIGITS.search(mark) and series[_DIGITS.sub("", mark)] > 2}
     for sheet in sheets:
         sheet.weigh()
         for box in sheet.boxes:

@@ -12,11 +12,11 @@ from unrender.template.reader import Reader
 
 MAX_NAME = 90
 _MAX_WORDS = 12
-_MAX_INLINE_WORDS = 5
+_MAX_INLINE_WORDS = 7
 _BRACKETED = re.compile(r"【([^【】]{1,40})】\s*+[:：]?")
 _COLON = re.compile(r"([^:：]{1,40})(?:：|:(?!//)(?!(?<=\d:)\d))")
 _SEPARATOR = re.compile(r"( [/|｜／·•] )")
-_SENTENCE = re.compile(r"[。！!]|\.\.\.|…|[a-z]{5}\. [A-Z]")
+_SENTENCE = re.compile(r"。|[！!]$|\.\.\.|…|[a-z]{5}\. [A-Z]")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -43,6 +43,7 @@ def is_name(name: str) -> bool:
         len(name) <= MAX_NAME
         and name.count(" ") < _MAX_WORDS
         and bool(_LETTER.search(name))
+        and name.count("(") == name.count(")")
         and not _SENTENCE.search(name)
     )
 

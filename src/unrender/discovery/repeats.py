@@ -1,0 +1,214 @@
+"""The lists of a series: sibling subtrees, or runs of siblings, that repeat one shape with text of the page's own."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
+from typing import Literal, NamedTuple, TypeAlias
+
+from unrender.discovery.labels import Sighting
+from unrender.discovery.matrices import Matrix
+from unrender.discovery.places import Path, near, path_of, step_css
+from unrender.discovery.sheets import Box, Sheet
+from unrender.page.text import BREAKING, label_key
+
+Span: TypeAlias = tuple[int, int]
+_LEAST_SHARE = 0.08  # of the pages' own text
+_MAIN_SHARE = 0.4
+_ALIKE = 0.5
+_MANY = 6
+
+
+class Cutting(NamedTuple):
+    """How a holder is cut into units."""
+
+    part: Literal["", "runs", "lines"]
+    start: str
+    headers: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Stretch:
+    """The units in one holder."""
+
+    sheet: Sheet
+    holder: Box
+    units: list[Span]
+    """Only those of the common shape."""
+    parts: int
+    """How many kinds of text the common shape has."""
+    weight: float
+    odd: int
+    """How many units are of another shape."""
+
+
+@dataclass(eq=False)
+class Repeat:
+    cutting: Cutting
+    stretches: list[Stretch] = field(default_factory=list)
+
+    @property
+    def weight(self) -> float:
+        return sum(stretch.weight for stretch in self.stretches)
+
+    def pieces(self) -> set[Box]:
+        return {p for stretch in self.stretches for a, b in stretch.units for p in stretch.sheet.pieces[a:b]}
+
+
+def repeats(sheets: Sequence[Sheet], grids: dict[Sheet, list[Matrix]], pairs: list[Sighting]) -> list[Repeat]:
+    """The lists that matter, weightiest first."""
+    names = {s.sheet.pieces[s.label.start] for s in pairs}
+    values = {piece for s in pairs for piece in s.sheet.pieces[s.start : s.end]}
+    found: dict[tuple[Path, Cutting], Repeat] = {}
+    for sheet in sheets:
+        for cutting, stretch in chain(_tables(sheet, grids[sheet]), _stretches(sheet)):
+            place = near(path_of(stretch.holder))
+            found.setdefault((place, cutting), Repeat(cutting)).stretches.append(stretch)
+    own = sum(sheet.own(0, len(sheet.pieces)) for sheet in sheets)
+    options = [
+        repeat
+        for repeat in found.values()
+        if len({stretch.sheet for stretch in repeat.stretches}) >= 0.15 * len(sheets)
+        and repeat.weight > (0 if repeat.cutting.headers else _LEAST_SHARE * own)
+        and not _holds(repeat, names)
+        # A list that is a pair's value stays one, unless it is a table or what the page is about.
+        and (repeat.cutting.headers or repeat.weight > _MAIN_SHARE * own or not _holds(repeat, values))
+    ]
+    options.sort(key=lambda repeat: (not repeat.cutting.headers, -repeat.weight))
+    pieces = {repeat: repeat.pieces() for repeat in options}
+    chosen: list[Repeat] = []
+    taken: set[Box] = set()
+    for repeat in options:
+        mine = pieces[repeat]
+        if len(mine & taken) > 0.2 * len(mine):
+            continue
+        if repeat.cutting.headers or not any(
+            _is_finer(other, repeat) and len(pieces[other] & mine) > 0.8 * len(mine) for other in options
+        ):
+            chosen.append(repeat)
+            taken |= mine
+    return sorted(chosen, key=lambda repeat: -repeat.weight)
+
+
+def _holds(repeat: Repeat, pieces: set[Box]) -> bool:
+    hits = [not pieces.isdisjoint(s.sheet.pieces[a:b]) for s in repeat.stretches for a, b in s.units]
+    return sum(hits) > len(hits) / 3
+
+
+def _is_finer(inner: Repeat, outer: Repeat) -> bool:
+    """Whether `outer`'s units are mere rows or columns of `inner`'s."""
+    units, theirs = (sum(len(stretch.units) for stretch in repeat.stretches) for repeat in (inner, outer))
+    parts = sum(stretch.parts for stretch in inner.stretches) / len(inner.stretches)
+    cells = inner.stretches[0].holder.tag == "tr"
+    odd = sum(stretch.odd for stretch in inner.stretches)
+    return units > 1.5 * theirs and odd < 0.1 * units and (parts >= 2 or (units >= _MANY * theirs and not cells))
+
+
+def _tables(sheet: Sheet, grids: list[Matrix]) -> Iterator[tuple[Cutting, Stretch]]:
+    for grid in grids:
+        if grid.names == "row" and grid.holder.tag == "table":
+            headers = tuple(label_key(sheet.text(cell.start, cell.end)) for cell in grid.rows[0])
+            units = [(row[0].start, row[-1].end) for row in grid.rows[1:]]
+            weight = sum(sheet.own(*unit) for unit in units)
+            yield Cutting("", "tr", headers), Stretch(sheet, grid.holder, units, len(headers), weight, 0)
+
+
+def _stretches(sheet: Sheet) -> Iterator[tuple[Cutting, Stretch]]:
+    kinds = _kinds(sheet)
+    for holder in sheet.boxes:
+        if holder.aside or holder.linked or sheet.own(holder.start, holder.end) < 10:
+            continue
+        for cutting, units in _cuttings(sheet, holder):
+            if stretch := _measure(sheet, holder, units, kinds):
+                if cutting.part:
+                    stretch.weight *= 0.9 if cutting.start in ("br", "hr", "") else 0.95  # the simpler cut wins a tie
+                yield cutting, stretch
+
+
+def _kinds(sheet: Sheet) -> list[int]:
+    """For each piece, a number that stands for the tags above it and the class around it."""
+    numbers: dict[object, int] = {}
+    paths = {sheet.body: 0}
+    for box in sheet.boxes[1:]:
+        paths[box] = numbers.setdefault((paths[box.parent], box.tag), len(numbers) + 1)
+    return [numbers.setdefault((paths[p.parent], _classes(p.parent)[:1]), len(numbers) + 1) for p in sheet.pieces]
+
+
+def _classes(box: Box) -> tuple[str, ...]:
+    return tuple(mark for mark in box.marks if mark[0] == ".")
+
+
+def _cuttings(sheet: Sheet, holder: Box) -> Iterator[tuple[Cutting, list[Span]]]:
+    kids = holder.kids
+    if len(kids) < 2:
+        return
+    groups: dict[str, list[Box]] = defaultdict(list)
+    for kid in kids:
+        if kid.tag and not kid.aside:
+            groups[step_css(kid.tag, ())].append(kid)
+            for mark in _classes(kid)[:3]:
+                groups[step_css(kid.tag, (mark,))].append(kid)
+            if kid.tag in ("tr", "p", "div") and len(kids) > 3 and kid.element.select_one("a[href]") is not None:
+                groups[f"{kid.tag}:has(a[href])"].append(kid)
+    for start, leaders in groups.items():
+        if len(leaders) < 2:
+            continue
+        block = leaders[0].tag in BREAKING
+        if block or all(a.end == b.start or _breaks(sheet, b) for a, b in pairwise(leaders)):
+            yield Cutting("", start), [(leader.start, leader.end) for leader in leaders]
+        spans = [(a.start, b.start) for a, b in pairwise(leaders)]
+        if sum(a.end < b.start for a, b in pairwise(leaders)) > len(spans) / 2 and all(map(_opens(sheet), leaders)):
+            yield Cutting("runs", start), [*spans, (leaders[-1].start, _end_of_last(leaders, kids))]
+    if any(box.tag == "pre" for box in holder.lineage()):
+        if leaders := max(groups.values(), key=len, default=[]):
+            edges = [leader.start - bool(leader.index and not kids[leader.index - 1].tag) for leader in leaders]
+            yield Cutting("lines", ""), list(pairwise([*edges, leaders[-1].end]))
+    elif len(kids) > 3:
+        for tag in ("br", "hr"):
+            if len(edges := _separators(sheet, holder, tag)) > 2:
+                yield Cutting("runs", tag), list(pairwise(edges))
+
+
+def _breaks(sheet: Sheet, box: Box) -> bool:
+    return sheet.pieces[box.start].line != sheet.pieces[box.start - 1].line
+
+
+def _opens(sheet: Sheet):  # type: ignore[no-untyped-def]
+    return lambda box: box.index == 0 or _breaks(sheet, box)
+
+
+def _end_of_last(leaders: list[Box], kids: list[Box]) -> int:
+    """The last run is taken to be as long as the one before it: the page's foot may follow."""
+    return kids[min(len(kids), 2 * leaders[-1].index - leaders[-2].index) - 1].end
+
+
+def _separators(sheet: Sheet, holder: Box, tag: str) -> list[int]:
+    """Where the holder's children with this tag part its pieces."""
+    if len(holder.element.select(f":scope > {tag}")) < 2:
+        return []
+    edges, kids, at = [holder.start], iter(holder.kids), holder.start
+    kid = next(kids, None)
+    for node in holder.element.children:
+        name = getattr(node, "tag", None)
+        if name == tag and at != edges[-1]:
+            edges.append(at)
+        elif kid and (node == kid.element if kid.tag else name is None and kid.text[:1] in node.text):
+            at, kid = kid.end, next(kids, None)
+    return edges if at == edges[-1] else [*edges, at]
+
+
+def _measure(sheet: Sheet, holder: Box, units: list[Span], kinds: list[int]) -> Stretch | None:
+    shapes = [frozenset(kinds[start:end]) for start, end in units]
+    counts = Counter(chain.from_iterable(shapes))
+    usual = {kind for kind, count in counts.items() if count > len(units) / 2}
+    if not usual:
+        return None
+    likeness = {shape: len(shape & usual) / (len(usual) + len(shape - usual) / 2) for shape in set(shapes)}
+    alike = [(unit, likeness[shape]) for unit, shape in zip(units, shapes, strict=True) if likeness[shape] > _ALIKE]
+    if len(alike) < 2:
+        return None
+    # No unit counts for much more than the middling one: a layout's cells are as unlike in size as they may be alike in tags.
+    sizes = sorted(sheet.own(*unit) for unit, _ in alike)
+    most = 3 * sizes[(len(sizes) - 1) // 2]
+    weight = sum(min(sheet.own(*unit), most) * like for unit, like in alike) * len(alike) / len(units)
+    return Stretch(sheet, holder, [unit for unit, _ in alike], len(usual), weight, len(units) - len(alike))

@@ -1,0 +1,188 @@
+"""Values that the page does not name, such as its title and price. The markup names them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import Any
+
+from unrender.discovery.fields import Found
+from unrender.discovery.places import Path, markup_name, meaning, near, path_of, selector, tags_of
+from unrender.discovery.sheets import Box, Sheet
+from unrender.page.text import BREAKING, fold
+from unrender.page.tree import css_string
+from unrender.template.model import Rule, Step, Value
+
+_JSON_LD = 'script[type="application/ld+json"]'
+_NOT_SUBJECTS = frozenset({"BreadcrumbList", "WebSite", "WebPage", "ItemList", "ImageObject", "SiteNavigationElement"})
+_NOT_FACTS = frozenset({"review", "reviews", "comment", "publisher", "potentialAction", "mainEntityOfPage", "isPartOf"})
+_MAIN_KEYS = ("name", "text", "url")
+_SAME_THING = {"name": "title", "headline": "title"}
+_PRICE = re.compile(r"[$€£¥￥]\s?\d[\d.,]*|\d[\d.,]*\s?[€円]")
+_PROSE = 150
+_MAX_BY_CLASS = 20
+
+
+def unlabelled_fields(sheets: Sequence[Sheet], taken: set[Box]) -> list[Found]:
+    """`taken` are the pieces that pairs and lists hold. Of rules that read the same, the first is kept."""
+    found: dict[str, Found] = {}
+    readings: list[list[str]] = []
+    proposals = [*_titles(sheets), *_from_json_ld(sheets), *_from_text(sheets, taken), *_from_meta(), *_images(sheets)]
+    for name, value, order in proposals:
+        if name in found:
+            continue
+        read = [fold("".join(_read(sheet, value))) for sheet in sheets]
+        present = [text for text in read if text]
+        copy = any(
+            sum(a == b != "" for a, b in zip(read, other, strict=True)) > 0.8 * len(present) for other in readings
+        )
+        if len(present) >= len(sheets) / 2 and len(set(present)) >= min(2, len(sheets)) and not copy:
+            found[name] = Found((name,), value, order)
+            readings.append(read)
+    return list(found.values())
+
+
+Proposal = tuple[str, Value, float]
+
+
+def _read(sheet: Sheet, value: Value) -> list[str]:
+    values = sheet.reader.values(value.rules[0], sheet.reader.tree)
+    return values if value.many else values[:1]
+
+
+def _at(css: str, attribute: str = "") -> Value:
+    return Value((Rule((Step(css),), attribute=attribute),))
+
+
+def _titles(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
+    paths = defaultdict(list)
+    for sheet in sheets:
+        for box in sheet.boxes:
+            if box.tag == "h1" and not box.aside and sheet.own(box.start, box.end):
+                paths[tags_of(path := path_of(box))].append(path)
+                break
+    if paths:
+        places = sorted(paths.values(), key=len, reverse=True)[:3]
+        yield "title", Value(tuple(Rule((Step(selector(found, sheets)),)) for found in places)), -1
+
+
+def _from_meta() -> Iterator[Proposal]:
+    yield "title", _at('meta[property="og:title"]', "content"), -1
+    yield "title", _at("head > title"), -1
+    for name, key in (
+        ("description", "og:description"),
+        ("image", "og:image"),
+        ("published", "article:published_time"),
+    ):
+        yield name, _at(f"meta[property={css_string(key)}]", "content"), 0
+    yield "price", _at('meta[property$=":price:amount"], meta[itemprop=price]', "content"), 0
+    yield "description", _at("meta[name=description i]", "content"), 0
+
+
+def _from_json_ld(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
+    leaves: Counter[tuple[str, ...]] = Counter()
+    for sheet in sheets:
+        scripts = sheet.reader.tree.select(_JSON_LD)
+        leaves.update(dict.fromkeys((keys for s in scripts for keys in _subjects(sheet.reader.json(s), ())), 1))
+    richness = Counter[tuple[str, ...]]()
+    for keys, count in leaves.items():
+        richness[keys[: 2 if keys[0] == "@graph" else 1]] += count
+    for subject, _ in richness.most_common(1):
+        for keys in leaves:
+            if keys[: len(subject)] == subject:
+                *outer, last = keys[len(subject) :]
+                name = outer[-1] if outer and last in _MAIN_KEYS else last
+                rule = Rule((Step(_JSON_LD),), json=keys)
+                many = name not in ("image", "price", "title") and "offers" not in outer
+                many = many and any(len(set(s.reader.values(rule, s.reader.tree))) > 1 for s in sheets)
+                yield _SAME_THING.get(name, name), Value((rule,), many=many), 0
+
+
+def _subjects(data: Any, keys: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for item in data if isinstance(data, list) else [data]:
+        if not isinstance(item, dict):
+            continue
+        if not keys:
+            yield from _subjects(item.get("@graph"), ("@graph",))
+        kind = item.get("@type")
+        kind = kind[0] if isinstance(kind, list) and kind else kind
+        if isinstance(kind, str) and kind not in _NOT_SUBJECTS:
+            yield from _leaves(item, (*keys, f"@type={kind}"), 3)
+
+
+def _leaves(data: Any, keys: tuple[str, ...], depth: int) -> Iterator[tuple[str, ...]]:
+    for item in data[:3] if isinstance(data, list) else [data]:
+        if not isinstance(item, dict):
+            yield keys
+        elif depth:
+            # An inner thing with a name, such as a brand or an author, is that name.
+            main = [key for key in _MAIN_KEYS[:2] if key in item and depth < 3 and keys[-1] != "offers"][:1]
+            for key in main or item:
+                if not key.startswith("@") and key not in _NOT_FACTS:
+                    yield from _leaves(item[key], (*keys, key), depth - 1)
+
+
+def _from_text(sheets: Sequence[Sheet], taken: set[Box]) -> Iterator[Proposal]:
+    """Elements that stand once on a page, with text of its own."""
+    places: dict[tuple[str, Path], list[tuple[Sheet, Box]]] = defaultdict(list)
+    for sheet in sheets:
+        for box in sheet.boxes:
+            if not box.aside and sheet.own(box.start, box.end) and (name := _name(sheet, box, taken)):
+                places[name, near(path_of(box))].append((sheet, box))
+    single = [
+        (name, seen)
+        for (name, _), seen in places.items()
+        if len(sheets) / 2 <= (pages := len({sheet for sheet, _ in seen})) and len(seen) < 1.2 * pages
+    ]
+    single.sort(
+        key=lambda entry: (entry[0] not in ("price", "description"), not entry[1][0][1].element.attr("itemprop"))
+    )
+    for name, seen in single[:_MAX_BY_CLASS]:
+        css = selector((path_of(box) for _, box in seen), sheets)
+        first = [sheet.reader.tree.select_one(css) == box.element for sheet, box in seen]
+        if sum(first) > 0.8 * len(seen):
+            yield name, _at(css), median(box.start / len(sheet.pieces) for sheet, box in seen)
+
+
+def _name(sheet: Sheet, box: Box, taken: set[Box]) -> str:
+    pieces = sheet.pieces
+    if pieces[box.start] in taken or pieces[box.end - 1] in taken:
+        return ""
+    size = sheet.size(box.start, box.end)
+    if (name := box.element.attr("itemprop")) and (box.element.attr("itemscope") is None or box.end - box.start == 1):
+        return _SAME_THING.get(name, name)
+    if all(kid.tag for kid in box.kids) or sheet.shared(box) > (0.8 if size < _PROSE else 0.5):
+        return ""
+    if size < _PROSE and any(kid.tag in BREAKING and kid.tag != "br" for kid in box.kids):
+        return ""
+    same = (above for above in box.lineage() if above.start == box.start and above.end == box.end)
+    name = next(filter(None, (markup_name(above.marks) for above in same)), "")
+    if size < 30 and _PRICE.fullmatch(sheet.text(box.start, box.end)) and "price" not in name:
+        return "price"
+    if size >= _PROSE and sheet.linked(box.start, box.end) < 0.3:
+        return name or "description"
+    return name or (meaning(box.tag) if box.tag in ("time", "address") else "")
+
+
+def _images(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
+    """The main image is the first whose text is the page's title."""
+    yield "image", _at("img[itemprop=image]", "src"), 0
+    yield "image", Value((Rule((Step(xpath=_TITLED),), attribute="src"),)), 0
+    places: Counter[Path] = Counter()
+    sources = [{image.attr("src"): image for image in sheet.reader.tree.select("img[src]")} for sheet in sheets]
+    counts = Counter(source for found in sources for source in found)
+    for sheet, found in zip(sheets, sources, strict=True):
+        for source, image in found.items():
+            box = next((sheet.box_of[above] for above in image.ancestors if above in sheet.box_of), None)
+            if counts[source] == 1 and box and not box.aside and _is_large(image.attr("width") or ""):
+                places[path_of(box)] += 1
+                break
+    for path, _ in places.most_common(1):
+        yield "image", _at(f"{selector([path], sheets)} img", "src"), 0
+
+
+_TITLED = "//img[string-length(@alt) > 2][normalize-space(@alt) = normalize-space(//h1)]"
+
+
+def _is_large(width: str) -> bool:
+    return not width.isdecimal() or len(width) > 2 or int(width) >= 80
