@@ -1,0 +1,114 @@
+"""The three questions: which pages are like this one, which belong together, and which may a template learn from."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal, TypeAlias, TypeVar
+
+from unrender.errors import PageError
+from unrender.page import Page
+from unrender.series import tags
+from unrender.series.groups import groups, near_pairs, series_of
+from unrender.series.outline import Outline, Series, Skeleton, covered, likeness, outlines
+
+Measure: TypeAlias = Literal["slots", "tags"]
+_Digest = TypeVar("_Digest")
+
+_SAMPLE = 16
+_REFERENCE_FLOOR = 0.15
+_OF_TYPICAL = 0.35
+_OF_USUAL_SLOTS = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Similarity:
+    page: Page
+    score: float
+    """From 0 to 1."""
+    match: bool
+    """Whether the page shares the template."""
+
+
+def similar(page: Page, candidates: Iterable[Page], measure: Measure = "slots") -> list[Similarity]:
+    """How like `page` each candidate is. A candidate's score is its likeness to the nearest page of the series."""
+    if measure == "tags":
+        first = tags.tag_counts(page)
+        pages, counts = _digest(candidates, tags.tag_counts)
+        scores = tags.cosines([first, *counts])[1:]
+        return [Similarity(page, score, score > tags.THRESHOLD) for page, score in zip(pages, scores, strict=True)]
+    seed = Skeleton(page)
+    pages, skeletons = _digest(candidates, Skeleton)
+    shapes = outlines([seed, *skeletons])
+    pairs = [*near_pairs(shapes), *((0, index, likeness(shapes[0], shape)) for index, shape in enumerate(shapes))]
+    pairs = [pair for pair in pairs if pair[0] != pair[1]]
+    series = next(set(group) for group in groups(shapes, pairs) if group[0] == 0)
+    scores = [0.0] * len(shapes)
+    for one, other, score in pairs:
+        for member, index in (one, other), (other, one):
+            if member in series:
+                scores[index] = max(scores[index], score)
+    return [Similarity(page, scores[index], index in series) for index, page in enumerate(pages, 1)]
+
+
+def cluster(pages: Iterable[Page]) -> list[list[Page]]:
+    """The pages by template, the largest group first."""
+    read, skeletons = _digest(pages, Skeleton)
+    return [[read[index] for index in group] for group in series_of(outlines(skeletons))]
+
+
+def _digest(pages: Iterable[Page], digest: Callable[[Page], _Digest]) -> tuple[list[Page], list[_Digest]]:
+    """The pages without their trees, which take many times the room, and what `digest` makes of each."""
+    both = [(copy(page), digest(page)) for page in pages]
+    return [page for page, _ in both], [result for _, result in both]
+
+
+def references(pages: Sequence[Page], like: Sequence[Page] = ()) -> list[Page]:
+    """The readable pages of the template of the `like` pages or, with none, of the main series.
+
+    It is more lenient than `similar`: to lose a layout variant harms a template more than to keep one stray.
+    """
+    read, skeletons = [], [Skeleton(page) for page in like]
+    for page in pages:
+        try:
+            skeletons.append(Skeleton(page))
+        except PageError:
+            continue
+        read.append(page)
+    if not read:
+        return []
+    every = outlines(skeletons)
+    seeds, shapes = every[: len(like)], every[len(like) :]
+    kept = set().union(*(_siblings(seed, shapes) for seed in seeds or [_most_typical(shapes)]))
+    return [read[index] for index in sorted(kept)]
+
+
+def _most_typical(shapes: list[Outline]) -> Outline:
+    sample = shapes[:: max(len(shapes) // _SAMPLE, 1)]
+    pairs = list(near_pairs(sample))
+    weights: Counter[int] = Counter()
+    for one, other, score in pairs:
+        if sample[one].texts != sample[other].texts:  # copies of one error page are no series
+            weights.update({one: score, other: score})
+    main = max(groups(sample, pairs), key=lambda group: len({frozenset(sample[i].texts) for i in group}))
+    return sample[max(main, key=lambda index: (weights[index], len(sample[index].slots)))]
+
+
+def _siblings(seed: Outline, shapes: list[Outline]) -> list[int]:
+    scores = {index: likeness(seed, shape) for index, shape in enumerate(shapes)}
+    near = {index: score for index, score in scores.items() if score >= _REFERENCE_FLOOR}
+    if not near:
+        return []
+    # A stray in the site's frame may have little else than slots of the series, but it lacks the usual ones.
+    usual = Series([shapes[index] for index in near]).usual(seed)
+    least = _OF_TYPICAL * median(near.values())
+    kept = [
+        index
+        for index, score in near.items()
+        if score >= least and covered(usual, shapes[index].slots, shapes[index].texts) >= _OF_USUAL_SLOTS
+    ]
+    if len(kept) < sum(score >= _REFERENCE_FLOOR / 2 for score in scores.values()):
+        # A variant may be far from the seed, yet close to others of the series.
+        kept += next([index - 1 for index in group[1:]] for group in series_of([seed, *shapes]) if group[0] == 0)
+    return kept

@@ -1,0 +1,80 @@
+"""Sorting outlines into series, in time near linear in their number."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
+from math import sqrt
+
+from unrender.series.outline import Outline, Series, likeness
+
+_FLOOR = 0.4
+_OF_BEST = 0.65
+_REDUNDANT = 0.9
+_NEIGHBOURS = 6
+_PAGES_A_MARK = 16
+
+Pair = tuple[int, int, float]
+
+
+def near_pairs(outlines: Sequence[Outline]) -> Iterator[Pair]:
+    """Each page with the few earlier ones that have most of its rarer marks, and their likeness."""
+    counts = Counter(chain.from_iterable(map(_marks, outlines)))
+    holders: defaultdict[object, deque[int]] = defaultdict(lambda: deque(maxlen=_PAGES_A_MARK))
+    for index, outline in enumerate(outlines):
+        marks = [mark for mark in _marks(outline) if counts[mark] > 1]
+        votes: defaultdict[int, float] = defaultdict(float)
+        for mark in marks:
+            for other in holders.get(mark, ()):
+                votes[other] += 1 / counts[mark]
+        ranked = sorted(votes, key=lambda other: (-round(votes[other] / sqrt(len(outlines[other].markup)), 9), other))
+        pairs = [(other, index, likeness(outlines[other], outline)) for other in ranked[:_NEIGHBOURS]]
+        yield from pairs
+        if all(score < _REDUNDANT for _, _, score in pairs):  # else an earlier page stands for this one
+            for mark in marks:
+                holders[mark].append(index)
+
+
+def _marks(outline: Outline) -> Iterator[object]:
+    return chain(outline.markup, outline.slots, outline.texts)
+
+
+def groups(outlines: Sequence[Outline], pairs: Sequence[Pair]) -> list[list[int]]:
+    """The numbers of the pages, by series; the largest series first.
+
+    Some templates leave their pages much freedom and some none, so no one threshold fits. A pair is joined if it is
+    nearly as alike as the best pair of either page, and a series is all that is joined, directly or through others.
+    A second round forgives the parts that the series of the first have shown to be optional.
+    """
+    count = len(outlines)
+    best = [0.0] * count
+    for one, other, score in pairs:
+        best[one], best[other] = max(best[one], score), max(best[other], score)
+    leaders = list(range(count))
+
+    def leader(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = leaders[leaders[index]]
+            index = leaders[index]
+        return index
+
+    series = {index: Series([outline]) for index, outline in enumerate(outlines)}
+    near = sorted((pair for pair in pairs if pair[2] >= _FLOOR * _OF_BEST), key=lambda pair: -pair[2])
+    for lenient, (one, other, score) in product((False, True), near):
+        first, second = leader(one), leader(other)
+        if first == second:
+            continue
+        if lenient:
+            score = likeness(outlines[one], outlines[other], (series[first], series[second]))
+        if score >= max(_FLOOR, _OF_BEST * max(best[one], best[other])):
+            if series[first].size < series[second].size:
+                first, second = second, first
+            series[first].absorb(series.pop(second))
+            leaders[second] = first
+    members = defaultdict(list)
+    for index in range(count):
+        members[leader(index)].append(index)
+    return sorted(members.values(), key=len, reverse=True)
+
+
+def series_of(outlines: Sequence[Outline]) -> list[list[int]]:
+    return groups(outlines, list(near_pairs(outlines)))
