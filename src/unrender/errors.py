@@ -43,3 +43,7 @@ class SkippedPageWarning(UserWarning):
 
 class AmbiguityWarning(UserWarning):
     """The examples leave two readings of a field open, and the pages tell them apart."""
+
+
+class DataWarning(UserWarning):
+    """Some values could not be typed or compared, so a result says less than the records do."""
