@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from unrender.errors import AmbiguityWarning, MisfitWarning, SkippedPageWarning, UnrenderError
 
 if TYPE_CHECKING:
-    from unrender.api import Template, discover, learn, load
+    from unrender.api import Template, cluster, crawl, discover, learn, load, similar
     from unrender.page import Page
 
 __all__ = [
@@ -16,9 +16,12 @@ __all__ = [
     "SkippedPageWarning",
     "Template",
     "UnrenderError",
+    "cluster",
+    "crawl",
     "discover",
     "learn",
     "load",
+    "similar",
 ]
 
 

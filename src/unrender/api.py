@@ -2,16 +2,22 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from unrender.errors import MisfitWarning, TemplateError
+from unrender import crawler
+from unrender.errors import ExampleError, MisfitWarning, TemplateError
 from unrender.files import read_text, replacing
 from unrender.page import Page, PageLike
 from unrender.template import file
 from unrender.template.extract import extract
 from unrender.template.model import Model
+
+if TYPE_CHECKING:
+    from unrender.crawler.crawl import Visit
+    from unrender.series import Similarity
 
 
 class Template:
@@ -64,15 +70,66 @@ def learn(
 ) -> Template:
     """A template from pages with their records. `pages` are unlabelled siblings that tell rules apart."""
     from unrender.learning import learn_model
+    from unrender.series.shell import refuse_shells
 
     taught = [(Page.of(page), record) for page, record in examples]
-    return Template(learn_model(taught, [Page.of(page) for page in pages], method))
+    try:
+        return Template(learn_model(taught, [Page.of(page) for page in pages], method))
+    except ExampleError:
+        refuse_shells(page for page, _ in taught)
+        raise
 
 
 def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
     """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows."""
     from unrender.discovery import discover_model, sample
     from unrender.series import references
+    from unrender.series.shell import refuse_shells
 
     offered = sample(pages)
-    return Template(discover_model(references(offered) or offered, unlabelled=unlabelled))
+    chosen = references(offered) or offered
+    refuse_shells(chosen)
+    return Template(discover_model(chosen, unlabelled=unlabelled))
+
+
+def similar(
+    page: PageLike, candidates: Iterable[PageLike], *, measure: Literal["slots", "tags"] = "slots"
+) -> "list[Similarity]":
+    """Each readable candidate with its `score` and whether it is a `match`. "tags" is Shimizu and Aida's measure."""
+    from unrender import series
+    from unrender.batch.sources import pages
+
+    return series.similar(Page.of(page), pages(candidates), measure)
+
+
+def cluster(pages: Iterable[PageLike]) -> list[list[Page]]:
+    """The readable pages by template, the largest group first."""
+    from unrender import series
+    from unrender.batch import sources
+
+    return series.cluster(sources.pages(pages))
+
+
+def crawl(
+    url: str,
+    *,
+    depth: int = crawler.DEPTH,
+    max_pages: int = crawler.MAX_PAGES,
+    delay: float = crawler.DELAY,
+    timeout: float = crawler.TIMEOUT,
+    headers: Mapping[str, str] | None = None,
+    archive: str | os.PathLike[str] | None = None,
+    render: bool = False,
+    listed: bool | None = None,
+    progress: "Callable[[Visit], object]" = lambda _: None,
+) -> list[Page]:
+    """The site's pages of the template of `url` or, if that is a list page, of the pages that it lists.
+
+    `listed` settles which is meant. `archive` is a .warc.gz file that keeps every answer, and from which a later call
+    resumes. A page that fails issues `SkippedPageWarning`; if the first one does, `CrawlError` is raised.
+    """
+    from unrender.crawler.crawl import Crawl
+    from unrender.crawler.visitor import Visitor
+
+    with closing(Visitor(url, delay, timeout, headers or {}, Path(archive) if archive else None, render)) as visitor:
+        return Crawl(visitor, depth, max_pages, progress).run(listed)

@@ -18,6 +18,9 @@ COMMANDS = {
     "learn": "learn",
     "discover": "discover",
     "extract": "extract",
+    "crawl": "crawl",
+    "similar": "series",
+    "cluster": "series",
 }
 
 

@@ -24,7 +24,7 @@ _MAX_WAIT = 300  # seconds; a site that asks for more is left alone
 _ATTEMPTS = 3
 _BUSY = frozenset({408, 429, 500, 502, 503, 504})
 _ROBOTS_BYTES = 512 * 2**10  # RFC 9309 asks for at least 500 KiB
-_ROBOTS_SECONDS = 24 * 3600
+_DAY = 24 * 3600
 
 
 class UnavailableError(CrawlError):
@@ -35,8 +35,8 @@ class UnwelcomeError(CrawlError):
     """The site asks for no requests for now."""
 
 
-class ForbiddenError(CrawlError):
-    """No request was sent: the address is off the site, or robots.txt forbids it."""
+class NoPageError(CrawlError):
+    """Nothing is wrong, but the address gives no page: it is forbidden, off the site, missing or not HTML."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +65,13 @@ class Client:
         address = resolve(start)
         if address is None:
             raise CrawlError(f"{start}: this is not an address that starts with http:// or https://")
+        if not (0 <= delay <= _DAY and 0 < timeout <= _DAY):
+            raise CrawlError(f"the delay and the timeout must lie between 0 and {_DAY} seconds")
         self.start = address
         self._delay, self._timeout = delay, timeout
         self._rules: dict[str, tuple[Protego, float]] = {}
         self._last, self._not_before = float("-inf"), 0.0
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         login = urlsplit(start)
         self._login = (unquote(login.username), unquote(login.password or "")) if login.username else None
         for name, value in headers.items():
@@ -88,15 +90,18 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
+    def check(self, url: str) -> None:
+        """Raise unless a resolved address may be asked for."""
+        if site(url) != site(self.start):
+            raise NoPageError(f"{url} is on another site than {self.start}; start from there if you want its pages")
+        if not self._robots(url).can_fetch(url, AGENT):
+            raise NoPageError(f"{url}: the site's robots.txt forbids it")
+
     def request(self, url: str, *, html_only: bool = True, method: str = "GET", **details: Any) -> Reply:
         """The answer from a resolved address. With `html_only`, the body of any other file is left unread."""
         with self._lock:
-            if site(url) != site(self.start):
-                raise ForbiddenError(f"{url} is on another site; start from there if you want its pages")
-            rules = self._robots(url)
-            if not rules.can_fetch(url, AGENT):
-                raise ForbiddenError(f"{url}: the site's robots.txt forbids it")
-            pause = max(self._delay, rules.crawl_delay(AGENT) or 0)
+            self.check(url)
+            pause = max(self._delay, self._robots(url).crawl_delay(AGENT) or 0)
             reply = self._persist(url, pause, MAX_BYTES, html_only, method, **details)
         if len(reply.body) > MAX_BYTES:
             raise CrawlError(f"{url}: the page is over the limit of {MAX_BYTES >> 20} MB")
@@ -105,7 +110,7 @@ class Client:
     def _robots(self, url: str) -> Protego:
         address = resolve("/robots.txt", url) or url
         if address not in self._rules or time.monotonic() > self._rules[address][1]:
-            self._rules[address] = Protego.parse(self._robots_text(address)), time.monotonic() + _ROBOTS_SECONDS
+            self._rules[address] = Protego.parse(self._robots_text(address)), time.monotonic() + _DAY
         return self._rules[address][0]
 
     def _robots_text(self, url: str) -> str:
@@ -119,7 +124,7 @@ class Client:
                 return reply.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace")
             target = resolve(reply.location, url)
             if target is None or site(target) != site(url):
-                raise ForbiddenError(f"{url} leads to another site, {reply.location}; start from there if it has moved")
+                raise NoPageError(f"{url} leads to another site, {reply.location}; start from there if it has moved")
             url = target
         return ""
 

@@ -5,13 +5,11 @@ from functools import lru_cache
 from http.client import responses
 from urllib.parse import urljoin
 
+from unrender.crawler import DELAY, TIMEOUT
 from unrender.crawler.addresses import resolve
-from unrender.crawler.client import MAX_REDIRECTS, Client, Reply
+from unrender.crawler.client import MAX_REDIRECTS, Client, NoPageError, Reply
 from unrender.errors import CrawlError
 from unrender.page import Page
-
-DELAY = 1.0
-TIMEOUT = 30.0
 
 
 def fetch(url: str) -> Page:
@@ -42,7 +40,7 @@ def follow(url: str, request: Callable[[str], Reply]) -> Reply:
 
 def page_of(reply: Reply) -> Page:
     if reply.status != 200:
-        raise CrawlError(f"{reply.url}: the server answered {reply.status} {responses.get(reply.status, '')}".strip())
+        raise NoPageError(f"{reply.url}: the server answered {reply.status} {responses.get(reply.status, '')}".strip())
     if not reply.is_html:
-        raise CrawlError(f"{reply.url}: this is {reply.content_type}, not an HTML page")
+        raise NoPageError(f"{reply.url}: this is {reply.content_type}, not an HTML page")
     return Page(reply.body, url=reply.url, content_type=reply.content_type or None)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from copy import copy
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal, TypeAlias, TypeVar
@@ -59,9 +58,13 @@ def cluster(pages: Iterable[Page]) -> list[list[Page]]:
 
 
 def _digest(pages: Iterable[Page], digest: Callable[[Page], _Digest]) -> tuple[list[Page], list[_Digest]]:
-    """The pages without their trees, which take many times the room, and what `digest` makes of each."""
-    both = [(copy(page), digest(page)) for page in pages]
-    return [page for page, _ in both], [result for _, result in both]
+    """The pages, and what `digest` makes of each."""
+    read, digests = [], []
+    for page in pages:
+        read.append(page)
+        digests.append(digest(page))
+        del page.tree  # it takes many times the room of the page, and is parsed again on demand
+    return read, digests
 
 
 def references(pages: Sequence[Page], like: Sequence[Page] = ()) -> list[Page]:

@@ -1,7 +1,9 @@
 """Pages that hold no content until their scripts run."""
 
 import re
+from collections.abc import Iterable
 
+from unrender.errors import PageError
 from unrender.page import Page
 from unrender.page.text import UNSEEN, text_of
 
@@ -21,6 +23,16 @@ def is_shell(page: Page) -> bool:
         _WAITING.fullmatch(text_of(element, _UNSEEN)) and element.select_one("a[href], iframe[src]") is None
         for element in (body, *body.select(_MOUNTS))
     )
+
+
+def refuse_shells(pages: Iterable[Page]) -> None:
+    """Raise if there is nothing but shells, with no JSON-LD to read either."""
+    page = None
+    for page in pages:
+        if not is_shell(page) or page.tree.select_one('script[type*="ld+json"]') is not None:
+            return
+    if page:
+        raise PageError(shell_message(page))
 
 
 def shell_message(page: Page) -> str:

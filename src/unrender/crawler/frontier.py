@@ -1,0 +1,118 @@
+"""Which link to follow next.
+
+Links are sorted into kinds by their place on the page and by how their address resembles that of a wanted page. Each
+kind keeps count of how often it gave a wanted page, or a page with links to some, and the best kind goes first.
+"""
+
+from collections import Counter, deque
+from dataclasses import dataclass
+from os.path import commonprefix
+from typing import NamedTuple
+
+from unrender.crawler.addresses import shape
+from unrender.crawler.links import Link
+
+_PROMISING = 0.5
+_LEAD_WORTH = 0.45  # below _PROMISING: a list page is fetched when the links to wanted pages run out
+_PRIOR_WEIGHT = 2
+_PATIENCE_WITH_SHAPE = 4
+_PATIENCE_WITH_KIND = 12
+
+
+class Kind(NamedTuple):
+    pattern: tuple[str, ...]
+    place: str
+    hit: float
+    """The chance of a wanted page, before any such link is tried."""
+    lead: float
+    """The chance of a page that links to wanted ones."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    url: str
+    depth: int
+    kind: Kind
+
+
+class Frontier:
+    def __init__(self, wanted_url: str, max_depth: int) -> None:
+        self._model = shape(wanted_url)
+        self._max_depth = max_depth
+        self._waiting: dict[Kind, deque[Target]] = {}
+        self._depths: dict[tuple[str, str], int] = {}
+        self._known: set[str] = set()
+        self._tries: Counter[object] = Counter()
+        self._hits: Counter[object] = Counter({self._model: 1})
+        self._leads: Counter[object] = Counter()
+
+    def add(self, links: list[Link], depth: int, wanted: bool) -> bool:
+        """Take the links of a page at `depth`. True if some new ones are likely to give wanted pages."""
+        kinds = [self._kind(link) for link in links]
+        promising = {kind for kind in set(kinds) if self._chance(kind, self._hits, kind.hit) >= _PROMISING}
+        led = any(kind in promising and link.url not in self._known for link, kind in zip(links, kinds, strict=True))
+        for link, kind in zip(links, kinds, strict=True):
+            goes_on = link.turns_page and led and not wanted  # the next page of a list is no deeper
+            target = Target(link.url, depth + (not goes_on), kind._replace(lead=0.9) if goes_on else kind)
+            if target.depth < self._depths.get((link.url, link.place), self._max_depth + 1):
+                self._depths[link.url, link.place] = target.depth
+                self._known.add(link.url)
+                self._waiting.setdefault(target.kind, deque()).append(target)
+        return led
+
+    def pop(self) -> Target | None:
+        while self._waiting:
+            kind = max(self._waiting, key=self._worth)
+            queue = self._waiting[kind]
+            while queue:
+                target = queue.popleft()
+                # A calendar or a filter makes pages without end, none of them of use.
+                if not (
+                    self._barren(shape(target.url), _PATIENCE_WITH_SHAPE) or self._barren(kind, _PATIENCE_WITH_KIND)
+                ):
+                    return target
+            del self._waiting[kind]
+        return None
+
+    def report(self, target: Target, wanted: bool, led: bool) -> None:
+        for key in target.kind, ("pattern", target.kind.pattern), shape(target.url):
+            self._tries[key] += 1
+            self._hits[key] += wanted
+            self._leads[key] += led and not wanted
+
+    def _barren(self, key: object, patience: int) -> bool:
+        return self._tries[key] >= patience and not self._hits[key] and not self._leads[key]
+
+    def _worth(self, kind: Kind) -> float:
+        return max(self._chance(kind, self._hits, kind.hit), _LEAD_WORTH * self._chance(kind, self._leads, kind.lead))
+
+    def _chance(self, kind: Kind, successes: Counter[object], prior: float) -> float:
+        """The prior, moved by what such addresses gave from other places, and then by what the kind itself gave."""
+        pattern = "pattern", kind.pattern
+        elsewhere = successes[pattern] - successes[kind], self._tries[pattern] - self._tries[kind]
+        for won, tried in elsewhere, (successes[kind], self._tries[kind]):
+            prior = (won + _PRIOR_WEIGHT * prior) / (tried + _PRIOR_WEIGHT)
+        return prior
+
+    def _kind(self, link: Link) -> Kind:
+        *parts, query = shape(link.url)
+        *model, model_query = self._model
+        pattern = [_part_pattern(part, model[index] if index < len(model) else "") for index, part in enumerate(parts)]
+        if len(parts) > 1:
+            pattern[0] = parts[0]  # a site's first folders are its sections
+        same_form = len(parts) == len(model) and query == model_query
+        if not same_form:
+            hit = 0.03
+        elif parts[:-1] == model[:-1] or (parts[0], parts[-1]) == (model[0], model[-1]):
+            hit = 0.5 if pattern[-1] == "*" else 0.7
+        else:
+            hit = 0.25 if parts[0] == model[0] else 0.1
+        above = not same_form and parts in (model[: len(parts)], [""])
+        lead = 0.8 if above and parts != [""] else 0.5 if above or link.turns_page else 0.2
+        return Kind((*pattern, query), link.place, hit, lead)
+
+
+def _part_pattern(part: str, model: str) -> str:
+    """The part if it is the model's, else the beginning that they share, as in "item-*"."""
+    start = commonprefix([part, model])  # noqa: RUF071
+    return part if part == model else start[: max(map(start.find, "-_")) + 1] + "*"
