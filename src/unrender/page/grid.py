@@ -53,7 +53,7 @@ class Grid:
 
     def cell(self, row: int, column: int) -> Element | None:
         cells = self.rows[row]
-        return cells[column] if column < len(cells) else None
+        return cells[column] if 0 <= column < len(cells) else None
 
     def above(self, row: int, column: int) -> list[Element]:
         """The cells over a place that may be its headers, from the top."""

@@ -56,14 +56,16 @@ def apply(cut: Cut, text: str) -> list[str]:
         if not -len(lines) <= cut.line < len(lines):
             return []
         text = lines[cut.line]
+    if cut.unbroken:
+        text = text.replace("\n", " ")
     if cut.after or cut.before:
         if cut.after not in text:
             return []
         text = next((rest for line in text.split("\n") if (rest := _between(line, cut)) is not None), "")
     if cut.until:
         text = text.lstrip().partition(cut.until)[0]
-    if cut.trim:
-        text = text.rstrip().removesuffix(cut.trim)
+    if cut.trim and cut.trim in text:
+        text = text.rpartition(cut.trim)[0]
     pieces = _split(text.strip(), cut.split) if cut.split else [text]
     if cut.item is not None:
         pieces = [pieces[cut.item]] if -len(pieces) <= cut.item < len(pieces) else []

@@ -73,8 +73,8 @@ def _try_queries(part: object, place: str) -> None:
     try:
         if isinstance(part, str):
             part.encode()  # JSON can spell half a surrogate pair
-        if isinstance(part, Step) and part.css:
-            probe.select(part.css)
+        for css in filter(None, (part.css, part.above) if isinstance(part, Step) else ()):
+            probe.select(css)
         if isinstance(part, Step) and part.xpath and not isinstance(compile_xpath(part.xpath)(probe), list):
             raise ValueError("the path must lead to elements")
         if isinstance(part, Units) and part.part == "runs":

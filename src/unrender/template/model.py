@@ -24,8 +24,10 @@ class Step(Part, frozen=True):
     """Keep those whose first piece of text is this."""
     xpath: str = ""
     """Go on by a relative path."""
-    column: tuple[str, ...] = ()
-    """Go to the cell of this table row, or to the cells of this table, under these headers."""
+    column: tuple[str, ...] | int = ()
+    """Go to the cell of this table row, or to the cells of this table, under these headers or in column 1, 2, ..."""
+    above: str = ""
+    """Go to the nearest match earlier on the page, such as the heading of a group of records."""
     index: int | None = None
     """Keep the one at this place; negative counts from the end."""
 
@@ -37,6 +39,8 @@ class Cut(Part, frozen=True):
     """How a value is taken out of a text. Its parts apply in the order in which they stand."""
 
     line: int | None = None
+    unbroken: bool = False
+    """Read all lines as one."""
     after: str = ""
     """Start after this text, which must be there, and stay on its line."""
     before: str = ""
@@ -44,7 +48,7 @@ class Cut(Part, frozen=True):
     until: str = ""
     """End before this text, if it is there."""
     trim: str = ""
-    """Drop this text from the end, if it stands there."""
+    """End before the last occurrence of this text, if it is there."""
     split: str = ""
     """Part at this separator: into a list, or for `item`."""
     item: int | None = None
@@ -102,12 +106,15 @@ class Group(Part, frozen=True, tag="group", tag_field="kind"):
     fields: "dict[str, Field]"
 
 
+Parting: TypeAlias = Literal["", "runs", "lines", "paragraphs", "columns"]
+
+
 class Units(Part, frozen=True):
     """Where records stand: each element found is one, or, with `part`, holds several."""
 
     find: Locator
-    part: Literal["", "runs", "lines", "columns"] = ""
-    """Runs of children that each begin at a match of `start`; lines of preformatted text; table columns."""
+    part: Parting = ""
+    """Runs of children that each begin at a match of `start`; lines; lines up to a blank one; table columns."""
     start: str = ""
     skip: tuple[str, ...] = ()
     """Texts of units that are no records, such as a header row."""

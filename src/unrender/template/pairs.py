@@ -16,7 +16,8 @@ _MAX_INLINE_WORDS = 7
 _BRACKETED = re.compile(r"【([^【】]{1,40})】\s*+[:：]?")
 _COLON = re.compile(r"([^:：]{1,40})(?:：|:(?!//)(?!(?<=\d:)\d))")
 _SEPARATOR = re.compile(r"( [/|｜／·•] )")
-_SENTENCE = re.compile(r"。|[！!]$|\.\.\.|…|[a-z]{5}\. [A-Z]")
+_ENDED = re.compile(r"。|[！!]$|\.\.\.|…")
+_TWO_SENTENCES = re.compile(r"[a-z]{4}\. [A-Z]")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -33,19 +34,16 @@ class Inline(NamedTuple):
 
 def name_of(label: str) -> str:
     """A label without its bullet, brackets and colon."""
-    name = collapse(label).lstrip("•·・■□●○◆◇▼▶»*- ").rstrip(":：¶ \u200e\u200f")
+    name = collapse(label).lstrip("•·・■□●○◆◇▼▶»*/|- ").rstrip(":：¶ \u200e\u200f")
     return name[1:-1].strip() if name[:1] + name[-1:] in ("【】", "［］") else name
 
 
 def is_name(name: str) -> bool:
     """Whether a text could name something: it is short, has a letter and is no sentence."""
-    return (
-        len(name) <= MAX_NAME
-        and name.count(" ") < _MAX_WORDS
-        and bool(_LETTER.search(name))
-        and name.count("(") == name.count(")")
-        and not _SENTENCE.search(name)
-    )
+    words = name.count(" ") + 1
+    if len(name) > MAX_NAME or words > _MAX_WORDS or name.count("(") != name.count(")"):
+        return False
+    return bool(_LETTER.search(name)) and not _ENDED.search(name) and not (words > 4 and _TWO_SENTENCES.search(name))
 
 
 def inline_pairs(line: str) -> list[Inline]:
@@ -77,13 +75,13 @@ def add_new_pairs(rule: Open, reader: Reader, record: Record) -> None:
     """Add the pairs whose names the template does not know, each under its section if the record has it."""
     known = _keys(rule.known)
     for pairs in rule.pairs:
-        for element, name, value in _new(pairs, reader, known):
+        for element, name, value in new_pairs(pairs, reader, known):
             group = _section(pairs, reader, element, record, known)
             if not group.get(name):
                 group[name] = value
 
 
-def _new(pairs: Pairs, reader: Reader, known: frozenset[str]) -> Iterator[tuple[Element, str, str]]:
+def new_pairs(pairs: Pairs, reader: Reader, known: frozenset[str]) -> Iterator[tuple[Element, str, str]]:
     for element in reader.tree.select(pairs.names):
         if pairs.value is None:
             for line in text_of(element).split("\n"):

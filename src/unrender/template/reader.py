@@ -10,7 +10,7 @@ import msgspec
 from unrender.page import Page
 from unrender.page.grid import Grid
 from unrender.page.text import BREAKING, HEADINGS, RUBY, UNSEEN, collapse, label_key, text_of, text_of_run
-from unrender.page.tree import Element, Node, Text, compile_xpath
+from unrender.page.tree import Element, Node, Text, compile_xpath, lineage
 from unrender.template import cuts
 from unrender.template.model import Locator, Rule, Step
 
@@ -67,6 +67,9 @@ class Reader:
         self._labels: dict[tuple[Node, str, bool], dict[str, list[Element]]] = {}
         self._grids: dict[Element, Grid] = {}
         self._json: dict[Element, Any] = {}
+        self._above: dict[str, dict[Element, Element | None]] = {}
+        self.origins: dict[Element, Element] = {}
+        """For each unit that is a copy, where on the page it begins."""
 
     def values(self, rule: Rule, scope: Node) -> list[str]:
         """Every value that the rule finds."""
@@ -98,6 +101,8 @@ class Reader:
             found = [node for element in found for node in path(element) if type(node) is Element]
         if step.column:
             found = [cell for element in found for cell in self._cells(element, step.column)]
+        if step.above:
+            found = [match for element in found if (match := self._nearest_above(element, step.above))]
         if step.index is not None:
             return [found[step.index]] if -len(found) <= step.index < len(found) else []
         return found
@@ -110,17 +115,29 @@ class Reader:
                 index.setdefault(label_key(element.text if step.label else opening_of(element)), []).append(element)
         return index.get(_wanted(step), [])
 
+    def _nearest_above(self, element: Element, css: str) -> Element | None:
+        if css not in self._above:  # one pass for all records, where a path backwards would take one for each
+            matches, last = set(self.tree.select(css)), None
+            self._above[css] = {each: (last := each if each in matches else last) for each in self.tree.iter_elements()}
+        return self._above[css].get(self.origin(element))
+
+    def origin(self, element: Element) -> Element:
+        """The element itself or, if it is part of a copied unit, where that begins on the page."""
+        while (root := lineage(element)[-1]) in self.origins:
+            element = self.origins[root]
+        return element
+
     def grid(self, table: Element) -> Grid:
         if table not in self._grids:
             self._grids[table] = Grid(table)
         return self._grids[table]
 
-    def _cells(self, start: Node, headers: tuple[str, ...]) -> list[Element]:
+    def _cells(self, start: Node, headers: tuple[str, ...] | int) -> list[Element]:
         line = start.closest("tr, table")
         if line is None or (table := line.closest("table")) is None:
             return []
         grid = self.grid(table)
-        if (place := grid.column(headers)) is None:
+        if (place := (headers - 1, 0) if isinstance(headers, int) else grid.column(headers)) is None:
             return []
         column, first = place
         rows = range(first, len(grid.rows)) if line == table else [grid.row_of.get(line, -1)]

@@ -15,50 +15,69 @@ from unrender.template.reader import Reader
 def find_units(reader: Reader, units: Units, scope: Node) -> list[Element]:
     found = reader.find(units.find, scope)
     if units.part:
-        found = [unit for holder in found for unit in _parts(reader, units, holder)]
+        found = [unit for holder in found for unit in parts(reader, units, holder)]
     if units.skip:
         skipped = set(map(label_key, units.skip))
         found = [unit for unit in found if label_key(text_of(unit)) not in skipped]
     return found
 
 
-def _parts(reader: Reader, units: Units, holder: Element) -> Iterator[Element]:
+def parts(reader: Reader, units: Units, holder: Element) -> Iterator[Element]:
+    """The units in one element that holds several."""
     if units.part == "columns":
         grid = reader.grid(holder)
         for column in range(1, max(map(len, grid.rows), default=0)):
             pairs = ((grid.cell(row, 0), grid.cell(row, column)) for row in range(len(grid.rows)))
-            yield Element("table", None, [_wrap("tr", [name, cell]) for name, cell in pairs if name and cell])
+            unit = Element("table", None, [_copied("tr", [name, cell]) for name, cell in pairs if name and cell])
+            reader.origins[unit] = holder
+            yield unit
+        return
+    preformatted = holder.closest("pre") is not None
+    if units.part == "runs":
+        found = _runs(holder, units.start)
     else:
-        for run in runs(holder, units.start) if units.part == "runs" else _lines(holder.children):
-            yield _wrap("div", run)
+        found = _lines(holder, preformatted=preformatted)
+    if units.part == "paragraphs":
+        found = _paragraphs(found)
+    for run in filter(None, found):
+        unit = _copied("pre" if preformatted else "div", run)
+        reader.origins[unit] = next((node for node in run if type(node) is Element and node.parent), holder)
+        yield unit
 
 
-def _wrap(tag: str, nodes: Sequence[Node]) -> Element:
+def _copied(tag: str, nodes: Sequence[Node]) -> Element:
     return Element(tag, None, map(copy, nodes))
 
 
-def runs(holder: Node, start: str) -> list[list[Node]]:
-    """The children, parted before each match of `start`. A break or a rule also ends a run before it."""
+def _runs(holder: Node, start: str) -> list[list[Node]]:
     starts = set(holder.select(f":scope > :is({start})"))
     found: list[list[Node]] = [[]]
     for node in holder.children:
         if node in starts:
             found.append([])
-        if node not in starts or start not in SEPARATORS:
-            found[-1].append(node)
-    return found if start in SEPARATORS else found[1:]
+        found[-1].append(node)
+    return found if start == "hr" else found[1:]  # a rule stands between records, not before each
 
 
-SEPARATORS = ("br", "hr")
-
-
-def _lines(nodes: Sequence[Node]) -> list[list[Node]]:
+def _lines(holder: Node, *, preformatted: bool) -> list[list[Node]]:
     lines: list[list[Node]] = [[]]
-    for node in nodes:
-        if type(node) is Text:
+    for node in holder.children:
+        if type(node) is Element and node.tag in ("br", "hr"):
+            lines += [[], []] if node.tag == "hr" else [[]]
+        elif type(node) is Text and preformatted:
             first, *rest = node.data.split("\n")
             lines[-1].append(Text(first))
             lines += ([Text(line)] for line in rest)
         else:
             lines[-1].append(node)
-    return lines
+    return [line if any(type(node) is Element or node.text.strip() for node in line) else [] for line in lines]
+
+
+def _paragraphs(lines: list[list[Node]]) -> list[list[Node]]:
+    found: list[list[Node]] = [[]]
+    for line in lines:
+        if line:
+            found[-1] += [*line, Element("br")]
+        else:
+            found.append([])
+    return found

@@ -1,0 +1,120 @@
+"""Cuts that take a value, or a list of values, out of the text that holds it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import Any
+
+from unrender.learning.locate import stretches
+from unrender.page.text import fold
+from unrender.template.cuts import outline
+from unrender.template.model import Cut
+
+Parts = tuple[dict[str, Any], float]
+"""Some of a cut's parts, and their doubt."""
+
+_TOKEN = re.compile(r"\s*(?:\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[一-鿿]+|\S)\s*")
+_ITEM_SEPARATORS = (" ", ",", "/", "|", " - ", "・", "、", ";")
+_LIST_SEPARATORS = ("\n", "、", "，", ", ", " / ", "／", ";", "|", "・", ",", "/", "·", "•")
+_MAX_DELIMITER = 40
+
+
+def _doubt(delimiter: str) -> float:
+    """Words make a delimiter telling, a lone space says little, and digits are someone's data."""
+    if any(map(str.isdigit, delimiter)) and not delimiter.rstrip().endswith((":", "：")):
+        return 1.5
+    if is_label(delimiter):
+        return 0.0
+    return 0.4 if any(map(str.isalpha, delimiter)) else 0.5 if delimiter.strip() else 0.9
+
+
+def is_label(delimiter: str) -> bool:
+    return delimiter.rstrip(" 「『").endswith((":", "：", "】")) and any(map(str.isalpha, delimiter))
+
+
+def _starts(left: str) -> list[Parts]:
+    if not left.strip():
+        return [({}, 0.0)]
+    tokens = _TOKEN.findall(left[-200:])
+    afters = dict.fromkeys(["".join(tokens[-count:]).strip() for count in (1, 2, 3, 4)] + [left.strip()])
+    found: list[Parts] = []
+    for rank, after in enumerate(afters):
+        if len(after) <= _MAX_DELIMITER:
+            # The whole of what leads a line is the surest label: "Price:" also ends "List Price:".
+            found.append(({"after": after}, _doubt(after) + (0 if after == left.strip() else 0.05 + 0.02 * rank)))
+    return found
+
+
+def _ends(right: str) -> list[Parts]:
+    if not right.strip():
+        return [({}, 0.0)]
+    tokens = _TOKEN.findall(right[:200])
+    delimiters = ["".join(tokens[:count]).rstrip() for count in (1, 2, 3)] + [right]
+    delimiters += [tokens[0], " "] if right[0] == " " else []
+    found: list[Parts] = []
+    for rank, end in enumerate(dict.fromkeys(delimiters)):
+        if len(end) <= _MAX_DELIMITER:
+            doubt = _doubt(end) + 0.03 * rank
+            wordy = any(map(str.isalpha, end))
+            found.append(({"before": end}, doubt + 0.1 * (not wordy)))
+            found.append(({"until": end}, doubt + 0.5 * wordy))
+            found.append(({"trim": end}, doubt + 0.5 * wordy + 0.05))
+    return found
+
+
+def _around(text: str, start: int, end: int) -> Iterator[tuple[str, str, list[Parts]]]:
+    """What stands left and right of a stretch on its line, and the ways to choose that line."""
+    if "\n" in text[start:end]:
+        yield text[:start].replace("\n", " "), text[end:].replace("\n", " "), [({"unbroken": True}, 0.2)]
+        return
+    before, after = text[:start].split("\n"), text[end:].split("\n")
+    lines: list[Parts] = [({}, 0.0)]
+    if "\n" in text:
+        lines.append(({"line": len(before) - 1}, 0.4 if len(before) == 1 else 0.8 + 0.03 * len(before)))
+        lines.append(({"line": -len(after)}, 0.8 + 0.03 * len(after)))
+    yield before[-1], after[0], lines
+
+
+def _combined(*choices: Sequence[Parts]) -> Iterator[tuple[Cut, float]]:
+    for parts in product(*choices):
+        yield Cut(**{name: value for part, _ in parts for name, value in part.items()}), sum(d for _, d in parts)
+
+
+def value_cuts(text: str, spelling: str) -> Iterator[tuple[Cut | None, float]]:
+    """Cuts that may leave just the value. The caller tries them: most are proposed without a look."""
+    if fold(text) == spelling:
+        yield None, 0.0
+        return
+    for start, end in islice(stretches(text, spelling), 2):
+        for left, right, lines in _around(text, start, end):
+            starts = _starts(left)
+            yield from _combined(lines, starts, _ends(right))
+            value = text[start:end]
+            if any(map(str.isdigit, value)) and len(shape := outline(value)) <= 24:
+                telling = min(len(shape) - 1, 4) / 4
+                yield from _combined(lines, [({}, 0.3), *starts], [({"shape": shape}, 0.8 - 0.6 * telling)])
+            for separator in _ITEM_SEPARATORS:
+                if separator in left + right and separator not in value:
+                    doubt = 1.2 if separator == " " else 0.9
+                    places = [(left.count(separator), doubt), (-1 - right.count(separator), doubt + 0.1)]
+                    items: list[Parts] = [({"split": separator, "item": n}, d + 0.05 * abs(n)) for n, d in places]
+                    yield from _combined(lines, items)
+
+
+def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[tuple[Cut, float]]:
+    """Cuts that may split a text into the items."""
+    for start, end in islice(stretches(text, spellings[0]), 2):
+        last = end
+        separators = {separator: 0.5 + 0.02 * rank for rank, separator in enumerate(_LIST_SEPARATORS)}
+        for number, spelling in enumerate(spellings[1:]):
+            if (stretch := next(stretches(text[last : last + 50 + 2 * len(spelling)], spelling), None)) is None:
+                break
+            if number == 0:
+                gap = text[last : last + stretch[0]]
+                separators = {gap: 0.3, gap.strip(): 0.35} if gap.strip() else {gap: 0.3}
+            last += stretch[1]
+        splits: list[Parts] = [({"split": separator}, doubt) for separator, doubt in separators.items() if separator]
+        yield from _combined(splits)
+        if "\n" not in text[start:last]:
+            for left, right, lines in _around(text, start, last):
+                yield from _combined(lines, _starts(left), _ends(right)[:6], splits)

@@ -1,0 +1,81 @@
+"""Learning one field that is a text or a list of texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from unrender.learning.locate import Spot
+from unrender.learning.locators import Locators
+from unrender.learning.propose import Candidate, Output, Proposer, Wanted
+from unrender.learning.rank import Choice, Ranking
+from unrender.template.model import Rule, Value
+
+_BACKUPS = 3
+
+
+@dataclass
+class Learned:
+    value: Value
+    outputs: list[Output]
+    choice: Choice | None = None
+
+
+def learn_value(
+    name: str,
+    taught: Sequence[Wanted | None],
+    locators: Locators,
+    company: Sequence[Sequence[int]],
+    taken: list[Spot],
+    *,
+    many: bool,
+) -> Learned:
+    """`taught` and `company` have an entry for each scope. The chosen spot is added to `taken`."""
+    proposer = Proposer(locators, name, many=many)
+    ranking = Ranking(taught, many=many)
+    candidates: dict[Rule, Candidate] = {}
+    choice = None
+    shown = [(number, wanted) for number, wanted in enumerate(taught) if wanted and wanted.texts]
+    for number, wanted in shown:
+        # Further examples propose only what the first ones leave unexplained.
+        if choice is None or wanted.misses(choice.outputs[number]) is None:
+            for candidate in proposer.candidates(wanted, company[number], taken):
+                if candidate.rule not in candidates or candidate.doubt < candidates[candidate.rule].doubt:
+                    candidates[candidate.rule] = candidate
+            choice = ranking.choose(list(candidates.values())) if candidates else None
+    if choice is None:
+        if many and shown and len(shown[0][1].texts) > 1:
+            return _gathered(name, shown[0], len(taught), locators, company, taken)
+        return Learned(Value(many=many), [()] * len(taught))
+    taken.append(choice.rules[0].spot)
+    value = Value(tuple(map(choice.rule, choice.rules)), many=many, backups=_backups(choice))
+    return Learned(value, choice.outputs, choice)
+
+
+def _gathered(
+    name: str,
+    example: tuple[int, Wanted],
+    scopes: int,
+    locators: Locators,
+    company: Sequence[Sequence[int]],
+    taken: list[Spot],
+) -> Learned:
+    """A list whose items have no markup in common: each is a field of its own."""
+    number, wanted = example
+    parts = []
+    for text in wanted.texts:
+        taught = [Wanted(wanted.scope, [text]) if other == number else None for other in range(scopes)]
+        parts.append(learn_value(name, taught, locators, company, taken, many=False))
+    rules = tuple(rule for part in parts for rule in part.value.rules[:1])
+    outputs = [sum(outputs, ()) for outputs in zip(*(part.outputs for part in parts), strict=True)]
+    return Learned(Value(rules, many=True, gather=True), outputs)
+
+
+def _backups(choice: Choice) -> tuple[Rule, ...]:
+    """Portable rules that never contradict the chosen ones, and find nearly all that those do."""
+    wanted = sum(map(bool, choice.outputs))
+    kept: dict[object, Rule] = {}
+    for candidate in sorted(choice.weights, key=lambda candidate: candidate.doubt):
+        if candidate.portable:
+            agreed = [new == old for new, old in zip(candidate.outputs, choice.outputs, strict=True) if new]
+            if all(agreed) and len(agreed) >= 0.7 * wanted:
+                kept.setdefault((id(candidate.spot), candidate.kind), candidate.rule)
+    return tuple(kept.values())[:_BACKUPS]

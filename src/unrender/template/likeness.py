@@ -1,0 +1,40 @@
+"""How much a text looks like a value of a field."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rapidfuzz.distance import Indel
+
+from unrender.page.text import shape
+
+_WORDS = re.compile(r"[aあア漢](?:[ aあア漢.,'’&・、。-]*[aあア漢])?")
+
+
+@lru_cache(maxsize=2**14)
+def silhouette(text: str) -> str:
+    """A text's shape with each run of words as one mark: names and titles differ in all but that."""
+    return _WORDS.sub("a", shape(text[:200]))[:24]
+
+
+@lru_cache(maxsize=2**14)
+def _features(text: str) -> tuple[str, float, float]:
+    head = text[:200]
+    return silhouette(text), sum(map(str.isdigit, head)) / len(head), len(text) + 2.0
+
+
+def likeness(text: str, samples: Sequence[str]) -> float:
+    """From 0 to 1, by shape, share of digits and length, against the nearest sample."""
+    outline, digits, length = _features(text)
+    best = 0.0
+    for sample in samples:
+        other_outline, other_digits, other_length = _features(sample)
+        ratio = min(length, other_length) / max(length, other_length)
+        alike = 0.5 + 0.5 * Indel.normalized_similarity(outline, other_outline)
+        best = max(best, alike * (1 - abs(digits - other_digits)) * min(1.0, 2 * ratio) ** 0.7)
+    return best
+
+
+def worth(text: str, samples: Sequence[str]) -> float:
+    """Likeness as evidence: -1 for a text unlike the samples, 0 where a blank would be as likely, 1 at most."""
+    return min(1.0, (likeness(text, samples) - 0.35) / 0.35)
