@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from unrender.discovery.fields import put
+from unrender.discovery.fields import arranged
 from unrender.discovery.furniture import announces_aside, set_aside
 from unrender.discovery.judge import drop_headings, forms_of, judge
 from unrender.discovery.labels import sightings
@@ -17,7 +17,7 @@ from unrender.discovery.unlabelled import unlabelled_fields
 from unrender.errors import TemplateError
 from unrender.page import Page, PageLike
 from unrender.page.text import label_key
-from unrender.template.model import Field, Group, Model
+from unrender.template.model import Model
 
 MAX_PAGES = 50
 
@@ -61,9 +61,4 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
     if unlabelled:
         names = {label_key(entry.names[0]) for entry in found}
         found += (entry for entry in unlabelled_fields(sheets, taken) if label_key(entry.names[0]) not in names)
-    if not found:
-        raise TemplateError("the pages show no names with values, and no list: teach one example with `learn`")
-    fields: dict[str, Field] = {}
-    for entry in sorted(found, key=lambda entry: entry.order):
-        put(fields, entry.names, entry.field)
-    return Model(fields=fields, open=open_rule)
+    return Model(fields=arranged(found), open=open_rule)

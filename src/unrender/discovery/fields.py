@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from unrender.template.model import Field, Group
+from unrender.template.model import Field, Group, Value
 
 
 class Found(NamedTuple):
@@ -12,6 +12,17 @@ class Found(NamedTuple):
     field: Field
     order: float
     """Where it stands on the page, from 0 to 1."""
+
+
+def arranged(found: Sequence[Found]) -> dict[str, Field]:
+    """The fields in the pages' order. One that is called as a section is goes into that section."""
+    sections = {entry.names[:depth] for entry in found for depth in range(1, len(entry.names))}
+    fields: dict[str, Field] = {}
+    for names, field, _ in sorted(found, key=lambda entry: entry.order):
+        if names in sections:
+            names = (*names, names[-1] if isinstance(field, Value) and not field.many else "items")
+        put(fields, names, field)
+    return fields
 
 
 def put(fields: dict[str, Field], names: Sequence[str], field: Field) -> None:

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
+from unrender.discovery.markup import words
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import HEADINGS
 
 _BY_ROLE = "nav, footer, dialog, noscript, [role=navigation], [role=contentinfo], [role=search], [role=dialog]"
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _BY_WORD = re.compile(
     r"\w*(nav|navi|navigation|navbar|menu|footer|crumbs?)|nav(?!y)\w*|foot|ads?|advert\w*|sponsor\w*|banner|promo|related"
     r"|recommend\w*|similar\w*|upsell|crosssell|share|sharing|social|cookies?|modal|popover|popup|tooltip|login|signin"
@@ -18,12 +18,8 @@ _BY_HEADING = re.compile(
     r"|recently viewed|discussions?$|forums?$|more like this|bought together|customers (who|\w+ buy))|関連(商品|記事|作品|情報|リンク)|おすすめ|オススメ|この商品を(見|買)",
     re.IGNORECASE,
 )
+_READERS = frozenset({"#comments", ".comments", ".comments-area"})  # what they write may outweigh the page
 _MOST = 0.5  # of a page's own text; a box with more is the content, whatever it is called
-
-
-def words(mark: str) -> list[str]:
-    """The words of a class or id: "mainNav_2" has "main" and "nav"."""
-    return [word.lower() for word in _WORDS.findall(mark)]
 
 
 @lru_cache(maxsize=8192)
@@ -45,7 +41,7 @@ def set_aside(sheet: Sheet) -> None:
         if box.parent.aside:
             box.aside = True
         elif box.element in found or any(map(_is_aside, box.marks)) or _has_aside_heading(sheet, box):
-            box.aside = sheet.own(box.start, box.end) <= most
+            box.aside = sheet.own(box.start, box.end) <= most or not _READERS.isdisjoint(box.marks)
     for piece in sheet.pieces:
         piece.aside = piece.parent.aside
 

@@ -1,5 +1,6 @@
 """Which sightings are pairs about the page's subject. One page cannot tell; the series can."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from unrender.discovery.sheets import Box, Sheet
 
 _RIVALS = 8
 _CARDS = 5
+_LONGEST_FIXED = 200
+_NUMBER = re.compile(r"\d+")
 _ADJACENT = 2  # pieces of text
 
 
@@ -118,6 +121,13 @@ def _plausible(form: Form, count: int) -> dict[str, list[Sighting]]:
     single = {key: seen for key, seen in form.names.items() if not _repeats(seen)}
     if sum(map(len, single.values())) < total / 2:
         return {}
+    # Numbered names before links are the places of a ranking.
+    numbered = Counter(_NUMBER.sub("0", key) for key in single)
+    single = {
+        key: seen
+        for key, seen in single.items()
+        if numbered[_NUMBER.sub("0", key)] < 3 or fmean(s.sheet.linked(s.start, s.end) for s in seen) < 0.5
+    }
     least = min(count, max(2, round(0.15 * count)))
     usual = {key: seen for key, seen in single.items() if pages_of(seen) >= least}
     fixed = sum(len(seen) for seen in single.values() if pages_of(seen) >= min(count, 2)) / total
@@ -142,11 +152,12 @@ def _convinces(seen: list[Sighting], neighbours: int, fixed: float, count: int) 
     pieces = fmean(s.end - s.start for s in seen)
     if sign >= Sign.TAG:
         return fixed >= 0.3 or pages_of(seen) > count / 2
-    teaser = linked > 0.2 and pieces > 3 and fmean(len(s.value) / (s.end - s.start) for s in seen) > 25
+    teaser = linked > 0.1 and pieces > 3 and fmean(len(s.value) for s in seen) > 150
     if teaser or fixed < 0.6 or fmean(s.sheet.shared(s.label) for s in seen) < 0.1:
         return False
     if sign == Sign.HEADING:
-        return varies(seen) and linked < 0.3 and pieces < 4
+        worded = len({s.value[:20] for s in seen}) == 1  # the site's own sentence around a word or two
+        return varies(seen) and linked < 0.3 and pieces < 4 and not worded
     if sign == Sign.STYLE:
         if seen[0].way.read != "text":  # a bold word in running text is seldom a name
             return neighbours > 2 and fmean(len(s.value) for s in seen) < 80
@@ -216,9 +227,13 @@ def _drop_nested(forms: Sequence[Form]) -> None:
             if not inner or (outer, form) in losers:
                 continue
             standing = max((s.sign > Sign.HEADING, pages_of(theirs.kept[s.key]), s.sign) for s, theirs in inner)
+            # Names in the bare text of a value come and go with it; those with markup are the template's.
+            needed = 0.7 if all(theirs.inline for _, theirs in inner) else 0.3
             rival = outer.sign >= Sign.TAG and (
-                standing[1] < 0.7 * pages_of(form.kept[outer.key]) or standing[2] < Sign.TAG
+                standing[1] < needed * pages_of(form.kept[outer.key]) or standing[2] < Sign.TAG
             )
+            if outer.label.tag == "tr" and any(s.label.tag in ("th", "td") for s, _ in inner):
+                rival = False
             if rival or (outer.sign > standing[2] and len(inner) == 1):
                 losers.update(inner)
             else:
@@ -239,6 +254,8 @@ def _drop_dead(forms: Sequence[Form]) -> None:
         rows = Counter(_holder(s) for seen in form.kept.values() for s in seen if s.sign >= Sign.TAG)
 
         def belongs(s: Sighting, rows: Counter[Box] = rows) -> bool:
+            if len(s.value) > _LONGEST_FIXED:
+                return False
             if _holder(s) in holders:
                 return True
             if s.sign < Sign.TAG:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from unrender.discovery.furniture import words
+from unrender.discovery.markup import words
 from unrender.discovery.matrices import Matrix, is_stressed
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import BREAKING, HEADINGS, label_key, text_of
@@ -20,6 +20,7 @@ _CONTROLS = "select, textarea, input:not([type=hidden], [type=image], [type=subm
 _HOLDS_PAIR = re.compile(r"(?:：|】|(?<!\d):) ?\S|\d: \S")
 _LAYOUT = ("table", "div", "form", "center")
 _MAX_NAME_PIECES = 4
+_MAX_MORE_PIECES = 3
 
 
 class Sign(IntEnum):
@@ -111,10 +112,8 @@ class _Finder:
         last, inner = self.pieces[box.end - 1], box.innermost()
         if box.tag not in ("th", "dt") and _HOLDS_PAIR.search(self.sheet.text(box.start, box.end)):
             return None
-        if count > 1 and len({(p.linked, p.aside) for p in self.pieces[box.start : box.end] if len(p.text) > 1}) > 1:
-            if box.tag not in ("th", "dt"):
-                return None
-        if last.aside:
+        mixed = count > 1 and len({p.linked for p in self.pieces[box.start : box.end] if len(p.text) > 1}) > 1
+        if last.aside or (mixed and box.tag not in ("th", "dt")):
             return None
         after = self.pieces[box.end] if box.end < box.parent.end else None
         if last.text[-1] in ENDINGS or (after and after.text[0] in ":："):
@@ -226,11 +225,25 @@ class _Finder:
             if pair.lead not in text and not pair.until:
                 continue
             if pair.value:
-                way = Way(cut=Cut(after=pair.lead, until=pair.until))
-                yield Sighting(self.sheet, piece, pair.name, pair.lead, Sign.COLON, piece.start, end, way, pair.value)
+                cut, value = Cut(after=pair.lead, until=pair.until), pair.value
+                if not pair.until and self._runs_on(piece, end):
+                    cut, value = (
+                        Cut(unbroken=True, after=pair.lead),
+                        f"{value} {self.sheet.text(end, piece.parent.end)}",
+                    )
+                    end = piece.parent.end
+                yield Sighting(
+                    self.sheet, piece, pair.name, pair.lead, Sign.COLON, piece.start, end, Way(cut=cut), value
+                )
             elif piece.index == 0 and len(kids) > 1 and kids[1].start not in self.sure and pair.lead == text:
                 way = Way("*[normalize-space()][1]") if kids[1].tag else Way(cut=Cut(line=1))
                 yield self._sighting(piece, pair.name, text, Sign.COLON, kids[1:2], way)
+
+    def _runs_on(self, piece: Box, end: int) -> bool:
+        """Whether the lines after a pair's first, to the end of its element, are more of its value."""
+        rest = self.pieces[end : min(piece.parent.end, end + _MAX_MORE_PIECES + 1)]
+        plain = not any(p.linked or p.parent is not piece.parent or inline_pairs(p.text) for p in rest)
+        return piece.index == 0 and 0 < len(rest) <= _MAX_MORE_PIECES and plain
 
     def _below(self, grid: Matrix) -> Iterator[Sighting]:
         """A row of names above one row of values."""
@@ -238,7 +251,7 @@ class _Finder:
             return
         for label, cell in zip(*grid.rows, strict=True):
             lead = text_of(label.element).replace("\n", " ")
-            if is_name(name := name_of(lead)) and cell.tag:
+            if is_name(name := name_of(lead)) and cell.tag and _place(label) == _place(cell):
                 yield self._sighting(label, name, lead, Sign.STYLE, [cell], _beneath(label, cell))
 
 

@@ -8,14 +8,16 @@ from msgspec.structs import replace
 
 from unrender.discovery.fields import Found
 from unrender.discovery.judge import Form, pages_of
-from unrender.discovery.labels import ENDINGS, Sighting, Way
-from unrender.discovery.places import markup_name, path_of, selector, tags_of
+from unrender.discovery.labels import ENDINGS, Sighting, Sign, Way
+from unrender.discovery.markup import markup_name
+from unrender.discovery.places import path_of, selector, tags_of
 from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet
 from unrender.discovery.tails import without_tails
 from unrender.page.text import fold, label_key
 from unrender.page.tree import xpath_string
 from unrender.template.model import Cut, Open, Pairs, Rule, Step, Value
+from unrender.template.pairs import new_pairs
 
 _LONGEST_ITEM = 120
 
@@ -44,6 +46,9 @@ def named_fields(forms: Sequence[Form], sheets: Sequence[Sheet], outline: Outlin
             regions.append(_region(form, css, sheets))
             known += (seen[0].name for key, seen in form.names.items() if key not in form.kept)
     known += (name for entry in found for name in entry.names)
+    # What else the open rule would find on these pages has been seen and judged to be no pair.
+    kept = frozenset(key for form in forms for key in form.kept)
+    known += (name for pairs in regions for sheet in sheets for _, name, _ in new_pairs(pairs, sheet.reader, kept))
     fields = [Found(entry.names, entry.field, entry.order) for entry in _merged(found)]
     return fields, Open(tuple(regions), tuple(sorted(set(known)))) if regions else None
 
@@ -56,7 +61,11 @@ def _fields(css: str, seen: list[Sighting], outline: Outline) -> Iterator[Named]
         sections[tuple(map(outline.title, sighting.sections))].append(sighting)
     recurs = sum(map(pages_of, sections.values())) > pages_of(seen)
     if not recurs:
-        sections = defaultdict(list, {max(sections, key=lambda titles: len(sections[titles])): seen})
+        titles = max(sections, key=lambda titles: len(sections[titles]))
+        usual = (
+            t for t in titles if 2 * sum(len(here) for theirs, here in sections.items() if t in theirs) >= len(seen)
+        )
+        sections = defaultdict(list, {tuple(usual): seen})
     for titles, here in sections.items():
         within = _within(here[0]) if recurs and titles else ""
         if field := _value(css, here, within):
@@ -133,7 +142,8 @@ def _is_list(seen: list[Sighting]) -> bool:
 def _is_open(form: Form) -> bool:
     """Whether whatever else is written in this form is likely a pair too."""
     kept = sum(map(len, form.kept.values()))
-    return len(form.kept) > 1 and kept >= 0.8 * sum(map(len, form.names.values()))
+    headed = all(seen[0].sign == Sign.HEADING for seen in form.kept.values())
+    return len(form.kept) > 1 and not headed and kept >= 0.8 * sum(map(len, form.names.values()))
 
 
 def _region(form: Form, css: str, sheets: Sequence[Sheet]) -> Pairs:

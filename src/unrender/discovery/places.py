@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-from unrender.discovery.furniture import words
 from unrender.discovery.sheets import Box, Sheet
-from unrender.page.text import HEADINGS
 from unrender.page.tree import escape_identifier
 
 Path: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
@@ -14,12 +12,6 @@ Path: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 
 _NEAR = 3
 _LANDMARKS = 4
-_MEANINGS = {"a": "name", "time": "date", "address": "address", "dd": "description", "cite": "source"}
-_VAGUE = frozenset(
-    """a align auto b big block bold bottom box center clear clearfix col color column container content data div even
-    first flex font grid inline inner item large last left lg main md medium mb ml mr mt normal odd outer px py right
-    row section size sm small span style text top txt value wrap wrapper xl xs""".split()  # noqa: SIM905
-)
 
 
 def path_of(box: Box) -> Path:
@@ -74,17 +66,3 @@ def selector(found: Iterable[Path], sheets: Sequence[Sheet]) -> str:
     counts = [len(tree.select(whole)) for tree in trees]
     fitting = (css for css in options if all(len(t.select(css)) == n for t, n in zip(trees, counts, strict=True)))
     return next(fitting, whole)
-
-
-def meaning(tag: str) -> str:
-    """What a tag alone says of its text."""
-    return "title" if tag in HEADINGS or tag == "dt" else _MEANINGS.get(tag, "")
-
-
-def markup_name(marks: Sequence[str]) -> str:
-    """What an element's classes or id call it, without the words of layout; empty if they say nothing."""
-    for mark in sorted(marks, key=lambda mark: mark[0] != "."):
-        found = [word for word in words(mark) if word not in _VAGUE and len(word) > 2]
-        if found and not any(c.isdigit() for c in mark[:-2]) and all(set(word) & set("aeiouy") for word in found):
-            return "_".join(found[-2:])
-    return ""

@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from statistics import median
 
 from msgspec.structs import replace
 
 from unrender.discovery.fields import Found, put
-from unrender.discovery.places import markup_name, meaning, path_of, selector, step_css
+from unrender.discovery.markup import markup_name, tag_name
+from unrender.discovery.places import path_of, selector, step_css
 from unrender.discovery.repeats import Repeat
 from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet, marks_of
@@ -34,9 +36,11 @@ def list_field(repeat: Repeat, sheets: Sequence[Sheet], outline: Outline) -> Fou
         return None
     titles = Counter(tuple(map(outline.title, outline.over(s.sheet, s.holder, s.units[0][0]))) for s in stretches)
     names, count = titles.most_common(1)[0]
-    if not names or count < 0.7 * len(stretches):
+    if repeat.cutting.start == "p" and isinstance(field, Value):
+        names = ("body",)
+    elif not names or count < 0.7 * len(stretches):
         first = stretches[0]
-        around = (markup_name(box.marks) for box, _ in zip(first.holder.lineage(), range(2), strict=False))
+        around = (markup_name(box.marks) for box in islice(first.holder.lineage(), 2))
         names = (next(filter(None, around), "items"),)
     return Found(names, field, median(s.units[0][0] / len(s.sheet.pieces) for s in stretches))
 
@@ -84,18 +88,23 @@ def _records(repeat: Repeat, css: str) -> Field | None:
     found = {sheet: find_units(sheet.reader, units, sheet.reader.tree) for sheet in list(found)[:_SAMPLED_PAGES]}
     sample = [unit for all in found.values() for unit in _spread([u for u in all if u.text.strip()])]
     fields: dict[str, Field] = {}
-    for name, value in _Columns(sample).within(sample, (), ""):
-        if len(fields) < _MAX_FIELDS:
+    readings: set[tuple[str | None, ...]] = {(None,) * len(sample)}
+    reader = repeat.stretches[0].sheet.reader
+    for name, value in islice(_Columns(sample).within(sample, (), ""), _MAX_FIELDS):
+        reading = tuple(reader.value(value.rules[0], unit) for unit in sample)
+        if reading not in readings and not (name in ("url", "image") and f"{name} 2" in fields):
+            readings.add(reading)
             put(fields, [name], value)
     if not fields:
         return None
-    if len(fields) == 1 and not part:
+    prose = start == "p" and median(stretch.parts for stretch in repeat.stretches) < 2 and "url" not in fields
+    if not part and (prose or len(fields) == 1):
         return Value((Rule(units.find),), many=True)
     # Headers, pagers and advertisements among the records fill few fields: ask for as many as keeps the rest.
     counts = {sheet: [filled(fill(fields, sheet.reader, unit)) for unit in _ends(all)] for sheet, all in found.items()}
     odd = {sheet: len(all) - wanted[sheet] for sheet, all in found.items()}
     least = min(
-        range(1, len(fields) + 1),
+        range(1, max(1, len(fields) * 2 // 3) + 1),
         key=lambda least: sum(abs(sum(count < least for count in counts[sheet]) - odd[sheet]) for sheet in counts),
     )
     return Records((units,), fields, least)
@@ -126,7 +135,7 @@ class _Columns:
         """`elements` are one element of each record, and `steps` lead to it."""
         first = elements[0]
         if steps:
-            name = first.attr("itemprop") or markup_name(_shared_marks(elements)) or name or meaning(first.tag)
+            name = first.attr("itemprop") or markup_name(_shared_marks(elements)) or tag_name(first.tag, name)
         find = (Step(":scope > " + " > ".join(steps)),) if steps else ()
         groups = self._groups(elements) if len(steps) < _MAX_DEPTH else {}
         own = [text for element in elements if _WORD.search(text := _own_text(element))]
@@ -182,7 +191,7 @@ class _Columns:
         texts = [text for text in texts if _WORD.search(text)]
         if len(texts) < self.least:
             return
-        if len(set(texts)) == 1 and len(texts) > 1 and not self.label:
+        if len(set(texts)) == 1 and len(texts) > 1 and (texts[0][-1] in ":：" or not self.label):
             self.label = name_of(texts[0]) if texts[0][-1] in ":：" and is_name(texts[0]) else ""
             return
         leads = Counter(pair.lead for text in texts for pair in inline_pairs(text.partition("\n")[0])[:1] if pair.value)

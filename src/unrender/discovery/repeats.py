@@ -1,5 +1,6 @@
 """The lists of a series: sibling subtrees, or runs of siblings, that repeat one shape with text of the page's own."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ _LEAST_SHARE = 0.08  # of the pages' own text
 _MAIN_SHARE = 0.4
 _ALIKE = 0.5
 _MANY = 6
+_LINK_END = re.compile(r"\d++|(?<=[/=])[^/=]*+/?$")
 
 
 class Cutting(NamedTuple):
@@ -68,7 +70,7 @@ def repeats(sheets: Sequence[Sheet], grids: dict[Sheet, list[Matrix]], pairs: li
     options = [
         repeat
         for repeat in found.values()
-        if len({stretch.sheet for stretch in repeat.stretches}) >= 0.15 * len(sheets)
+        if len({stretch.sheet for stretch in repeat.stretches}) >= max(0.15 * len(sheets), min(2, len(sheets) - 1))
         and repeat.weight > (0 if repeat.cutting.headers else _LEAST_SHARE * own)
         and not _holds(repeat, names)
         # A list that is a pair's value stays one, unless it is a table or what the page is about.
@@ -100,8 +102,15 @@ def _is_finer(inner: Repeat, outer: Repeat) -> bool:
     units, theirs = (sum(len(stretch.units) for stretch in repeat.stretches) for repeat in (inner, outer))
     parts = sum(stretch.parts for stretch in inner.stretches) / len(inner.stretches)
     cells = inner.stretches[0].holder.tag == "tr"
+    if cells and parts < 2:  # cells of one text each are a record's values, unless all link to one kind of page
+        return units > 1.5 * theirs and all(map(_links_alike, inner.stretches))
     odd = sum(stretch.odd for stretch in inner.stretches)
-    return units > 1.5 * theirs and odd < 0.1 * units and (parts >= 2 or (units >= _MANY * theirs and not cells))
+    return units > 1.5 * theirs and odd < 0.1 * units and (parts >= 2 or units >= _MANY * theirs)
+
+
+def _links_alike(stretch: Stretch) -> bool:
+    links = [stretch.sheet.pieces[start].element.closest("a") for start, _ in stretch.units]
+    return all(links) and len({_LINK_END.sub("", link.attr("href") or "") for link in links if link}) == 1
 
 
 def _tables(sheet: Sheet, grids: list[Matrix]) -> Iterator[tuple[Cutting, Stretch]]:
@@ -157,7 +166,9 @@ def _cuttings(sheet: Sheet, holder: Box) -> Iterator[tuple[Cutting, list[Span]]]
         if block or all(a.end == b.start or _breaks(sheet, b) for a, b in pairwise(leaders)):
             yield Cutting("", start), [(leader.start, leader.end) for leader in leaders]
         spans = [(a.start, b.start) for a, b in pairwise(leaders)]
-        if sum(a.end < b.start for a, b in pairwise(leaders)) > len(spans) / 2 and all(map(_opens(sheet), leaders)):
+        if sum(a.end < b.start for a, b in pairwise(leaders)) > len(spans) / 2 and all(
+            _breaks(sheet, b) for b in leaders[1:]
+        ):
             yield Cutting("runs", start), [*spans, (leaders[-1].start, _end_of_last(leaders, kids))]
     if any(box.tag == "pre" for box in holder.lineage()):
         if leaders := max(groups.values(), key=len, default=[]):
@@ -171,10 +182,6 @@ def _cuttings(sheet: Sheet, holder: Box) -> Iterator[tuple[Cutting, list[Span]]]
 
 def _breaks(sheet: Sheet, box: Box) -> bool:
     return sheet.pieces[box.start].line != sheet.pieces[box.start - 1].line
-
-
-def _opens(sheet: Sheet):  # type: ignore[no-untyped-def]
-    return lambda box: box.index == 0 or _breaks(sheet, box)
 
 
 def _end_of_last(leaders: list[Box], kids: list[Box]) -> int:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from unrender.discovery.furniture import words
+from unrender.discovery.markup import words
 from unrender.discovery.matrices import is_stressed
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import BREAKING, HEADINGS, label_key, text_of
@@ -12,6 +12,7 @@ from unrender.template.pairs import MAX_NAME, is_name, name_of
 _TITLING = HEADINGS - {"h1"} | {"caption", "legend", "summary"}
 _TITLING_WORDS = frozenset({"section", "heading", "header", "head", "group", "title"})
 _MAX_DEPTH = 2
+_MAX_FORKS = 4  # branchings of the tree between a heading and what it heads
 
 
 def title_of(heading: Box) -> str:
@@ -59,7 +60,11 @@ class Outline:
     def above(self, box: Box) -> tuple[Box, ...]:
         """The headings over a box, outermost first."""
         found: list[Box] = []
+        forks = 0
         for inner in box.lineage():
+            forks += len(inner.kids) > 1 and inner is not box
+            if forks > _MAX_FORKS:
+                break
             heading = self._heading_before(inner)
             if heading is None or (inner is box and heading.tag == box.tag and heading.tag not in ("th", "td")):
                 continue
@@ -67,6 +72,7 @@ class Outline:
             if label_key(title) not in self._fixed or not is_name(title):
                 break
             found.append(heading)
+            forks = 1
         return tuple(reversed(found[:_MAX_DEPTH]))
 
     def over(self, sheet: Sheet, holder: Box, start: int) -> tuple[Box, ...]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from rapidfuzz.distance import LCSseq
 
+from unrender.learning.selectors import is_generated
 from unrender.page import Page
 from unrender.page.text import BREAKING, UNSEEN, collapse
 from unrender.page.tree import Element, Text
@@ -162,6 +163,7 @@ def survey(pages: Sequence[Page]) -> list[Sheet]:
     align(sheets)
     counts = Counter(mark for sheet in sheets for mark in {mark for box in sheet.boxes for mark in box.marks})
     stable = {mark for mark, count in counts.items() if count > len(sheets) / 2 or (count > 2 and mark[0] == ".")}
+    stable -= {mark for mark in stable if is_generated(mark[1:])}
     # "row1", "row2" and so on number things that are alike.
     series = Counter(_DIGITS.sub("", mark) for mark in counts if _DIGITS.search(mark))
     stable -= {mark for mark in stable if _DIGITS.search(mark) and series[_DIGITS.sub("", mark)] > 2}

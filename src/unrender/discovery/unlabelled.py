@@ -7,7 +7,8 @@ from statistics import median
 from typing import Any
 
 from unrender.discovery.fields import Found
-from unrender.discovery.places import Path, markup_name, meaning, near, path_of, selector, tags_of
+from unrender.discovery.markup import tag_name, thing_named
+from unrender.discovery.places import Path, near, path_of, selector, tags_of
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import BREAKING, fold
 from unrender.page.tree import css_string
@@ -15,9 +16,12 @@ from unrender.template.model import Rule, Step, Value
 
 _JSON_LD = 'script[type="application/ld+json"]'
 _NOT_SUBJECTS = frozenset({"BreadcrumbList", "WebSite", "WebPage", "ItemList", "ImageObject", "SiteNavigationElement"})
-_NOT_FACTS = frozenset({"review", "reviews", "comment", "publisher", "potentialAction", "mainEntityOfPage", "isPartOf"})
+_NOT_FACTS = frozenset(
+    """comment height isAccessibleForFree isPartOf isRelatedTo isSimilarTo mainEntityOfPage potentialAction publisher
+    review reviews speakable width""".split()  # noqa: SIM905
+)
 _MAIN_KEYS = ("name", "text", "url")
-_SAME_THING = {"name": "title", "headline": "title"}
+_SAME_THING = {"name": "title", "headline": "title", "thumbnailUrl": "image", "offers": "url"}
 _PRICE = re.compile(r"[$€£¥￥]\s?\d[\d.,]*|\d[\d.,]*\s?[€円]")
 _PROSE = 150
 _MAX_BY_CLASS = 20
@@ -72,7 +76,7 @@ def _from_meta() -> Iterator[Proposal]:
     for name, key in (
         ("description", "og:description"),
         ("image", "og:image"),
-        ("published", "article:published_time"),
+        ("datePublished", "article:published_time"),
     ):
         yield name, _at(f"meta[property={css_string(key)}]", "content"), 0
     yield "price", _at('meta[property$=":price:amount"], meta[itemprop=price]', "content"), 0
@@ -156,12 +160,12 @@ def _name(sheet: Sheet, box: Box, taken: set[Box]) -> str:
     if size < _PROSE and any(kid.tag in BREAKING and kid.tag != "br" for kid in box.kids):
         return ""
     same = (above for above in box.lineage() if above.start == box.start and above.end == box.end)
-    name = next(filter(None, (markup_name(above.marks) for above in same)), "")
+    name = next(filter(None, (thing_named(above.marks) for above in same)), "")
     if size < 30 and _PRICE.fullmatch(sheet.text(box.start, box.end)) and "price" not in name:
         return "price"
     if size >= _PROSE and sheet.linked(box.start, box.end) < 0.3:
         return name or "description"
-    return name or (meaning(box.tag) if box.tag in ("time", "address") else "")
+    return name or (tag_name(box.tag) if box.tag in ("time", "address") else "")
 
 
 def _images(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
