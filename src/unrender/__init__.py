@@ -3,14 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from unrender.errors import AmbiguityWarning, MisfitWarning, SkippedPageWarning, UnrenderError
+from unrender.errors import AmbiguityWarning, DataWarning, MisfitWarning, SkippedPageWarning, UnrenderError
 
 if TYPE_CHECKING:
-    from unrender.api import Template, cluster, crawl, discover, learn, load, similar
+    from unrender.api import Template, cluster, crawl, discover, learn, load, query, similar, typed
     from unrender.page import Page
 
 __all__ = [
     "AmbiguityWarning",
+    "DataWarning",
     "MisfitWarning",
     "Page",
     "SkippedPageWarning",
@@ -21,7 +22,9 @@ __all__ = [
     "discover",
     "learn",
     "load",
+    "query",
     "similar",
+    "typed",
 ]
 
 

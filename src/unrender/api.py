@@ -16,6 +16,9 @@ from unrender.template.extract import extract
 from unrender.template.model import Model
 
 if TYPE_CHECKING:
+    from unrender.analysis.alignment import FieldMapping
+    from unrender.analysis.run import Answer
+    from unrender.analysis.sites import Sources
     from unrender.crawler.crawl import Visit
     from unrender.series import Similarity
 
@@ -133,3 +136,33 @@ def crawl(
 
     with closing(Visitor(url, delay, timeout, headers or {}, Path(archive) if archive else None, render)) as visitor:
         return Crawl(visitor, depth, max_pages, progress).run(listed)
+
+
+def typed(records: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """The records with numbers, dates and booleans for their text. A field's type is decided from all its values.
+
+    An amount's unit stands beside it in `NAME_unit`, and a text that says more or does not parse in `NAME_text`.
+    """
+    from unrender.analysis.typed import Typed
+
+    return list(Typed(list(records)))
+
+
+def query(
+    records: "Sources",
+    where: str | None = None,
+    *,
+    select: str | Iterable[str] = (),
+    sort: str | Iterable[str] = (),
+    limit: int | None = None,
+    sql: str | None = None,
+    fields: "FieldMapping | str | os.PathLike[str] | None" = None,
+) -> "Answer":
+    """The rows of one or more sites that pass a condition such as "screen >= 17in and price <= 20万円".
+
+    A site is a file or a list of records; several come as a list, or as a dict by name. `fields` says how the sites'
+    fields align, where that is not to be worked out. Rows that cannot be compared issue `DataWarning`.
+    """
+    from unrender.analysis.run import run
+
+    return run(records, where, select, sort, limit, sql, fields)

@@ -18,6 +18,7 @@ COMMANDS = {
     "learn": "learn",
     "discover": "discover",
     "extract": "extract",
+    "query": "query",
     "crawl": "crawl",
     "similar": "series",
     "cluster": "series",

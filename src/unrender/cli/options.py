@@ -1,6 +1,7 @@
 """Arguments and options that commands share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,14 @@ save_option = click.option("--save", type=FILE, metavar="T.json", help="Also sav
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds -o and --format, and hands them to the command as one `output: Output`."""
+    """Adds -o, --format and --typed, and hands them to the command as one `output: Output`."""
 
     @click.option("-o", "--output", metavar="OUT", help="The file to write; its ending sets the format.")
     @click.option("--format", type=click.Choice(list(FORMATS), case_sensitive=False), help="The format, if not OUT's.")
+    @click.option("--typed", is_flag=True, help="Give numbers, dates and booleans instead of their text.")
     @wraps(command)
-    def wrapper(output: str | None, format: str | None, **others: Any) -> None:
-        command(output=Output.of(output, format), **others)
+    def wrapper(output: str | None, format: str | None, typed: bool, **others: Any) -> None:
+        command(output=replace(Output.of(output, format), typed=typed), **others)
 
     return wrapper
 

@@ -17,9 +17,13 @@ _WIDEST_NAME = 40
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def printable(text: str) -> str:
+    """The text without control characters, with which a page could command the terminal."""
+    return _CONTROL.sub("", text)
+
+
 def say(*lines: str) -> None:
-    """Print messages. Control characters, with which a page could command the terminal, are left out."""
-    print(_CONTROL.sub("", "\n".join(lines)), file=sys.stderr, flush=True)
+    print(printable("\n".join(lines)), file=sys.stderr, flush=True)
 
 
 def aligned(rows: Iterable[tuple[str, str]]) -> list[str]:

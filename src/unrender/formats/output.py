@@ -30,6 +30,10 @@ FORMATS = {
     "json": Format("json.write_array", (".json",), streams=True),
     "xml": Format("xml.write_document", (".xml",), streams=True),
     "csv": Format("csv.write", (".csv",)),
+    "xlsx": Format("xlsx.write", (".xlsx",), binary=True),
+    "parquet": Format("databases.write_parquet", (".parquet",), binary=True),
+    "sqlite": Format("databases.write_sqlite", (".sqlite", ".sqlite3", ".db"), binary=True),
+    "duckdb": Format("databases.write_duckdb", (".duckdb",), binary=True),
 }
 
 
@@ -57,6 +61,7 @@ class Output:
     format: str | None = None
     """None, on stdout, leaves the choice to the command."""
     folder: bool = False
+    typed: bool = False
 
     @staticmethod
     def of(name: str | None, format: str | None = None) -> "Output":
@@ -83,7 +88,11 @@ class Output:
         kind = FORMATS[self.format or "jsonl"]
         module, function = ("xml.write_files" if self.folder else kind.writer).split(".")
         with writing(self.path or "stdout"), ExitStack() as stack:
-            if self.folder or not kind.streams:
+            if self.folder or self.typed or not kind.streams:
                 records = stack.enter_context(replayable(records))
+            if self.typed:
+                from unrender.analysis.typed import Typed
+
+                records = Typed(records)
             path = stack.enter_context(replacing(self.path)) if self.path and not self.folder else self.path
             getattr(import_module(f"unrender.formats.{module}"), function)(records, Target(path, skeleton))

@@ -1,0 +1,235 @@
+"""Which columns of several sites are one field. Two left apart cost a line in a mapping; a wrong merge misleads."""
+
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import TypeAlias
+
+from rapidfuzz import fuzz, process
+
+from unrender.analysis.database import unique
+from unrender.analysis.kinds import TEXT, YES_NO, Quantity, Reading, read_field
+from unrender.analysis.names import CONTRASTS, is_vague, words
+from unrender.analysis.sites import Column, Site
+from unrender.analysis.typed import ORIGIN
+from unrender.analysis.units import NO_UNIT
+from unrender.errors import DataWarning, QueryError
+from unrender.page.text import fold
+
+FieldMapping: TypeAlias = Mapping[str, Mapping[str, str | list[str]]]
+"""For each field, the name or names that it has on each site."""
+
+_PROFILED = 300  # distinct texts of a column
+_OVERLAP = 0.4  # the share of values that differently named columns must have in common
+_SHARED_VALUES = 3
+_LEAD = 0.1  # of the best match over the second
+
+
+@dataclass(eq=False)
+class Member:
+    """A field as one site has it: a column, or several that are named alike and never on one page."""
+
+    name: str
+    words: tuple[str, ...]
+    columns: list[Column]
+
+    @cached_property
+    def texts(self) -> Counter[str]:
+        return sum((Counter(dict(islice(column.texts.items(), _PROFILED))) for column in self.columns), Counter())
+
+    @cached_property
+    def reading(self) -> Reading:
+        """From the sample only: enough to align by, not to answer by."""
+        return read_field(self.name, self.texts, ".")
+
+    @cached_property
+    def shares(self) -> dict[object, float]:
+        """How often each value occurs, in a form that is the same on every site."""
+        counts: Counter[object] = Counter()
+        for text, count in self.texts.items():
+            value = self.reading.values.get(text, fold(text))
+            counts[(f"{value.size:.3g}", value.unit.dimension) if isinstance(value, Quantity) else value] += count
+        total = counts.total()
+        return {value: count / total for value, count in counts.items()}
+
+
+@dataclass(eq=False)
+class Field:
+    name: str
+    members: dict[str, Member] = field(default_factory=dict)  # by site
+
+
+def align(sites: list[Site], given: FieldMapping) -> list[Field]:
+    """The fields of the sites. What `given` says of a site stands; the rest is worked out."""
+    fields = {name: Field(name) for name in given}
+    decided = {site for entry in given.values() for site in entry}
+    free = {site.name: _members(site, _pin(site, given, fields)) for site in sites}
+    found = list(fields.values())
+    taken = {name.lower() for name in (*fields, *ORIGIN)}
+    for site in sites:
+        # A site that the mapping knows was left out of the mapping's other fields on purpose.
+        open_fields = [one for one in found if site.name not in decided or one.name not in fields]
+        pairs = _pairs(free[site.name], [one for one in open_fields if site.name not in one.members])
+        for member in free[site.name]:
+            if member not in pairs:
+                found.append(Field(unique(member.name, taken)))
+            pairs.get(member, found[-1]).members[site.name] = member
+    origins = [Field(name, {site.name: Member(name, (name,), [Column((name,))]) for site in sites}) for name in ORIGIN]
+    return [*origins, *(one for one in found if one.members)]
+
+
+def mapping(fields: list[Field]) -> dict[str, dict[str, str | list[str]]]:
+    def labels(member: Member) -> str | list[str]:
+        return [column.label for column in member.columns] if member.columns[1:] else member.columns[0].label
+
+    return {
+        one.name: {site: labels(member) for site, member in one.members.items()}
+        for one in fields
+        if one.name not in ORIGIN
+    }
+
+
+def _pin(site: Site, given: FieldMapping, fields: dict[str, Field]) -> list[Column]:
+    """Put the site's columns into the fields that the mapping names. The other columns are returned."""
+    columns = {column.label: column for column in site.columns.values()}
+    pinned: set[Column] = set()
+    for name, entry in given.items():
+        labels = entry.get(site.name, [])
+        chosen = []
+        for label in [labels] if isinstance(labels, str) else labels:
+            if label in columns:
+                chosen.append(columns[label])
+            else:
+                message = f'the mapping names "{label}", which {site.name} lacks{near(label, list(columns))}'
+                warnings.warn(message, DataWarning, stacklevel=2)
+        if chosen:
+            fields[name].members[site.name] = member = _member(chosen[0].names[-1:], chosen)
+            pinned.update(member.columns)
+    return [column for column in site.columns.values() if column not in pinned]
+
+
+def _member(names: list[str], columns: list[Column]) -> Member:
+    meant = [word for name in names if not is_vague(name) for word in words(name)]
+    return Member(".".join(names), tuple(meant) or words(names[-1]), columns)
+
+
+def _members(site: Site, columns: list[Column]) -> list[Member]:
+    sections = {route[:end] for route in site.columns for end in range(1, len(route))}
+    namesakes: dict[tuple[str, ...], list[Column]] = {}
+    for column in columns:
+        *above, last = column.route
+        stem, _, suffix = last.rpartition("_")
+        is_sidecar = suffix == "unit" and (*above, stem) in site.columns  # typed output's; read with its number
+        if column.route[0] not in ORIGIN and not is_sidecar and (column.rows or column.route not in sections):
+            namesakes.setdefault(words(column.names[-1]), []).append(column)
+    members = []
+    for group in namesakes.values():
+        leaf = group[0].names[-1]
+        apart = sum(len(column.rows) for column in group) == len(set().union(*(column.rows for column in group)))
+        if apart and not is_vague(leaf) and all(fold(column.names[-1]) == fold(leaf) for column in group):
+            members.append(_member([leaf], group))
+        else:
+            sections_differ = len({tuple(column.names[:-1]) for column in group}) > 1
+            depth = 2 if sections_differ or is_vague(leaf) else 1
+            members += [_member(column.names[-depth:], [column]) for column in group]
+    return members
+
+
+def _pairs(members: list[Member], fields: list[Field]) -> dict[Member, Field]:
+    """The members and fields that are clearly each other's best match."""
+    by_word: dict[str, set[Field]] = {}
+    for one in fields:
+        for other in one.members.values():
+            for word in other.words or [fold(other.name)]:
+                by_word.setdefault(word, set()).add(one)
+    scores: dict[Member | Field, dict[Member | Field, float]] = {}
+    for member in members:
+        for one in set().union(*(by_word.get(word, set()) for word in member.words or [fold(member.name)])):
+            likenesses = [_likeness(member, other) for other in one.members.values()]
+            if min(likenesses) >= 0 and (score := max(likenesses)):
+                scores.setdefault(member, {})[one] = scores.setdefault(one, {})[member] = score
+
+    def best(rivals: dict[Member | Field, float]) -> Member | Field | None:
+        first, *others = sorted(rivals, key=rivals.__getitem__, reverse=True)
+        return first if not others or rivals[first] - rivals[others[0]] >= _LEAD else None
+
+    chosen = {member: best(scores[member]) for member in members if member in scores}
+    return {member: one for member, one in chosen.items() if isinstance(one, Field) and best(scores[one]) is member}
+
+
+def _likeness(one: Member, other: Member) -> float:
+    """Above zero for columns that may be one field, and below zero for those that cannot be."""
+    kinds = {one.reading.kind, other.reading.kind}
+    if len(kinds - {TEXT, NO_UNIT.family}) > 1:
+        return -1
+    shared = one.shares.keys() & other.shares.keys()
+    overlap = sum(min(one.shares[value], other.shares[value]) for value in shared)
+    if sorted(one.words) == sorted(other.words):
+        same_name = fold(one.name) == fold(other.name)
+        # "Display: TFT" is not "Screen size: 17 in", though a column that is empty or in doubt may be anything.
+        has_text = any(side.reading.kind == TEXT and side.texts and not side.reading.doubt for side in (one, other))
+        if same_name or (one.words and not (has_text and len(kinds) > 1)):
+            return 2 + (len(kinds) == 1) + same_name / 2 + overlap / 4
+        return 0
+
+    # Other names need their values to speak for them, which small counts and yes or no cannot.
+    differing = set(one.words) ^ set(other.words)
+    if differing & CONTRASTS or any(word.isdigit() for word in differing):
+        return -1
+    if len(kinds) > 1 or kinds & {YES_NO, NO_UNIT.family} or one.words[-1:] != other.words[-1:]:
+        return 0
+    return overlap if overlap >= _OVERLAP and len(shared) >= _SHARED_VALUES else 0
+
+
+def find(name: str, fields: list[Field]) -> Field:
+    """The field that a query means: by its own name, its name on any site, a synonym, or words that only it has."""
+
+    def spelling(text: str) -> str:
+        return fold(text[:1] + text[1:].replace("_", ""))
+
+    def spellings(one: Field) -> set[str]:
+        labels = [column.label for member in one.members.values() for column in member.columns]
+        return {*map(spelling, labels), *(spelling(member.name) for member in one.members.values())}
+
+    asked = set(words(name))
+    meanings = {one: [set(member.words) for member in one.members.values()] for one in fields}
+    synonyms = [one for one in fields if asked and asked in meanings[one]]
+    widest = max((len(one.members) for one in synonyms), default=0)
+    for candidates in (
+        [one for one in fields if one.name == name],
+        [one for one in fields if spelling(one.name) == spelling(name)],
+        [one for one in fields if spelling(name) in spellings(one)],
+        [one for one in synonyms if len(one.members) == widest],
+        [one for one in fields if asked and any(_is_short_for(asked, meant) for meant in meanings[one])],
+    ):
+        if len(candidates) == 1:
+            return candidates[0]
+        if candidates:
+            raise QueryError(f'"{name}" may mean {_listed([one.name for one in candidates], "or")}; write one in full')
+    names = [one.name for one in fields if one.name not in ORIGIN]
+    others = [member.name for one in fields for member in one.members.values()]
+    hint = near(name, [*names, *others]) or (f"; there are {_listed(names, 'and')}" if names else "")
+    raise QueryError(f'no field is named "{name}"{hint}')
+
+
+def _is_short_for(asked: set[str], meant: set[str]) -> bool:
+    return asked < meant and not (meant - asked) & CONTRASTS
+
+
+def near(name: str, names: list[str]) -> str:
+    """The end of a message, with the names that come near to `name` in spelling or in meaning."""
+
+    def closeness(one: str, other: str, **_: object) -> float:
+        meant = " ".join(words(other))
+        return max(fuzz.WRatio(fold(one), fold(other)), fuzz.WRatio(" ".join(words(one)), meant))
+
+    found = process.extract(name[:200], list(dict.fromkeys(names)), scorer=closeness, limit=5, score_cutoff=70)
+    return f"; near ones are {_listed([one for one, _, _ in found], 'and')}" if found else ""
+
+
+def _listed(names: list[str], conjunction: str) -> str:
+    quoted = [f'"{name}"' for name in names[:20]] + ([f"{len(names) - 20} more"] if names[20:] else [])
+    return f" {conjunction} ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))

@@ -1,0 +1,148 @@
+"""The fields that a query names, as a DuckDB table of one site's texts.
+
+Python reads each distinct text once, and DuckDB joins what it made of them to the rows.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from unrender.analysis.alignment import Field
+from unrender.analysis.database import literal
+from unrender.analysis.kinds import Reading, read_field
+from unrender.analysis.loading import read_records
+from unrender.analysis.sites import Site
+from unrender.analysis.typed import Route, site_mark
+from unrender.errors import QueryError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_OF_EACH_SHAPE = 20  # records that join the sample when the whole file is searched for columns
+
+
+class Cells:
+    def __init__(self, database: "DuckDBPyConnection", site: Site, number: int) -> None:
+        self.database = database
+        self.site = site
+        self.table = f"cells{number}"
+        self.columns: dict[Field, str] = {}
+        self.joins: list[str] = []
+        self._readings: dict[Field, tuple[Reading, dict[str, list[str]]]] = {}
+
+    @property
+    def source(self) -> str:
+        """SQL for the rows, with all that has been looked up for them."""
+        return " ".join([self.table, *self.joins])
+
+    def load(self, fields: list[Field]) -> None:
+        site = self.site
+        here = [one for one in fields if site.name in one.members]
+        site.unfold(column for one in here for column in one.members[site.name].columns)
+        pointers: list[str] = []
+        defaults: dict[Route, str] = {("_site",): site.name, ("_fits",): "true"}
+
+        def text(route: Route) -> str:
+            pointers.append(literal("".join("/" + name.replace("~", "~0").replace("/", "~1") for name in route)))
+            found = f"nullif(nullif(found[{len(pointers)}], '[]'), '')"
+            if (unit := (*route[:-1], f"{route[-1]}_unit")) in site.columns:
+                return f"({found} || coalesce(' ' || {text(unit)}, ''))"
+            return f"coalesce({found}, {literal(defaults[route])})" if route in defaults else found
+
+        self.columns = {one: f"c{at}" for at, one in enumerate(here)}
+        selected = [
+            f"coalesce({', '.join(text(column.route) for column in one.members[site.name].columns)}) AS {name}"
+            for one, name in self.columns.items()
+        ]
+        # Rows keep the file's order, so a row's id is its record's number. The records themselves stay in the file.
+        self._read(
+            f"CREATE OR REPLACE TABLE {self.table} AS SELECT {', '.join(selected) or 'true'} FROM "
+            f"(SELECT json_extract_string(json, [{', '.join(pointers) or literal('/_page')}]) AS found",
+            ")",
+        )
+
+    def look_further(self, *, everywhere: bool) -> bool:
+        """Search past the sample for columns, in all records or in those that lack a loaded field. Any new one?"""
+        lacking = " OR ".join(f"{name} IS NULL" for name in self.columns.values()) or "false"
+        rows = f"SELECT rowid + 1 FROM {self.table} WHERE {lacking}"
+        if self.site.is_known or not (everywhere or self.database.execute(f"{rows} LIMIT 1").fetchall()):
+            return False
+        shapes = self._read(
+            f"SELECT min(json::VARCHAR, {_OF_EACH_SHAPE})",
+            f"WITH ORDINALITY WHERE {'true' if everywhere else f'ordinality IN ({rows})'} "
+            "GROUP BY json_structure(json) ORDER BY min(ordinality)",
+        )
+        known = len(self.site.columns)
+        self.site.observe(_record(line) for (lines,) in shapes for line in lines)
+        self.site.is_known = everywhere
+        return len(self.site.columns) > known
+
+    def records(self, rows: str) -> dict[int, dict[str, Any]]:
+        """The records of the row ids that a SELECT gives."""
+        lines = self._read("SELECT ordinality - 1, json", f"WITH ORDINALITY WHERE ordinality - 1 IN ({rows})")
+        return {number: _record(line) for number, line in lines}
+
+    def _read(self, before: str, after: str) -> list[Any]:
+        import duckdb
+
+        site = self.site
+        lines = f"read_ndjson_objects({literal(str(site.path.absolute()))}, hive_partitioning = false, "
+        lines += "compression = 'uncompressed', maximum_object_size = 67108864)"
+        try:
+            return self.database.execute(f"{before} FROM {lines} {after}").fetchall()
+        except duckdb.InvalidInputException:
+            if site.path != site.given:
+                raise
+            site.rewrite(read_records(site.path))  # which copes with another encoding, or names the line at fault
+            return self._read(before, after)
+
+    @cached_property
+    def _mark(self) -> str | None:
+        return site_mark(column.texts for column in self.site.columns.values())
+
+    def read(self, field: Field) -> tuple[Reading, dict[str, list[str]]]:
+        """The field's type from all its values here, and each distinct cell with its texts: a list has several."""
+        if field not in self._readings:
+            name, member = self.columns[field], field.members[self.site.name]
+            rows = self.database.execute(
+                f"SELECT {name}, count(*) FROM {self.table} WHERE {name} IS NOT NULL GROUP BY ALL ORDER BY min(rowid)"
+            ).fetchall()
+            cells = {cell: _texts(cell) for cell, _ in rows}
+            counts: dict[str, int] = {}
+            for cell, count in rows:
+                for text in cells[cell]:
+                    counts[text] = counts.get(text, 0) + count
+            mark = "." if any(column.has_floats for column in member.columns) else self._mark
+            self._readings[field] = read_field(member.columns[0].names[-1], counts, mark), cells
+        return self._readings[field]
+
+    def look_up(self, field: Field, values: Mapping[str, object], sql_type: str) -> str:
+        """SQL for what `values` holds for each row's cell, or NULL."""
+        table = f"{self.table}_{len(self.joins)}"
+        self.database.execute(
+            f"""CREATE TABLE {table} AS SELECT unnest(from_json($1, '["VARCHAR"]')) AS cell,"""
+            f""" unnest(from_json($2, '["{sql_type}"]')) AS value""",
+            [msgspec.json.encode(list(part)).decode() for part in (values, values.values())],
+        )
+        self.joins.append(f"LEFT JOIN {table} ON {table}.cell = {self.columns[field]}")
+        return f"{table}.value"
+
+
+def _record(line: str) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(line, type=dict[str, Any])
+    except (ValueError, RecursionError) as cause:
+        raise QueryError(f"{line[:40]}: {cause}; each line must be one JSON object") from cause
+
+
+def _texts(cell: str) -> list[str]:
+    if cell.startswith("["):
+        try:
+            return [
+                str(item) for item in msgspec.json.decode(cell, type=list[str | int | float | None]) if item is not None
+            ]
+        except ValueError:
+            pass  # a text in brackets
+    return [cell]

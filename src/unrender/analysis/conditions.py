@@ -1,0 +1,184 @@
+"""A condition as SQL for each site. As in SQL, a comparison that cannot be made is neither true nor false."""
+
+import operator
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import NamedTuple
+from unicodedata import normalize
+
+from unrender.analysis.alignment import Field
+from unrender.analysis.amounts import amount
+from unrender.analysis.cells import Cells
+from unrender.analysis.database import literal
+from unrender.analysis.dates import Period, dated, year
+from unrender.analysis.kinds import DATE, TEXT, YES_NO, Quantity, Reading, Value, answer, normal
+from unrender.analysis.language import Comparison, Condition, Logic
+from unrender.analysis.units import NO_UNIT
+from unrender.errors import QueryError
+
+_HOLDS: dict[str, Callable[[float, float], bool]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_OTHER_WIDTH = {normalize("NFKD", chr(code)): chr(code) for code in range(0xFF01, 0xFFE7)}
+_ALIKE = {"'": "‘’", '"': "“”", "-": "‐‑–—−", "~": "〜"}
+_GAP = r"[\s\pZ\p{Cf}]*"
+
+
+class Test(NamedTuple):
+    """A comparison as one site answers it."""
+
+    field: Field
+    sql: str
+    wanted: str = ""  # what a value must be to be compared, if not any text
+
+
+class Compiler:
+    def __init__(self, tables: list[Cells], fields: dict[str, Field]) -> None:
+        self.tables = tables
+        self.fields = fields
+        self.tests: dict[Cells, list[Test]] = {table: [] for table in tables}
+
+    def sql(self, condition: Condition) -> list[str]:
+        """The condition for each table in turn."""
+        if isinstance(condition, Logic):
+            parts = zip(*map(self.sql, condition.parts), strict=True)
+            word = condition.operator.upper()
+            return [f"(NOT {part[0]})" if word == "NOT" else f"({f' {word} '.join(part)})" for part in parts]
+        field = self.fields[condition.name]
+        holders = [table for table in self.tables if field in table.columns]
+        tests = dict(zip(holders, _tests(condition, field, holders), strict=True))
+        for table, test in tests.items():
+            self.tests[table].append(test)
+        absent = "true" if condition.operator == "is null" else "NULL::BOOLEAN"
+        return [tests[table].sql if table in tests else absent for table in self.tables]
+
+
+def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Test]:
+    if comparison.operator == "is null":
+        return [Test(field, f"({table.columns[field]} IS NULL)") for table in tables]
+    is_order = comparison.operator not in ("=", "!=", "contains")
+    wanted = _wanted(comparison.value, whole=not is_order) if comparison.operator != "contains" else {}
+    if not wanted and not is_order:
+        return [Test(field, _text_sql(table.columns[field], comparison)) for table in tables]
+
+    readings = [table.read(field)[0] for table in tables]
+    bare = wanted.get("amount")
+    units = {value.unit for reading in readings for value in reading.values.values() if isinstance(value, Quantity)}
+    if isinstance(bare, Quantity) and bare.unit is NO_UNIT and len(stated := units - {NO_UNIT}) > 1:
+        symbols = " and ".join(sorted(unit.symbol for unit in stated))
+        raise QueryError(f'"{comparison.name}" has values in {symbols}; give {comparison.value} a unit')
+
+    tests, compared = [], False
+    for table, reading in zip(tables, readings, strict=True):
+        target = wanted.get(reading.kind if reading.kind in (TEXT, DATE, YES_NO) else "amount")
+        if target is None and not is_order and not reading.doubt and (reading.kind == TEXT or YES_NO in wanted):
+            tests.append(Test(field, _text_sql(table.columns[field], comparison)))
+            compared = True
+            continue
+        verdicts = {
+            text: None if target is None else _compare(value, comparison.operator, target)
+            for text, value in reading.values.items()
+        }
+        compared = compared or any(_is_comparable(value, target) for value in reading.values.values())
+        cells = {cell: _any([*map(verdicts.get, texts)], comparison) for cell, texts in table.read(field)[1].items()}
+        tests.append(Test(field, table.look_up(field, cells, "BOOLEAN"), comparison.value))
+    if not compared and any(table.read(field)[1] for table in tables):
+        raise QueryError(_mismatch(comparison, field, tables, wanted))
+    return tests
+
+
+def _wanted(text: str, *, whole: bool) -> dict[str, Value]:
+    """What a value in a query may mean. 2021 is a number to one field and a year to another."""
+    form, meanings = normal(text), dict[str, Value]()
+    if len(form) > 80:
+        return meanings
+    if whole and (yes := answer(form)) is not None:
+        meanings[YES_NO] = yes
+    if (when := dated(form)) and (period := when.month_first or when.day_first):
+        if when.day_first not in (None, period):
+            raise QueryError(f"{text} may have the day or the month first; write it like {period.first}")
+        meanings[DATE] = period
+    elif (found := amount(form)) and not found.remarked:
+        meanings["amount"] = Quantity(found.with_point or found.with_comma or Decimal(0), found.unit)
+        if re.fullmatch("[12][0-9]{3}", form):
+            meanings[DATE] = year(int(form))
+    return meanings
+
+
+def _is_comparable(value: Value, target: Value | None) -> bool:
+    if isinstance(value, Quantity) and isinstance(target, Quantity):
+        return target.unit is NO_UNIT or value.unit.dimension == target.unit.dimension
+    return type(value) is type(target)
+
+
+def _compare(value: Value, sign: str, target: Value) -> bool | None:
+    holds = _HOLDS[sign]
+    if isinstance(value, Quantity) and isinstance(target, Quantity):
+        if target.unit is NO_UNIT:
+            return holds(float(value.number), float(target.number))
+        return holds(value.size, target.size) if _is_comparable(value, target) else None
+    if isinstance(value, Period) and isinstance(target, Period):
+        if value.moment and target.moment:
+            zoned = value.moment.tzinfo and target.moment.tzinfo
+            one, other = (moment if zoned else moment.replace(tzinfo=None) for moment in (value.moment, target.moment))
+            return holds((one - other).total_seconds(), 0)
+        # Each end of the value lies before, in or after the target. June 2010 may or may not be before the 15th.
+        first, last = ((day > target.last) - (day < target.first) for day in (value.first, value.last))
+        verdicts = {holds(side, 0) for side in range(first, last + 1)}
+        return verdicts.pop() if len(verdicts) == 1 else None
+    return holds(value is True, target is True)
+
+
+def _any(verdicts: list[bool | None], comparison: Comparison) -> bool | None:
+    """A list passes if any of its values does, but differs from a value only if all of them do."""
+    decisive = comparison.operator != "!="
+    return decisive if decisive in verdicts else None if None in verdicts else not decisive
+
+
+def _text_sql(cell: str, comparison: Comparison) -> str:
+    """Texts match whatever their width, letter case and white space. DuckDB has no NFKC, so the pattern has both."""
+
+    def either_width(char: str) -> str:
+        parts = normalize("NFKD", char)
+        spellings = {char, parts, "".join(_OTHER_WIDTH.get(part, part) for part in parts), *_ALIKE.get(char, "")}
+        return "(?:" + "|".join("".join(f"\\x{{{ord(c):x}}}" for c in spelling) for spelling in sorted(spellings)) + ")"
+
+    text, gap = "".join(normal(comparison.value).split()), _GAP
+    if re.fullmatch(r"[0-9][0-9-]{5,}[0-9x]", text):  # ISBNs and telephone numbers come with and without hyphens
+        text, gap = text.replace("-", ""), r"[\s\pZ\p{Cf}\p{Pd}−ー]*"
+    if len(text) > 1000:
+        raise QueryError(f'the text to compare "{comparison.name}" with is over the limit of 1,000 characters')
+    pattern = gap.join(map(either_width, text))
+    pattern = literal("(?i)" + (pattern if comparison.operator == "contains" else f"^{_GAP}{pattern}{_GAP}$"))
+    matches = (
+        f"""CASE WHEN starts_with({cell}, '["') AND json_valid({cell}) THEN len(list_filter("""
+        f"json_extract_string({cell}, '$[*]'), lambda item: regexp_matches(item, {pattern}))) > 0 "
+        f"ELSE regexp_matches({cell}, {pattern}) END"
+    )
+    return f"(NOT {matches})" if comparison.operator == "!=" else f"({matches})"
+
+
+def describe(reading: Reading) -> str:
+    """What a field holds, for a message."""
+    if reading.doubt:
+        return f"text, as {reading.doubt}"
+    dimensions = sorted({value.unit.dimension for value in reading.values.values() if isinstance(value, Quantity)})
+    return " and ".join(dimensions).replace(NO_UNIT.dimension, "numbers without a unit") or reading.kind
+
+
+def _mismatch(comparison: Comparison, field: Field, tables: list[Cells], wanted: dict[str, Value]) -> str:
+    reading, cells = next(table.read(field) for table in tables if table.read(field)[1])
+    example = next(iter(reading.values or cells))[:40]
+    target = wanted.get("amount")
+    message = f'cannot compare "{comparison.name}" ({describe(reading)}; such as {example}) with {comparison.value}'
+    if isinstance(target, Quantity) and target.unit.family == reading.kind == "money":
+        return f"{message}: currencies are never converted; ask in the field's own"
+    if reading.kind == TEXT:
+        return f"{message}: text takes =, != and contains"
+    return f"{message}: write a value of the field's kind, or use contains"

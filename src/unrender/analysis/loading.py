@@ -1,0 +1,110 @@
+"""Files of records as users have them: JSON Lines, JSON and CSV, in any encoding."""
+
+import csv
+import io
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from unrender.analysis.database import unique
+from unrender.errors import QueryError
+from unrender.files import read_text
+from unrender.page.source import decode
+
+MAX_BYTES = 2**30  # for a file that is read whole; JSON Lines in UTF-8 is not, and has no limit
+_ROWS_FOR_HEADER = 200
+_FORMULA_GUARD = re.compile(r"'(?=\s*[=+\-@＝＋－＠])")
+_JSON_START = re.compile(r'\s*(?:\{|\[\s*[{\]\["\d])')
+_decode_record = msgspec.json.Decoder(dict[str, Any]).decode
+
+
+def plain_head(path: Path, count: int) -> list[dict[str, Any]] | None:
+    """The first records of a JSON Lines file that DuckDB can read as it is, or None for any other file."""
+    if not path.is_file() or re.search(r"[*?\[]", str(path.absolute())):  # DuckDB would take these for a pattern
+        return None
+    try:
+        with path.open("rb") as file:
+            return [_decode_record(line) for line in islice(filter(bytes.strip, file), count)]
+    except (OSError, ValueError, RecursionError):
+        return None
+
+
+def read_mapping(given: object) -> dict[str, dict[str, str | list[str]]]:
+    """A mapping of fields, checked, from a dict or a JSON file."""
+    shape = dict[str, dict[str, str | list[str]]]
+    path = Path(given) if isinstance(given, str | os.PathLike) else None
+    try:
+        if path:
+            return msgspec.json.decode(read_text(path, 2**24, QueryError), type=shape)
+        return msgspec.convert(given, shape)
+    except (ValueError, RecursionError) as cause:
+        example = '{"price": {"shop-a": "価格", "shop-b": "Our Price"}}'
+        raise QueryError(f"{path or 'fields'}: {cause}; a mapping of fields is like {example}") from cause
+
+
+def read_records(path: Path) -> Iterator[dict[str, Any]]:
+    text = decode(sys.stdin.buffer.read()) if str(path) == "-" else read_text(path, MAX_BYTES, QueryError)
+    if "\0" in text[:4096] or text.lstrip().startswith("<"):
+        raise QueryError(f"{path}: records must be JSON Lines, JSON or CSV; `unrender discover` makes them from pages")
+    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text)
+    return _json(text, path) if is_json else _csv(text, path)
+
+
+def _json(text: str, path: Path) -> Iterator[dict[str, Any]]:
+    lines = io.StringIO(text, newline=None)
+    try:
+        whole = msgspec.json.decode(text)
+    except (ValueError, RecursionError) as cause:
+        first = next(filter(str.strip, lines), "{}").strip()
+        if not (first.startswith("{") and first.endswith("}")):
+            raise QueryError(f"{path}: {cause}") from cause
+    else:
+        for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1):
+            if not isinstance(record, dict):
+                raise QueryError(f"{path}: item {number} is not a record; each must be a JSON object")
+            yield record
+        return
+    lines.seek(0)
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                yield _decode_record(line)
+        except (ValueError, RecursionError) as cause:
+            raise QueryError(f"{path}, line {number}: {cause}; each line must be one JSON object") from cause
+
+
+def _csv(text: str, path: Path) -> Iterator[dict[str, Any]]:
+    def rows(separator: str) -> Iterator[list[str]]:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        return filter(any, ([cell.strip() for cell in row] for row in reader))
+
+    def evenness(separator: str) -> tuple[int, int]:
+        widths = Counter(len(row) for row in islice(rows(separator), _ROWS_FOR_HEADER) if len(row) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    separator = max(",\t;|", key=evenness)
+    filled = [sum(map(bool, row)) for row in islice(rows(separator), _ROWS_FOR_HEADER)]
+    # A title above the header fills far fewer cells than the header does.
+    titles = next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
+    table = islice(rows(separator), titles, None)
+    taken: set[str] = set()
+    names = [unique(_unguarded(cell), taken) for cell in next(table, [])]
+    for number, row in enumerate(table, 1):
+        if any(row[len(names) :]):
+            raise QueryError(f"{path}: row {number} has more cells than the header; quote values that hold {separator}")
+        record: dict[str, Any] = {name: _unguarded(cell) for name, cell in zip(names, row, strict=False) if cell}
+        if record.pop("_fits", "").lower() == "false":
+            record["_fits"] = False
+        yield record
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA_GUARD.match(cell) else cell

@@ -1,0 +1,114 @@
+"""What the name of a field says, in words that do not depend on its language or spelling."""
+
+import re
+from functools import lru_cache
+from unicodedata import normalize
+
+from unrender.analysis.units import NO_UNIT, UNITS, Unit
+
+# A line is a word and its synonyms. Phrases are joined by "_".
+_GLOSSARY = """
+price 価格 値段 売価 販売価格 売値 特価 税込価格 sale_price selling_price our_price online_price current_price
+listprice list_price retail_price msrp rrp 定価 希望小売価格 メーカー希望小売価格 参考価格
+screen display monitor 画面 ディスプレイ ディスプレー モニタ モニター 液晶 液晶画面 液晶ディスプレイ 液晶モニター
+memory ram main_memory メモリ メモリー メインメモリ メインメモリー 主記憶
+disk hdd hard_disk hard_drive ハードディスク
+cpu processor プロセッサ プロセッサー
+name 名 名前 名称 氏名 品名 商品名 製品名 機種名
+title タイトル 題名 書名 作品名
+model model_number model_no 型番 品番 モデル 型式
+manufacturer maker メーカー メーカー名 製造元
+brand brand_name ブランド ブランド名
+author 著者 作者 著者名
+publisher 出版社 発行元 版元
+address 住所 所在地
+phone tel telephone phone_number telephone_number 電話 電話番号
+postcode zip zip_code zipcode postal_code 郵便番号 〒
+weight mass 重量 重さ 質量 体重
+width 幅 横幅
+height 高さ 身長
+depth 奥行 奥行き
+color colour 色 カラー
+resolution 解像度 画素数
+zoom ズーム
+optical 光学
+digital デジタル
+date 日付 年月日
+release released 発売
+birthdate birthday date_of_birth birth_date 生年月日 誕生日
+category カテゴリ カテゴリー 分類
+genre ジャンル
+language 言語
+warranty 保証 保証期間
+stock availability 在庫
+salary 給与 給料
+company employer 会社 会社名 企業名
+description 説明 概要
+pages page_count number_of_pages ページ数 頁数
+minimum min 最小 最低 最短
+maximum max 最大 最高 最長
+total 合計 総
+shipping 送料 配送
+video ビデオ 動画
+code コード
+number no 番号
+size サイズ 大きさ
+capacity 容量
+"""
+# Words that add nothing to a name: "画面サイズ" is the screen, and "Product Weight" the weight.
+_FILLERS = frozenset("size capacity product item the of a s の 商品 製品 本体 搭載 標準 税込".split())  # noqa: SIM905
+# Words that make a name mean something else: "Shipping Weight" is not the weight.
+CONTRASTS = frozenset(
+    """minimum maximum total average shipping package gross net digital video cache front rear inner outer start
+    end first last previous next old new original home away extra external member club monthly annual""".split()  # noqa: SIM905
+)
+_IDENTIFIERS = frozenset(
+    "id isbn issn asin jan ean upc gtin sku vin code postcode phone fax model version number".split()  # noqa: SIM905
+)
+
+_SYNONYMS = {
+    synonym.replace("_", " "): line.split()[0] for line in _GLOSSARY.strip().splitlines() for synonym in line.split()
+}
+_KNOWN = "|".join(
+    f"{phrase}s?(?![a-z])" if phrase.isascii() else phrase
+    for phrase in sorted({*_SYNONYMS, *_FILLERS}, key=len, reverse=True)
+)
+_WORD = re.compile(rf"{_KNOWN}|[0-9]+|[a-zà-ɏ]+|(?:(?!{_KNOWN})[^\W\da-z])+")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_STATED_UNIT = re.compile(r"[(\[] ?(?:単位:|in )?([^()\[\]]+?) ?[)\]] ?$")
+
+
+def stated_unit(name: str) -> Unit:
+    """The unit in a name such as "Weight (kg)"."""
+    stated = _STATED_UNIT.search(normalize("NFKC", name).lower())
+    return UNITS.get(stated[1], NO_UNIT) if stated else NO_UNIT
+
+
+def _all_words(name: str) -> list[str]:
+    bare = normalize("NFKC", name[:200])
+    if stated_unit(bare) is not NO_UNIT:
+        bare = _STATED_UNIT.sub("", bare)
+    spaced = " ".join(re.sub(r"[_\-.]", " ", _HUMP.sub(" ", bare)).lower().split())
+    return [_SYNONYMS.get(word) or _SYNONYMS.get(stem := _singular(word), stem) for word in _WORD.findall(spaced)]
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    """The words that carry a name's meaning: both "Display Size" and "画面サイズ" are ("screen",)."""
+    every = _all_words(name)
+    return tuple(word for word in every if word not in _FILLERS) or tuple(every)
+
+
+def is_vague(name: str) -> bool:
+    """Whether a name means little without its section: "Size", "容量"."""
+    return _FILLERS.issuperset(words(name))
+
+
+def names_identifier(name: str) -> bool:
+    """True of "Part Number" and "ISBN-13", but not of "Number of Batteries" or "Model Year"."""
+    named = [word for word in words(name) if not word.isdigit()]
+    return bool(named) and named[-1] in _IDENTIFIERS

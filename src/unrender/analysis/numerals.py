@@ -1,0 +1,50 @@
+"""Numbers as pages spell them: 1,234.5, 1.234,5, 19万8000, 1.5 million. Texts arrive in NFKC and lower case."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+_MYRIADS = {"万": 10**4, "億": 10**8, "兆": 10**12}
+_TENS = {"十": 10, "百": 100, "千": 1000}
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
+
+_DIGITS = r"(?:[0-9]{1,3}(?:[ '’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[0-9]+(?:[.,][0-9]+)*|\.[0-9]+)"
+_KANJI = "[〇一二三四五六七八九十百千][〇一二三四五六七八九十百千万億兆]*"
+NUMERAL = rf"(?>{_DIGITS}(?:e[-+][0-9]{{1,2}}\b|(?:[百千万億兆]+{_DIGITS}?)+| ?(?:{'|'.join(_SCALES)})\b)?|{_KANJI})"
+
+_PARTS = re.compile(rf"{_DIGITS}(?:e[-+][0-9]+)?|[a-z]+|[^ ]")
+_SPELLINGS = {
+    ".": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]+)?"),
+    ",": re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+)(?:,[0-9]+)?"),
+}
+_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+
+
+def number(numeral: str, mark: str) -> Decimal | None:
+    """The value of a `NUMERAL` whose decimal mark is `mark`, or None if it cannot be so read."""
+    if _SPELLINGS[mark].fullmatch(numeral):
+        return Decimal(numeral.translate(_PLAIN[mark]))
+    total = group = Decimal(0)
+    digits: Decimal | None = None
+    for part in _PARTS.findall(numeral.translate(_KANJI_DIGITS)):
+        if part in _TENS:
+            group, digits = group + (1 if digits is None else digits) * _TENS[part], None
+        elif scale := _MYRIADS.get(part) or _SCALES.get(part):
+            total, group, digits = total + (group + (digits or 0)) * scale, Decimal(0), None
+        elif _SPELLINGS[mark].fullmatch(part.partition("e")[0]):
+            digits = Decimal(part.translate(_PLAIN[mark]))
+        else:
+            return None
+    return total + group + (digits or 0)
+
+
+def settled_mark(readings: Iterable[tuple[Decimal | None, Decimal | None]]) -> str | None:
+    """The decimal mark that some numerals, each read with a point and with a comma, need and none forbids."""
+    marks = {"." if comma is None else "," for point, comma in readings if (point is None) != (comma is None)}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def plain(value: Decimal) -> int | float:
+    """A number as JSON has it, without the dust that a change of unit leaves."""
+    return int(value) if value == value.to_integral_value() else float(f"{value:.14g}")

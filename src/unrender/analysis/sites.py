@@ -1,0 +1,139 @@
+"""One site's records as a file that DuckDB reads, and the columns that a sample of them shows."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import msgspec
+
+from unrender.analysis.loading import plain_head, read_records
+from unrender.analysis.typed import Route, leaves
+from unrender.errors import QueryError
+from unrender.page.text import collapse
+
+Source: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
+Sources: TypeAlias = "Source | Iterable[Source] | Mapping[str, Source]"
+
+SAMPLE = 1000
+_NESTING_DOT = re.compile(r"(?<=\S)\.(?!com\b)(?=[^\s\d.])")  # as in the columns of a CSV file
+
+
+@dataclass(eq=False)
+class Column:
+    route: Route
+    texts: Counter[str] = field(default_factory=Counter)
+    rows: set[int] = field(default_factory=set)
+    has_floats: bool = False
+
+    @property
+    def label(self) -> str:
+        return ".".join(self.route)
+
+    @property
+    def names(self) -> list[str]:
+        """The sections that hold the column, then its own name."""
+        return [collapse(part) for name in self.route for part in _NESTING_DOT.split(name)]
+
+
+class Site:
+    def __init__(self, name: str, source: Source, scratch: Path) -> None:
+        self.name = name
+        self.scratch = scratch
+        self.given = Path(source) if isinstance(source, str | os.PathLike) else None
+        self.columns: dict[Route, Column] = {}
+        self.lists: set[Route] = set()  # of records
+        self.sampled = 0
+        head = plain_head(self.given, SAMPLE + 1) if self.given else None
+        if self.given and head is not None:
+            self.path = self.given
+        else:
+            self.rewrite(read_records(Path(source)) if isinstance(source, str | os.PathLike) else source)
+            head = list(islice(self.records(), SAMPLE + 1))
+        self.is_known = len(head) <= SAMPLE  # every column has been seen
+        self.observe(head)
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        if self.path == self.given:
+            yield from read_records(self.path)
+        else:
+            with self.path.open("rb") as file:
+                yield from map(msgspec.json.decode, file)
+
+    def rewrite(self, records: Iterable[Mapping[str, Any]]) -> None:
+        """Put these records, as plain JSON Lines, in the place of the site's own."""
+        path = self.scratch / f"{len(list(self.scratch.iterdir()))}.jsonl"
+        encode = msgspec.json.Encoder(decimal_format="number").encode
+        with path.open("wb") as file:
+            for record in records:
+                try:
+                    file.write(encode(record if type(record) is dict else dict(record.items())) + b"\n")
+                except (TypeError, AttributeError, ValueError, RecursionError) as cause:
+                    raise QueryError(f"{self.name}: a record must be a dict of plain values: {cause}") from cause
+        self.path = path
+
+    def observe(self, records: Iterable[dict[str, Any]]) -> None:
+        for record in records:
+            self.sampled += 1
+            self._note_shape(record, ())
+            for route, value in leaves(record):
+                column = self.columns[route]
+                column.texts[value if isinstance(value, str) else str(value).lower()] += 1
+                column.rows.add(self.sampled)
+                column.has_floats |= isinstance(value, float)
+
+    def _note_shape(self, record: dict[str, Any], above: Route) -> None:
+        if len(above) > 100:
+            raise QueryError(f"{self.name}: a record is nested over the limit of 100 levels")
+        for name, value in record.items():
+            route, items = (*above, name), value if isinstance(value, list) else [value]
+            inner = [item for item in items if isinstance(item, dict)]
+            if inner and isinstance(value, list):
+                self.lists.add(route)
+            for item in inner:
+                self._note_shape(item, route)
+            if (not inner or len(inner) < len(items)) and route not in self.columns:
+                self.columns[route] = Column(route)
+
+    def unfold(self, columns: Iterable[Column]) -> None:
+        """Make each item of the lists that hold these columns a record, with the fields around it."""
+        lists = sorted({outer for column in columns for outer in self.lists_around(column)}, key=len)
+        for outer in lists:
+            if lists[-1][: len(outer)] != outer:
+                one, other = ".".join(outer), ".".join(lists[-1])
+                raise QueryError(f'{self.name}: "{one}" and "{other}" are separate lists; ask about one at a time')
+            self.rewrite(item for record in self.records() for item in _unfolded(record, outer))
+            self.lists.remove(outer)
+
+    def lists_around(self, column: Column) -> list[Route]:
+        return [outer for outer in self.lists if column.route[:-1][: len(outer)] == outer]
+
+
+def _unfolded(record: Any, route: Route) -> Iterator[Any]:
+    if not route:
+        yield from (record or [None]) if isinstance(record, list) else [record]
+    elif isinstance(record, dict) and route[0] in record:
+        yield from ({**record, route[0]: item} for item in _unfolded(record[route[0]], route[1:]))
+    else:
+        yield record
+
+
+def named(sources: Sources) -> dict[str, Source]:
+    """Each site's name and source. A file is named by its stem, or by its path where stems clash."""
+    if isinstance(sources, Mapping):
+        if not all(isinstance(source, os.PathLike | Iterable) for source in sources.values()):
+            raise QueryError("give a file, a list of records, or a dict from sites' names to either")
+        return {str(name): source for name, source in sources.items()}
+    rest: Iterator[Any] = iter([sources] if isinstance(sources, str | os.PathLike) else sources)
+    first = list(islice(rest, 1))
+    if not first or isinstance(first[0], Mapping):
+        return {"records": chain(first, rest)}
+    given = [*first, *rest]
+    if not all(isinstance(source, os.PathLike | Iterable) for source in given):
+        raise QueryError("give a file, a list of records, or a dict from sites' names to either")
+    stems = [Path(one).stem if isinstance(one, str | os.PathLike) else f"site{at}" for at, one in enumerate(given, 1)]
+    return {stem if stems.count(stem) == 1 else str(one): one for stem, one in zip(stems, given, strict=True)}

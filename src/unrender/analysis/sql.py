@@ -1,0 +1,100 @@
+"""The user's own SQL, over a table `records` with the aligned fields as typed columns."""
+
+import re
+import warnings
+from datetime import date
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from unrender.analysis.alignment import Field
+from unrender.analysis.cells import Cells
+from unrender.analysis.database import identifier, unique
+from unrender.analysis.kinds import DATE, TEXT, YES_NO
+from unrender.analysis.sites import Site
+from unrender.analysis.typed import Form
+from unrender.errors import DataWarning, QueryError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+def sql_fields(sites: list[Site], fields: list[Field], sql: str) -> list[Field]:
+    """The fields for `records`. One inside a list makes a row of each item, so it comes only when the SQL names it."""
+    named = [one for one in fields if re.search(rf"(?i)(?<!\w){re.escape(one.name)}(?:_unit|_text)?(?!\w)", sql)]
+    unfolded = {outer for site in sites for one in named for outer in _lists(site, one)}
+    return [one for one in fields if all(unfolded >= _lists(site, one) for site in sites)]
+
+
+def _lists(site: Site, field: Field) -> set[tuple[str, ...]]:
+    columns = field.members[site.name].columns if site.name in field.members else []
+    return {(site.name, *outer) for column in columns for outer in site.lists_around(column)}
+
+
+def run_sql(
+    database: "DuckDBPyConnection", tables: list[Cells], filters: list[str], fields: list[Field], sql: str
+) -> list[dict[str, Any]]:
+    if re.search("[\ud800-\udfff]", sql):
+        raise QueryError("the SQL holds bytes that are not text; check the terminal's encoding")
+    taken = {one.name.lower() for one in fields}
+    columns: dict[Cells, list[str]] = {table: [] for table in tables}
+    for one in fields:
+        holders = [table for table in tables if one in table.columns]
+        names = {"": one.name}
+        for table, cells in _typed_columns(one, holders).items():
+            for suffix, cell in cells.items():
+                if suffix not in names:
+                    names[suffix] = unique(one.name + suffix, taken)
+                columns[table].append(f"{cell} AS {identifier(names[suffix])}")
+    selects = [
+        f"SELECT {', '.join(columns[table])} FROM {table.source} WHERE {passes}"
+        for table, passes in zip(tables, filters, strict=True)
+    ]
+    database.execute(f"CREATE VIEW records AS {' UNION ALL BY NAME '.join(selects)}")
+    result = database.sql(sql)
+    if result is None:
+        raise QueryError("the SQL gives no rows; end it with a SELECT from the table records")
+    taken.clear()
+    header = [unique(name, taken) for name in result.columns]
+    return [dict(zip(header, map(_plain, row), strict=True)) for row in result.fetchall()]
+
+
+def _typed_columns(field: Field, tables: list[Cells]) -> dict[Cells, dict[str, str]]:
+    """For each table, SQL for the field's value and for what stands beside it, by the end of its name."""
+    samples = [field.members[table.site.name].reading for table in tables]
+    looks_typed = any(sample.doubt or (sample.kind != TEXT and not sample.wordy) for sample in samples)
+    readings = [table.read(field) for table in tables] if looks_typed or field.name == "_fits" else []
+    for table, (reading, _) in zip(tables, readings, strict=False):
+        if reading.doubt:
+            warnings.warn(f"{table.site.name}: {field.name} stays text: {reading.doubt}", DataWarning, stacklevel=5)
+    kinds = {reading.kind if reading.kind in (DATE, YES_NO) else "" for reading, _ in readings if reading.values}
+    has_lists = any(texts != [cell] for _, cells in readings for cell, texts in cells.items())
+    if len(kinds) != 1 or has_lists:
+        return {table: {"": table.columns[field]} for table in tables}
+
+    form = Form([value for reading, _ in readings for value in reading.values.values()])
+    values = [{text: form.value(value) for text, value in reading.values.items()} for reading, _ in readings]
+    is_whole = all(type(value) is int and abs(value) < 2**63 for site in values for value in site.values())
+    sql_type = {DATE: "TIMESTAMP" if form.has_time else "DATE", YES_NO: "BOOLEAN"}.get(
+        kinds.pop(), "BIGINT" if is_whole else "DOUBLE"
+    )
+    keeps_text = any(reading.remarked or len(reading.values) < len(cells) for reading, cells in readings)
+    columns = {}
+    for table, (reading, _), plain in zip(tables, readings, values, strict=True):
+        columns[table] = {"": table.look_up(field, plain, sql_type)}
+        if form.has_unit:
+            units = {text: form.unit(value) for text, value in reading.values.items()}
+            columns[table]["_unit"] = table.look_up(field, units, "VARCHAR")
+        if keeps_text:
+            columns[table]["_text"] = table.columns[field]
+    return columns
+
+
+def _plain(value: Any) -> Any:
+    """A value of DuckDB's as one that every format can write."""
+    if isinstance(value, list | tuple):
+        return [*map(_plain, value)]
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Decimal):
+        return float(value)
+    return value if value is None or isinstance(value, str | int | float | date) else str(value)

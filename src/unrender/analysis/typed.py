@@ -1,0 +1,133 @@
+"""Records with numbers, dates and booleans in the place of text."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime, time
+from typing import Any, TypeAlias
+
+from unrender.analysis.dates import Period
+from unrender.analysis.kinds import TEXT, Quantity, Reading, Value, decimal_mark, read_field
+from unrender.analysis.numerals import plain
+from unrender.analysis.units import NO_UNIT
+from unrender.errors import DataWarning
+
+Route: TypeAlias = tuple[str, ...]
+"""The names that lead to a field, outermost first."""
+
+ORIGIN = ("_site", "_page", "_fits")
+_TEXTS_FOR_MARK = 200  # from each field
+
+
+def leaves(record: Mapping[str, Any], route: Route = ()) -> Iterator[tuple[Route, Any]]:
+    """Each value in a record that is neither None, a record nor a list."""
+    for name, value in record.items():
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, dict):
+                yield from leaves(item, (*route, name))
+            elif item is not None and not isinstance(item, list):
+                yield (*route, name), item
+
+
+def site_mark(fields: Iterable[Mapping[str, int]]) -> str | None:
+    """The decimal mark of a site, for those of its fields that do not show their own."""
+    return decimal_mark([text for counts in fields for text in list(counts)[:_TEXTS_FOR_MARK]])
+
+
+class Form:
+    """How the values of one field are written alike: amounts in the commonest unit, all dates with a time or none."""
+
+    def __init__(self, values: list[Value]) -> None:
+        units = Counter(value.unit for value in values if isinstance(value, Quantity))
+        periods = [value for value in values if isinstance(value, Period)]
+        self.units = {unit.dimension: unit for unit, _ in reversed(units.most_common())}
+        self.has_unit = bool(units.keys() - {NO_UNIT})
+        self.has_time = any(period.moment for period in periods)
+        self.is_coarse = any(period.first != period.last for period in periods)
+
+    def value(self, value: Value) -> int | float | bool | date:
+        if isinstance(value, Quantity):
+            return plain(value.number * value.unit.size / self.units[value.unit.dimension].size)
+        if isinstance(value, Period):
+            return value.moment or (datetime.combine(value.first, time()) if self.has_time else value.first)
+        return value
+
+    def unit(self, value: Value) -> str | None:
+        """The unit of an amount, or the precision of a date."""
+        if isinstance(value, Quantity):
+            return self.units[value.unit.dimension].symbol or None
+        if isinstance(value, Period):
+            return "day" if value.first == value.last else "month" if value.first.month == value.last.month else "year"
+        return None
+
+
+class Typed:
+    """The typed form of records that can be gone through many times. It can be, too."""
+
+    def __init__(self, records: Iterable[Mapping[str, Any]]) -> None:
+        self.records = records
+        # Sites differ in how they write numbers and dates, so each is read by itself.
+        sites: dict[str, dict[Route, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        for record in records:
+            counts = sites[str(record.get("_site"))]
+            for route, value in leaves(record):
+                if isinstance(value, str) and route[0] not in ORIGIN:
+                    counts[route][value[:100]] += 1  # what is longer is prose, whatever follows
+
+        self.readings: dict[Route, dict[str, Reading]] = defaultdict(dict)
+        self.keeps_text: set[Route] = set()
+        for site, counts in sites.items():
+            mark = site_mark(counts.values())
+            for route, texts in counts.items():
+                reading = read_field(route[-1], texts, mark)
+                if reading.doubt:
+                    warnings.warn(f"{'.'.join(route)} stays text: {reading.doubt}", DataWarning, stacklevel=3)
+                self.readings[route][site] = reading = Reading() if reading.wordy else reading
+                if reading.remarked or len(reading.values) < len(texts):
+                    self.keeps_text.add(route)
+        self.forms = {
+            route: Form([value for reading in readings.values() for value in reading.values.values()])
+            for route, readings in self.readings.items()
+            if any(reading.kind != TEXT for reading in readings.values())
+        }
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return (self._record(record, str(record.get("_site")), ()) for record in self.records)
+
+    def _record(self, record: Mapping[str, Any], site: str, above: Route) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        for name, value in record.items():
+            route = (*above, name)
+            if isinstance(value, dict):
+                result[name] = self._record(value, site, route)
+            elif isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+                result[name] = [self._record(item, site, route) for item in value]
+            elif route in self.forms:
+                for suffix, cell in self._cells(value, route, self.readings[route].get(site) or Reading()):
+                    key = name + suffix
+                    while suffix and key in record:
+                        key += "_"
+                    result[key] = cell
+            else:
+                result[name] = value
+        return result
+
+    def _cells(self, given: Any, route: Route, reading: Reading) -> Iterator[tuple[str, Any]]:
+        """The typed value, and what must stand beside it so that nothing is lost, each with the end of its name."""
+        form, items = self.forms[route], given if isinstance(given, list) else [given]
+        cells, units, lost = [], [], False
+        for item in items:
+            if not isinstance(item, str):
+                cells.append(item)
+            elif (value := reading.values.get(item)) is None:
+                cells.append(None)
+                lost = True
+            else:
+                cells.append(form.value(value))
+                units.append(form.unit(value))
+                lost = lost or item in reading.remarked
+        yield "", cells if isinstance(given, list) else cells[0]
+        if form.has_unit or form.is_coarse:
+            yield "_unit" if form.has_unit else "_precision", units if len(set(units)) > 1 else next(iter(units), None)
+        if route in self.keeps_text:
+            yield "_text", given if lost else None

@@ -1,0 +1,105 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from unrender.cli.options import FILE, output_options
+from unrender.cli.screen import aligned, printable, say
+from unrender.formats import Output
+
+if TYPE_CHECKING:
+    from unrender.analysis.run import Answer
+
+_ROWS_SHOWN = 500
+_COLUMNS_SHOWN = 6
+_BESIDE = ("", "_text", "_unit")
+
+
+@click.command()
+@click.argument("records", nargs=-1, required=True)
+@click.option("-w", "--where", metavar="CONDITION", help="Such as 'screen >= 17in and price <= 20万円'.")
+@click.option("--select", metavar="FIELDS", help="The fields to give, with commas.  [default: all]")
+@click.option("--sort", metavar="FIELDS", help="The fields to sort by, with commas; 'price desc' sorts downward.")
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Give the first N rows.")
+@click.option("--sql", metavar="SELECT", help="Run this over the typed table `records`.")
+@click.option("--fields", type=FILE, metavar="F.json", help="Align the sites' fields as this file says.")
+@click.option("--save-fields", type=FILE, metavar="F.json", help="Save how all the fields align, to edit.")
+@output_options
+def query(
+    records: tuple[str, ...],
+    where: str | None,
+    select: str | None,
+    sort: str | None,
+    limit: int | None,
+    sql: str | None,
+    fields: Path | None,
+    save_fields: Path | None,
+    output: Output,
+) -> None:
+    """Ask one question of the records of several sites.
+
+    RECORDS are JSON Lines, JSON or CSV files, one for each site; - is stdin. A condition has
+    = != < <= > >= contains, is null, and, or, not and brackets. Units are converted; currencies never are.
+    """
+    from glob import glob
+
+    from unrender import api
+    from unrender.batch.sources import refuse_to_overwrite
+
+    files: list[str] = []
+    for given in records:  # Windows leaves patterns to the program
+        files += [given] if Path(given).exists() else sorted(glob(given)) or [given]  # noqa: PTH207
+    refuse_to_overwrite([output.path, save_fields], files)
+    refuse_to_overwrite([output.path], [fields] if fields else [])
+    answer = api.query(files, where, select=select or (), sort=sort or (), limit=limit, sql=sql, fields=fields)
+    if save_fields:
+        answer.save_fields(save_fields)
+    if len(files) > 1:
+        shown = [name for name in answer.asked or answer.fields if name in answer.fields]
+        if lines := aligned((name, _places(answer.fields[name])) for name in shown):
+            say("Fields:", *lines)
+    if output.path or output.format or not sys.stdout.isatty():
+        output.write(answer)
+    else:
+        _show(api.typed(answer) if output.typed else answer, _columns(answer, chosen=bool(select or sql)))
+    say(f"{len(answer):,} row{'s' * (len(answer) != 1)}" + (f" written to {output.path}" if output.path else ""))
+
+
+def _places(sites: dict[str, str | list[str]]) -> str:
+    return ", ".join(
+        f"{site}: {names if isinstance(names, str) else ' or '.join(names)}" for site, names in sites.items()
+    )
+
+
+def _columns(answer: "Answer", *, chosen: bool) -> list[str]:
+    """A terminal has room for few columns: where a row is from, what was asked, and the first others."""
+    names = list(dict.fromkeys(name for row in answer[:_ROWS_SHOWN] for name in row))
+    if chosen:
+        return names
+    asked = [name for name in names if name.startswith("_") or name in answer.asked]
+    others = [name for name in names if name not in asked][: max(1, _COLUMNS_SHOWN - len(asked))]
+    return [name for name in names if name in asked or name in others]
+
+
+def _show(rows: list[dict[str, Any]], columns: list[str]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    def cell(row: dict[str, Any], name: str) -> Text:
+        """A typed value has its unit beside it, or gives way to the text that it could not hold."""
+        value, text, unit = (row.get(name + end) if not end or name + end not in columns else None for end in _BESIDE)
+        shown = text or value
+        items = "; ".join(str(item) for item in (shown if isinstance(shown, list) else [shown]) if item is not None)
+        return Text(printable(f"{items} {unit}" if unit and not text else items))
+
+    headers = (Column(Text(printable(name)), overflow="fold") for name in columns)
+    table = Table(*headers, box=box.SIMPLE_HEAD, pad_edge=False)
+    for row in rows[:_ROWS_SHOWN]:
+        table.add_row(*(cell(row, name) for name in columns))
+    if rows:
+        Console().print(table)
+    if len(rows) > _ROWS_SHOWN:
+        say(f"The first {_ROWS_SHOWN} rows are shown; -o or a pipe gets them all.")

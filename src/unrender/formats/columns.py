@@ -1,0 +1,68 @@
+"""Records as one table whose columns each have a type, for the formats that analysts load."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from unrender.analysis.database import unique
+from unrender.formats.output import Row
+from unrender.formats.table import columns, rows
+
+
+class Column(NamedTuple):
+    name: str
+    type: str
+    """Of a value or of a list's items, as DuckDB calls it."""
+    is_list: bool
+
+
+class Table:
+    def __init__(self, records: Iterable[Row]) -> None:
+        self.records = records
+        types: dict[str, set[str]] = defaultdict(set)
+        lists = set()
+        for row in self._rows():
+            for key, value in row.items():
+                if type(value) is list:
+                    lists.add(key)
+                    types[key].update(_type(item) for item in value if item is not None)
+                elif value is not None:
+                    types[key].add(_type(value))
+        taken: set[str] = set()
+        self.columns = {
+            key: Column(unique(key, taken), _common(types[key]), key in lists) for key in columns(records) or ["_page"]
+        }
+
+    def _rows(self) -> Iterator[Row]:
+        return (row for record in self.records for row in rows(record))
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        """Each row's cells, which are of their columns' types or None."""
+        for row in self._rows():
+            row.setdefault("_fits", True)
+            yield [_cell(row.get(key), column) for key, column in self.columns.items()]
+
+
+def _type(value: object) -> str:
+    if isinstance(value, str):
+        return "VARCHAR"
+    if isinstance(value, bool):
+        return "BOOLEAN"
+    if isinstance(value, int):
+        return "BIGINT" if abs(value) < 2**63 else "VARCHAR"
+    if isinstance(value, datetime):
+        return "TIMESTAMPTZ" if value.tzinfo else "TIMESTAMP"
+    return "DOUBLE" if isinstance(value, float) else "DATE" if isinstance(value, date) else "VARCHAR"
+
+
+def _common(types: set[str]) -> str:
+    return "DOUBLE" if types == {"BIGINT", "DOUBLE"} else next(iter(types)) if len(types) == 1 else "VARCHAR"
+
+
+def _cell(value: Any, column: Column) -> Any:
+    if value is None:
+        return None
+    if column.is_list:
+        return [_cell(item, column._replace(is_list=False)) for item in (value if type(value) is list else [value])]
+    return str(value) if column.type == "VARCHAR" else value

@@ -1,0 +1,65 @@
+"""Parquet, DuckDB and SQLite. A database gets one table, `records`."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from msgspec.json import encode
+
+from unrender.analysis.database import connect, identifier, literal
+from unrender.errors import OutputError
+from unrender.formats.columns import Table
+from unrender.formats.output import Row, Target
+
+_SQLITE_TYPES = {"VARCHAR": "TEXT", "BIGINT": "INTEGER", "DOUBLE": "REAL", "TIMESTAMPTZ": "TIMESTAMP"}
+
+
+def write_parquet(records: Iterable[Row], target: Target) -> None:
+    with connect("writing Parquet", OutputError) as (database, scratch):
+        database.execute(f"COPY ({_select(records, scratch)}) TO {literal(str(target.path))} (FORMAT parquet)")
+
+
+def write_duckdb(records: Iterable[Row], target: Target) -> None:
+    with connect("writing a DuckDB file", OutputError) as (database, scratch):
+        # The oldest layout that DuckDB still writes, so that an older one on the reader's machine opens it.
+        database.execute(f"ATTACH {literal(str(target.path))} AS output (TYPE duckdb, STORAGE_VERSION 'v1.0.0')")
+        database.execute(f"CREATE TABLE output.records AS {_select(records, scratch)}")
+        database.execute("DETACH output")
+
+
+def _select(records: Iterable[Row], scratch: Path) -> str:
+    """SQL that reads the table. Rows reach DuckDB far faster through a file than through INSERT."""
+    table, path = Table(records), scratch / "rows.jsonl"
+    keys = [f"c{at}" for at in range(len(table.columns))]
+    longest = 2**24
+    with path.open("wb") as file:
+        for row in table:
+            longest = max(longest, file.write(encode(dict(zip(keys, row, strict=True))) + b"\n"))
+    columns = dict(zip(keys, table.columns.values(), strict=True))
+    types = ", ".join(f"{key}: '{column.type}{'[]' * column.is_list}'" for key, column in columns.items())
+    names = ", ".join(f"{key} AS {identifier(column.name)}" for key, column in columns.items())
+    return f"SELECT {names} FROM read_ndjson({literal(str(path))}, columns={{{types}}}, maximum_object_size={longest})"
+
+
+def write_sqlite(records: Iterable[Row], target: Target) -> None:
+    table = Table(records)
+    columns = [
+        f"{identifier(column.name)} {'TEXT' if column.is_list else _SQLITE_TYPES.get(column.type, column.type)}"
+        for column in table.columns.values()
+    ]
+    try:
+        with closing(sqlite3.connect(str(target.path))) as database, database:
+            database.execute("PRAGMA journal_mode = OFF")  # the file counts only once it is whole
+            database.execute(f"CREATE TABLE records ({', '.join(columns)})")
+            insert = f"INSERT INTO records VALUES ({', '.join('?' * len(columns))})"
+            database.executemany(insert, ([*map(_for_sqlite, row)] for row in table))
+    except sqlite3.Error as cause:
+        raise OutputError(f"writing SQLite failed: {cause}") from cause
+
+
+def _for_sqlite(value: Any) -> Any:
+    """Lists and dates in the forms that SQLite's JSON and date functions read."""
+    return encode(value).decode() if type(value) is list else str(value) if isinstance(value, date) else value
