@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Sequence
 
 from unrender.discovery.fields import arranged
+from unrender.discovery.forms import forms_of
 from unrender.discovery.furniture import announces_aside, set_aside
-from unrender.discovery.judge import drop_headings, forms_of, judge
+from unrender.discovery.judge import drop_headings, judge
 from unrender.discovery.labels import sightings
 from unrender.discovery.matrices import matrices
 from unrender.discovery.named import named_fields

@@ -2,95 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
+from unrender.discovery.forms import Form, holder_of, pages_of
 from unrender.discovery.labels import Sighting, Sign
-from unrender.discovery.places import Path, path_of, tags_of
+from unrender.discovery.markup import words
 from unrender.discovery.sheets import Box, Sheet
 
-_RIVALS = 8
 _CARDS = 5
+_SIDE = frozenset({"side", "sidebar"})
 _LONGEST_FIXED = 200
 _NUMBER = re.compile(r"\d+")
-_ADJACENT = 2  # pieces of text
-
-
-@dataclass(eq=False)
-class Form:
-    """Names that are written alike at one place of the template."""
-
-    paths: list[Path]
-    names: dict[str, list[Sighting]]
-    kept: dict[str, list[Sighting]] = field(default_factory=dict)
-
-    @property
-    def inline(self) -> bool:
-        return not next(iter(self.names.values()))[0].label.tag
-
-
-def forms_of(found: Iterable[Sighting]) -> list[Form]:
-    """Sightings with the same tags above them are of one form if they are neighbours or have the same marks."""
-    leaders: dict[Hashable, Hashable] = {}
-
-    def leader(key: Hashable) -> Hashable:
-        while (above := leaders.setdefault(key, key)) != key:
-            key, leaders[key] = above, leaders.setdefault(above, above)
-        return key
-
-    places: dict[tuple[bool, Path], list[Sighting]] = defaultdict(list)
-    for sighting in found:
-        path = path_of(sighting.anchor)
-        places[place := (not sighting.label.tag, path)].append(sighting)
-        kind = place[0], tags_of(path)
-        leaders[leader(place)] = leader((kind, _holder(sighting)))
-    grouped: dict[Hashable, list[tuple[bool, Path]]] = defaultdict(list)
-    for place in places:
-        grouped[leader(place)].append(place)
-    forms = []
-    for group in grouped.values():
-        names = defaultdict(list)
-        for place in group:
-            for sighting in places[place]:
-                names[sighting.key].append(sighting)
-        forms.append(Form([path for _, path in group], names))
-    return _across_layouts(forms)
-
-
-def _across_layouts(forms: list[Form]) -> list[Form]:
-    """Forms with the same last tags and mostly the same names are one if no page has both."""
-    joined: list[Form] = []
-    pages = {form: {s.sheet for seen in form.names.values() for s in seen} for form in forms}
-    having: dict[Hashable, list[Form]] = defaultdict(list)
-    for form in sorted(forms, key=lambda form: -len(pages[form])):
-        kind = form.inline, tags_of(form.paths[0][-2:])
-        votes = Counter(other for key in form.names for other in having[kind, key][:_RIVALS])
-        host = next(
-            (o for o, n in votes.most_common() if n >= len(form.names) / 2 and pages[o].isdisjoint(pages[form])), form
-        )
-        for key, seen in form.names.items():
-            if host not in having[kind, key]:
-                having[kind, key].append(host)
-            if host is not form:
-                host.names.setdefault(key, []).extend(seen)
-        if host is form:
-            joined.append(form)
-        else:
-            host.paths += form.paths
-            pages[host] |= pages[form]
-    return joined
-
-
-def _holder(sighting: Sighting) -> Box:
-    """The box in which the pair stands among others."""
-    row = sighting.label.parent
-    whole = row.start == sighting.label.start and row.end <= sighting.end
-    return row.outermost().parent if whole or row.tag == "tr" else row
-
-
-def pages_of(seen: Iterable[Sighting]) -> int:
-    return len({sighting.sheet for sighting in seen})
+_FAR = 30  # pieces of text
 
 
 def judge(forms: Sequence[Form], sheets: Sequence[Sheet]) -> None:
@@ -101,6 +25,7 @@ def judge(forms: Sequence[Form], sheets: Sequence[Sheet]) -> None:
     _drop_nested(forms)
     if len(sheets) > 1:
         _drop_dead(forms)
+    _drop_strays(forms)
 
 
 def _repeats(seen: list[Sighting]) -> bool:
@@ -134,13 +59,19 @@ def _plausible(form: Form, count: int) -> dict[str, list[Sighting]]:
     kept = {key: seen for key, seen in usual.items() if _convinces(seen, len(usual), fixed, count)}
     if fixed >= 0.5 and kept:
         weakest = min(max(s.sign for s in seen) for seen in kept.values())
-        holders = {_holder(sighting) for seen in kept.values() for sighting in seen}
+        holders = {holder_of(sighting) for seen in kept.values() for sighting in seen}
         for key, seen in single.items():
             if key not in kept and (
                 max(s.sign for s in seen) >= max(weakest, Sign.TAG)
-                or (len(kept) > 1 and any(_holder(s) in holders and s.sign >= weakest for s in seen))
+                or (len(kept) > 1 and any(holder_of(s) in holders and s.sign >= weakest for s in seen))
             ):
                 kept[key] = seen
+        # A name that recurs, among many that do not, is the subject's where it first stands.
+        for key, seen in form.names.items():
+            if key not in kept and _repeats(seen) and len(kept) > 2 and min(s.sign for s in seen) >= Sign.TAG:
+                first = {s.sheet: holder_of(s) for s in sorted(seen, key=lambda s: -s.start)}
+                if len(mine := [s for s in seen if holder_of(s) is first[s.sheet] in holders]) >= least:
+                    kept[key] = mine
     return kept
 
 
@@ -159,7 +90,9 @@ def _convinces(seen: list[Sighting], neighbours: int, fixed: float, count: int) 
         worded = len({s.value[:20] for s in seen}) == 1  # the site's own sentence around a word or two
         return varies(seen) and linked < 0.3 and pieces < 4 and not worded
     if sign == Sign.STYLE:
-        if seen[0].way.read != "text":  # a bold word in running text is seldom a name
+        if (
+            seen[0].sheet.pieces[seen[0].start].line == seen[0].sheet.pieces[seen[0].label.start].line
+        ):  # a bold word in running text is seldom a name
             return neighbours > 2 and fmean(len(s.value) for s in seen) < 80
         return neighbours > 1 and pieces < 12
     return neighbours > 2 and varies(seen) and pieces < 8
@@ -247,23 +180,23 @@ def _drop_nested(forms: Sequence[Form]) -> None:
 def _drop_dead(forms: Sequence[Form]) -> None:
     """A value that never changes is one only among others that do: alone, it is part of the site."""
     live = [s for form in forms for seen in form.kept.values() if varies(seen) for s in seen]
-    holders = set(map(_holder, live))
+    holders = set(map(holder_of, live))
     edges = {(s.sheet, edge + step) for s in live for edge in (s.label.start, s.end) for step in (-1, 0, 1)}
     subjects = _subjects(live)
     for form in forms:
-        rows = Counter(_holder(s) for seen in form.kept.values() for s in seen if s.sign >= Sign.TAG)
+        rows = Counter(holder_of(s) for seen in form.kept.values() for s in seen if s.sign >= Sign.TAG)
 
         def belongs(s: Sighting, rows: Counter[Box] = rows) -> bool:
             if len(s.value) > _LONGEST_FIXED:
                 return False
-            if _holder(s) in holders:
+            if holder_of(s) in holders:
                 return True
-            if s.sign < Sign.TAG:
+            if s.sign < Sign.TAG or 0 < s.sheet.linked(s.label.start, s.label.end) < 1:
                 return False
             if (s.sheet, s.label.start) in edges or (s.sheet, s.end) in edges:
                 return True
             inside = s.sheet in subjects and subjects[s.sheet].holds(s.label)
-            return inside and rows[_holder(s)] > 1 and not s.sheet.linked(s.start, s.end)
+            return inside and rows[holder_of(s)] > 1 and not s.sheet.linked(s.start, s.end)
 
         alive = any(map(varies, form.kept.values()))
         form.kept = {
@@ -273,10 +206,31 @@ def _drop_dead(forms: Sequence[Form]) -> None:
         }
 
 
+def _drop_strays(forms: Sequence[Form]) -> None:
+    """A pair on its own is the site's if it is a menu, stands in a sidebar, or links away far below the others."""
+    kept = [s for form in forms for seen in form.kept.values() for s in seen]
+    company = Counter(map(holder_of, kept))
+    last = {s.sheet: s.end for s in sorted(kept, key=lambda s: s.end) if company[holder_of(s)] > 1}
+
+    def belongs(s: Sighting) -> bool:
+        if company[holder_of(s)] > 1:
+            return True
+        if any(box.tag == "aside" or _SIDE & {w for m in box.marks for w in words(m)} for box in s.label.lineage()):
+            return s.sheet not in last
+        if s.sheet.linked(s.start, s.end) < 0.5:
+            return True
+        menu = s.end - s.start > 4 and s.sheet.own(s.start, s.end) < 0.4 * s.sheet.size(s.start, s.end)
+        return not menu and s.start < last.get(s.sheet, s.start) + _FAR
+
+    for form in forms:
+        if len(form.kept) < 3:
+            _keep(form, belongs)
+
+
 def _subjects(live: list[Sighting]) -> dict[Sheet, Box]:
     """For each page, the smallest box that holds the pairs that change."""
     subjects: dict[Sheet, Box] = {}
     for sighting in live:
-        box = subjects.get(sighting.sheet) or _holder(sighting).outermost().parent
+        box = subjects.get(sighting.sheet) or holder_of(sighting).outermost().parent
         subjects[sighting.sheet] = next(above for above in box.lineage() if above.holds(sighting.label))
     return subjects

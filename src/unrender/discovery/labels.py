@@ -18,6 +18,7 @@ ENDINGS = ":：】"
 _NAMING = re.compile(r"\w*label|lbl|key|term|caption|ttl|th|dt")
 _CONTROLS = "select, textarea, input:not([type=hidden], [type=image], [type=submit], [type=button])"
 _HOLDS_PAIR = re.compile(r"(?:：|】|(?<!\d):) ?\S|\d: \S")
+_COLONS = (":", "：")
 _LAYOUT = ("table", "div", "form", "center")
 _MAX_NAME_PIECES = 4
 _MAX_MORE_PIECES = 3
@@ -144,29 +145,32 @@ class _Finder:
         run = self._run(label, sign)
         if not run or self._in_form(label, run):
             return None
-        lead = (
-            text_of(label.element).replace("\n", " ") if label.end - label.start > 1 else self.pieces[label.start].text
-        )
+        lead = self._lead(label)
         if not is_name(name := name_of(lead)):
             return None
-        line = self.pieces[label.end - 1].line
-        inline = [kid for kid in run if self.pieces[kid.start].line == line]
-        if inline and self.sheet.text(inline[0].start, inline[-1].end) not in (":", "："):
-            if not _twins(label, run[0]) and self.pieces[inline[-1].end - 1].line == line:
-                whole = (
-                    label.index == 0 and run[-1] is label.parent.kids[-1] and label.parent.outermost().tag in BREAKING
-                )
-                run, way = (run, Way(read="section")) if whole and run != inline else (inline, Way(read="tail"))
-                return self._sighting(label, name, lead, sign, run, way)
-        elif self.sheet.text(run[0].start, run[0].end) in (":", "：") and not (run := run[1:]):
+        if self.sheet.text(run[0].start, run[0].end) in _COLONS and not (run := run[1:]):
             return None
-        mixed = sign != Sign.HEADING and any(kid.tag != run[0].tag and kid.tag in _LAYOUT for kid in run)
-        if run[0].tag and (len(run) == 1 or mixed or not self._ends_run(label, run)):
-            return self._sighting(label, name, lead, sign, run[:1], _sibling(label, run[0]))
-        if not self._ends_run(label, run):
-            first = [kid for kid in run if self.pieces[kid.start].line == self.pieces[run[0].start].line]
-            return self._sighting(label, name, lead, sign, first, Way(read="section", cut=Cut(line=0)))
-        return self._sighting(label, name, lead, sign, run, Way(read="section"))
+        return self._sighting(label, name, lead, sign, *self._way(label, sign, run))
+
+    def _lead(self, label: Box) -> str:
+        if label.end - label.start == 1:
+            return self.pieces[label.start].text
+        return text_of(label.element).replace("\n", " ")
+
+    def _way(self, label: Box, sign: Sign, run: list[Box]) -> tuple[list[Box], Way]:
+        """How much of the run is the value, and how a rule reads it."""
+        first, line = run[0], self.pieces[run[0].start].line
+        first_line = [kid for kid in run if self.pieces[kid.start].line == line]
+        beside = line == self.pieces[label.end - 1].line == self.pieces[first_line[-1].end - 1].line
+        if beside and not _twins(label, first):
+            alone = label.index == 0 and run[-1] is label.parent.kids[-1] and label.parent.outermost().tag in BREAKING
+            return (run, Way(read="section")) if alone else (first_line, Way(read="tail"))
+        mixed = sign != Sign.HEADING and any(kid.tag != first.tag and kid.tag in _LAYOUT for kid in run)
+        # Where the markup says where a value ends, a page yet unseen may have several where these have one.
+        roomy = len(run) > 1 or not first.tag or (sign >= Sign.TAG and label.tag not in ("th", "td", "tr"))
+        if roomy and not mixed and self._ends_run(label, run):
+            return run, Way(read="section")
+        return ([first], _sibling(label, first)) if first.tag else (first_line, Way(read="section", cut=Cut(line=0)))
 
     def _run(self, label: Box, sign: Sign) -> list[Box]:
         """The boxes after a name, up to the next name."""
@@ -174,7 +178,7 @@ class _Finder:
         kids = label.parent.kids
         for index in range(label.index + 1, len(kids)):
             kid = kids[index]
-            if _twins(label, kid) and run and self.sheet.text(run[0].start, run[-1].end) not in (":", "："):
+            if _twins(label, kid) and run and self.sheet.text(run[0].start, run[-1].end) not in _COLONS:
                 break
             theirs = self.signs.get(kid, Sign.PLACE)
             if theirs >= Sign.TAG and (run or theirs >= sign):
@@ -214,6 +218,8 @@ class _Finder:
                 if not piece.linked and kids[1].tag.isalnum():
                     yield self._sighting(piece, name_of(text), text, Sign.PLACE, kids[1:], way)
             return
+        if piece.element.closest("h1, h2, h3") is not None and piece.shared < 0.5 and piece.text[-1] not in ENDINGS:
+            return  # a title with a subtitle
         if piece.linked or (piece.start and self.pieces[piece.start - 1].line == piece.line and piece.index):
             return
         end = piece.end
@@ -250,7 +256,7 @@ class _Finder:
         if len(grid.rows) != 2 or len(grid.rows[0]) != len(grid.rows[1]):
             return
         for label, cell in zip(*grid.rows, strict=True):
-            lead = text_of(label.element).replace("\n", " ")
+            lead = self._lead(label)
             if is_name(name := name_of(lead)) and cell.tag and _place(label) == _place(cell):
                 yield self._sighting(label, name, lead, Sign.STYLE, [cell], _beneath(label, cell))
 

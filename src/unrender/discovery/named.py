@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from unrender.discovery.fields import Found
-from unrender.discovery.judge import Form, pages_of
+from unrender.discovery.forms import Form, holder_of, pages_of
 from unrender.discovery.labels import ENDINGS, Sighting, Sign, Way
 from unrender.discovery.markup import markup_name
 from unrender.discovery.places import path_of, selector, tags_of
@@ -120,7 +120,8 @@ def _value(css: str, seen: list[Sighting], within: str) -> Value | None:
     rules = [trimmed for rule in rules for trimmed in without_tails(rule, seen)]
     if _is_list(seen) and not any(rule.cut and rule.cut.after for rule in rules):
         return Value(tuple(replace(rule, cut=replace(rule.cut or Cut(), split="\n")) for rule in rules), many=True)
-    return Value(tuple(rules))
+    # A name may stand twice in one block, once for each value.
+    return Value(tuple(rules), many=len({(holder_of(s), s.value) for s in seen}) > len(set(map(holder_of, seen))))
 
 
 def _is_list(seen: list[Sighting]) -> bool:
