@@ -1,11 +1,11 @@
 """The pages in zip, tar and WARC files."""
 
-import io
 import tarfile
+import weakref
 import zipfile
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 from unrender.batch.source import File, Source, content, ending, may_be_page, printable, reading, unpacked
 from unrender.errors import PageError
@@ -14,6 +14,10 @@ from unrender.page.source import MAX_PAGE_BYTES
 
 MAX_EXPANSION = 500
 ANY_ARCHIVE_MAY_HOLD = 2**30
+_CUT_OFF = "the archive is cut off or damaged"
+
+Entry: TypeAlias = tuple[int, Source | None]
+"""A member's size when unpacked, and its source if it is a page."""
 
 
 def is_archive(name: str) -> bool:
@@ -29,12 +33,12 @@ def members(archive: File, size: int, carry: bool = True) -> Iterator[Source]:
     found = False
     try:
         with reading(archive.name), archive.open() as file:
-            for source, wanted in _KINDS[ending(archive.name)](archive, file, carry):
-                if (room := room - source.size) < 0:
+            for length, source in _KINDS[ending(archive.name)](archive, file, carry):
+                if (room := room - length) < 0:
                     raise PageError(
                         f"{archive.name}: the archive expands over {MAX_EXPANSION} times; if you trust it, unpack it"
                     )
-                if wanted:
+                if source:
                     found = True
                     yield source
         if not found:
@@ -44,10 +48,6 @@ def members(archive: File, size: int, carry: bool = True) -> Iterator[Source]:
 
 
 def _member(name: str, size: int, place: "partial[IO[bytes]]", carry: bool) -> Source:
-    if size > MAX_PAGE_BYTES:
-        return Source.failed(name, f"{name}: the page is over the limit of {MAX_PAGE_BYTES >> 20} MB")._replace(
-            size=size
-        )
     source = Source(name, partial(_read, name, place), size)
     return source.held() if carry else source
 
@@ -57,76 +57,80 @@ def _read(name: str, place: "partial[IO[bytes]]") -> Page:
         return Page(content(place(), name), name=name)
 
 
-def _zip(archive: File, file: IO[bytes], carry: bool) -> Iterator[tuple[Source, bool]]:
+def _zip(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
     opened = zipfile.ZipFile(file)
     for index, info in enumerate(opened.infolist()):
         # Without this flag the name is in its maker's encoding, which zipfile takes for cp437.
         inner = info.filename if info.flag_bits & 0x800 else printable(info.filename.encode("cp437", "replace"))
         if not info.is_dir() and may_be_page(inner):
             place = partial(opened.open, info) if carry else partial(_in_zip, archive, index)
-            yield _member(f"{archive.name}/{inner}", info.file_size, place, carry), True
+            yield info.file_size, _member(f"{archive.name}/{inner}", info.file_size, place, carry)
 
 
 def _in_zip(archive: File, index: int) -> IO[bytes]:
-    opened = _open_zip(archive)
+    opened: zipfile.ZipFile = _kept_open(archive)
     return opened.open(opened.infolist()[index])
 
 
-@lru_cache(maxsize=1)
-def _open_zip(archive: File) -> zipfile.ZipFile:
-    return zipfile.ZipFile(archive.open())
-
-
-def _tar(archive: File, file: IO[bytes], carry: bool) -> Iterator[tuple[Source, bool]]:
+def _tar(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
     opened: Any = tarfile.open(fileobj=file)  # noqa: SIM115
     while info := opened.next():
         opened.members.clear()  # tarfile would remember them all
         wanted = info.isfile() and may_be_page(info.name)
         place = partial(opened.extractfile, info) if carry else partial(_in_tar, archive, info)
         name = f"{archive.name}/{printable(info.name.removeprefix('./'))}"
-        yield _member(name, info.size, place, carry and wanted), wanted
+        yield info.size, _member(name, info.size, place, carry) if wanted else None
     # tarfile takes a cut-off or garbled header for the end, where a whole archive has zeros.
-    if opened.fileobj.tell() != opened.offset + tarfile.BLOCKSIZE or opened.fileobj.read(tarfile.BLOCKSIZE).strip(
-        b"\0"
-    ):
-        raise EOFError("the archive is cut off or damaged")
+    stream = opened.fileobj
+    if stream.tell() != opened.offset + tarfile.BLOCKSIZE or stream.read(tarfile.BLOCKSIZE).strip(b"\0"):
+        raise EOFError(_CUT_OFF)
 
 
 def _in_tar(archive: File, info: tarfile.TarInfo) -> IO[bytes]:
-    return _open_tar(archive).extractfile(info) or io.BytesIO()
+    member: IO[bytes] = _kept_open(archive).extractfile(info)
+    return member
 
 
 @lru_cache(maxsize=1)
-def _open_tar(archive: File) -> tarfile.TarFile:
-    """Kept open, because a compressed archive can only be unpacked from its start."""
-    return tarfile.open(fileobj=archive.open())
+def _kept_open(archive: File) -> Any:
+    """To open an archive anew is to read a zip's whole index, or to unpack a tar from its start."""
+    file = archive.open()
+    opened = zipfile.ZipFile(file) if ending(archive.name) == "zip" else tarfile.open(fileobj=file)  # noqa: SIM115
+    weakref.finalize(opened, file.close)
+    return opened
 
 
-def _warc(archive: File, file: IO[bytes], carry: bool) -> Iterator[tuple[Source, bool]]:
+def _warc(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
 
-    # A place is an offset in the packed file. Python's gzip tells none, but it does notice a cut-off file.
-    records = ArchiveIterator(unpacked(file, archive.name) if carry else file)
+    # A place is an offset in the packed file. With none to note, a file that was gzipped as a whole can be read too.
+    stream = unpacked(file, archive.name) if carry else file
+    records = ArchiveIterator(stream)
+    end = 0
     try:
         for record in records:
-            if not _is_html(record):
-                yield Source.failed(archive.name, "no page")._replace(size=record.length or 0), False
-                continue
-            source = Source.holding(_page(record))
-            if not carry:
-                source = source._replace(read=partial(_in_warc, archive, records.get_record_offset()))
-            yield source, True
-    except (ArchiveLoadFailed, AttributeError) as error:  # the latter is warcio's answer to a cut-off header
-        raise EOFError(f"not a whole WARC file ({' '.join(str(error).split())[:200]})") from error
+            source = Source.holding(_page(record)) if _is_html(record) else None
+            if source and not carry:
+                source = source._replace(read=partial(_in_warc, archive, records.offset))
+            yield max(record.length or 0, source.size if source else 0), source
+            records.read_to_end()
+            if record.length is None or record.raw_stream.limit:
+                raise EOFError(_CUT_OFF)
+            end = records.offset
+    except ArchiveLoadFailed as error:
+        raise EOFError(" ".join(str(error).split())[:400]) from error
+    except AttributeError as error:  # warcio's answer to some cut-off headers; at others it just stops
+        raise EOFError(_CUT_OFF) from error
+    if stream.read(1) or stream.tell() != end:
+        raise EOFError(_CUT_OFF)
 
 
 def _is_html(record: Any) -> bool:
+    declared = (_content_type(record) or "").lower()
     if record.rec_type == "response" and record.http_headers:
-        return bool(
-            record.http_headers.get_statuscode() == "200" and "html" in (_content_type(record) or "html").lower()
-        )
-    return record.rec_type == "resource" and "html" in (_content_type(record) or "").lower()
+        return record.http_headers.get_statuscode() == "200" and ("html" in declared or not declared)
+    return record.rec_type == "resource" and "html" in declared
 
 
 def _content_type(record: Any) -> str | None:
@@ -137,7 +141,7 @@ def _content_type(record: Any) -> str | None:
 def _page(record: Any) -> Page:
     html = content(record.content_stream())
     if len(html) <= MAX_PAGE_BYTES and not record.raw_stream.read(1) and record.raw_stream.limit:
-        raise EOFError("the archive is cut off")
+        raise EOFError(_CUT_OFF)
     return Page(html, url=record.rec_headers.get_header("WARC-Target-URI"), content_type=_content_type(record))
 
 

@@ -1,14 +1,18 @@
+import warnings
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from unrender.cli.crawl import Crawler, crawl_options
 from unrender.cli.learn import Method, read_examples, taught, teaching_options
-from unrender.cli.options import run_options, save_option
+from unrender.cli.options import refuse_options, run_options, save_option
 
 if TYPE_CHECKING:
     from unrender.cli.running import Run
+    from unrender.page import Page
 
 
 @click.command()
@@ -17,6 +21,10 @@ if TYPE_CHECKING:
 @teaching_options
 @save_option
 @run_options
+@click.option(
+    "--crawl", is_flag=True, help="Find the series by crawling from the URLs in PAGES, or from the example's."
+)
+@crawl_options
 def convert(
     page: str,
     rest: tuple[str, ...],
@@ -25,6 +33,8 @@ def convert(
     method: Method,
     save: Path | None,
     run: "Run",
+    crawl: bool,
+    crawler: Crawler,
 ) -> None:
     """Learn from one example, and convert its whole series.
 
@@ -34,17 +44,31 @@ def convert(
     \b
       unrender convert pages/1.html 1.xml pages/ -o books.xml
       unrender convert pages/1.html pages/ -f title="Tide Tables" -f price=12.50 -o books.csv
+      unrender convert https://shop.example/books/1 1.xml --crawl -o books.xml
     """
-    from unrender.batch.sources import Sources
+    from unrender.batch.sources import Sources, is_url, one_page
 
     pages = rest if fields else rest[1:]
-    if not pages:
+    if not (pages or (crawl and (fields or rest))):
         raise click.UsageError("give the example page, its record (or -f options), and the pages to convert")
+    if not crawl:
+        refuse_options(crawler.options, "is for a crawl: add --crawl")
     run.protect([page, *rest, *(name for pair in examples for name in pair)], save)
-    given = read_examples(page, fields, examples if fields else [(page, Path(rest[0])), *examples])
-    sources = Sources(pages)
+
+    def fetch(place: str) -> "Page":
+        """An example comes as the crawl's pages will: with its headers, and rendered if they are."""
+        return crawler(place, depth=0, listed=False)[0] if crawl and is_url(place) else one_page(place)
+
+    given = read_examples(page, fields, examples if fields else [(page, Path(rest[0])), *examples], fetch)
+    if crawl:
+        with warnings.catch_warnings(action="ignore"):
+            taught(given, Sources([]), method)  # a slip in the example should not cost a crawl
+        crawled = [crawler(url) for url in pages] or [crawler(page, listed=False)]
+        sources = Sources(list({found.name: found for found in chain(*crawled)}.values()))
+    else:
+        sources = Sources(pages)
     template = taught(given, sources, method)
     if save:
         template.save(save)
     run.by_default("xml" if template.model.skeleton else "jsonl")
-    run(template, sources)
+    run(template, sources, failed=crawler.outcomes["failed"])

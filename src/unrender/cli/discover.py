@@ -3,7 +3,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from unrender.cli.options import pages_argument, run_options, save_option
+from unrender.cli.crawl import Crawler, crawl_options
+from unrender.cli.options import pages_argument, refuse_options, run_options, save_option
 
 if TYPE_CHECKING:
     from unrender.cli.running import Run
@@ -14,17 +15,22 @@ if TYPE_CHECKING:
 @click.option("--labelled-only", is_flag=True, help="Keep only the values whose name the page shows.")
 @save_option
 @run_options
-def discover(pages: tuple[str, ...], labelled_only: bool, save: Path | None, run: "Run") -> None:
+@crawl_options
+def discover(pages: tuple[str, ...], labelled_only: bool, save: Path | None, run: "Run", crawler: Crawler) -> None:
     """Find the fields of a series with no example, and convert it.
 
-    PAGES are files, folders, globs, zip, tar and WARC archives, or URLs.
+    PAGES are files, folders, globs, zip, tar and WARC archives, or URLs. From a single URL the site is crawled for the
+    rest of the series, as the options from --depth on say.
     """
     from unrender import api
-    from unrender.batch.sources import Sources
+    from unrender.batch.sources import Sources, is_url
 
     run.protect(pages, save)
-    sources = Sources(pages)
+    crawls = len(pages) == 1 and is_url(pages[0])
+    if not crawls:
+        refuse_options(crawler.options, "is for a crawl, which starts from a single URL")
+    sources = Sources(crawler(pages[0]) if crawls else pages)
     template = api.discover(sources.sample(), unlabelled=not labelled_only)
     if save:
         template.save(save)
-    run(template, sources)
+    run(template, sources, failed=crawler.outcomes["failed"])

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from unrender.api import Template
     from unrender.batch.sources import Sources
     from unrender.formats.examples import Example
+    from unrender.page import Page
 
 Method = Literal["rules", "cascade"]
 
@@ -45,13 +46,14 @@ def teaching_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def read_examples(page: str | None, fields: Sequence[str], files: Sequence[tuple[str, Path]]) -> "list[Example]":
+def read_examples(
+    page: str | None, fields: Sequence[str], files: Sequence[tuple[str, Path]], fetch: "Callable[[str], Page]"
+) -> "list[Example]":
     """The examples of -f, which are about `page`, and of -e."""
-    from unrender.batch.sources import one_page
     from unrender.formats.examples import paired_example, read_example
 
-    paired = [paired_example(one_page(page), fields)] if page and fields else []
-    return paired + [read_example(one_page(page), record) for page, record in files]
+    paired = [paired_example(fetch(page), fields)] if page and fields else []
+    return paired + [read_example(fetch(page), record) for page, record in files]
 
 
 def taught(examples: "Sequence[Example]", siblings: "Sources", method: Method) -> "Template":
@@ -82,12 +84,12 @@ def learn(
       unrender learn -e pages/1.html 1.json pages/ -o books.json
       unrender learn pages/1.html pages/ -f title="Tide Tables" -o books.json
     """
-    from unrender.batch.sources import Sources, refuse_to_overwrite
+    from unrender.batch.sources import Sources, one_page, refuse_to_overwrite
 
     if not (pages if fields else examples):
         raise click.UsageError("give an example: -e PAGE RECORD, or PAGE -f NAME=VALUE")
     refuse_to_overwrite([output], [*pages, *(name for pair in examples for name in pair)])
     siblings = Sources(pages[1:] if fields else pages)
-    template = taught(read_examples(pages[0] if fields else None, fields, examples), siblings, method)
+    template = taught(read_examples(pages[0] if fields else None, fields, examples, one_page), siblings, method)
     template.save(output)
     say(f"Saved {output}, with the fields {', '.join(template.model.fields)}")

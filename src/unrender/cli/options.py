@@ -1,12 +1,13 @@
 """Arguments and options that commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from unrender.formats import FORMATS, Output
 
@@ -46,3 +47,11 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
         command(run=Run(output, jobs, cluster, resume), **others)
 
     return wrapper
+
+
+def refuse_options(names: Container[str], why: str) -> None:
+    """An option that would have no effect is a mistake that the user wants to hear of."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in names and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"{option.opts[-1]} {why}")

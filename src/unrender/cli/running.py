@@ -45,8 +45,8 @@ class Run:
     def by_default(self, format: str) -> None:
         self.output = replace(self.output, format=self.output.format or format)
 
-    def __call__(self, template: Template, sources: Sources) -> None:
-        """Write the pages' records, sum up, and exit with the status that they call for."""
+    def __call__(self, template: Template, sources: Sources, failed: int = 0) -> None:
+        """Write the pages' records, sum up, and exit. `failed` counts pages that were lost before, in a crawl."""
         model, path, tally = template.model, self.output.path, Tally()
         if self.output.format == "xml":
             skeleton_from(model.skeleton)  # a fault in it is better met now than after the last page
@@ -64,6 +64,7 @@ class Run:
                     self.output.write(journal, model.skeleton)
         if not tally.written:
             raise PageError("no page could be read, so nothing was written")
+        tally.failed += failed
         say(*_summary(tally, path))
         click.get_current_context().exit(1 if tally.failed or tally.misfits else 0)
 
