@@ -2,20 +2,19 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
 
-from rapidfuzz import fuzz, process
-
 from unrender.analysis.database import unique
+from unrender.analysis.hints import listed, near
 from unrender.analysis.kinds import TEXT, YES_NO, Quantity, Reading, read_field
-from unrender.analysis.names import CONTRASTS, is_vague, words
+from unrender.analysis.names import CONTRASTS, FILLERS, is_vague, words
 from unrender.analysis.sites import Column, Site
-from unrender.analysis.typed import ORIGIN
-from unrender.analysis.units import NO_UNIT
+from unrender.analysis.typed import ORIGIN, Form
+from unrender.analysis.units import NO_UNIT, UNITS
 from unrender.errors import DataWarning, QueryError
 from unrender.page.text import fold
 
@@ -112,8 +111,9 @@ def _pin(site: Site, given: FieldMapping, fields: dict[str, Field]) -> list[Colu
 
 
 def _member(names: list[str], columns: list[Column]) -> Member:
-    meant = [word for name in names if not is_vague(name) for word in words(name)]
-    return Member(".".join(names), tuple(meant) or words(names[-1]), columns)
+    """`names` are a name, or a section and a name. Even a vague section sets its fields apart from the page's own."""
+    meant = words(names[0]) + tuple(word for name in names[1:] for word in words(name) if word not in FILLERS)
+    return Member(".".join(names), meant, columns)
 
 
 def _members(site: Site, columns: list[Column]) -> list[Member]:
@@ -125,15 +125,20 @@ def _members(site: Site, columns: list[Column]) -> list[Member]:
         is_sidecar = suffix == "unit" and (*above, stem) in site.columns  # typed output's; read with its number
         if column.route[0] not in ORIGIN and not is_sidecar and (column.rows or column.route not in sections):
             namesakes.setdefault(words(column.names[-1]), []).append(column)
+    # Where most columns are about the page's subject, a list is about other things: related items, reviews.
+    widths = Counter(outer for column in columns for outer in site.lists_around(column))
+    unlisted = sum(not site.lists_around(column) for group in namesakes.values() for column in group)
+    asides = {outer for outer, count in widths.items() if count < unlisted}
     members = []
     for group in namesakes.values():
         leaf = group[0].names[-1]
+        needs_section = is_vague(leaf) or any(asides.intersection(site.lists_around(column)) for column in group)
         apart = sum(len(column.rows) for column in group) == len(set().union(*(column.rows for column in group)))
-        if apart and not is_vague(leaf) and all(fold(column.names[-1]) == fold(leaf) for column in group):
+        if apart and not needs_section and all(fold(column.names[-1]) == fold(leaf) for column in group):
             members.append(_member([leaf], group))
         else:
             sections_differ = len({tuple(column.names[:-1]) for column in group}) > 1
-            depth = 2 if sections_differ or is_vague(leaf) else 1
+            depth = 2 if sections_differ or needs_section else 1
             members += [_member(column.names[-depth:], [column]) for column in group]
     return members
 
@@ -185,51 +190,38 @@ def _likeness(one: Member, other: Member) -> float:
 
 
 def find(name: str, fields: list[Field]) -> Field:
-    """The field that a query means: by its own name, its name on any site, a synonym, or words that only it has."""
+    """The field that a query means by a name."""
+    for candidates in _candidates(name, fields):
+        if len(candidates) == 1:
+            return candidates[0]
+        if candidates:
+            raise QueryError(f'"{name}" may mean {listed([one.name for one in candidates], "or")}; write one in full')
+    names = [one.name for one in fields if one.name not in ORIGIN]
+    others = [member.name for one in fields for member in one.members.values()]
+    hint = near(name, [*names, *others]) or (f"; there are {listed(names, 'and')}" if names else "")
+    raise QueryError(f'no field is named "{name}"{hint}')
+
+
+def _candidates(name: str, fields: list[Field]) -> Iterator[list[Field]]:
+    """Surest first: by the field's own name, its name on any site, a synonym, a part of its name, and its unit."""
 
     def spelling(text: str) -> str:
         return fold(text[:1] + text[1:].replace("_", ""))
 
-    def spellings(one: Field) -> set[str]:
-        labels = [column.label for member in one.members.values() for column in member.columns]
-        return {*map(spelling, labels), *(spelling(member.name) for member in one.members.values())}
+    def having(test: Callable[[Member], object]) -> list[Field]:
+        return [one for one in fields if any(map(test, one.members.values()))]
 
-    asked = set(words(name))
-    meanings = {one: [set(member.words) for member in one.members.values()] for one in fields}
-    synonyms = [one for one in fields if asked and asked in meanings[one]]
-    widest = max((len(one.members) for one in synonyms), default=0)
-    for candidates in (
-        [one for one in fields if one.name == name],
-        [one for one in fields if spelling(one.name) == spelling(name)],
-        [one for one in fields if spelling(name) in spellings(one)],
-        [one for one in synonyms if len(one.members) == widest],
-        [one for one in fields if asked and any(_is_short_for(asked, meant) for meant in meanings[one])],
-    ):
-        if len(candidates) == 1:
-            return candidates[0]
-        if candidates:
-            raise QueryError(f'"{name}" may mean {_listed([one.name for one in candidates], "or")}; write one in full')
-    names = [one.name for one in fields if one.name not in ORIGIN]
-    others = [member.name for one in fields for member in one.members.values()]
-    hint = near(name, [*names, *others]) or (f"; there are {_listed(names, 'and')}" if names else "")
-    raise QueryError(f'no field is named "{name}"{hint}')
+    def widest(found: list[Field]) -> list[Field]:
+        return [one for one in found if len(one.members) == max(len(other.members) for other in found)]
 
-
-def _is_short_for(asked: set[str], meant: set[str]) -> bool:
-    return asked < meant and not (meant - asked) & CONTRASTS
-
-
-def near(name: str, names: list[str]) -> str:
-    """The end of a message, with the names that come near to `name` in spelling or in meaning."""
-
-    def closeness(one: str, other: str, **_: object) -> float:
-        meant = " ".join(words(other))
-        return max(fuzz.WRatio(fold(one), fold(other)), fuzz.WRatio(" ".join(words(one)), meant))
-
-    found = process.extract(name[:200], list(dict.fromkeys(names)), scorer=closeness, limit=5, score_cutoff=70)
-    return f"; near ones are {_listed([one for one, _, _ in found], 'and')}" if found else ""
-
-
-def _listed(names: list[str], conjunction: str) -> str:
-    quoted = [f'"{name}"' for name in names[:20]] + ([f"{len(names) - 20} more"] if names[20:] else [])
-    return f" {conjunction} ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+    spelt, asked = spelling(name), set(words(name))
+    yield [one for one in fields if one.name == name]
+    yield [one for one in fields if spelling(one.name) == spelt]
+    yield having(lambda member: spelt in map(spelling, [member.name, *(column.label for column in member.columns)]))
+    if asked:
+        yield widest(having(lambda member: asked == set(member.words)))
+        longer = having(lambda member: asked < set(member.words))
+        if longer[1:] or having(lambda member: asked < set(member.words) and not CONTRASTS & set(member.words) - asked):
+            yield longer
+    if len(spelt) > 3 and spelt in UNITS:  # megapixels
+        yield widest(having(lambda member: UNITS[spelt] in Form([*member.reading.values.values()]).units.values()))

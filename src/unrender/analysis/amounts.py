@@ -47,7 +47,7 @@ def amount(text: str) -> Amount | None:
     if not head:
         return None
     numeral, end = head["numeral"], head.end()
-    scale = -1 if (head["sign"] or head["inner_sign"] or "+") != "+" else 1
+    scale = Decimal(1 if (head["sign"] or head["inner_sign"] or "+") == "+" else -1)
     unit = CURRENCIES[head["currency"]] if head["currency"] else NO_UNIT
     if head["currency"] and (short := _SHORT_SCALE.match(text, end)):
         scale, end = scale * _SHORT_SCALES[short[0]], short.end()
@@ -60,7 +60,8 @@ def amount(text: str) -> Amount | None:
     elif unit is NO_UNIT and (word := _COUNTED.match(text, end)) and not _QUALIFIED.search(word[1]):
         unit, end = counted(word[1]), word.end()
 
-    smaller, end = _smaller_parts(text, end, unit)
+    smaller, smallest, end = _smaller_parts(text, end, unit)
+    scale, smaller, unit = scale * unit.size / smallest.size, smaller.copy_sign(scale), smallest
     wordy = False
     if end < len(text) and unit.symbol.lower() in UNITS and unit.family != "money":
         words = _WORDS.match(text, end)
@@ -72,8 +73,8 @@ def amount(text: str) -> Amount | None:
     if point is None and comma is None:
         return None
     return Amount(
-        None if point is None else (point + smaller) * scale,
-        None if comma is None else (comma + smaller) * scale,
+        None if point is None else point * scale + smaller,
+        None if comma is None else comma * scale + smaller,
         unit,
         wordy or end < len(text) or bool(head["hedge"]),
         wordy,
@@ -85,13 +86,13 @@ def _unit_at(text: str, start: int) -> tuple[Unit, int] | None:
     return found and (UNITS[found[1].removesuffix(".")], found.end())
 
 
-def _smaller_parts(text: str, end: int, unit: Unit) -> tuple[Decimal, int]:
-    """What follows the first part of "2時間30分" or "6 ft 2 in", in that part's unit, and where it ends."""
+def _smaller_parts(text: str, end: int, unit: Unit) -> tuple[Decimal, Unit, int]:
+    """What follows the first part of "2時間30分" or "6 ft 2 in" in the last part's unit, that unit, and the end."""
     total, last = Decimal(0), unit
     while (part := _NEXT_PART.match(text, end)) and (found := _unit_at(text, part.end())):
         following = UNITS["min"] if unit.dimension == "time" and found[0].symbol == "m" else found[0]
         value = number(part[1], ".")
         if value is None or following.dimension != unit.dimension or following.size >= last.size:
             break
-        total, last, end = total + value * following.size / unit.size, following, found[1]
-    return total, end
+        total, last, end = total * last.size / following.size + value, following, found[1]
+    return total, last, end

@@ -164,7 +164,7 @@ def _text_sql(cell: str, comparison: Comparison) -> str:
     return f"(NOT {matches})" if comparison.operator == "!=" else f"({matches})"
 
 
-def describe(reading: Reading) -> str:
+def _describe(reading: Reading) -> str:
     """What a field holds, for a message."""
     if reading.doubt:
         return f"text, as {reading.doubt}"
@@ -176,7 +176,7 @@ def _mismatch(comparison: Comparison, field: Field, tables: list[Cells], wanted:
     reading, cells = next(table.read(field) for table in tables if table.read(field)[1])
     example = next(iter(reading.values or cells))[:40]
     target = wanted.get("amount")
-    message = f'cannot compare "{comparison.name}" ({describe(reading)}; such as {example}) with {comparison.value}'
+    message = f'cannot compare "{comparison.name}" ({_describe(reading)}; such as {example}) with {comparison.value}'
     if isinstance(target, Quantity) and target.unit.family == reading.kind == "money":
         return f"{message}: currencies are never converted; ask in the field's own"
     if reading.kind == TEXT:

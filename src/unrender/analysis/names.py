@@ -56,7 +56,7 @@ size サイズ 大きさ
 capacity 容量
 """
 # Words that add nothing to a name: "画面サイズ" is the screen, and "Product Weight" the weight.
-_FILLERS = frozenset("size capacity product item the of a s の 商品 製品 本体 搭載 標準 税込".split())  # noqa: SIM905
+FILLERS = frozenset("size capacity product item the of a s の 商品 製品 本体 搭載 標準 税込".split())  # noqa: SIM905
 # Words that make a name mean something else: "Shipping Weight" is not the weight.
 CONTRASTS = frozenset(
     """minimum maximum total average shipping package gross net digital video cache front rear inner outer start
@@ -71,7 +71,7 @@ _SYNONYMS = {
 }
 _KNOWN = "|".join(
     f"{phrase}s?(?![a-z])" if phrase.isascii() else phrase
-    for phrase in sorted({*_SYNONYMS, *_FILLERS}, key=len, reverse=True)
+    for phrase in sorted({*_SYNONYMS, *FILLERS}, key=len, reverse=True)
 )
 _WORD = re.compile(rf"{_KNOWN}|[0-9]+|[a-zà-ɏ]+|(?:(?!{_KNOWN})[^\W\da-z])+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
@@ -100,12 +100,12 @@ def _singular(word: str) -> str:
 def words(name: str) -> tuple[str, ...]:
     """The words that carry a name's meaning: both "Display Size" and "画面サイズ" are ("screen",)."""
     every = _all_words(name)
-    return tuple(word for word in every if word not in _FILLERS) or tuple(every)
+    return tuple(word for word in every if word not in FILLERS) or tuple(every)
 
 
 def is_vague(name: str) -> bool:
     """Whether a name means little without its section: "Size", "容量"."""
-    return _FILLERS.issuperset(words(name))
+    return (FILLERS | {"url", "link", "text", "value"}).issuperset(words(name))
 
 
 def names_identifier(name: str) -> bool:

@@ -3,28 +3,24 @@
 import os
 import warnings
 from collections.abc import Iterable
-from datetime import UTC, datetime, time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from unrender.analysis.alignment import Field, FieldMapping, align, find, mapping, near
+from unrender.analysis.alignment import Field, FieldMapping, align, find, mapping
 from unrender.analysis.cells import Cells
-from unrender.analysis.conditions import Compiler, Test, describe
+from unrender.analysis.conditions import Compiler, Test
 from unrender.analysis.database import connect, unique
-from unrender.analysis.dates import Period
-from unrender.analysis.kinds import DATE, TEXT, YES_NO, Quantity, Value
+from unrender.analysis.hints import near
 from unrender.analysis.language import comparisons, name_list, parse, sort_list
 from unrender.analysis.loading import read_mapping
+from unrender.analysis.rows import Shaper, pick
 from unrender.analysis.sites import Site, Sources, named
 from unrender.analysis.sql import run_sql, sql_fields
-from unrender.analysis.typed import ORIGIN, Route
+from unrender.analysis.typed import ORIGIN
 from unrender.errors import DataWarning, QueryError
 from unrender.files import replacing
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 
 class Answer(list[dict[str, Any]]):
@@ -79,13 +75,13 @@ def run(
         if sql is not None:
             answer += run_sql(database, tables, filters, fields, sql)
             return answer
-        found = _pick(database, tables, filters, [(asked[name], down) for name, down in order], limit)
+        found = pick(database, tables, filters, [(asked[name], down) for name, down in order], limit)
         shown = [asked[name] for name in selected] or fields
         records = [
             table.records(f"SELECT id FROM found WHERE site = {at}") if any(site == at for site, _ in found) else {}
             for at, table in enumerate(tables)
         ]
-    shapers = [_Shaper(site, shown, whole=not selected) for site in sites]
+    shapers = [Shaper(site, shown, whole=not selected) for site in sites]
     answer += (shapers[site].row(records[site][number]) for site, number in found)
     return answer
 
@@ -146,104 +142,13 @@ def _report_left_out(table: Cells, passes: str, tests: list[Test]) -> int:
     ).fetchall()
     if count:
         causes = "; ".join(
-            f'{test.field.name} ({describe(table.read(test.field)[0])}) is "{example[:40]}", '
-            f"which cannot be compared with {test.wanted}"
+            f'{test.field.name} "{example[:40]}" cannot be compared with {test.wanted}'
+            + (f", as {doubt}" if (doubt := table.read(test.field)[0].doubt) else "")
             for test, example in zip(tests, examples, strict=True)
             if example is not None
         )
         rows = "1 row was" if count == 1 else f"{count:,} rows were"
-        warnings.warn(f"{table.site.name}: {rows} left out. For one, {causes}", DataWarning, stacklevel=4)
+        warnings.warn(
+            f"{table.site.name}: {rows} left out: {'for one, ' * (count > 1)}{causes}", DataWarning, stacklevel=4
+        )
     return int(count)
-
-
-def _pick(
-    database: "DuckDBPyConnection",
-    tables: list[Cells],
-    filters: list[str],
-    order: list[tuple[Field, bool]],
-    limit: int | None,
-) -> list[tuple[int, int]]:
-    """The site and id of each row that passes, in order. They are also left in the table `found`."""
-    selects = []
-    for at, (table, passes) in enumerate(zip(tables, filters, strict=True)):
-        keys = "".join(f", {_sort_keys(table, one, number)}" for number, (one, _) in enumerate(order))
-        selects.append(f"SELECT {at} AS site, {table.table}.rowid AS id{keys} FROM {table.source} WHERE {passes}")
-    database.execute(f"CREATE VIEW passed AS {' UNION ALL '.join(selects)}")
-    by = ""
-    for number, (one, down) in enumerate(order):
-        scales = database.execute(
-            f"SELECT DISTINCT scale{number} FROM passed WHERE size{number} IS NOT NULL"
-        ).fetchall()
-        if len(scales) > 1:
-            mixed = " and ".join(sorted(scale for (scale,) in scales))
-            raise QueryError(f'cannot sort by "{one.name}", which has values in {mixed}; first narrow the rows to one')
-        by += "".join(f"{key}{number} {'DESC' if down else 'ASC'} NULLS LAST, " for key in ("size", "text"))
-    most = "" if limit is None else f"LIMIT {min(int(limit), 2**60)}"
-    database.execute(f"CREATE TABLE found AS SELECT site, id FROM passed ORDER BY {by}site, id {most}")
-    return database.execute("FROM found").fetchall()
-
-
-def _sort_keys(table: Cells, field: Field, number: int) -> str:
-    """Typed values sort by size, on one scale; texts come after them."""
-    size, scale, text = "NULL::DOUBLE", "NULL::VARCHAR", table.columns.get(field, "NULL::VARCHAR")
-    if field in table.columns and field.members[table.site.name].reading.kind != TEXT:
-        reading, cells = table.read(field)
-        keys = {
-            cell: _size(reading.values[texts[0]])
-            for cell, texts in cells.items()
-            if texts and texts[0] in reading.values
-        }
-        size = table.look_up(field, {cell: key[0] for cell, key in keys.items()}, "DOUBLE")
-        scale = table.look_up(field, {cell: key[1] for cell, key in keys.items()}, "VARCHAR")
-        text = f"CASE WHEN {size} IS NULL THEN {text} END"
-    return f"{size} AS size{number}, {scale} AS scale{number}, lower({text}) AS text{number}"
-
-
-def _size(value: Value) -> tuple[float, str]:
-    if isinstance(value, Quantity):
-        return value.size, value.unit.dimension
-    if isinstance(value, Period):
-        moment = value.moment or datetime.combine(value.first, time())
-        return (moment.replace(tzinfo=moment.tzinfo or UTC)).timestamp(), DATE
-    return float(value), YES_NO
-
-
-class _Shaper:
-    """Turns one site's records into rows under the aligned names."""
-
-    def __init__(self, site: Site, fields: list[Field], *, whole: bool) -> None:
-        self.whole = whole
-        self.names = {
-            column.route: one.name
-            for one in fields
-            if site.name in one.members
-            for column in one.members[site.name].columns
-        }
-        self.names |= {(name,): name for name in ORIGIN}
-        self.names |= {
-            unit: f"{name}_unit"
-            for route, name in self.names.items()
-            if (unit := (*route[:-1], f"{route[-1]}_unit")) in site.columns
-        }
-        self.taken = {one.name for one in fields}
-        self.blank = {"_site": site.name, "_page": None}
-        self.blank |= {} if whole else {one.name: None for one in fields if one.name not in ORIGIN}
-
-    def row(self, record: dict[str, Any]) -> dict[str, Any]:
-        row = self.blank.copy()
-        self._fill(row, record, ())
-        return row
-
-    def _fill(self, row: dict[str, Any], record: dict[str, Any], above: Route) -> None:
-        for key, value in record.items():
-            route = (*above, key)
-            if type(value) is dict:
-                self._fill(row, value, route)
-            elif name := self.names.get(route):
-                if value is not None or name not in row:
-                    row[name] = value
-            elif self.whole:
-                name = ".".join(route)
-                while name in self.taken:
-                    name += "_"
-                row[name] = value

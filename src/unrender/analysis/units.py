@@ -37,7 +37,8 @@ _MEASURES = {
         2629800 month ヶ月 ケ月 か月 カ月 ヵ月 箇月; 31557600 year yr yrs 年 年間""",
     "frequency": """1 Hz hertz ヘルツ; 1e3 kHz kilohertz キロヘルツ; 1e6 MHz megahertz メガヘルツ;
         1e9 GHz gigahertz ギガヘルツ""",
-    "pixels": "1 px pixel 画素 ピクセル ドット; 1e6 MP megapixel mpx mpixel メガピクセル",
+    "pixels": """1 px pixel 画素 ピクセル ドット; 1e3 kpx kilopixel;
+        1e6 MP megapixel mpx mpixel メガピクセル""",
     "per cent": "1 % percent pct パーセント; 10 割",
     "magnification": "1 x × 倍",
     "power": "1 W watt ワット; 1000 kW kilowatt キロワット",

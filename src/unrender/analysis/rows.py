@@ -1,0 +1,108 @@
+"""The rows of an answer: which, in what order, and under which names."""
+
+from datetime import UTC, datetime, time
+from typing import TYPE_CHECKING, Any
+
+from unrender.analysis.alignment import Field
+from unrender.analysis.cells import Cells
+from unrender.analysis.dates import Period
+from unrender.analysis.kinds import DATE, TEXT, YES_NO, Quantity, Value
+from unrender.analysis.sites import Site
+from unrender.analysis.typed import ORIGIN, Route
+from unrender.errors import QueryError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+def pick(
+    database: "DuckDBPyConnection",
+    tables: list[Cells],
+    filters: list[str],
+    order: list[tuple[Field, bool]],
+    limit: int | None,
+) -> list[tuple[int, int]]:
+    """The site and id of each row that passes, in order. They are also left in the table `found`."""
+    selects = []
+    for at, (table, passes) in enumerate(zip(tables, filters, strict=True)):
+        keys = "".join(f", {_sort_keys(table, one, number)}" for number, (one, _) in enumerate(order))
+        selects.append(f"SELECT {at} AS site, {table.table}.rowid AS id{keys} FROM {table.source} WHERE {passes}")
+    database.execute(f"CREATE VIEW passed AS {' UNION ALL '.join(selects)}")
+    by = ""
+    for number, (one, down) in enumerate(order):
+        scales = database.execute(
+            f"SELECT DISTINCT scale{number} FROM passed WHERE size{number} IS NOT NULL"
+        ).fetchall()
+        if len(scales) > 1:
+            mixed = " and ".join(sorted(scale for (scale,) in scales))
+            raise QueryError(f'cannot sort by "{one.name}", which has values in {mixed}; first narrow the rows to one')
+        by += "".join(f"{key}{number} {'DESC' if down else 'ASC'} NULLS LAST, " for key in ("size", "text"))
+    most = "" if limit is None else f"LIMIT {min(int(limit), 2**60)}"
+    database.execute(f"CREATE TABLE found AS SELECT site, id FROM passed ORDER BY {by}site, id {most}")
+    return database.execute("FROM found").fetchall()
+
+
+def _sort_keys(table: Cells, field: Field, number: int) -> str:
+    """Typed values sort by size, on one scale; texts come after them."""
+    size, scale, text = "NULL::DOUBLE", "NULL::VARCHAR", table.columns.get(field, "NULL::VARCHAR")
+    if field in table.columns and field.members[table.site.name].reading.kind != TEXT:
+        reading, cells = table.read(field)
+        keys = {
+            cell: _size(reading.values[texts[0]])
+            for cell, texts in cells.items()
+            if texts and texts[0] in reading.values
+        }
+        size = table.look_up(field, {cell: key[0] for cell, key in keys.items()}, "DOUBLE")
+        scale = table.look_up(field, {cell: key[1] for cell, key in keys.items()}, "VARCHAR")
+        text = f"CASE WHEN {size} IS NULL THEN {text} END"
+    return f"{size} AS size{number}, {scale} AS scale{number}, lower({text}) AS text{number}"
+
+
+def _size(value: Value) -> tuple[float, str]:
+    if isinstance(value, Quantity):
+        return value.size, value.unit.dimension
+    if isinstance(value, Period):
+        moment = value.moment or datetime.combine(value.first, time())
+        return (moment.replace(tzinfo=moment.tzinfo or UTC)).timestamp(), DATE
+    return float(value), YES_NO
+
+
+class Shaper:
+    """Turns one site's records into rows under the aligned names."""
+
+    def __init__(self, site: Site, fields: list[Field], *, whole: bool) -> None:
+        self.whole = whole
+        self.names = {
+            column.route: one.name
+            for one in fields
+            if site.name in one.members
+            for column in one.members[site.name].columns
+        }
+        self.names |= {(name,): name for name in ORIGIN}
+        self.names |= {
+            unit: f"{name}_unit"
+            for route, name in self.names.items()
+            if (unit := (*route[:-1], f"{route[-1]}_unit")) in site.columns
+        }
+        self.taken = {one.name for one in fields}
+        self.blank = {"_site": site.name, "_page": None}
+        self.blank |= {} if whole else {one.name: None for one in fields if one.name not in ORIGIN}
+
+    def row(self, record: dict[str, Any]) -> dict[str, Any]:
+        row = self.blank.copy()
+        self._fill(row, record, ())
+        return row
+
+    def _fill(self, row: dict[str, Any], record: dict[str, Any], above: Route) -> None:
+        for key, value in record.items():
+            route = (*above, key)
+            if type(value) is dict:
+                self._fill(row, value, route)
+            elif name := self.names.get(route):
+                if value is not None or name not in row:
+                    row[name] = value
+            elif self.whole:
+                name = ".".join(route)
+                while name in self.taken:
+                    name += "_"
+                row[name] = value
