@@ -51,7 +51,7 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
     seen = [s for s in seen if not any(map(announces_aside, [s.name, *map(outline.title, s.sections)]))]
     forms = forms_of(seen)
     judge(forms, sheets)
-    kept = [sighting for form in forms for some in form.kept.values() for sighting in some]
+    kept = [sighting for form in forms for sighting in form.sightings()]
     lists = [repeat for repeat in repeats(sheets, grids, kept) if unlabelled or repeat.cutting.headers]
     found = [entry for repeat in lists if (entry := list_field(repeat, sheets, outline))]
     taken = {piece for repeat in lists for piece in repeat.pieces()}

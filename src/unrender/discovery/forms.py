@@ -23,9 +23,13 @@ class Form:
     def inline(self) -> bool:
         return not next(iter(self.names.values()))[0].label.tag
 
+    def sightings(self) -> list[Sighting]:
+        """Those of the names that are kept."""
+        return [sighting for seen in self.kept.values() for sighting in seen]
+
 
 def forms_of(found: Iterable[Sighting]) -> list[Form]:
-    """Sightings with the same tags above them are of one form if they are neighbours or have the same marks."""
+    """Sightings with the same tags above them are of one form if they are neighbours or are marked alike."""
     leaders: dict[Hashable, Hashable] = {}
 
     def leader(key: Hashable) -> Hashable:
@@ -39,6 +43,8 @@ def forms_of(found: Iterable[Sighting]) -> list[Form]:
         places[place := (not sighting.label.tag, path)].append(sighting)
         kind = place[0], tags_of(path)
         leaders[leader(place)] = leader((kind, holder_of(sighting)))
+        if path[-1][1] and path[-2][1]:
+            leaders[leader(place)] = leader((place[0], path[-2:], sighting.key))
     grouped: dict[Hashable, list[tuple[bool, Path]]] = defaultdict(list)
     for place in places:
         grouped[leader(place)].append(place)

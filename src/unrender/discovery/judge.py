@@ -141,9 +141,8 @@ def _drop_nested(forms: Sequence[Form]) -> None:
     """Of a pair whose value holds pairs, either the name is a heading or the inner ones are mere text."""
     by_sheet: dict[Sheet, list[tuple[Sighting, Form]]] = defaultdict(list)
     for form in forms:
-        for seen in form.kept.values():
-            for sighting in seen:
-                by_sheet[sighting.sheet].append((sighting, form))
+        for sighting in form.sightings():
+            by_sheet[sighting.sheet].append((sighting, form))
     lost: Counter[tuple[Form, str]] = Counter()
     for entries in by_sheet.values():
         entries.sort(key=lambda entry: (entry[0].label.start, -entry[0].end))
@@ -184,7 +183,7 @@ def _drop_dead(forms: Sequence[Form]) -> None:
     edges = {(s.sheet, edge + step) for s in live for edge in (s.label.start, s.end) for step in (-1, 0, 1)}
     subjects = _subjects(live)
     for form in forms:
-        rows = Counter(holder_of(s) for seen in form.kept.values() for s in seen if s.sign >= Sign.TAG)
+        rows = Counter(holder_of(s) for s in form.sightings() if s.sign >= Sign.TAG)
 
         def belongs(s: Sighting, rows: Counter[Box] = rows) -> bool:
             if len(s.value) > _LONGEST_FIXED:
@@ -208,7 +207,7 @@ def _drop_dead(forms: Sequence[Form]) -> None:
 
 def _drop_strays(forms: Sequence[Form]) -> None:
     """A pair on its own is the site's if it is a menu, stands in a sidebar, or links away far below the others."""
-    kept = [s for form in forms for seen in form.kept.values() for s in seen]
+    kept = [s for form in forms for s in form.sightings()]
     company = Counter(map(holder_of, kept))
     last = {s.sheet: s.end for s in sorted(kept, key=lambda s: s.end) if company[holder_of(s)] > 1}
 

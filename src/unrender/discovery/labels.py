@@ -12,7 +12,7 @@ from unrender.discovery.matrices import Matrix, is_stressed
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import BREAKING, HEADINGS, label_key, text_of
 from unrender.template.model import Cut, Reading
-from unrender.template.pairs import MAX_NAME, inline_pairs, is_name, name_of
+from unrender.template.pairs import MAX_NAME, beneath, inline_pairs, is_name, name_of
 
 ENDINGS = ":：】"
 _NAMING = re.compile(r"\w*label|lbl|key|term|caption|ttl|th|dt")
@@ -114,7 +114,7 @@ class _Finder:
         if box.tag not in ("th", "dt") and _HOLDS_PAIR.search(self.sheet.text(box.start, box.end)):
             return None
         mixed = count > 1 and len({p.linked for p in self.pieces[box.start : box.end] if len(p.text) > 1}) > 1
-        if last.aside or (mixed and box.tag not in ("th", "dt")):
+        if last.aside or (count == 1 and last.text in _COLONS) or (mixed and box.tag not in ("th", "dt")):
             return None
         after = self.pieces[box.end] if box.end < box.parent.end else None
         if last.text[-1] in ENDINGS or (after and after.text[0] in ":："):
@@ -252,13 +252,13 @@ class _Finder:
         return piece.index == 0 and 0 < len(rest) <= _MAX_MORE_PIECES and plain
 
     def _below(self, grid: Matrix) -> Iterator[Sighting]:
-        """A row of names above one row of values."""
-        if len(grid.rows) != 2 or len(grid.rows[0]) != len(grid.rows[1]):
-            return
-        for label, cell in zip(*grid.rows, strict=True):
-            lead = self._lead(label)
-            if is_name(name := name_of(lead)) and cell.tag and _place(label) == _place(cell):
-                yield self._sighting(label, name, lead, Sign.STYLE, [cell], _beneath(label, cell))
+        """Rows of names, each above one row of values."""
+        for names, values in grid.couples():
+            for label in names:
+                cell = next((cell for cell in values if cell.tag and _place(cell) == _place(label)), None)
+                if cell and is_name(name := name_of(lead := self._lead(label))):
+                    sign = Sign.TAG if label.tag == "th" else Sign.STYLE
+                    yield self._sighting(label, name, lead, sign, [cell], Way(beneath(label.element)))
 
 
 def _twins(label: Box, other: Box) -> bool:
@@ -279,9 +279,3 @@ def _sibling(label: Box, value: Box) -> Way:
     if label.tag in ("td", "th") or not value.tag.isalnum():
         return Way(f"following-sibling::{value.tag if value.tag.isalnum() else '*'}[{distance}]")
     return Way(f"following-sibling::*[{_place(value) - _place(label)}][self::{value.tag}]")
-
-
-def _beneath(label: Box, cell: Box) -> Way:
-    if label.parent.parent is cell.parent.parent:
-        return Way(f"../following-sibling::*[{_place(cell.parent) - _place(label.parent)}]/*[{_place(cell)}]")
-    return Way(f"../../following-sibling::*[1]/*[1]/*[{_place(cell)}]")

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -27,6 +28,13 @@ class Matrix(NamedTuple):
     rows: list[list[Box]]
     names: Literal["row", "column", ""]
     """Whether the first row or the first column holds names."""
+
+    def couples(self) -> list[tuple[list[Box], list[Box]]]:
+        """Each row of names with its one row of values; nothing if the first row heads several."""
+        headers = [all(map(is_stressed, row)) for row in self.rows[:_SAMPLED_ROWS]]
+        if len(self.rows) == 2 or (len(self.rows) % 2 == 0 and all(headers[::2]) and not any(headers[1::2])):
+            return list(zip(self.rows[::2], self.rows[1::2], strict=True))
+        return []
 
 
 class Cell(NamedTuple):
@@ -80,8 +88,12 @@ def matrices(sheet: Sheet) -> Iterator[Matrix]:
             tag = Counter(kid.tag for kid in box.kids).most_common(1)[0][0]
             inner = (kid.innermost() for kid in box.kids if kid.tag == tag and tag in BREAKING)
             rows = [line.kids for line in inner if line.tag not in ("tr", "table", *_ROW_GROUPS)]
-        if len(rows := [row for row in rows if len(row) > 1]) > 1:
+        if len(rows := [cells for row in rows if len(cells := _cells(row)) > 1]) > 1:
             yield Matrix(box, rows, side_of_names(sheet, rows))
+
+
+def _cells(row: list[Box]) -> list[Box]:
+    return [cell for cell in row if (cell.innermost().kids or [cell])[0].text not in (":", "：")]
 
 
 def side_of_names(sheet: Sheet, boxes: list[list[Box]]) -> Literal["row", "column", ""]:
@@ -90,7 +102,7 @@ def side_of_names(sheet: Sheet, boxes: list[list[Box]]) -> Literal["row", "colum
     top, second = rows[0], next((row for row in rows[1:] if not all(cell.stressed for cell in row)), rows[1])
     across = fmean(change(row[0], row[1]) if row[0].short else 0 for row in rows[1:])
     down = fmean(map(change, top[1:], second[1:]))
-    even = abs(change(top[0], top[1])) < _DROP and all(
+    even = (all(cell.stressed for cell in top) or all(abs(change(*two)) < _DROP for two in pairwise(top))) and all(
         cell.short or box.tag == "th" for cell, box in zip(top, boxes[0], strict=False)
     )
     paired = all(len(row) == 2 for row in rows) and across >= _DROP

@@ -8,16 +8,16 @@ from msgspec.structs import replace
 
 from unrender.discovery.fields import Found
 from unrender.discovery.forms import Form, holder_of, pages_of
-from unrender.discovery.labels import ENDINGS, Sighting, Sign, Way
+from unrender.discovery.labels import Sighting, Way
 from unrender.discovery.markup import markup_name
-from unrender.discovery.places import path_of, selector, tags_of
+from unrender.discovery.places import selector
+from unrender.discovery.regions import open_rule
 from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet
 from unrender.discovery.tails import without_tails
 from unrender.page.text import fold, label_key
 from unrender.page.tree import xpath_string
-from unrender.template.model import Cut, Open, Pairs, Rule, Step, Value
-from unrender.template.pairs import new_pairs
+from unrender.template.model import Cut, Open, Rule, Step, Value
 
 _LONGEST_ITEM = 120
 
@@ -33,24 +33,12 @@ class Named:
 
 
 def named_fields(forms: Sequence[Form], sheets: Sequence[Sheet], outline: Outline) -> tuple[list[Found], Open | None]:
-    found: list[Named] = []
-    regions: list[Pairs] = []
-    known: list[str] = []
-    for form in forms:
-        if not form.kept:
-            continue
-        css = selector(form.paths, sheets)
-        made = [entry for seen in form.kept.values() for entry in _fields(css, seen, outline)]
-        found += made
-        if _is_open(form):
-            regions.append(_region(form, css, sheets))
-            known += (seen[0].name for key, seen in form.names.items() if key not in form.kept)
-    known += (name for entry in found for name in entry.names)
-    # What else the open rule would find on these pages has been seen and judged to be no pair.
-    kept = frozenset(key for form in forms for key in form.kept)
-    known += (name for pairs in regions for sheet in sheets for _, name, _ in new_pairs(pairs, sheet.reader, kept))
-    fields = [Found(entry.names, entry.field, entry.order) for entry in _merged(found)]
-    return fields, Open(tuple(regions), tuple(sorted(set(known)))) if regions else None
+    places = {form: selector(form.paths, sheets) for form in forms if form.kept}
+    found = [
+        entry for form, css in places.items() for seen in form.kept.values() for entry in _fields(css, seen, outline)
+    ]
+    rule = open_rule(places, sheets, [name for entry in found for name in entry.names])
+    return [Found(entry.names, entry.field, entry.order) for entry in _merged(found)], rule
 
 
 def _fields(css: str, seen: list[Sighting], outline: Outline) -> Iterator[Named]:
@@ -80,7 +68,9 @@ def _within(sighting: Sighting) -> str:
     kind = inner.tag if inner.tag.isalnum() else "*"
     kind += f"[@class={xpath_string(name)}]" if (name := inner.element.attr("class")) else ""
     kind += "".join(f"[@{span}]" for span in ("colspan", "rowspan") if inner.element.attr(span))
-    text = " ".join(inner.element.xpath("normalize-space()").split(" "))  # type: ignore[union-attr]
+    text = str(inner.element.xpath("normalize-space()"))
+    if heading.tag in ("th", "td", "dt") and not heading.element.attr("rowspan"):  # its pairs stand in the next cell
+        return f"[ancestor::*/preceding-sibling::{heading.tag}[1][normalize-space()={xpath_string(text)}]]"
     return f"[preceding::{kind}[1][normalize-space()={xpath_string(text)}]]"
 
 
@@ -138,27 +128,6 @@ def _is_list(seen: list[Sighting]) -> bool:
             return False
         listed |= item.tag in ("li", "dd", "div")
     return listed
-
-
-def _is_open(form: Form) -> bool:
-    """Whether whatever else is written in this form is likely a pair too."""
-    kept = sum(map(len, form.kept.values()))
-    headed = all(seen[0].sign == Sign.HEADING for seen in form.kept.values())
-    return len(form.kept) > 1 and not headed and kept >= 0.8 * sum(map(len, form.names.values()))
-
-
-def _region(form: Form, css: str, sheets: Sequence[Sheet]) -> Pairs:
-    seen = [sighting for found in form.kept.values() for sighting in found]
-    headings = [path_of(sighting.sections[-1].innermost()) for sighting in seen if sighting.sections]
-    sections = ""
-    if len(headings) > len(seen) / 2:
-        tags = Counter(map(tags_of, headings)).most_common(1)[0][0]
-        sections = selector((path for path in headings if tags_of(path) == tags), sheets)
-    if form.inline:
-        return Pairs(css, sections=sections)
-    way = Counter(sighting.way for sighting in seen).most_common(1)[0][0]
-    endings = ENDINGS if all(sighting.lead[-1] in ENDINGS for sighting in seen) else ""
-    return Pairs(css, Rule((Step(xpath=way.xpath),) if way.xpath else (), way.read, cut=way.cut), endings, sections)
 
 
 def _merged(found: list[Named]) -> list[Named]:

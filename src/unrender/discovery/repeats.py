@@ -72,6 +72,7 @@ def repeats(sheets: Sequence[Sheet], grids: dict[Sheet, list[Matrix]], pairs: li
         for repeat in found.values()
         if len({stretch.sheet for stretch in repeat.stretches}) >= max(0.15 * len(sheets), min(2, len(sheets) - 1))
         and repeat.weight > (0 if repeat.cutting.headers else _LEAST_SHARE * own)
+        and any(len(stretch.units) > 1 for stretch in repeat.stretches)
         and not _holds(repeat, names)
         # A list that is a pair's value stays one, unless it is a table or what the page is about.
         and (repeat.cutting.headers or repeat.weight > _MAIN_SHARE * own or not _holds(repeat, values))
@@ -115,7 +116,7 @@ def _links_alike(stretch: Stretch) -> bool:
 
 def _tables(sheet: Sheet, grids: list[Matrix]) -> Iterator[tuple[Cutting, Stretch]]:
     for grid in grids:
-        if grid.names == "row" and grid.holder.tag == "table":
+        if grid.names == "row" and grid.holder.tag == "table" and len(grid.couples()) < 2:
             headers = tuple(label_key(sheet.text(cell.start, cell.end)) for cell in grid.rows[0])
             units = [(row[0].start, row[-1].end) for row in grid.rows[1:]]
             weight = sum(sheet.own(*unit) for unit in units)

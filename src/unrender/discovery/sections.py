@@ -27,8 +27,10 @@ def _is_heading(sheet: Sheet, box: Box) -> bool:
     chain = [above for above in inner.lineage() if box.holds(above)] if inner is not box else [box]
     if any(above.tag in _TITLING for above in chain):
         return True
-    if box.tag in ("th", "td"):  # one that spans rows names the pairs beside it
-        return box.index == 0 and len(box.parent.kids) > 2 and (box.element.attr("rowspan") or "1") != "1"
+    if box.tag in ("th", "td"):  # it names the rows, or the table, beside it
+        kids = box.parent.kids
+        spans = len(kids) > 2 and (box.element.attr("rowspan") or "1") != "1"
+        return box.index == 0 and (spans or (is_stressed(box) and kids[1].innermost().tag in ("tbody", "dl")))
     if box.tag == "tr" and box.kids[0].element.attr("colspan"):
         return len(box.kids) == 1 and (is_stressed(box) or bool(box.marks + box.kids[0].marks))
     return (

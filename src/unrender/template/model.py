@@ -137,8 +137,10 @@ class Pairs(Part, frozen=True):
 
     names: str
     """CSS for the names."""
-    value: Rule | None = None
-    """From a name to its value. Without it, each line of the elements' text may be "name: value"."""
+    form: Literal["label", "opening", "header", "lines"] = "label"
+    """A name is an element's text, its first piece of text, the cell above the value, or a line's "name:"."""
+    value: Rule = Rule()
+    """From a label or an opening's element to the value."""
     endings: str = ""
     """A name ends in one of these characters, such as a colon."""
     sections: str = ""

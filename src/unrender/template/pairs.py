@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from unrender.page.text import collapse, label_key, text_of
-from unrender.page.tree import Element
-from unrender.template.model import Open, Pairs, Record
-from unrender.template.reader import Reader
+from unrender.page.tree import Element, xpath_string
+from unrender.template.model import Open, Pairs, Record, Rule, Step
+from unrender.template.reader import Reader, opening_of
 
 MAX_NAME = 90
 _MAX_WORDS = 12
@@ -18,6 +18,7 @@ _COLON = re.compile(r"([^:：]{1,40})(?:：|:(?!//)(?!(?<=\d:)\d))")
 _SEPARATOR = re.compile(r"( [/|｜／·•] )")
 _ENDED = re.compile(r"。|[！!]$|\.\.\.|…")
 _TWO_SENTENCES = re.compile(r"[a-z]{4}\. [A-Z]")
+_SIBLINGS = ("following-sibling::*", "preceding-sibling::*")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -82,18 +83,27 @@ def add_new_pairs(rule: Open, reader: Reader, record: Record) -> None:
 
 
 def new_pairs(pairs: Pairs, reader: Reader, known: frozenset[str]) -> Iterator[tuple[Element, str, str]]:
+    """Each name's element, name and value, but for names whose `label_key` is known."""
     for element in reader.tree.select(pairs.names):
-        if pairs.value is None:
+        if pairs.form == "lines":
             for line in text_of(element).split("\n"):
                 for pair in inline_pairs(line):
                     if pair.value and label_key(pair.name) not in known:
                         yield element, pair.name, pair.value
-        elif label_key(element.text) not in known:
-            label = text_of(element)
+        elif label_key(opening_of(element) if pairs.form == "opening" else element.text) not in known:
+            label = collapse(opening_of(element)) if pairs.form == "opening" else text_of(element)
             name = name_of(label)
-            new = is_name(name) and label_key(name) not in known and label.endswith(tuple(pairs.endings) or "")
-            if new and (value := reader.value(pairs.value, element)):
-                yield element, name, value
+            if is_name(name) and label_key(name) not in known and label.endswith(tuple(pairs.endings) or ""):
+                rule = Rule((Step(xpath=beneath(element)),)) if pairs.form == "header" else pairs.value
+                if value := reader.value(rule, element):
+                    yield element, name, value
+
+
+def beneath(header: Element) -> str:
+    """An XPath from a header to the cell below it, whichever column a page gives it."""
+    named = f"[normalize-space()={xpath_string(str(header.xpath('normalize-space()')))}]"
+    down, up = ("following::tr", "preceding::tr") if header.tag in ("th", "td") else _SIBLINGS
+    return f"self::*{named}/../{down}[1]/*[count(../{up}[1]/*{named}/preceding-sibling::*) + 1]"
 
 
 def _section(pairs: Pairs, reader: Reader, label: Element, record: Record, known: frozenset[str]) -> Record:

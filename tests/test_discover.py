@@ -1,0 +1,365 @@
+"""Discovery, on small made-up sites."""
+
+import json
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import unrender
+from unrender.errors import TemplateError
+
+MAKERS = ["Alder Works", "Birch & Co", "Cedar Labs", "Dunmore", "Elm Street Tools", "Fenwick", "Gorse Ltd"]
+COLOURS = ["Red", "Moss green", "Slate", "Ivory", "Navy", "Ochre", "Plum"]
+CITIES = ["札幌", "仙台", "金沢", "松山", "熊本", "那覇", "静岡"]
+
+
+def page(number, body, head=""):
+    return f"""<html><head><title>Lamp {number} | Lumen</title>{head}</head><body>
+    <nav><a href="/">Home</a> <a href="/lamps">Lamps</a> <p>Basket: {number} items</p></nav>
+    <main><h1>Lamp {number}</h1>{body}</main>
+    <footer><dl><dt>Phone</dt><dd>555-0100</dd><dt>Served in</dt><dd>{number} ms</dd></dl></footer></body></html>"""
+
+
+def facts(number):
+    return {
+        "Maker": MAKERS[number % 7],
+        "Colour": COLOURS[number % 7],
+        "Warranty": "Two years",
+        "Weight (kg)": f"{number + 1}.5",
+    }
+
+
+def each(row, around="<div class='facts'>{}</div>"):
+    return lambda pairs: around.format("".join(row.format(*pair) for pair in pairs.items()))
+
+
+def above(pairs):
+    names, values = "".join(f"<th>{n}</th>" for n in pairs), "".join(f"<td>{v}</td>" for v in pairs.values())
+    return f"<table><thead><tr>{names}</tr></thead><tbody><tr>{values}</tr></tbody></table>"
+
+
+def two_a_row(pairs):
+    cells = [f"<td class='n'>{name}</td><td>{value}</td>" for name, value in pairs.items()]
+    return "<table>" + "".join(f"<tr>{''.join(cells[i : i + 2])}</tr>" for i in range(0, len(cells), 2)) + "</table>"
+
+
+FORMS = {
+    "th td": each("<tr><th>{}</th><td>{}</td></tr>", "<table>{}</table>"),
+    "td td": each("<tr><td>{}</td><td>{}</td></tr>", "<table>{}</table>"),
+    "td colon td": each("<tr><td>{}</td><td>:</td><td>{}</td></tr>", "<table>{}</table>"),
+    "two pairs a row": two_a_row,
+    "dt dd": each("<dt>{}</dt><dd>{}</dd>", "<dl>{}</dl>"),
+    "dl each": each("<dl><dt>{}</dt><dd>{}</dd></dl>"),
+    "div rows": each("<div class='r'><div class='a'>{}</div><div class='b'>{}</div></div>"),
+    "bare div rows": each("<div><div>{}</div><div>{}</div></div>"),
+    "flat grid": each("<div>{}</div><div>{}</div>"),
+    "spans": each("<li><span>{}</span><span>{}</span></li>", "<ul>{}</ul>"),
+    "text before span": each("<li>{} <span>{}</span></li>", "<ul>{}</ul>"),
+    "names above": above,
+    "name row above value row": each("<tr><th>{}</th></tr><tr><td>{}</td></tr>", "<table>{}</table>"),
+    "headings": each("<h4>{}</h4><p>{}</p>"),
+    "colon": each("<li>{}: {}</li>", "<ul>{}</ul>"),
+    "colon lines": each("{}: {}<br>"),
+    "colon before link": each("<p>{}: <a href='/x'>{}</a></p>"),
+    "wide colon": each("<p>{}：{}</p>"),
+    "one line": lambda pairs: "<p>" + " | ".join(f"{n}: {v}" for n, v in pairs.items()) + "</p>",
+    "brackets": each("【{}】{}<br>"),
+    "brackets in one line": each("【{}】{}"),
+    "bold": each("<b>{}</b> {}<br>"),
+    "bold colon": each("<p><strong>{}:</strong> {}</p>"),
+    "colon after bold": each("<b>{}</b>: {}<br>"),
+    "bold above": each("<b>{}</b><br>{}<br><br>"),
+}
+
+
+def site(form, count=6):
+    return [page(number, FORMS[form](facts(number))) for number in range(count)]
+
+
+def named(pages):
+    return unrender.discover(pages, unlabelled=False)
+
+
+@pytest.mark.parametrize("count", [2, 6])
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_pairs_and_no_furniture(form, count):
+    record = named(site(form, count)).extract(page(40, FORMS[form](facts(40))))
+    assert list(record.items()) == list(facts(40).items())
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_new_name_comes_out_and_an_absent_one_is_blank(form):
+    pairs = facts(40) | {"Cord length": "2 m"}
+    del pairs["Colour"]
+    assert named(site(form)).extract(page(40, FORMS[form](pairs))) == pairs | {"Colour": None}
+
+
+@pytest.mark.parametrize("form", ["th td", "td td", "dt dd", "div rows", "colon", "bold", "brackets"])
+def test_a_name_on_one_sampled_page_is_a_field(form):
+    pages = [*site(form), page(9, FORMS[form](facts(9) | {"Dimmer": "Yes"}))]
+    template = named(pages)
+    assert template.extract(pages[-1])["Dimmer"] == "Yes"
+    assert template.extract(pages[0])["Dimmer"] is None
+
+
+@pytest.mark.parametrize("form", ["th td", "dt dd", "div rows", "colon", "bold", "bold colon", "names above"])
+def test_an_empty_value_does_not_take_the_next_name(form):
+    record = named(site(form)).extract(page(40, FORMS[form](facts(40) | {"Colour": ""})))
+    assert record == facts(40) | {"Colour": None}
+
+
+@pytest.mark.parametrize("form", ["th td", "dt dd", "colon", "brackets", "bold", "names above"])
+def test_one_page_is_enough_where_the_markup_tells(form):
+    assert named(site(form, 1)).extract(site(form, 1)[0]) == facts(0)
+
+
+@pytest.mark.parametrize("form", ["colon", "colon lines", "one line"])
+def test_a_name_that_ends_another_takes_only_its_own_value(form):
+    def prices(n):
+        return {"List Price": f"${n + 20}", "Price": f"${n + 10}", "Maker": MAKERS[n % 7]}
+
+    template = named([page(n, FORMS[form](prices(n))) for n in range(5)])
+    assert template.extract(page(9, FORMS[form](prices(9)))) == prices(9)
+    assert not template.extract(page(9, FORMS[form]({"List Price": "$5", "Maker": "Fenwick"}))).get("Price")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda items: "<dt>Fits</dt>" + "".join(f"<dd>{item}</dd>" for item in items),
+        lambda items: "<dt>Fits</dt><dd><ul>" + "".join(f"<li>{item}</li>" for item in items) + "</ul></dd>",
+        lambda items: "".join(f"<dt>Fits</dt><dd>{item}</dd>" for item in items),
+    ],
+)
+def test_several_values_for_a_name(written):
+    def body(n):
+        return each("<dt>{}</dt><dd>{}</dd>", "<dl>{}" + written(CITIES[n : n + 1 + n % 3]) + "</dl>")(facts(n))
+
+    template = named([page(n, body(n)) for n in range(5)])
+    assert template.extract(page(2, body(2))) == facts(2) | {"Fits": CITIES[2:5]}
+    assert template.extract(page(0, body(0)))["Fits"] == CITIES[:1]
+
+
+def parts(n):
+    return {
+        "Shade": {"Width": f"{n + 20} cm", "Colour": COLOURS[n % 7]},
+        "Base": {"Width": f"{n + 10} cm", "Colour": COLOURS[(n + 3) % 7]},
+    }
+
+
+ROWS = each("<tr><th>{}</th><td>{}</td></tr>", "{}")
+SECTIONS = {
+    "headings": lambda name, pairs: f"<h2>{name}</h2><table>{ROWS(pairs)}</table>",
+    "sections": lambda name, pairs: f"<section><h3>{name}</h3>{FORMS['dt dd'](pairs)}</section>",
+    "captions": lambda name, pairs: f"<table><caption>{name}</caption>{ROWS(pairs)}</table>",
+    "colons": lambda name, pairs: f"<h2>{name}</h2>{FORMS['colon'](pairs)}",
+    "heading rows": lambda name, pairs: f"<tr><th colspan=2>{name}</th></tr>{ROWS(pairs)}",
+    "spanning cells": lambda name, pairs: f"<tr><th rowspan={len(pairs)}>{name}</th>{ROWS(pairs)[4:]}",
+    "nested tables": lambda name, pairs: f"<tr><th>{name}</th><td><table>{ROWS(pairs)}</table></td></tr>",
+}
+
+
+def sectioned(kind, number, groups):
+    body = "".join(SECTIONS[kind](*group) for group in groups.items())
+    return page(number, f"<table>{body}</table>" if body.startswith("<tr>") else body)
+
+
+@pytest.mark.parametrize("kind", SECTIONS)
+def test_pairs_nest_under_their_sections(kind):
+    template = named([sectioned(kind, n, parts(n)) for n in range(5)])
+    assert template.extract(sectioned(kind, 30, parts(30))) == parts(30)
+    groups = parts(31)
+    groups["Shade"] = {"Width": "9 cm", "Lining": "Silk"}
+    groups["Base"]["Felt"] = "Yes"
+    assert template.extract(sectioned(kind, 31, groups)) == groups | {"Shade": groups["Shade"] | {"Colour": None}}
+
+
+def test_a_table_with_headers_is_a_list_of_dicts():
+    def rows(n):
+        return [{"Shop": CITIES[(n + i) % 7], "Stock": str(n * 3 + i), "Price": f"${n + i}"} for i in range(2 + n % 3)]
+
+    def body(n):
+        lines = "".join("<tr>" + "".join(f"<td>{v}</td>" for v in row.values()) + "</tr>" for row in rows(n))
+        table = f"<h2>Stockists</h2><table><tr><th>Shop</th><th>Stock</th><th>Price</th></tr>{lines}</table>"
+        return FORMS["dt dd"](facts(n)) + table
+
+    assert named([page(n, body(n)) for n in range(5)]).extract(page(8, body(8))) == facts(8) | {"Stockists": rows(8)}
+
+
+LISTS = {
+    "cards": ("<div>{}</div>", "<div class='card'><h3><a href='{1}'>{0}</a></h3><span class='price'>{2}</span></div>"),
+    "rows": (
+        "<table><tr><td colspan=2>Sorted by name</td></tr>{}</table>",
+        "<tr><td><a href='{1}'>{0}</a><td>{2}</tr>",
+    ),
+    "terms": ("<dl>{}</dl>", "<dt><a href='{1}'>{0}</a></dt><dd>{2}</dd>"),
+    "lines": ("<p>{}</p>", "<a href='{1}'>{0}</a> {2}<br>"),
+    "two rows each": ("<table>{}</table>", "<tr><td><a href='{1}'>{0}</a></td></tr><tr><td><i>{2}</i></td></tr>"),
+    "rules": ("<div>{}</div>", "<b><a href='{1}'>{0}</a></b><br>{2}<hr>"),
+    "preformatted": ("<pre>{}</pre>", "{2}  <a href='{1}'>{0}</a>\n"),
+}
+
+
+@pytest.mark.parametrize("kind", LISTS)
+def test_repeated_records_are_a_list_of_dicts(kind):
+    def items(n):
+        return [(f"{COLOURS[i % 7]} lamp {n}{i}", f"/lamp/{n}{i}", f"${n}{i}.50") for i in range(4 + n % 5)]
+
+    def listing(n):
+        around, item = LISTS[kind]
+        return page(n, around.format("".join(item.format(*values) for values in items(n))))
+
+    record = unrender.discover(map(listing, range(5))).extract(listing(13))
+    (records,) = (value for value in record.values() if isinstance(value, list))
+    assert [set(found.values()) for found in records] == list(map(set, items(13)))
+
+
+def test_related_items_forms_and_reviews_give_no_pairs():
+    def body(n):
+        return f"""{FORMS["th td"](facts(n))}
+        <form><p><label>Quantity:</label> <select><option>{n}</option></select> in stock {n}</p></form>
+        <div class="ad-slot"><p>Offer: {n}% off</p></div>
+        <div><h2>You may also like</h2><p><b>Price:</b> ${n}</p><p><b>Maker:</b> {MAKERS[n % 5]}</p></div>
+        <div>{"".join(f"<div><p>Stars: {i + n}</p><p>By: {CITIES[i]}</p></div>" for i in range(1 + n % 4))}</div>"""
+
+    assert named([page(n, body(n)) for n in range(6)]).extract(page(9, body(9))) == facts(9)
+
+
+def test_a_fixed_link_after_a_value_is_left_out_and_a_linked_value_is_not():
+    def body(n):
+        return f"""<ul><li><b>Weight:</b> {n} kg (<a href="/s">See shipping rates</a>)</li>
+        <li><b>Rooms:</b> <a href="/a">{COLOURS[n % 7]} room</a>, <a href="/h">Hall</a></li></ul>"""
+
+    record = named([page(n, body(n)) for n in range(6)]).extract(page(8, body(8)))
+    assert record == {"Weight": "8 kg", "Rooms": "Moss green room, Hall"}
+
+
+def test_values_without_a_label_are_named_by_the_markup():
+    def shop(n):
+        data = {"@type": "Product", "sku": f"L-{n}", "brand": {"@type": "Brand", "name": MAKERS[n % 7]}}
+        head = f'<meta property="og:image" content="/i/{n}.jpg"><script type="application/ld+json">{json.dumps(data)}</script>'
+        body = f'<p class="product-price big">${n}9.00</p><div itemprop="description">A lamp in {COLOURS[n % 7]}.</div>'
+        return page(n, body + FORMS["th td"](facts(n)), head)
+
+    pages = list(map(shop, range(5)))
+    assert unrender.discover(pages).extract(shop(8)) == facts(8) | {
+        "title": "Lamp 8",
+        "price": "$89.00",
+        "description": "A lamp in Moss green.",
+        "image": "/i/8.jpg",
+        "sku": "L-8",
+        "brand": "Birch & Co",
+    }
+    assert named(pages).extract(shop(8)) == facts(8)
+
+
+def test_japanese_pages_in_shift_jis():
+    def job(n):
+        body = f"<p>勤務地：{CITIES[n % 7]}<br>給与：月給{20 + n}万円<br>勤務時間：9:00〜1{n % 10}:00</p>"
+        return page(n, body.replace("〜", "-"), '<meta charset="shift_jis">').encode("cp932")
+
+    assert named(map(job, range(4))).extract(job(8)) == {
+        "勤務地": "仙台",
+        "給与": "月給28万円",
+        "勤務時間": "9:00-18:00",
+    }
+
+
+@pytest.mark.parametrize("form", ["th td", "colon lines"])
+def test_a_renamed_or_dropped_field_stays_so(form, tmp_path):
+    named(site(form)).save(path := tmp_path / "lamps.json")
+    saved = json.loads(path.read_text())
+    saved["fields"]["brand"] = saved["fields"].pop("Maker")
+    del saved["fields"]["Colour"]
+    path.write_text(json.dumps(saved))
+    record = unrender.load(path).extract(page(7, FORMS[form](facts(7) | {"Cord": "2 m"})))
+    assert record == {"brand": "Alder Works", "Warranty": "Two years", "Weight (kg)": "8.5", "Cord": "2 m"}
+
+
+def test_a_renamed_or_dropped_section_stays_so(tmp_path):
+    named([sectioned("headings", n, parts(n)) for n in range(5)]).save(path := tmp_path / "lamps.json")
+    saved = json.loads(path.read_text())
+    saved["fields"] = {"top": saved["fields"]["Shade"]}
+    path.write_text(json.dumps(saved))
+    groups = parts(9)
+    groups["Base"]["Felt"] = "Yes"
+    record = unrender.load(path).extract(sectioned("headings", 9, groups))
+    assert record == {"top": groups["Shade"], "Felt": "Yes"}
+
+
+def test_a_stray_page_and_a_copy_change_nothing():
+    stray = "<html><body><div class='error'><h2>Not found</h2><p>Code: 404</p><p>Path: /x</p></div></body></html>"
+    pages = site("th td")
+    assert named([stray, *pages, pages[0]]).extract(pages[1]) == facts(1)
+
+
+def test_many_pages_are_sampled_from_end_to_end():
+    pages = (page(n, FORMS["th td"](facts(n) | ({"Dimmer": f"Type {n}"} if n > 300 else {}))) for n in range(400))
+    assert named(pages).extract(site("th td")[0]) == facts(0) | {"Dimmer": None}
+
+
+def test_no_pages_is_an_error():
+    with pytest.raises(TemplateError, match="needs pages"):
+        unrender.discover([])
+
+
+NAMES = st.lists(
+    st.text("abcXYZ'\"&<[.é名前", min_size=2, max_size=9).map("N{}x".format),
+    min_size=3,
+    max_size=6,
+    unique_by=str.lower,
+)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(NAMES.filter(lambda names: not any("..." in name for name in names)), st.sampled_from(sorted(FORMS)))
+def test_any_names_come_back_through_a_saved_template(tmp_path_factory, names, form):
+    def pairs(n, escape=lambda text: text):
+        return {escape(name): f"{n * 10 + i} units" for i, name in enumerate(names)}
+
+    def written(n):
+        return page(n, FORMS[form](pairs(n, lambda name: name.replace("&", "&amp;").replace("<", "&lt;"))))
+
+    if form == "two pairs a row" and len(names) < 4:
+        return
+    named(map(written, range(3))).save(path := tmp_path_factory.mktemp("template") / "t.json")
+    assert unrender.load(path).extract(written(7)) == pairs(7)
+
+
+@pytest.mark.filterwarnings("ignore::unrender.MisfitWarning")
+@pytest.mark.parametrize("seed", range(30))
+def test_tag_soup_gives_the_same_loadable_template_twice(seed, tmp_path):
+    chance = random.Random(seed)
+    tags = [
+        "div",
+        "p",
+        "b",
+        "a",
+        "table",
+        "tr",
+        "td",
+        "th",
+        "dl",
+        "dt",
+        "dd",
+        "ul",
+        "li",
+        "br",
+        "h2",
+        "pre",
+        "o:p",
+        "x-y",
+    ]
+    parts = [
+        chance.choice(
+            [f"<{tag}>", f"<{tag}>", f"</{tag}>", f"<{tag} class='1a b:c'>", "Name:", "{} x", "Size", "【a】{}"]
+        )
+        for tag in chance.choices(tags, k=150)
+    ]
+    pages = [page(n, "".join(part.format(chance.randrange(999)) for part in parts)) for n in range(3)]
+    template = unrender.discover(pages)
+    template.save(path := tmp_path / "t.json")
+    assert unrender.load(path) == unrender.discover(pages)
+    assert template.extract(pages[0])["title"] == "Lamp 0"
