@@ -1,8 +1,10 @@
+import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -21,14 +23,19 @@ class Crawler:
     """`unrender.crawl` with the user's options, telling of each page as it comes."""
 
     options: dict[str, Any]
+    scratch: Path
     outcomes: Counter[str] = field(default_factory=Counter)
 
     def __call__(self, url: str, **overrides: Any) -> "list[Page]":
         from unrender import api
+        from unrender.crawler.addresses import resolve, site
 
-        pages = api.crawl(url, **self.options | overrides, progress=self._tell)
-        fetched = self.outcomes["wanted"] + self.outcomes["other"]
-        say(f"{len(pages):,} of {fetched:,} pages share the template of {pages[0].name}")
+        if self.outcomes:
+            time.sleep(self.options["delay"])
+        # The crawls of one command share an archive for each site, so that they fetch no page twice.
+        archive = self.scratch / f"{hash(site(resolve(url) or ''))}.warc.gz"
+        pages = api.crawl(url, **{"archive": archive, **self.options, **overrides}, progress=self._tell)
+        say(f"Found {len(pages):,} page{'s' * (len(pages) > 1)} of the template of {pages[0].name}")
         return pages
 
     def _tell(self, visit: "Visit") -> None:
@@ -72,8 +79,9 @@ def crawl_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def wrapper(**given: Any) -> None:
-        crawler = Crawler({name: given.pop(name) for name in _OPTIONS})
-        command(crawler=crawler, **given)
+        with TemporaryDirectory() as scratch:
+            crawler = Crawler({name: given.pop(name) for name in _OPTIONS}, Path(scratch))
+            command(crawler=crawler, **given)
 
     decorated: Callable[..., None] = wrapper
     for option in reversed(_OPTIONS.values()):

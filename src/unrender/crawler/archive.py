@@ -11,7 +11,7 @@ from typing import Any
 
 from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import BufferWARCWriter
+from warcio.warcwriter import WARCWriter
 
 from unrender.crawler.addresses import resolve
 from unrender.crawler.client import MAX_BYTES, Reply
@@ -62,17 +62,18 @@ class Archive:
         return self._replies[url].popleft() if self._replies.get(url) else None
 
     def add(self, reply: Reply) -> None:
-        writer = BufferWARCWriter(gzip=True, warc_version="1.1")
+        records = io.BytesIO()
+        writer = WARCWriter(records, gzip=True, warc_version="1.1")
         if not self._end:
             about = {"software": f"unrender/{version('unrender')}", "format": "WARC File Format 1.1", **self._about}
             writer.write_record(writer.create_warcinfo_record(self._path.name, about))
         writer.write_record(_record(writer, reply))
         with writing(self._path), self._path.open("ab") as file:
             file.truncate(self._end)  # drops a record that was cut short
-            self._end += file.write(writer.get_contents())
+            self._end += file.write(records.getvalue())
 
 
-def _record(writer: BufferWARCWriter, reply: Reply) -> Any:
+def _record(writer: WARCWriter, reply: Reply) -> Any:
     headers = {
         "Content-Type": reply.content_type,
         "Location": reply.location and resolve(reply.location, reply.url),

@@ -88,7 +88,7 @@ class Renderer:
             # Unlike content(), this gives up on a script that never ends.
             html = tab.locator("html").inner_html(timeout=(self._timeout + self._waited) * 1000)
             settled = state == (html, self._requests) and not is_shell(Page(html))
-            if settled or monotonic() - began - self._waited > _SETTLE_SECONDS:
+            if settled or monotonic() - began - self._waited > min(_SETTLE_SECONDS, self._timeout):
                 return f"<!DOCTYPE html><html>{html}</html>"
             state = html, self._requests
 

@@ -89,10 +89,10 @@ class Frontier:
     def _chance(self, kind: Kind, successes: Counter[object], prior: float) -> float:
         """The prior, moved by what such addresses gave from other places, and then by what the kind itself gave."""
         pattern = "pattern", kind.pattern
-        elsewhere = successes[pattern] - successes[kind], self._tries[pattern] - self._tries[kind]
-        for won, tried in elsewhere, (successes[kind], self._tries[kind]):
-            prior = (won + _PRIOR_WEIGHT * prior) / (tried + _PRIOR_WEIGHT)
-        return prior
+        won, tried = successes[kind], self._tries[kind]
+        if elsewhere := self._tries[pattern] - tried:
+            prior = (prior + (successes[pattern] - won) / elsewhere) / 2  # by half only: a new place deserves a try
+        return (won + _PRIOR_WEIGHT * prior) / (tried + _PRIOR_WEIGHT)
 
     def _kind(self, link: Link) -> Kind:
         *parts, query = shape(link.url)

@@ -13,7 +13,7 @@ from unrender.page import Page
 from unrender.page.text import UNSEEN, text_of
 from unrender.page.tree import Element, Text, classes, lineage
 
-_LINKS = "a[href]:not([download]), area[href], frame[src], iframe[src], link[rel~=next][href]"
+_LINKS = "a[href]:not([download], [rel~=alternate]), area[href], frame[src], iframe[src], link[rel~=next][href]"
 _FRAME = "nav, aside, body > header, body > footer, [role=navigation]"
 _NEXT = re.compile(
     r"\W*(?:next(?: page)?|older(?: posts)?|more|次.{0,6}|もっと見る|続きを見る)\W*|[>»›→＞]+", re.IGNORECASE

@@ -89,7 +89,7 @@ def references(pages: Sequence[Page], like: Sequence[Page] = ()) -> list[Page]:
 
 def _most_typical(shapes: list[Outline]) -> Outline:
     sample = shapes[:: max(len(shapes) // _SAMPLE, 1)]
-    pairs = list(near_pairs(sample))
+    pairs = near_pairs(sample)
     weights: Counter[int] = Counter()
     for one, other, score in pairs:
         if sample[one].texts != sample[other].texts:  # copies of one error page are no series

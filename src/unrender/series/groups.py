@@ -16,22 +16,33 @@ _PAGES_A_MARK = 16
 Pair = tuple[int, int, float]
 
 
-def near_pairs(outlines: Sequence[Outline]) -> Iterator[Pair]:
-    """Each page with the few earlier ones that have most of its rarer marks, and their likeness."""
+def near_pairs(outlines: Sequence[Outline]) -> list[Pair]:
+    """Each page with the few others that have most of its rarer marks, and their likeness."""
     counts = Counter(chain.from_iterable(map(_marks, outlines)))
     holders: defaultdict[object, deque[int]] = defaultdict(lambda: deque(maxlen=_PAGES_A_MARK))
-    for index, outline in enumerate(outlines):
-        marks = [mark for mark in _marks(outline) if counts[mark] > 1]
+    scores: dict[tuple[int, int], float] = {}
+
+    def compare(index: int) -> float:
         votes: defaultdict[int, float] = defaultdict(float)
-        for mark in marks:
+        for mark in _marks(outlines[index]):
             for other in holders.get(mark, ()):
                 votes[other] += 1 / counts[mark]
+        votes.pop(index, None)
         ranked = sorted(votes, key=lambda other: (-round(votes[other] / sqrt(len(outlines[other].markup)), 9), other))
-        pairs = [(other, index, likeness(outlines[other], outline)) for other in ranked[:_NEIGHBOURS]]
-        yield from pairs
-        if all(score < _REDUNDANT for _, _, score in pairs):  # else an earlier page stands for this one
-            for mark in marks:
-                holders[mark].append(index)
+        pairs = [(min(index, other), max(index, other)) for other in ranked[:_NEIGHBOURS]]
+        scores.update({pair: likeness(outlines[pair[0]], outlines[pair[1]]) for pair in pairs if pair not in scores})
+        return max((scores[pair] for pair in pairs), default=0)
+
+    indexed = []
+    for index, outline in enumerate(outlines):
+        if compare(index) < _REDUNDANT:  # else an earlier page stands for this one
+            indexed.append(index)
+            for mark in _marks(outline):
+                if counts[mark] > 1:
+                    holders[mark].append(index)
+    for index in indexed:  # the early ones had few to choose from
+        compare(index)
+    return [(*pair, score) for pair, score in scores.items()]
 
 
 def _marks(outline: Outline) -> Iterator[object]:
@@ -77,4 +88,4 @@ def groups(outlines: Sequence[Outline], pairs: Sequence[Pair]) -> list[list[int]
 
 
 def series_of(outlines: Sequence[Outline]) -> list[list[int]]:
-    return groups(outlines, list(near_pairs(outlines)))
+    return groups(outlines, near_pairs(outlines))
