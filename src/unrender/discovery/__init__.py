@@ -8,7 +8,7 @@ from unrender.discovery.forms import forms_of
 from unrender.discovery.furniture import announces_aside, set_aside
 from unrender.discovery.judge import drop_headings, judge
 from unrender.discovery.labels import sightings
-from unrender.discovery.matrices import matrices
+from unrender.discovery.matrices import matrices_of
 from unrender.discovery.named import named_fields
 from unrender.discovery.records import list_field
 from unrender.discovery.repeats import repeats
@@ -43,7 +43,7 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
     sheets = survey(pages)
     for sheet in sheets:
         set_aside(sheet)
-    grids = {sheet: list(matrices(sheet)) for sheet in sheets}
+    grids = {sheet: list(matrices_of(sheet)) for sheet in sheets}
     outline = Outline(sheets)
     seen = [sighting for sheet in sheets for sighting in sightings(sheet, grids[sheet])]
     for sighting in seen:

@@ -34,7 +34,7 @@ def announces_aside(heading: str) -> bool:
 
 def set_aside(sheet: Sheet) -> None:
     """Set `aside` on the boxes and pieces that are furniture."""
-    found = set(sheet.reader.tree.select(_BY_ROLE))
+    found: set[object] = set(sheet.reader.tree.select(_BY_ROLE))
     found.update(link.parent for link in sheet.reader.tree.select("a[hreflang] ~ a[hreflang]"))  # choice of language
     most = _MOST * sheet.own(0, len(sheet.pieces))
     for box in sheet.boxes:

@@ -46,45 +46,74 @@ def _plausible(form: Form, count: int) -> dict[str, list[Sighting]]:
     single = {key: seen for key, seen in form.names.items() if not _repeats(seen)}
     if sum(map(len, single.values())) < total / 2:
         return {}
-    # Numbered names before links are the places of a ranking.
-    numbered = Counter(_NUMBER.sub("0", key) for key in single)
-    single = {
-        key: seen
-        for key, seen in single.items()
-        if numbered[_NUMBER.sub("0", key)] < 3 or fmean(s.sheet.linked(s.start, s.end) for s in seen) < 0.5
-    }
+    single = _without_rankings(single)
     least = min(count, max(2, round(0.15 * count)))
     usual = {key: seen for key, seen in single.items() if pages_of(seen) >= least}
     fixed = sum(len(seen) for seen in single.values() if pages_of(seen) >= min(count, 2)) / total
+    if _is_data_sheet([s for seen in single.values() for s in seen], fixed, least):
+        fixed, usual = 1, {key: seen for key, seen in single.items() if key in usual or seen[0].sign >= Sign.TAG}
     kept = {key: seen for key, seen in usual.items() if _convinces(seen, len(usual), fixed, count)}
-    if fixed >= 0.5 and kept:
-        weakest = min(max(s.sign for s in seen) for seen in kept.values())
-        holders = {holder_of(sighting) for seen in kept.values() for sighting in seen}
-        for key, seen in single.items():
-            if key not in kept and (
-                max(s.sign for s in seen) >= max(weakest, Sign.TAG)
-                or (len(kept) > 1 and any(holder_of(s) in holders and s.sign >= weakest for s in seen))
-            ):
-                kept[key] = seen
-        # A name that recurs, among many that do not, is the subject's where it first stands.
-        for key, seen in form.names.items():
-            if key not in kept and _repeats(seen) and len(kept) > 2 and min(s.sign for s in seen) >= Sign.TAG:
-                first = {s.sheet: holder_of(s) for s in sorted(seen, key=lambda s: -s.start)}
-                if len(mine := [s for s in seen if holder_of(s) is first[s.sheet] in holders]) >= least:
-                    kept[key] = mine
-    return kept
+    return kept | _neighbours(form, single, kept, least) if kept and fixed >= 0.5 else kept
+
+
+def _without_rankings(names: dict[str, list[Sighting]]) -> dict[str, list[Sighting]]:
+    """Numbered names before links are the places of a ranking."""
+    numbered = Counter(_NUMBER.sub("0", key) for key in names)
+    return {key: seen for key, seen in names.items() if numbered[_NUMBER.sub("0", key)] < 3 or _linked(seen) < 0.5}
+
+
+def _linked(seen: list[Sighting]) -> float:
+    return fmean(s.sheet.linked(s.start, s.end) for s in seen)
+
+
+def _is_data_sheet(seen: list[Sighting], fixed: float, least: int) -> bool:
+    """Where subjects differ widely, as in a shop, few names recur; but blocks of short, marked-up facts do."""
+    marked = (
+        s for s in seen if s.label.tag and s.sign >= Sign.STYLE and not s.sheet.linked(s.label.start, s.label.end)
+    )
+    rows = Counter(holder_of(s) for s in marked if not _NUMBER.search(s.key))
+    facts = [s for s in seen if rows[holder_of(s)] >= 3]
+    return (
+        pages_of(facts) >= least
+        and len(facts) > len(seen) / 2
+        and (fixed >= 0.15 or all(s.label.tag == "th" for s in facts))
+        and _linked(facts) < 0.3
+        and median(len(s.value) for s in facts) < 60
+    )
+
+
+def _neighbours(
+    form: Form, single: dict[str, list[Sighting]], kept: dict[str, list[Sighting]], least: int
+) -> dict[str, list[Sighting]]:
+    """The names that would not convince alone, but stand among those that do."""
+    weakest = min(max(s.sign for s in seen) for seen in kept.values())
+    holders = {holder_of(sighting) for seen in kept.values() for sighting in seen}
+    found = {}
+    for key, seen in form.names.items():
+        sign = max(s.sign for s in seen)
+        if key in single:
+            among = len(kept) > 1 and sign >= weakest and not holders.isdisjoint(map(holder_of, seen))
+            if among or sign >= max(weakest, Sign.TAG):
+                found[key] = seen
+        elif len(kept) > 2 and sign >= Sign.TAG and _repeats(seen):
+            # A name that recurs, among many that do not, is the subject's where it first stands.
+            first = {s.sheet: holder_of(s) for s in sorted(seen, key=lambda s: -s.start)}
+            if len(mine := [s for s in seen if holder_of(s) is first[s.sheet] in holders]) >= least:
+                found[key] = mine
+    return found
 
 
 def _convinces(seen: list[Sighting], neighbours: int, fixed: float, count: int) -> bool:
     sign = max(sighting.sign for sighting in seen)
     if count == 1:
         return sign >= Sign.TAG or (sign == Sign.STYLE and neighbours > 2)
-    linked = fmean(s.sheet.linked(s.start, s.end) for s in seen)
+    linked = _linked(seen)
     pieces = fmean(s.end - s.start for s in seen)
     if sign >= Sign.TAG:
         return fixed >= 0.3 or pages_of(seen) > count / 2
     teaser = linked > 0.1 and pieces > 3 and fmean(len(s.value) for s in seen) > 150
-    if teaser or fixed < 0.6 or fmean(s.sheet.shared(s.label) for s in seen) < 0.1:
+    aligned = fixed == 1 or fmean(s.sheet.shared(s.label) for s in seen) >= 0.1
+    if teaser or fixed < 0.6 or not aligned:
         return False
     if sign == Sign.HEADING:
         worded = len({s.value[:20] for s in seen}) == 1  # the site's own sentence around a word or two

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from unrender.discovery.markup import words
@@ -94,7 +95,9 @@ class _Finder:
                     if kid.tag and kid.start not in self.tabular and (sign := self._sign(kid)) is not None:
                         self.signs[kid] = sign
         self.sure = {box.start for box, sign in self.signs.items() if sign >= Sign.TAG}
-        self.controls = {e for control in sheet.reader.tree.select(_CONTROLS) for e in (control, control.parent)}
+        controls = sheet.reader.tree.select(_CONTROLS)
+        self.controls = {element for control in controls for element in (control, control.parent)}
+        self.around_controls = {element for control in controls for element in islice(control.ancestors, 3)}
 
     def find(self) -> Iterator[Sighting]:
         for box, sign in self.signs.items():
@@ -201,7 +204,8 @@ class _Finder:
 
     def _in_form(self, label: Box, run: list[Box]) -> bool:
         near = label.element, run[0].element, run[0].innermost().element, label.element.next_sibling
-        return any(element in self.controls for element in near)
+        short = run[0].end - run[0].start < 3
+        return not self.controls.isdisjoint(near) or (short and run[0].element in self.around_controls)
 
     def _sighting(self, label: Box, name: str, lead: str, sign: Sign, run: list[Box], way: Way) -> Sighting:
         start, end = run[0].start, run[-1].end

@@ -52,7 +52,7 @@ def character_classes(text: str) -> int:
 
 def is_stressed(box: Box) -> bool:
     """Whether all of a box is set as a header or in bold."""
-    while box.tag not in STRESSED:
+    while box.tag not in STRESSED and not (box.marks and any("bold" in mark for mark in box.marks)):
         if len(box.kids) != 1:
             return False
         box = box.kids[0]
@@ -78,7 +78,7 @@ def change(name: Cell, value: Cell) -> float:
     )
 
 
-def matrices(sheet: Sheet) -> Iterator[Matrix]:
+def matrices_of(sheet: Sheet) -> Iterator[Matrix]:
     for box in sheet.boxes:
         if box.aside or box.tag in _ROW_GROUPS or (len(box.kids) < 2 and box.tag != "table"):
             continue

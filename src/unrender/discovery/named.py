@@ -24,11 +24,10 @@ _LONGEST_ITEM = 120
 
 @dataclass
 class Named:
-    """A field with its place in the record and on the page."""
+    """A field with the sightings that it stands for."""
 
     names: tuple[str, ...]
     field: Value
-    order: float
     seen: list[Sighting]
 
 
@@ -38,7 +37,9 @@ def named_fields(forms: Sequence[Form], sheets: Sequence[Sheet], outline: Outlin
         entry for form, css in places.items() for seen in form.kept.values() for entry in _fields(css, seen, outline)
     ]
     rule = open_rule(places, sheets, [name for entry in found for name in entry.names])
-    return [Found(entry.names, entry.field, entry.order) for entry in _merged(found)], rule
+    return [
+        Found(entry.names, entry.field, {s.sheet: s.label.start for s in entry.seen}) for entry in _merged(found)
+    ], rule
 
 
 def _fields(css: str, seen: list[Sighting], outline: Outline) -> Iterator[Named]:
@@ -57,8 +58,7 @@ def _fields(css: str, seen: list[Sighting], outline: Outline) -> Iterator[Named]
     for titles, here in sections.items():
         within = _within(here[0]) if recurs and titles else ""
         if field := _value(css, here, within):
-            order = sum(s.label.start / len(s.sheet.pieces) for s in here) / len(here)
-            yield Named((*titles, name), field, order, here)
+            yield Named((*titles, name), field, here)
 
 
 def _within(sighting: Sighting) -> str:
@@ -133,7 +133,7 @@ def _is_list(seen: list[Sighting]) -> bool:
 def _merged(found: list[Named]) -> list[Named]:
     """A name in several forms is one field, unless a page gives it different values."""
     merged: dict[str, list[Named]] = defaultdict(list)
-    for entry in sorted(found, key=lambda entry: (-pages_of(entry.seen), entry.order)):
+    for entry in sorted(found, key=lambda entry: (-pages_of(entry.seen), entry.seen[0].start)):
         rivals = merged[label_key(entry.names[-1])]
         values = {sighting.sheet: fold(sighting.value) for sighting in entry.seen}
         for rival in rivals:

@@ -39,7 +39,7 @@ def list_field(repeat: Repeat, sheets: Sequence[Sheet], outline: Outline) -> Fou
         first = stretches[0]
         around = (markup_name(box.marks) for box in islice(first.holder.lineage(), 2))
         names = (next(filter(None, around), "items"),)
-    return Found(names, field, median(s.units[0][0] / len(s.sheet.pieces) for s in stretches))
+    return Found(names, field, {s.sheet: s.units[0][0] for s in reversed(stretches)})
 
 
 def _table(repeat: Repeat, css: str) -> Records | None:

@@ -40,7 +40,7 @@ def _region(form: Form, css: str, sheets: Sequence[Sheet]) -> Pairs | None:
     if form.inline and not way.xpath:
         return Pairs(css, "lines", sections=sections)
     if all(s.way.xpath == beneath(s.anchor.element) for s in seen[:3]):
-        return Pairs(css, "header", sections=sections) if seen[0].label.tag == "th" else None
+        return Pairs(names, "header", sections=sections) if (names := _only_names(css, seen)) else None
     endings = ENDINGS if all(sighting.lead[-1] in ENDINGS for sighting in seen) else ""
     names = css if endings or form.inline else _only_names(css, seen)
     value = Rule((Step(xpath=way.xpath),) if way.xpath else (), way.read, cut=way.cut)

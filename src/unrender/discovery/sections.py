@@ -12,6 +12,7 @@ from unrender.template.pairs import MAX_NAME, is_name, name_of
 _TITLING = HEADINGS - {"h1"} | {"caption", "legend", "summary"}
 _TITLING_WORDS = frozenset({"section", "heading", "header", "head", "group", "title"})
 _MAX_DEPTH = 2
+_MAX_SCOPE = 150  # pieces of text; what goes on for longer is the rest of the page
 _MAX_FORKS = 4  # branchings of the tree between a heading and what it heads
 
 
@@ -47,17 +48,17 @@ class Outline:
     def __init__(self, sheets: Sequence[Sheet]) -> None:
         self._titles: dict[Box, str] = {}
         self._before: dict[Box, Box | None] = {}
-        counts: Counter[str] = Counter()
+        self._pages: Counter[str] = Counter()
         for sheet in sheets:
             titles = {
                 box: title_of(box)
                 for box in sheet.boxes
-                if len(box.parent.kids) > 1 and not box.aside and _is_heading(sheet, box)
+                if len(box.parent.kids) > 1 and not sheet.pieces[box.start].aside and _is_heading(sheet, box)
             }
             self._titles |= titles
-            counts.update({label_key(title) for title in titles.values()})
-        least = min(len(sheets), max(2, round(0.15 * len(sheets))))
-        self._fixed = {key for key, count in counts.items() if count >= least}
+            self._pages.update({label_key(title) for title in titles.values()})
+        self._some = min(len(sheets), max(2, round(0.15 * len(sheets))))
+        self._most = len(sheets) // 2 + 1
 
     def above(self, box: Box) -> tuple[Box, ...]:
         """The headings over a box, outermost first."""
@@ -71,7 +72,8 @@ class Outline:
             if heading is None or (inner is box and heading.tag == box.tag and heading.tag not in ("th", "td")):
                 continue
             title = self._titles[heading]
-            if label_key(title) not in self._fixed or not is_name(title):
+            # The further a heading stands from a pair, the more pages must have it.
+            if self._pages[label_key(title)] < (self._most if found else self._some) or not is_name(title):
                 break
             found.append(heading)
             forks = 1
@@ -94,6 +96,8 @@ class Outline:
         for kid in kids:
             rows -= 1
             self._before[kid] = spanning if rows > 0 else heading
+            if heading and kid.end - heading.end > _MAX_SCOPE and kid.index > heading.index + 1:
+                self._before[kid] = heading = None
             if kid in self._titles:
                 heading = kid
                 self._before[kid] = None

@@ -91,7 +91,7 @@ class Sheet:
         self.body = Box(page.tree.select_one("body") or page.tree.select_one("html"), "body", 0, linked=False)
         self.body.parent = self.body
         self._walk(tokens)
-        self.box_of = {box.element: box for box in self.boxes}
+        self.box_of: dict[object, Box] = {box.element: box for box in self.boxes}
         self._sizes = [0, *accumulate(len(piece.text) for piece in self.pieces)]
         self._linked = [0, *accumulate(len(piece.text) * piece.linked for piece in self.pieces)]
         self._own: list[float] = []

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from statistics import median
 from typing import Any
 
 from unrender.discovery.fields import Found
@@ -12,7 +11,8 @@ from unrender.discovery.places import Path, near, path_of, selector, tags_of
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import BREAKING, fold
 from unrender.page.tree import css_string
-from unrender.template.model import Rule, Step, Value
+from unrender.template import extract
+from unrender.template.model import Field, Rule, Step, Value
 
 _JSON_LD = 'script[type="application/ld+json"]'
 _NOT_SUBJECTS = frozenset({"BreadcrumbList", "WebSite", "WebPage", "ItemList", "ImageObject", "SiteNavigationElement"})
@@ -29,61 +29,58 @@ _MAX_BY_CLASS = 20
 
 def unlabelled_fields(sheets: Sequence[Sheet], taken: set[Box]) -> list[Found]:
     """`taken` are the pieces that pairs and lists hold. Of rules that read the same, the first is kept."""
-    found: dict[str, Found] = {}
+    found: dict[tuple[str, ...], Found] = {}
     readings: list[list[str]] = []
     proposals = [*_titles(sheets), *_from_json_ld(sheets), *_from_text(sheets, taken), *_from_meta(), *_images(sheets)]
-    for name, value, order in proposals:
-        if name in found:
+    for entry in proposals:
+        if entry.names in found:
             continue
-        read = [fold("".join(_read(sheet, value))) for sheet in sheets]
+        read = [_read(sheet, entry.field) for sheet in sheets]
         present = [text for text in read if text]
         copy = any(
             sum(a == b != "" for a, b in zip(read, other, strict=True)) > 0.8 * len(present) for other in readings
         )
         if len(present) >= len(sheets) / 2 and len(set(present)) >= min(2, len(sheets)) and not copy:
-            found[name] = Found((name,), value, order)
+            found[entry.names] = entry
             readings.append(read)
     return list(found.values())
 
 
-Proposal = tuple[str, Value, float]
-
-
-def _read(sheet: Sheet, value: Value) -> list[str]:
-    values = sheet.reader.values(value.rules[0], sheet.reader.tree)
-    return values if value.many else values[:1]
+def _read(sheet: Sheet, field: Field) -> str:
+    return fold(str(extract.entry(field, sheet.reader, sheet.reader.tree) or ""))
 
 
 def _at(css: str, attribute: str = "") -> Value:
     return Value((Rule((Step(css),), attribute=attribute),))
 
 
-def _titles(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
+def _titles(sheets: Sequence[Sheet]) -> Iterator[Found]:
     paths = defaultdict(list)
     for sheet in sheets:
         for box in sheet.boxes:
             if box.tag == "h1" and not box.aside and sheet.own(box.start, box.end):
-                paths[tags_of(path := path_of(box))].append(path)
+                path = path_of(box)
+                paths[tags_of(path)].append(path)
                 break
     if paths:
         places = sorted(paths.values(), key=len, reverse=True)[:3]
-        yield "title", Value(tuple(Rule((Step(selector(found, sheets)),)) for found in places)), -1
+        yield Found(("title",), Value(tuple(Rule((Step(selector(found, sheets)),)) for found in places)))
 
 
-def _from_meta() -> Iterator[Proposal]:
-    yield "title", _at('meta[property="og:title"]', "content"), -1
-    yield "title", _at("head > title"), -1
+def _from_meta() -> Iterator[Found]:
+    yield Found(("title",), _at('meta[property="og:title"]', "content"))
+    yield Found(("title",), _at("head > title"))
     for name, key in (
         ("description", "og:description"),
         ("image", "og:image"),
         ("datePublished", "article:published_time"),
     ):
-        yield name, _at(f"meta[property={css_string(key)}]", "content"), 0
-    yield "price", _at('meta[property$=":price:amount"], meta[itemprop=price]', "content"), 0
-    yield "description", _at("meta[name=description i]", "content"), 0
+        yield Found((name,), _at(f"meta[property={css_string(key)}]", "content"))
+    yield Found(("price",), _at('meta[property$=":price:amount"], meta[itemprop=price]', "content"))
+    yield Found(("description",), _at("meta[name=description i]", "content"))
 
 
-def _from_json_ld(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
+def _from_json_ld(sheets: Sequence[Sheet]) -> Iterator[Found]:
     leaves: Counter[tuple[str, ...]] = Counter()
     for sheet in sheets:
         scripts = sheet.reader.tree.select(_JSON_LD)
@@ -99,7 +96,7 @@ def _from_json_ld(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
                 rule = Rule((Step(_JSON_LD),), json=keys)
                 many = name not in ("image", "price", "title") and "offers" not in outer
                 many = many and any(len(set(s.reader.values(rule, s.reader.tree))) > 1 for s in sheets)
-                yield _SAME_THING.get(name, name), Value((rule,), many=many), 0
+                yield Found((_SAME_THING.get(name, name),), Value((rule,), many=many))
 
 
 def _subjects(data: Any, keys: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
@@ -126,7 +123,7 @@ def _leaves(data: Any, keys: tuple[str, ...], depth: int) -> Iterator[tuple[str,
                     yield from _leaves(item[key], (*keys, key), depth - 1)
 
 
-def _from_text(sheets: Sequence[Sheet], taken: set[Box]) -> Iterator[Proposal]:
+def _from_text(sheets: Sequence[Sheet], taken: set[Box]) -> Iterator[Found]:
     """Elements that stand once on a page, with text of its own."""
     places: dict[tuple[str, Path], list[tuple[Sheet, Box]]] = defaultdict(list)
     for sheet in sheets:
@@ -145,7 +142,7 @@ def _from_text(sheets: Sequence[Sheet], taken: set[Box]) -> Iterator[Proposal]:
         css = selector((path_of(box) for _, box in seen), sheets)
         first = [sheet.reader.tree.select_one(css) == box.element for sheet, box in seen]
         if sum(first) > 0.8 * len(seen):
-            yield name, _at(css), median(box.start / len(sheet.pieces) for sheet, box in seen)
+            yield Found((name,), _at(css), {sheet: box.start for sheet, box in seen})
 
 
 def _name(sheet: Sheet, box: Box, taken: set[Box]) -> str:
@@ -168,10 +165,10 @@ def _name(sheet: Sheet, box: Box, taken: set[Box]) -> str:
     return name or (tag_name(box.tag) if box.tag in ("time", "address") else "")
 
 
-def _images(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
+def _images(sheets: Sequence[Sheet]) -> Iterator[Found]:
     """The main image is the first whose text is the page's title."""
-    yield "image", _at("img[itemprop=image]", "src"), 0
-    yield "image", Value((Rule((Step(xpath=_TITLED),), attribute="src"),)), 0
+    yield Found(("image",), _at("img[itemprop=image]", "src"))
+    yield Found(("image",), Value((Rule((Step(xpath=_TITLED),), attribute="src"),)))
     places: Counter[Path] = Counter()
     sources = [{image.attr("src"): image for image in sheet.reader.tree.select("img[src]")} for sheet in sheets]
     counts = Counter(source for found in sources for source in found)
@@ -182,7 +179,7 @@ def _images(sheets: Sequence[Sheet]) -> Iterator[Proposal]:
                 places[path_of(box)] += 1
                 break
     for path, _ in places.most_common(1):
-        yield "image", _at(f"{selector([path], sheets)} img", "src"), 0
+        yield Found(("image",), _at(f"{selector([path], sheets)} img", "src"))
 
 
 _TITLED = "//img[string-length(@alt) > 2][normalize-space(@alt) = normalize-space(//h1)]"
