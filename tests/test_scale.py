@@ -91,7 +91,7 @@ def test_the_library_reads_only_a_little_ahead(site):
     records = unrender.load(site / "t.json").extract_all(map(book, numbers), jobs=2)
     assert next(records)["title"] == "Book 0"
     records.close()
-    assert next(numbers) < 10 * run.SHARE_PAGES
+    assert next(numbers) < 12 * run.SHARE_PAGES
 
 
 def test_the_library_warns_of_a_bad_page_and_goes_on(site):
@@ -109,7 +109,7 @@ def test_small_jobs_start_no_worker_and_large_ones_leave_none():
         return {outcome.record["pid"] for outcome in run.outcomes(obey, Sources([b"pid"] * count), jobs=2)}
 
     assert pids(100) == {os.getpid()}
-    workers = pids(2000)
+    workers = pids(5000)
     assert len(workers - {os.getpid()}) == 2
     for pid in workers:
         with pytest.raises(ProcessLookupError):
@@ -117,10 +117,10 @@ def test_small_jobs_start_no_worker_and_large_ones_leave_none():
 
 
 def troubled(tmp_path, **options):
-    pages = [b"fine"] * 1000
+    pages = [b"fine"] * 1500
     pages[5], pages[300], pages[600], pages[900] = b"hang", b"crash", b"raise", f"die-once {tmp_path}/died".encode()
     outcomes = list(run.outcomes(obey, Sources(pages), **options))
-    assert [outcome.name for outcome in outcomes] == [f"<page {n}>" for n in range(1, 1001)]
+    assert [outcome.name for outcome in outcomes] == [f"<page {n}>" for n in range(1, 1501)]
     assert [outcome.error for outcome in outcomes if outcome.error] == [
         "<page 6>: the page took too long and was given up",
         "<page 301>: the page crashes its worker (exit status -9)",
@@ -219,8 +219,8 @@ def test_troubled_pages_on_a_cluster(cluster, tmp_path, monkeypatch):
 
 
 def test_a_cluster_worker_killed_midway_loses_nothing(cluster, tmp_path):
-    pages = [f"page-{n}".encode() for n in range(3000)]
-    pages[600] = f"wait-for {tmp_path}/killed".encode()
+    pages = [f"page-{n}".encode() for n in range(10_000)]
+    pages[5000] = f"wait-for {tmp_path}/killed".encode()
     outcomes = run.outcomes(obey, Sources(pages), cluster=cluster)
     seen = [next(outcomes)]
     wait_until(lambda: size(tmp_path / "killed.reached"))

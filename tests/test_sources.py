@@ -140,6 +140,17 @@ def test_an_archive_that_expands_too_far_is_refused(name, monkeypatch):
         assert len(names(pack(name, {f"{n}.html": b"a" * 2**20 for n in range(8)}))) < 8
 
 
+@pytest.mark.parametrize("name", ["s.tar.gz", "s.warc.gz"])
+def test_an_endless_header_is_refused(name):
+    with pytest.warns(SkippedPageWarning, match="a header is over the limit"):
+        assert names(pack(name, {"a" * 2**20: b"<p>x"})) == []
+
+
+def test_an_archive_inside_an_archive_is_reported():
+    with pytest.warns(SkippedPageWarning, match="unpack the outer one"):
+        assert names(pack("s.zip", {"in.zip": b"PK", "a.html": b"<p>x"})) == ["s.zip/a.html"]
+
+
 def test_the_sample_spans_the_input_and_skips_the_unreadable():
     sources = Sources(
         [Page("" if n % 5 else "<p>x", name=str(n)) if n % 3 == 0 else Page("<p>x", name=str(n)) for n in range(2000)]

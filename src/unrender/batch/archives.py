@@ -14,6 +14,8 @@ from unrender.page.source import MAX_PAGE_BYTES
 
 MAX_EXPANSION = 500
 ANY_ARCHIVE_MAY_HOLD = 2**30
+_MAX_HEADER_BYTES = 2**18
+_VAST_HEADER = f"a header is over the limit of {_MAX_HEADER_BYTES >> 10} kB"
 _CUT_OFF = "the archive is cut off or damaged"
 
 Entry: TypeAlias = tuple[int, Source | None]
@@ -48,6 +50,8 @@ def members(archive: File, size: int, carry: bool = True) -> Iterator[Source]:
 
 
 def _member(name: str, size: int, place: "partial[IO[bytes]]", carry: bool) -> Source:
+    if is_archive(name):
+        return Source.failed(name, f"{name}: an archive inside an archive is not opened; unpack the outer one")
     source = Source(name, partial(_read, name, place), size)
     return source.held() if carry else source
 
@@ -59,12 +63,13 @@ def _read(name: str, place: "partial[IO[bytes]]") -> Page:
 
 def _zip(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
     opened = zipfile.ZipFile(file)
+    yield sum(info.file_size for info in opened.infolist()), None  # a zip tells its whole size at once
     for index, info in enumerate(opened.infolist()):
         # Without this flag the name is in its maker's encoding, which zipfile takes for cp437.
         inner = info.filename if info.flag_bits & 0x800 else printable(info.filename.encode("cp437", "replace"))
         if not info.is_dir() and may_be_page(inner):
             place = partial(opened.open, info) if carry else partial(_in_zip, archive, index)
-            yield info.file_size, _member(f"{archive.name}/{inner}", info.file_size, place, carry)
+            yield 0, _member(f"{archive.name}/{inner}", info.file_size, place, carry)
 
 
 def _in_zip(archive: File, index: int) -> IO[bytes]:
@@ -72,8 +77,15 @@ def _in_zip(archive: File, index: int) -> IO[bytes]:
     return opened.open(opened.infolist()[index])
 
 
+class _TarHeader(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:  # tarfile's hook for subclasses
+        if self.type in b"LKxXg" and self.size > _MAX_HEADER_BYTES:  # long names and attributes are read whole
+            raise RuntimeError(_VAST_HEADER)
+        return super()._proc_member(archive)  # type: ignore[misc]
+
+
 def _tar(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
-    opened: Any = tarfile.open(fileobj=file)  # noqa: SIM115
+    opened: Any = tarfile.open(fileobj=file, tarinfo=_TarHeader)  # noqa: SIM115
     while info := opened.next():
         opened.members.clear()  # tarfile would remember them all
         wanted = info.isfile() and may_be_page(info.name)
@@ -100,16 +112,32 @@ def _kept_open(archive: File) -> Any:
     return opened
 
 
+class _Rationed:
+    """A stream that gives only so much, since warcio would read an endless header to its end."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream = stream
+        self.tell = stream.tell
+        self.left: float = _MAX_HEADER_BYTES
+
+    def read(self, size: int) -> bytes:
+        if (left := self.left - size) < 0:
+            raise RuntimeError(_VAST_HEADER)
+        self.left = left
+        return self.stream.read(size)
+
+
 def _warc(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
 
     # A place is an offset in the packed file. With none to note, a file that was gzipped as a whole can be read too.
-    stream = unpacked(file, archive.name) if carry else file
+    stream = _Rationed(unpacked(file, archive.name) if carry else file)
     records = ArchiveIterator(stream)
     end = 0
     try:
         for record in records:
+            stream.left = 2 * (record.length or 0) + _MAX_HEADER_BYTES
             source = Source.holding(_page(record)) if _is_html(record) else None
             if source and not carry:
                 source = source._replace(read=partial(_in_warc, archive, records.offset))
@@ -117,7 +145,7 @@ def _warc(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
             records.read_to_end()
             if record.length is None or record.raw_stream.limit:
                 raise EOFError(_CUT_OFF)
-            end = records.offset
+            end, stream.left = records.offset, _MAX_HEADER_BYTES
     except ArchiveLoadFailed as error:
         raise EOFError(" ".join(str(error).split())[:400]) from error
     except AttributeError as error:  # warcio's answer to some cut-off headers; at others it just stops

@@ -22,11 +22,12 @@ from unrender.template.model import Model
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-# A share takes about a tenth of a second: long beside the cost of sending it, short beside a run.
+# A share takes some hundredths of a second: long beside the cost of sending it, short beside a run.
 SHARE_PAGES = 256
-SHARE_BYTES = 8 * 2**20
+SHARE_BYTES = 4 * 2**20
+_CLUSTER_SCALE = 16  # a Dask task costs milliseconds
 # Up to here the work is done sooner than workers would have started.
-_SMALL_SHARES = 2
+_SMALL_SHARES = 4
 _SMALL_PAGE_BYTES = 2**20
 
 
@@ -56,7 +57,7 @@ def outcomes(
         from unrender.batch.cluster import connect
 
         with connect(cluster) as remote:
-            yield from remote.outcomes(orders, shares(_after(done, remote.listing(sources))))
+            yield from remote.outcomes(orders, shares(_after(done, remote.listing(sources)), _CLUSTER_SCALE))
         return
     rest = shares(_after(done, iter(sources)))
     first = list(islice(rest, _SMALL_SHARES + 1))
@@ -65,8 +66,10 @@ def outcomes(
         return
     jobs = jobs or cores()
     crew, threads = Crew(orders), ThreadPoolExecutor(jobs)
+    rest = chain(iter(first), rest)
+    del first  # or its pages would stay in memory to the end
     try:
-        for share in ahead((threads.submit(crew.do, share) for share in chain(first, rest)), lambda: 2 * jobs + 1):
+        for share in ahead((threads.submit(crew.do, share) for share in rest), lambda: 2 * jobs + 1):
             yield from share
     finally:
         crew.close()
@@ -88,7 +91,7 @@ def ahead(tasks: Iterable[Pending[T]], width: Callable[[], int]) -> Iterator[T]:
         yield waiting.popleft().result()
 
 
-def shares(sources: Iterable[Source]) -> Iterator[list[Source]]:
+def shares(sources: Iterable[Source], scale: int = 1) -> Iterator[list[Source]]:
     share: list[Source] = []
     size = 0
     for source in sources:
@@ -96,7 +99,7 @@ def shares(sources: Iterable[Source]) -> Iterator[list[Source]]:
         fetched = not source.size and is_url(source.name)
         share.append(source.held() if fetched else source)
         size += source.size
-        if fetched or size >= SHARE_BYTES or len(share) == SHARE_PAGES:
+        if fetched or size >= scale * SHARE_BYTES or len(share) == scale * SHARE_PAGES:
             yield share
             share, size = [], 0
     if share:

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from typing import IO, Any, NamedTuple, NoReturn
 
@@ -38,7 +39,8 @@ class Source(NamedTuple):
 
     @staticmethod
     def holding(page: Page) -> "Source":
-        return Source(page.name, partial(Page.of, page), len(page.html))
+        # A copy is read, so that its tree goes when it does, not when a whole share is done.
+        return Source(page.name, partial(copy, page), len(page.html))
 
     @staticmethod
     def failed(name: str, error: object) -> "Source":

@@ -70,7 +70,7 @@ class Sources:
                 for found in _remote(place) if "://" in place else _local(place):
                     yield found
                 if found is None:
-                    raise PageError(f"{name}: no HTML page is there")
+                    raise PageError(f"{name}: no HTML page is there (a glob takes files of any ending)")
             except PageError as error:
                 yield Source.failed(name, error)
 

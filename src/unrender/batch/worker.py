@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from threading import Lock
 from time import monotonic
 from typing import Any, TypeAlias
@@ -26,6 +27,7 @@ Work: TypeAlias = Callable[[Page], tuple[Row, bool]]
 """Gives a page's record, and whether the page fits. It pickles."""
 
 PAGE_SECONDS = 30.0
+_REACH_SECONDS = 600.0  # to a share's first page, which may lie deep in a compressed archive
 _TIMED_OUT = 1  # the exit status that faulthandler gives
 _TRIES = 3
 
@@ -146,17 +148,20 @@ def serve() -> None:
     asked, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the answers
     nowhere = os.open(os.devnull, os.O_WRONLY)
+    watch = partial(faulthandler.dump_traceback_later, exit=True, file=nowhere)
     try:
         work, seconds = pickle.loads(pickle.load(asked))
         answer: object = True
-        wound = float("-inf")
         while True:
             answers.write(pickle.dumps(answer))
             answers.flush()
+            first, *others = pickle.load(asked)
+            watch(_REACH_SECONDS)
             answer = outcomes = []
-            for source in pickle.load(asked):
+            wound = float("-inf")
+            for source in first.held(), *others:
                 if monotonic() - wound > seconds / 30:  # winding the watchdog costs as much as a small page
-                    faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+                    watch(seconds)
                     wound = monotonic()
                 outcomes.append(attempt(work, source))
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
