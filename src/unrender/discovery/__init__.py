@@ -1,7 +1,9 @@
 """A template from pages alone, after Shimizu and Aida: what the pages share names what they do not."""
 
+import gc
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from unrender.discovery.fields import arranged
 from unrender.discovery.forms import forms_of
@@ -39,6 +41,19 @@ def sample(pages: Iterable[PageLike]) -> list[Page]:
     return [Page.of(page) for page in kept]
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """The sheets are many small objects that all live to the end; looking for garbage among them costs a quarter."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_uncollected()
 def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
     sheets = survey(pages)
     for sheet in sheets:

@@ -87,7 +87,7 @@ class _Columns:
                 if kid.tag in ("td", "th"):
                     mine[kid.tag].append(kid)
                 elif kid.tag == "img" or kid.text.strip() or kid.select_one("img") is not None:
-                    marks = [f".{name}" for name in classes(kid)[:1] if usual[name] > len(elements) / 2]
+                    marks = tuple(f".{name}" for name in classes(kid)[:1] if usual[name] > len(elements) / 2)
                     mine[step_css(kid.tag, marks)].append(kid)
             for step, found in mine.items():
                 groups[step].append(found)
@@ -116,6 +116,6 @@ class _Columns:
         return label or name or "text"
 
 
-def _shared_marks(elements: list[Element]) -> list[str]:
+def _shared_marks(elements: list[Element]) -> tuple[str, ...]:
     others = [set(marks_of(element)) for element in elements[1:4]]
-    return [mark for mark in marks_of(elements[0]) if all(mark in marks for marks in others)]
+    return tuple(mark for mark in marks_of(elements[0]) if all(mark in marks for marks in others))

@@ -30,22 +30,27 @@ class Form:
 
 def forms_of(found: Iterable[Sighting]) -> list[Form]:
     """Sightings with the same tags above them are of one form if they are neighbours or are marked alike."""
-    leaders: dict[Hashable, Hashable] = {}
+    numbers: dict[Hashable, int] = {}
+    leaders: dict[int, int] = {}
 
-    def leader(key: Hashable) -> Hashable:
-        while (above := leaders.setdefault(key, key)) != key:
-            key, leaders[key] = above, leaders.setdefault(above, above)
-        return key
+    def leader(key: Hashable) -> int:
+        number = numbers.setdefault(key, len(numbers))
+        while (above := leaders.get(number, number)) != number:
+            leaders[number] = number = leaders.get(above, above)
+        return number
 
     places: dict[tuple[bool, Path], list[Sighting]] = defaultdict(list)
     for sighting in found:
-        path = path_of(sighting.anchor)
-        places[place := (not sighting.label.tag, path)].append(sighting)
-        kind = place[0], tags_of(path)
-        leaders[leader(place)] = leader((kind, holder_of(sighting)))
+        places[not sighting.label.tag, path_of(sighting.anchor)].append(sighting)
+    for (inline, path), seen in places.items():
+        tags = tags_of(path)
+        ties: set[Hashable] = {(inline, tags, holder) for holder in set(map(holder_of, seen))}
         if path[-1][1] and path[-2][1]:
-            leaders[leader(place)] = leader((place[0], path[-2:], sighting.key))
-    grouped: dict[Hashable, list[tuple[bool, Path]]] = defaultdict(list)
+            ties.update((inline, path[-2:], sighting.key) for sighting in seen)
+        mine = leader((inline, path))
+        for tie in ties:
+            leaders[leader(tie)] = mine
+    grouped: dict[int, list[tuple[bool, Path]]] = defaultdict(list)
     for place in places:
         grouped[leader(place)].append(place)
     forms = []

@@ -9,6 +9,7 @@ from unrender.discovery.forms import Form, holder_of, pages_of
 from unrender.discovery.labels import Sighting, Sign
 from unrender.discovery.markup import words
 from unrender.discovery.sheets import Box, Sheet
+from unrender.page.text import shape
 
 _CARDS = 5
 _SIDE = frozenset({"side", "sidebar"})
@@ -78,6 +79,8 @@ def _is_data_sheet(seen: list[Sighting], fixed: float, least: int) -> bool:
         and len(facts) > len(seen) / 2
         and (fixed >= 0.15 or all(s.label.tag == "th" for s in facts))
         and _linked(facts) < 0.3
+        # Names before values that are all of one shape are the entries of a chart.
+        and max(Counter(shape(s.value) for s in facts).values()) < 0.7 * len(facts)
         and median(len(s.value) for s in facts) < 60
     )
 

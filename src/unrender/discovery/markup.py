@@ -1,7 +1,7 @@
 """What ids, classes and tags say in words."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 
 from unrender.page.text import HEADINGS
 
@@ -32,7 +32,8 @@ def _telling(mark: str) -> list[str]:
     return [_SHORT.get(word, word) for word in words(mark) if word not in _LAYOUT and len(word) > 2]
 
 
-def thing_named(marks: Sequence[str]) -> str:
+@lru_cache(maxsize=8192)
+def thing_named(marks: tuple[str, ...]) -> str:
     """The familiar thing that an id or a class names: "price" for "product-price_main"."""
     for mark in marks:
         if things := [word for word in _telling(mark)[-3:] if word in _THINGS]:
@@ -40,7 +41,7 @@ def thing_named(marks: Sequence[str]) -> str:
     return ""
 
 
-def markup_name(marks: Sequence[str]) -> str:
+def markup_name(marks: tuple[str, ...]) -> str:
     """What an element's classes or id call it, without the words of layout; empty if they say nothing."""
     if thing := thing_named(marks):
         return thing

@@ -5,11 +5,10 @@ stand where the likeness of neighbouring cells drops: after the first row, or af
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, mode
 from typing import Literal, NamedTuple
 
 from unrender.discovery.sheets import Box, Sheet
@@ -85,8 +84,11 @@ def matrices_of(sheet: Sheet) -> Iterator[Matrix]:
         if box.tag == "table":
             rows = [line.kids for part in box.kids if part.tag in _ROW_GROUPS for line in part.kids]
         else:
-            tag = Counter(kid.tag for kid in box.kids).most_common(1)[0][0]
-            inner = (kid.innermost() for kid in box.kids if kid.tag == tag and tag in BREAKING)
+            blocks = [kid for kid in box.kids if kid.tag in BREAKING and kid.end - kid.start > 1]
+            if len(blocks) < 2:
+                continue
+            tag = mode([kid.tag for kid in blocks])
+            inner = (kid.innermost() for kid in blocks if kid.tag == tag)
             rows = [line.kids for line in inner if line.tag not in ("tr", "table", *_ROW_GROUPS)]
         if len(rows := [cells for row in rows if len(cells := _cells(row)) > 1]) > 1:
             yield Matrix(box, rows, side_of_names(sheet, rows))

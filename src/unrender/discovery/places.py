@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from unrender.discovery.sheets import Box, Sheet
@@ -22,7 +23,8 @@ def tags_of(path: Path) -> tuple[str, ...]:
     return tuple([tag for tag, _ in path])
 
 
-def step_css(tag: str, marks: Sequence[str]) -> str:
+@lru_cache(maxsize=8192)
+def step_css(tag: str, marks: tuple[str, ...]) -> str:
     return escape_identifier(tag) + "".join(mark[0] + escape_identifier(mark[1:]) for mark in marks[:2])
 
 

@@ -125,8 +125,9 @@ def _tables(sheet: Sheet, grids: list[Matrix]) -> Iterator[tuple[Cutting, Stretc
 
 def _stretches(sheet: Sheet) -> Iterator[tuple[Cutting, Stretch]]:
     kinds = _kinds(sheet)
+    least = max(10, _LEAST_SHARE / 10 * sheet.own(0, len(sheet.pieces)))
     for holder in sheet.boxes:
-        if holder.aside or holder.linked or sheet.own(holder.start, holder.end) < 10:
+        if len(holder.kids) < 2 or holder.aside or holder.linked or sheet.own(holder.start, holder.end) < least:
             continue
         for cutting, units in _cuttings(sheet, holder):
             if stretch := _measure(sheet, holder, units, kinds):
@@ -150,8 +151,6 @@ def _classes(box: Box) -> tuple[str, ...]:
 
 def _cuttings(sheet: Sheet, holder: Box) -> Iterator[tuple[Cutting, list[Span]]]:
     kids = holder.kids
-    if len(kids) < 2:
-        return
     groups: dict[str, list[Box]] = defaultdict(list)
     for kid in kids:
         if kid.tag and not kid.aside:

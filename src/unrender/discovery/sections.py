@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from unrender.discovery.markup import words
 from unrender.discovery.matrices import is_stressed
@@ -20,14 +21,21 @@ def title_of(heading: Box) -> str:
     return name_of(text_of(heading.element))
 
 
+@lru_cache(maxsize=8192)
+def _is_titling(mark: str) -> bool:
+    return not _TITLING_WORDS.isdisjoint(words(mark))
+
+
 def _is_heading(sheet: Sheet, box: Box) -> bool:
     """`box` has siblings, and is the widest with its text."""
     if box.end - box.start > 3 or sheet.size(box.start, box.end) > MAX_NAME:
         return False
-    inner = box.innermost()
-    chain = [above for above in inner.lineage() if box.holds(above)] if inner is not box else [box]
-    if any(above.tag in _TITLING for above in chain):
-        return True
+    chain = [box]
+    while len(chain[-1].kids) == 1 and chain[-1].kids[0].tag:
+        chain.append(chain[-1].kids[0])
+    for inner in chain:
+        if inner.tag in _TITLING:
+            return True
     if box.tag in ("th", "td"):  # it names the rows, or the table, beside it
         kids = box.parent.kids
         spans = len(kids) > 2 and (box.element.attr("rowspan") or "1") != "1"
@@ -38,7 +46,7 @@ def _is_heading(sheet: Sheet, box: Box) -> bool:
         box.tag in BREAKING
         and box.end - box.start == 1
         and not sheet.pieces[box.start].linked
-        and (box.tag == "dt" or any(_TITLING_WORDS & set(words(mark)) for above in chain for mark in above.marks))
+        and (box.tag == "dt" or any(_is_titling(mark) for inner in chain for mark in inner.marks))
     )
 
 

@@ -7,6 +7,7 @@ equal by tag and texts by string. A page meets a few references, not all, so tha
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -104,14 +105,14 @@ class Sheet:
             box, rest = pending[-1]
             for node in rest:
                 if type(node) is Text:
-                    if text := collapse(node.data):
+                    if not (data := node.data).isspace() and (text := collapse(data)):
                         piece = self.piece_at[len(nodes)] = Box(box.element, "", len(pieces), linked=box.linked)
                         piece.text, piece.line, piece.parent, piece.index = text, line, box, len(box.kids)
                         pieces.append(piece)
                         box.kids.append(piece)
                         nodes.append(tokens.setdefault(text, len(tokens)))
                 elif type(node) is Element and (tag := node.tag) not in _SKIPPED:
-                    nodes.append(tokens.setdefault(f" {tag}", len(tokens)))
+                    nodes.append(tokens.setdefault(tag, len(tokens)))
                     line += tag in BREAKING
                     if inner := node.children:
                         kid = Box(node, tag, len(pieces), linked=box.linked or tag in ("a", "button"))
@@ -152,8 +153,13 @@ class Sheet:
 
 def marks_of(element: Element) -> tuple[str, ...]:
     name, classes = element.attr("id"), element.attr("class")
-    marks = tuple([f".{word}" for word in classes.split()]) if classes else ()
+    marks = _class_marks(classes) if classes else ()
     return (f"#{name}", *marks) if name else marks
+
+
+@lru_cache(maxsize=4096)
+def _class_marks(classes: str) -> tuple[str, ...]:
+    return tuple(f".{word}" for word in classes.split())
 
 
 def survey(pages: Sequence[Page]) -> list[Sheet]:
