@@ -112,7 +112,7 @@ class Sheet:
                         box.kids.append(piece)
                         nodes.append(tokens.setdefault(text, len(tokens)))
                 elif type(node) is Element and (tag := node.tag) not in _SKIPPED:
-                    nodes.append(tokens.setdefault(tag, len(tokens)))
+                    nodes.append(tokens.setdefault(f" {tag}", len(tokens)))
                     line += tag in BREAKING
                     if inner := node.children:
                         kid = Box(node, tag, len(pieces), linked=box.linked or tag in ("a", "button"))
