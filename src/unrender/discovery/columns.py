@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from unrender.discovery.fields import put
-from unrender.discovery.markup import markup_name, tag_name
+from unrender.discovery.markup import PRICE, markup_name, tag_name
 from unrender.discovery.places import step_css
 from unrender.discovery.sheets import marks_of
+from unrender.learning.selectors import is_generated
 from unrender.page.text import UNSEEN, collapse, text_of
 from unrender.page.tree import Element, Text, children, classes
 from unrender.template.model import Cut, Field, Rule, Step, Value
 from unrender.template.pairs import inline_pairs, is_name, name_of
-from unrender.template.reader import Reader
+from unrender.template.reader import Reader, opening_of
 
 _MAX_DEPTH = 12
 MAX_FIELDS = 40
@@ -36,11 +37,17 @@ def _own_text(element: Element) -> str:
     return collapse(" ".join([node.data for node in element.children if type(node) is Text]))
 
 
+def _is_label(text: str) -> bool:
+    return text.endswith((":", "：")) and is_name(text)
+
+
 class _Columns:
     def __init__(self, units: list[Element]) -> None:
         self.least = max(1, 0.2 * len(units))
         self.label = ""
         """The name that the records show before the next value."""
+        self.spent = ""
+        """A label that has named the bare text beside it."""
 
     def within(self, elements: list[Element], steps: tuple[str, ...], name: str) -> Iterator[tuple[str, Value]]:
         """`elements` are one element of each record, and `steps` lead to it."""
@@ -58,6 +65,12 @@ class _Columns:
             yield from self._text([text_of(element) for element in elements], Rule(find), name)
             groups = {}
         elif len(own) >= self.least:
+            if (
+                len(leads := set(map(opening_of, elements))) == 1
+                and (lead := leads.pop()) not in own
+                and _is_label(lead)
+            ):
+                self.label, self.spent = name_of(lead), lead
             yield from self._text(own, Rule(find, "own"), name)
         for attribute, called in (("href", "url"), ("src", "image")):
             links = {element.attr(attribute) for element in elements}
@@ -87,7 +100,11 @@ class _Columns:
                 if kid.tag in ("td", "th"):
                     mine[kid.tag].append(kid)
                 elif kid.tag == "img" or kid.text.strip() or kid.select_one("img") is not None:
-                    marks = tuple(f".{name}" for name in classes(kid)[:1] if usual[name] > len(elements) / 2)
+                    marks = tuple(
+                        f".{name}"
+                        for name in classes(kid)[:1]
+                        if usual[name] > len(elements) / 2 and not is_generated(name)
+                    )
                     mine[step_css(kid.tag, marks)].append(kid)
             for step, found in mine.items():
                 groups[step].append(found)
@@ -103,13 +120,14 @@ class _Columns:
         if len(texts) < self.least:
             return
         if len(set(texts)) == 1 and len(texts) > 1 and (texts[0][-1] in ":：" or not self.label):
-            self.label = name_of(texts[0]) if texts[0][-1] in ":：" and is_name(texts[0]) else ""
+            self.label = name_of(texts[0]) if _is_label(texts[0]) and texts[0] != self.spent else ""
             return
         leads = Counter(pair.lead for text in texts for pair in inline_pairs(text.partition("\n")[0])[:1] if pair.value)
         if leads and (lead := leads.most_common(1)[0])[1] > 0.9 * len(texts) and "\n" not in "".join(texts):
             yield name_of(lead[0]), Value((Rule(rule.find, rule.read, cut=Cut(after=lead[0])),))
         else:
-            yield self._take(name), Value((rule,))
+            priced = "price" not in name and all(map(PRICE.fullmatch, texts))
+            yield self._take("price" if priced else name), Value((rule,))
 
     def _take(self, name: str) -> str:
         label, self.label = self.label, ""

@@ -9,6 +9,7 @@ from unrender.discovery.forms import Form, holder_of, pages_of
 from unrender.discovery.labels import Sighting, Sign
 from unrender.discovery.markup import words
 from unrender.discovery.sheets import Box, Sheet
+from unrender.discovery.tails import ACTION
 from unrender.page.text import shape
 
 _CARDS = 5
@@ -218,7 +219,7 @@ def _drop_dead(forms: Sequence[Form]) -> None:
         rows = Counter(holder_of(s) for s in form.sightings() if s.sign >= Sign.TAG)
 
         def belongs(s: Sighting, rows: Counter[Box] = rows) -> bool:
-            if len(s.value) > _LONGEST_FIXED:
+            if len(s.value) > _LONGEST_FIXED or (s.sheet.linked(s.start, s.end) == 1 and ACTION.match(s.value)):
                 return False
             if holder_of(s) in holders:
                 return True

@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from unrender.page.text import HEADINGS
 
+PRICE = re.compile(r"[$€£¥￥]\s?\d[\d.,]*+|(?<![\d.,])\d[\d.,]*+\s?[€円]")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORDED = re.compile(r"(?:[A-Z]?[a-z]{2,}+[-_]*+)++\d{0,2}")  # by a person, not by a build tool
 _MEANINGS = {"a": "name", "time": "date", "address": "address", "dd": "description", "cite": "source"}
 _SHORT = {"desc": "description", "ttl": "title", "headline": "title", "addr": "address", "tel": "phone", "img": "image"}
 _THINGS = frozenset(
@@ -37,7 +39,7 @@ def thing_named(marks: tuple[str, ...]) -> str:
     """The familiar thing that an id or a class names: "price" for "product-price_main"."""
     for mark in marks:
         if things := [word for word in _telling(mark)[-3:] if word in _THINGS]:
-            return "_".join(things[-2:])
+            return "_".join(_telling(mark)[-2:] if things == ["name"] else things[-2:])
     return ""
 
 
@@ -47,7 +49,7 @@ def markup_name(marks: tuple[str, ...]) -> str:
         return thing
     for mark in sorted(marks, key=lambda mark: mark[0] != "."):
         found = _telling(mark)
-        if found and not any(c.isdigit() for c in mark[:-2]) and all(set(word) & set("aeiou") for word in found):
+        if found and _WORDED.fullmatch(mark[1:]) and all(set(word) & set("aeiou") for word in found):
             return "_".join(found[-2:])
     return ""
 

@@ -17,7 +17,7 @@ from unrender.discovery.sheets import Sheet
 from unrender.page.text import text_of
 from unrender.page.tree import Element, children, xpath_string
 from unrender.template.extract import fill, filled
-from unrender.template.model import Field, Records, Rule, Step, Units, Value
+from unrender.template.model import Cut, Field, Records, Rule, Step, Units, Value
 from unrender.template.pairs import name_of
 from unrender.template.units import find_units
 
@@ -33,7 +33,7 @@ def list_field(repeat: Repeat, sheets: Sequence[Sheet], outline: Outline) -> Fou
         return None
     titles = Counter(tuple(map(outline.title, outline.over(s.sheet, s.holder, s.units[0][0]))) for s in stretches)
     names, count = titles.most_common(1)[0]
-    if repeat.cutting.start == "p" and isinstance(field, Value):
+    if repeat.cutting.start in ("p", "br") and isinstance(field, Value):
         names = ("body",)
     elif not names or count < 0.7 * len(stretches):
         first = stretches[0]
@@ -55,10 +55,11 @@ def _table(repeat: Repeat, css: str) -> Records | None:
     fields: dict[str, Field] = {}
     for column in range(min(len(grid.rows[first]), MAX_FIELDS * 2)):
         cells = [c for c in grid.above(first, column) if not any(r[0] == c == r[-1] for r in grid.rows[:first] if r)]
-        headers = tuple(text for cell in cells if (text := text_of(cell).replace("\n", " ")))
+        texts = [text for cell in cells if (text := text_of(cell))]
+        headers = tuple(text.replace("\n", " ") for text in texts)
         value = Value((Rule((Step(column=headers),)),))
         if headers and (grid.column(headers) or (-1,))[0] == column:
-            put(fields, [name_of(header) or header for header in headers], value)
+            put(fields, [name_of(text) or text for text in texts], value)
         elif column == 0 and not headers:
             put(fields, ["name"], Value((Rule((Step(xpath="*[1]"),)),)))
     head = grid.above(first, len(grid.rows[first]) - 1)
@@ -103,7 +104,9 @@ def _records(repeat: Repeat, css: str) -> Field | None:
         return None
     prose = start == "p" and median(stretch.parts for stretch in repeat.stretches) < 2 and "url" not in fields
     if not part and (prose or len(fields) == 1):
-        return Value((Rule(units.find),), many=True)
+        return Value((Rule(units.find, "unglossed"),), many=True)
+    if start == "br" and len(fields) == 1:
+        return Value((Rule(units.find, "unglossed", cut=Cut(split="\n")),), many=True)
     # Headers, pagers and advertisements among the records fill few fields: ask for as many as keeps the rest.
     counts = {
         sheet: [filled(fill(fields, sheet.reader, unit)) for unit in _ends(some)] for sheet, some in found.items()

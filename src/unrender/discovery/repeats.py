@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from unrender.discovery.labels import Sighting
+from unrender.discovery.markup import PRICE
 from unrender.discovery.matrices import Matrix
 from unrender.discovery.places import Path, near, path_of, step_css
 from unrender.discovery.sheets import Box, Sheet
@@ -16,6 +17,7 @@ from unrender.page.text import BREAKING, label_key
 Span: TypeAlias = tuple[int, int]
 _LEAST_SHARE = 0.08  # of the pages' own text
 _MAIN_SHARE = 0.4
+_DESCRIBED = 4  # pairs on a page
 _ALIKE = 0.5
 _MANY = 6
 _LINK_END = re.compile(r"\d++|(?<=[/=])[^/=]*+/?$")
@@ -66,6 +68,7 @@ def repeats(sheets: Sequence[Sheet], grids: dict[Sheet, list[Matrix]], pairs: li
         for cutting, stretch in chain(_tables(sheet, grids[sheet]), _stretches(sheet)):
             place = near(path_of(stretch.holder))
             found.setdefault((place, cutting), Repeat(cutting)).stretches.append(stretch)
+    described = len({(s.sheet, s.key) for s in pairs}) >= _DESCRIBED * len(sheets)
     own = sum(sheet.own(0, len(sheet.pieces)) for sheet in sheets)
     options = [
         repeat
@@ -74,6 +77,7 @@ def repeats(sheets: Sequence[Sheet], grids: dict[Sheet, list[Matrix]], pairs: li
         and repeat.weight > (0 if repeat.cutting.headers else _LEAST_SHARE * own)
         and any(len(stretch.units) > 1 for stretch in repeat.stretches)
         and not _holds(repeat, names)
+        and not (described and _is_offers(repeat))
         # A list that is a pair's value stays one, unless it is a table or what the page is about.
         and (repeat.cutting.headers or repeat.weight > _MAIN_SHARE * own or not _holds(repeat, values))
     ]
@@ -96,6 +100,13 @@ def repeats(sheets: Sequence[Sheet], grids: dict[Sheet, list[Matrix]], pairs: li
 def _holds(repeat: Repeat, pieces: set[Box]) -> bool:
     hits = [not pieces.isdisjoint(s.sheet.pieces[a:b]) for s in repeat.stretches for a, b in s.units]
     return sum(hits) > len(hits) / 3
+
+
+def _is_offers(repeat: Repeat) -> bool:
+    """Links with prices: on a page that describes one thing, they are other things."""
+    units = [(stretch.sheet, unit) for stretch in repeat.stretches for unit in stretch.units[:5]]
+    offers = sum(bool(sheet.linked(*unit) and PRICE.search(sheet.text(*unit))) for sheet, unit in units)
+    return not repeat.cutting.headers and offers > len(units) / 2
 
 
 def _is_finer(inner: Repeat, outer: Repeat) -> bool:

@@ -1,6 +1,6 @@
 """The headings under which pairs and lists stand."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -13,6 +13,7 @@ from unrender.template.pairs import MAX_NAME, is_name, name_of
 _TITLING = HEADINGS - {"h1"} | {"caption", "legend", "summary"}
 _TITLING_WORDS = frozenset({"section", "heading", "header", "head", "group", "title"})
 _MAX_DEPTH = 2
+_MAX_WORDS = 8
 _MAX_SCOPE = 150  # pieces of text; what goes on for longer is the rest of the page
 _MAX_FORKS = 4  # branchings of the tree between a heading and what it heads
 
@@ -50,6 +51,10 @@ def _is_heading(sheet: Sheet, box: Box) -> bool:
     )
 
 
+def _slot(heading: Box) -> tuple[object, ...]:
+    return heading.tag, heading.marks, heading.parent.marks
+
+
 class Outline:
     """The headings of a series. One counts if other pages have it too: a page's own title names no section."""
 
@@ -57,6 +62,7 @@ class Outline:
         self._titles: dict[Box, str] = {}
         self._before: dict[Box, Box | None] = {}
         self._pages: Counter[str] = Counter()
+        slots = defaultdict(list)
         for sheet in sheets:
             titles = {
                 box: title_of(box)
@@ -64,7 +70,11 @@ class Outline:
                 if len(box.parent.kids) > 1 and not sheet.pieces[box.start].aside and _is_heading(sheet, box)
             }
             self._titles |= titles
+            for box, title in titles.items():
+                slots[_slot(box)].append(title)
             self._pages.update({label_key(title) for title in titles.values()})
+        # A heading that stands once on each page and differs among them is a value, such as an author.
+        self._values = {slot for slot, seen in slots.items() if len(seen) <= len(sheets) < 4 * len(set(seen)) - 8}
         self._some = min(len(sheets), max(2, round(0.15 * len(sheets))))
         self._most = len(sheets) // 2 + 1
 
@@ -80,6 +90,8 @@ class Outline:
             if heading is None or (inner is box and heading.tag == box.tag and heading.tag not in ("th", "td")):
                 continue
             title = self._titles[heading]
+            if _slot(heading) in self._values or title.count(" ") >= _MAX_WORDS:
+                break
             # The further a heading stands from a pair, the more pages must have it.
             if self._pages[label_key(title)] < (self._most if found else self._some) or not is_name(title):
                 break

@@ -10,7 +10,7 @@ from unrender.discovery.sheets import Box
 from unrender.page.text import fold
 from unrender.template.model import Cut, Rule
 
-_ACTION = re.compile(
+ACTION = re.compile(
     r"\W*(see|view|show|read|learn|more|details?|edit|click|full|why|what's|add|map|mehr)\b"
     r"|.*(\bmore|[»›]|もっと見る|詳細|詳しく|すべて見る|こちら|地図|一覧|更多)\W*$",
     re.IGNORECASE,
@@ -45,7 +45,7 @@ def _tail(pieces: list[Box], counts: Counter[str], pages: int) -> str:
     for at in range(start, len(pieces)):
         piece = pieces[at]
         everywhere = pages > 4 and counts[piece.text] > 0.9 * pages and not pieces[0].linked
-        if piece.linked and len(piece.text) < 50 and (everywhere or _ACTION.match(piece.text)):
+        if piece.linked and len(piece.text) < 50 and (everywhere or ACTION.match(piece.text)):
             # The fixed words that lead up to the link go with it, but no earlier link does, and no number.
             while at > start and not pieces[at - 1].linked and not pieces[at - 1].text[0].isdigit():
                 at -= 1

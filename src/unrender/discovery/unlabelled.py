@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from unrender.discovery.fields import Found
-from unrender.discovery.markup import tag_name, thing_named
+from unrender.discovery.markup import PRICE, tag_name, thing_named
 from unrender.discovery.places import Path, near, path_of, selector, tags_of
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import BREAKING, fold
@@ -22,7 +22,7 @@ _NOT_FACTS = frozenset(
 )
 _MAIN_KEYS = ("name", "text", "url")
 _SAME_THING = {"name": "title", "headline": "title", "thumbnailUrl": "image", "offers": "url"}
-_PRICE = re.compile(r"[$€£¥￥]\s?\d[\d.,]*|\d[\d.,]*\s?[€円]")
+_AMOUNT = re.compile(r"[$€£¥￥円]|\d[.,]\d\d")
 _PROSE = 150
 _MAX_BY_CLASS = 20
 
@@ -158,8 +158,10 @@ def _name(sheet: Sheet, box: Box, taken: set[Box]) -> str:
         return ""
     same = (above for above in box.lineage() if above.start == box.start and above.end == box.end)
     name = next(filter(None, (thing_named(above.marks) for above in same)), "")
-    if size < 30 and _PRICE.fullmatch(sheet.text(box.start, box.end)) and "price" not in name:
-        return "price"
+    if size < 30 and PRICE.fullmatch(sheet.text(box.start, box.end)):
+        return name if "price" in name else "price"
+    if "image" in name or ("price" in name and not _AMOUNT.search(sheet.text(box.start, box.end))):
+        return ""
     if size >= _PROSE and sheet.linked(box.start, box.end) < 0.3:
         return name or "description"
     return name or (tag_name(box.tag) if box.tag in ("time", "address") else "")

@@ -19,6 +19,7 @@ _SEPARATOR = re.compile(r"( [/|｜／·•] )")
 _ENDED = re.compile(r"。|[！!]$|\.\.\.|…")
 _TWO_SENTENCES = re.compile(r"[a-z]{4}\. [A-Z]")
 _SIBLINGS = ("following-sibling::*", "preceding-sibling::*")
+_WRAPPED = re.compile(r"(?<=[ぁ-鿿])\n(?=[ぁ-鿿])")  # Japanese breaks a line within a word
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -35,7 +36,7 @@ class Inline(NamedTuple):
 
 def name_of(label: str) -> str:
     """A label without its bullet, brackets and colon."""
-    name = collapse(label).lstrip("•·・■□●○◆◇▼▶»*/|- ").rstrip(":：¶ \u200e\u200f")
+    name = collapse(_WRAPPED.sub("", label)).lstrip("•·・■□●○◆◇▼▶»*/|- ").rstrip(":：¶ \u200e\u200f")
     return name[1:-1].strip() if name[:1] + name[-1:] in ("【】", "［］") else name
 
 
