@@ -43,8 +43,8 @@ def measure_similar(manual: Path, every: int) -> None:
         precisions, recalls, false_matches = [], [], 0
         for start in modules[::every]:
             found = unrender.similar(start, [page for page in pages if page is not start], measure=measure)
-            matches = [one.page for one in found if one.match]
-            right = sum(page in modules for page in matches)
+            matches = {one.page.name for one in found if one.match}
+            right = sum(page.name in matches for page in modules)
             precisions.append(right / len(matches) if matches else 1)
             recalls.append(right / (len(modules) - 1))
             false_matches += sum(one.match for one in unrender.similar(start, others, measure=measure))
@@ -88,14 +88,15 @@ def adjusted_rand_index(labels: list[tuple[int, int]]) -> float:
 
 
 def measure_cluster(folders: list[Path]) -> None:
-    site_of = {page: number for number, folder in enumerate(folders) for page in read(folder)}
-    pages = list(site_of)
+    sites = [read(folder) for folder in folders]
+    site_of = {page.name: number for number, site in enumerate(sites) for page in site}
+    pages = [page for site in sites for page in site]
     Random(0).shuffle(pages)
     for count in len(pages) // 10, len(pages):
         began = time.process_time()
         groups = unrender.cluster(pages[:count])
         cost = (time.process_time() - began) / count
-        score = adjusted_rand_index([(site_of[page], n) for n, group in enumerate(groups) for page in group])
+        score = adjusted_rand_index([(site_of[page.name], n) for n, group in enumerate(groups) for page in group])
         print(f"cluster: {count} pages, {len(groups)} groups, index {score:.4f}, {cost * 1000:.1f} ms a page")
 
 

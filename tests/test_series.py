@@ -29,13 +29,18 @@ def names(found):
 def test_similar_tells_templates_apart_within_one_frame():
     first, *others = pages("product", 6)
     found = unrender.similar(first, pages("story", 5) + others + pages("list", 3))
-    assert [one.page for one in found if one.match] == others
+    assert [one.page.name for one in found if one.match] == [page.name for page in others]
     assert min(one.score for one in found if one.match) > max(one.score for one in found if not one.match)
 
 
 @pytest.mark.parametrize("candidates", [[story(1)], [MISSING], pages("story", 9) + pages("list", 4)])
 def test_with_no_sibling_nothing_matches(candidates):
     assert [one.match for one in unrender.similar(product(1), candidates)] == [False] * len(candidates)
+
+
+def test_a_copy_of_the_page_does_not_raise_the_bar():
+    first = product(1, more="".join(f'<p class="note{c}">Note {c}</p><h5>On {c}</h5>' for c in "abc"))
+    assert [one.match for one in unrender.similar(first, [first, product(2)])] == [True, True]
 
 
 def test_the_tag_measure_can_be_chosen():
@@ -103,7 +108,7 @@ def test_names_made_anew_for_each_page_are_no_difference():
 
     offered = [generated(n) for n in range(3)]
     assert references(offered[1:], offered[:1]) == offered[1:]
-    assert unrender.cluster(offered) == [offered]
+    assert list(map(names, unrender.cluster(offered))) == [names(offered)]
 
 
 def test_commands_print_a_line_a_page_and_name_what_they_cannot_read(tmp_path, monkeypatch):

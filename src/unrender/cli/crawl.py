@@ -36,6 +36,8 @@ class Crawler:
         archive = self.scratch / f"{hash(site(resolve(url) or ''))}.warc.gz"
         pages = api.crawl(url, **{"archive": archive, **self.options, **overrides}, progress=self._tell)
         say(f"Found {len(pages):,} page{'s' * (len(pages) > 1)} of the template of {pages[0].name}")
+        if len(pages) == 1 and overrides.get("listed", self.options["listed"]) is None:
+            say("If that page is a list and you want the pages that it links to, add --listed.")
         return pages
 
     def _tell(self, visit: "Visit") -> None:

@@ -62,14 +62,13 @@ class Crawl:
     def _probe(self, found: list[tuple[Page, list[Link]]], certain: bool) -> int:
         """The number of a page of the wanted template: one of the items if the start is a list, else the start's."""
         start, links = found[0]
-        paged = any(link.turns_page and len(link.element.text.strip()) for link in links)
         for listing in listings(links)[:_LISTINGS_TRIED]:
             items = []
             for url in listing.urls[:_ITEMS_TRIED]:
                 if page := self._visit(url):
                     items.append(len(found))
                     found.append((page, links_of(page)))
-                    if not (certain or listing.is_the_point_of(start, page, paged)):
+                    if not (certain or listing.is_the_point_of(start, page, links)):
                         items = []
                         break
             pool = [0, *items]

@@ -19,6 +19,7 @@ _NEXT = re.compile(
     r"\W*(?:next(?: page)?|older(?: posts)?|more|次.{0,6}|もっと見る|続きを見る)\W*|[>»›→＞]+", re.IGNORECASE
 )
 _NO_CONTENT = UNSEEN | {"a", "aside", "button", "label", "nav", "noscript", "select"}
+_PAGE_NUMBER = re.compile(r"(?:page\w*|offset|start)[-_=/]?\d", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
 _PLACE_DEPTH = 4
 _FEWEST_ITEMS = 3
@@ -76,7 +77,7 @@ class Listing:
                 self.items.update(item.xpath("following-sibling::*[1][self::dd]"))  # type: ignore[arg-type]
         self.size = sum(len(text_of(item)) for item in self.items)
 
-    def is_the_point_of(self, page: Page, item_page: Page, paged: bool) -> bool:
+    def is_the_point_of(self, page: Page, item_page: Page, links: list[Link]) -> bool:
         """Whether `page` exists to show this list, unlike a record that has a list of related ones.
 
         What `item_page`, one of the listed pages, says too is the site's frame and counts for neither.
@@ -85,7 +86,9 @@ class Listing:
         rest = [text for text in self._rest(page) if text not in frame]
         folder = urlsplit(identity(page.url or "")).path.rstrip("/") + "/"
         holds_them = all(urlsplit(url).path.startswith(folder) for url in self.urls) and not urlsplit(page.url).query
-        return self.size > sum(map(len, rest)) / 2 and (len(rest) <= _LIST_TEXTS or paged or holds_them)
+        says_little = len(rest) <= max(_LIST_TEXTS, len(self.urls) / 2)
+        paged = any(_numbers_pages(link, page.url or "") for link in links)
+        return self.size > sum(map(len, rest)) and (says_little or paged or holds_them)
 
     def _rest(self, page: Page) -> Iterator[str]:
         """The texts that are in no item, link or control."""
@@ -96,6 +99,12 @@ class Listing:
                     yield text
                 elif type(node) is Element and node not in self.items and node.tag not in _NO_CONTENT:
                     pending.append(node)
+
+
+def _numbers_pages(link: Link, here: str) -> bool:
+    """Whether a link leads to more of the same list, and not, say, to the next record."""
+    same_path = urlsplit(link.url).path == urlsplit(here).path and link.url != here
+    return link.turns_page and (same_path or bool(_PAGE_NUMBER.search(link.url)))
 
 
 def listings(links: list[Link]) -> list[Listing]:

@@ -15,7 +15,7 @@ from unrender.series.outline import Outline, Series, Skeleton, covered, likeness
 Measure: TypeAlias = Literal["slots", "tags"]
 _Digest = TypeVar("_Digest")
 
-_SAMPLE = 16
+_SAMPLE = 32
 _REFERENCE_FLOOR = 0.15
 _OF_TYPICAL = 0.35
 _OF_USUAL_SLOTS = 0.4

@@ -9,6 +9,7 @@ from unrender.series.outline import Outline, Series, likeness
 
 _FLOOR = 0.4
 _OF_BEST = 0.65
+_ESTABLISHED = 5
 _REDUNDANT = 0.9
 _NEIGHBOURS = 6
 _PAGES_A_MARK = 16
@@ -54,12 +55,14 @@ def groups(outlines: Sequence[Outline], pairs: Sequence[Pair]) -> list[list[int]
 
     Some templates leave their pages much freedom and some none, so no one threshold fits. A pair is joined if it is
     nearly as alike as the best pair of either page, and a series is all that is joined, directly or through others.
-    A second round forgives the parts that the series of the first have shown to be optional.
+    A second round forgives the parts that the series of the first have shown to be optional. Two
+    established series are always judged as wholes, so that one odd page cannot bridge them.
     """
     count = len(outlines)
     best = [0.0] * count
     for one, other, score in pairs:
-        best[one], best[other] = max(best[one], score), max(best[other], score)
+        if outlines[one].texts != outlines[other].texts:  # a copy says nothing of how free the template is
+            best[one], best[other] = max(best[one], score), max(best[other], score)
     leaders = list(range(count))
 
     def leader(index: int) -> int:
@@ -74,7 +77,7 @@ def groups(outlines: Sequence[Outline], pairs: Sequence[Pair]) -> list[list[int]
         first, second = leader(one), leader(other)
         if first == second:
             continue
-        if lenient:
+        if lenient or min(series[first].size, series[second].size) >= _ESTABLISHED:
             score = likeness(outlines[one], outlines[other], (series[first], series[second]))
         if score >= max(_FLOOR, _OF_BEST * max(best[one], best[other])):
             if series[first].size < series[second].size:

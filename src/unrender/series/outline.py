@@ -18,6 +18,7 @@ from unrender.page.tree import Element, Node, Text
 _NUMBER = re.compile(r"\d+")
 _OTHER_FRAME = 0.3
 _FIXED_TEXTS = 8
+_ODD = 0.1
 _USUAL = 0.75
 _MANY = 8
 
@@ -88,7 +89,11 @@ class Series:
 
     def __init__(self, members: Sequence[Outline]) -> None:
         self.size = len(members)
-        self.holders = Counter(chain.from_iterable(member.slots for member in members))
+        self.holders: Counter[object] = Counter(chain.from_iterable(member.slots for member in members))
+
+    def __contains__(self, slot: object) -> bool:
+        """Whether the series has a slot on more than the odd page."""
+        return self.holders.get(slot, 0) > _ODD * self.size
 
     def absorb(self, other: "Series") -> None:
         self.size += other.size
@@ -119,8 +124,8 @@ def covered(slots: _Slots, places: Container[_Slot], known: set[int]) -> float:
 def likeness(one: Outline, other: Outline, within: tuple[Series, Series] | None = None) -> float:
     """From 0 to 1. `within` names a series for each page: what is optional there is then no difference."""
     if within:
-        forth = covered(within[0].usual(one), within[1].holders, other.texts)
-        back = covered(within[1].usual(other), within[0].holders, one.texts)
+        forth = covered(within[0].usual(one), within[1], other.texts)
+        back = covered(within[1].usual(other), within[0], one.texts)
     else:
         forth, back = covered(one.slots, other.slots, other.texts), covered(other.slots, one.slots, one.texts)
     markup = len(one.markup & other.markup) / sqrt(len(one.markup) * len(other.markup))
