@@ -80,25 +80,45 @@ def _combined(*choices: Sequence[Parts]) -> Iterator[tuple[Cut, float]]:
         yield Cut(**{name: value for part, _ in parts for name, value in part.items()}), sum(d for _, d in parts)
 
 
-def value_cuts(text: str, spelling: str) -> Iterator[tuple[Cut | None, float]]:
-    """Cuts that may leave just the value. The caller tries them: most are proposed without a look."""
+def value_cuts(text: str, spelling: str, *, delimited: bool) -> Iterator[tuple[Cut | None, float]]:
+    """Cuts that may leave just the value. The caller tries them: most are proposed without a look.
+
+    Where tags have `delimited` the value, cutting at its neighbours' characters is the second-best way.
+    """
     if fold(text) == spelling:
         yield None, 0.0
         return
     for start, end in islice(stretches(text, spelling), 2):
         for left, right, lines in _around(text, start, end):
             starts = _starts(left)
-            yield from _combined(lines, starts, _ends(right))
+            more = 0.6 * delimited
+            yield from _combined(lines, starts, [(part, doubt + more * bool(part)) for part, doubt in _ends(right)])
             value = text[start:end]
-            if any(map(str.isdigit, value)) and len(shape := outline(value)) <= 24:
-                telling = min(len(shape) - 1, 4) / 4
-                yield from _combined(lines, [({}, 0.3), *starts], [({"shape": shape}, 0.8 - 0.6 * telling)])
+            if (left + right).strip() or not delimited:
+                yield from _by_shape(value, lines, starts, 2 * more)
+            else:
+                yield from _by_shape(value, lines[:1], [], more)
             for separator in _ITEM_SEPARATORS:
                 if separator in left + right and separator not in value:
-                    doubt = 1.2 if separator == " " else 0.9
+                    doubt = more + (1.1 if separator == " " else 0.9)
                     places = [(left.count(separator), doubt), (-1 - right.count(separator), doubt + 0.1)]
                     items: list[Parts] = [({"split": separator, "item": n}, d + 0.05 * abs(n)) for n, d in places]
                     yield from _combined(lines, items)
+
+
+def _by_shape(value: str, lines: list[Parts], starts: list[Parts], doubt: float) -> Iterator[tuple[Cut, float]]:
+    if any(map(str.isdigit, value)) and len(shape := outline(value)) <= 24:
+        doubt += 1.0 - 0.1 * min(len(shape) - 1, 4) + 0.5 * shape.count(" ") * ("a" in shape)
+        yield from _combined(lines, [({}, 0.2), *starts], [({"shape": shape}, doubt)])
+
+
+def cut_doubt(cut: Cut, texts: Sequence[str], outputs: Sequence[tuple[str, ...]], value: str) -> float:
+    """What the siblings' texts say against a cut: its delimiter is not fixed, or it passes over the known value."""
+    pairs = [(text, output) for text, output in zip(texts, outputs, strict=True) if output]
+    delimiter = cut.until or cut.trim
+    unfixed = sum(delimiter not in text for text, _ in pairs)
+    passed = sum(value not in output[0] and value in re.split(r"[\s,/|、・]", text) for text, output in pairs)
+    return (1.5 * unfixed + 4 * passed * (cut.item is not None or cut.line is not None)) / max(len(pairs), 1)
 
 
 def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[tuple[Cut, float]]:

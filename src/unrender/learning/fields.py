@@ -7,10 +7,10 @@ from unrender.errors import ExampleError
 from unrender.learning.examples import Example, kind_of, texts_in
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators
-from unrender.learning.propose import Wanted
 from unrender.learning.records import learn_records
 from unrender.learning.scopes import Series
 from unrender.learning.values import learn_value
+from unrender.learning.wanted import Wanted
 from unrender.template.model import Field, Group
 
 

@@ -43,6 +43,10 @@ class Spot:
     outside: bool = False
     """It stands before the record's unit, not in it."""
 
+    @property
+    def shown(self) -> bool:
+        return not (self.reading.attribute or self.reading.json)
+
 
 def _joined(left: str, right: str) -> bool:
     """Whether two neighbouring characters belong to one number or one spaced word."""

@@ -14,8 +14,9 @@ from unrender.template.reader import opening_of
 
 _MAX_LABEL = 60
 _LABELS = 3
-_NAMING_TAGS = frozenset({"th", "dt", "label", "legend", "caption", "summary"})
+_NAMING_TAGS = frozenset({"th", "dt", "label", "legend", "summary"})
 _STRESSED = HEADINGS | {"b", "strong"}
+_FRAGILE = re.compile(r"[.#]|\[id|^html|@class")
 _NAMING_CLASS = re.compile(r"label|key|head|term|caption", re.IGNORECASE)
 
 
@@ -25,6 +26,12 @@ class Way(NamedTuple):
     kind: Literal["label", "markup", "position"]
     label: str = ""
     """The label that stands right at the element and names it."""
+
+    @property
+    def portable(self) -> bool:
+        """Whether it rests on no class, id or position, and so may outlive a redesign."""
+        queries = " ".join(f"{step.css} {step.above} {step.xpath}" for step in self.locator)
+        return self.kind != "position" and not _FRAGILE.search(re.sub(r'"[^"]*"', "", queries))
 
 
 class Locators:
@@ -41,6 +48,7 @@ class Locators:
             else:
                 proposed = [*self._by_label(element, scope), *self._by_column(element, scope)]
                 proposed += self._by_markup(element, scope)
+            proposed.sort(key=lambda way: way.doubt)
             self._ways[element, scope] = [
                 way for way in proposed if element in scope.find(way.locator) or not way.locator
             ]
@@ -53,7 +61,7 @@ class Locators:
         doubt = self.label_doubt(scope.haystack.pieces[place], text) if place < len(scope.haystack.pieces) else None
         if doubt is None:
             ways = self._by_markup(element, scope)
-            return [way._replace(doubt=way.doubt + 0.5) for way in ways if way.kind == "markup"]
+            return [way._replace(doubt=way.doubt + 0.8) for way in ways if way.kind == "markup"]
         steps = self.label_steps(element, scope, whole=True)
         return [Way((step,), doubt + more, "label", text if doubt <= 0.5 else "") for step, more in steps]
 
@@ -100,12 +108,14 @@ class Locators:
 
     def _among_labels(self, around: list[Element]) -> bool:
         """A label that few pages have is known by its like in the neighbouring rows, which most pages have."""
-        for depth, element in enumerate(around):
-            if element.parent is not None and depth < 3:
-                peers = [peer for peer in children(element.parent)[:30] if peer.tag == element.tag and peer != element]
+        chain = lineage(around[0])[:5] if around else []
+        for depth in range(1, len(chain)):
+            path = " > ".join(map(self.selectors.compound, reversed(chain[:depth])))
+            first = ":first-child" if chain[0].tag == "td" and depth > 1 else ""
+            peers = [peer for peer in chain[depth].select(f":scope > {path}{first}")[:40] if peer != chain[0]]
+            if len(peers) >= 2 and not (chain[0].tag == "td" and depth == 1):
                 shares = [self.series.showing(opening_of(peer)) or 0 for peer in peers]
-                if len(peers) >= 2 and len(children(element)) >= 1:
-                    return sum(share >= 0.5 for share in shares) > len(peers) / 2
+                return chain[0].matches(f"*{first}") and sum(share >= 0.5 for share in shares) > len(peers) / 2
         return False
 
     def _by_label(self, element: Element, scope: Scope) -> Iterator[Way]:
@@ -115,7 +125,7 @@ class Locators:
         for landing in lineage(element, scope.node)[:10]:
             for holder in self._label_holders(landing):
                 first = haystack.places.get(holder, len(haystack.pieces))
-                if holder == landing and first >= place and landing != element:
+                if holder == landing and first >= place and (landing != element or len(_pieces(holder)) < 2):
                     continue
                 if first >= len(haystack.pieces) or (text := opening_of(holder)) != haystack.pieces[first].data.strip():
                     continue
@@ -125,7 +135,7 @@ class Locators:
                 labels[piece] = None
                 if len(labels) > _LABELS:
                     return
-                own = len(list(islice(holder.stripped_strings, 9))) if holder != landing else 1
+                own = 1 + sum(self.series.showing(more) == self.series.showing(text) for more in _pieces(holder)[1:3])
                 between = haystack.pieces[min(first + own, place) : place] if first <= place else []
                 gap = sum(any(map(str.isalnum, piece.data)) for piece in between[:50])
                 doubt += 0.7 if first > place else min(gap, 1) * 0.6 + min(gap, 10) * 0.05
@@ -146,7 +156,8 @@ class Locators:
 
     def label_steps(self, holder: Element, scope: Scope, *, whole: bool) -> Iterator[tuple[Step, float]]:
         """Steps that find an element by its text, or by its first piece of text."""
-        whole = whole and len(holder.text) < 4 * _MAX_LABEL
+        shares = [self.series.showing(text) or 0 for text in _pieces(holder)]
+        whole = whole and len(holder.text) < 4 * _MAX_LABEL and min(shares, default=0) >= max(shares[:1], default=0)
         texts = {"label": collapse(holder.text)} if whole else {"opening": collapse(opening_of(holder))}
         compound = self.selectors.compound(holder)
         around = lineage(holder, scope.node)[1:]
@@ -165,7 +176,7 @@ class Locators:
     ) -> Iterator[tuple[Locator, float]]:
         moves = [("", 0.1)] if holder == landing else _moves(holder, landing)
         starts = list(self.label_steps(holder, scope, whole=False))
-        if holder != landing and len(list(islice(holder.stripped_strings, 2))) > 1:
+        if holder != landing and len(_pieces(holder)) > 1:
             starts = [(step, doubt + 0.1) for step, doubt in starts] + [*self.label_steps(holder, scope, whole=True)]
         for start, doubt in starts:
             for xpath, move in moves:
@@ -239,6 +250,11 @@ class Locators:
         for way in sorted(tables, key=lambda way: way.doubt)[:3]:
             yield way.locator, 0.1 + way.doubt / 4
         yield (Step("table"),), 0.4
+
+
+def _pieces(element: Element) -> list[str]:
+    """The first few pieces of an element's text."""
+    return list(islice(element.stripped_strings, 9))
 
 
 def _moves(label: Element, landing: Element) -> list[tuple[str, float]]:

@@ -5,22 +5,27 @@ and those are kept that agree best with the vote.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from unrender.learning.propose import Candidate, Output, Wanted
+from unrender.learning.propose import Candidate
+from unrender.learning.scopes import Series, spread
+from unrender.learning.wanted import Output, Wanted
 from unrender.template.likeness import worth
 from unrender.template.model import Rule
 
 _COVERAGE = 3.0
 """What it is worth to give a likely value on every sibling."""
+_AGREEMENT = 1.5
 _FOREIGN = 6.0
 _CONSTANT = 1.5
-_SHARPNESS = 2.0
-_MAX_RULES = 4
+_RESIDUE = 0.8
+_SHARPNESS = 1.5
+_ALTERNATIVES = 3
+_CONTENDERS = 150
 
 
 @dataclass
@@ -29,7 +34,12 @@ class Choice:
     outputs: list[Output]
     votes: list[dict[Output, float]]
     """For each scope, the share of the vote that each output has."""
-    weights: dict[Candidate, float]
+    scores: dict[Candidate, float]
+    """Best first."""
+
+    def add(self, candidate: Candidate) -> None:
+        self.rules.append(candidate)
+        self.outputs = [old or new for old, new in zip(self.outputs, candidate.outputs, strict=True)]
 
     def rule(self, candidate: Candidate) -> Rule:
         """The candidate's rule, with the share of the vote that its values had as its confidence."""
@@ -38,17 +48,24 @@ class Choice:
 
 
 class Ranking:
-    def __init__(self, taught: Sequence[Wanted | None], *, many: bool) -> None:
+    def __init__(self, series: Series, taught: Sequence[Wanted | None], *, many: bool) -> None:
+        self.series = series
         self.taught = taught
         """For each scope, its example; None where it has none."""
         self.many = many
         self.samples = [text for wanted in taught if wanted for text in wanted.texts[:8]]
+        self._varies = min(series.showing(text) or 0 for text in self.samples) < 0.8
         self._worths: dict[Output, float] = {(): 0.0}
 
     def _worth(self, output: Output) -> float:
         if output not in self._worths:
-            self._worths[output] = sum(worth(text, self.samples) for text in output[:12]) / len(output[:12])
+            texts = spread(output, 12)
+            self._worths[output] = sum(map(self._text_worth, texts)) / len(texts)
         return self._worths[output]
+
+    def _text_worth(self, text: str) -> float:
+        boilerplate = self._varies and len(self.taught) > 3 and self.series.showing(text) == 1
+        return -0.5 if boilerplate and text not in self.samples else worth(text, self.samples)
 
     def _score(self, candidate: Candidate) -> float:
         score = -candidate.doubt
@@ -57,46 +74,64 @@ class Ranking:
             if wanted is None:
                 seen.append((output, foreign))
             elif wanted.misses(output) is None:
-                score -= 6 if output else 2
+                score -= 20 if output else 3
         if not seen:
             return score
         given = [output for output, _ in seen if output]
-        trust = len(seen) / (len(seen) + 1)
-        score += trust * _COVERAGE * sum(self._worth(output) for output, foreign in seen if not foreign) / len(seen)
-        score -= trust * _FOREIGN * (sum(foreign and bool(output) for output, foreign in seen) / len(seen)) ** 0.5
+        worths = [self._worth(output) for output, foreign in seen if output and not foreign]
+        if candidate.way.label:  # a label vouches for a value of any look
+            worths = [(0.6 + each) / 1.6 for each in worths]
+        if candidate.rule.cut and candidate.rule.cut.shape:  # it looks right by construction
+            worths = [min(each, 0.85) for each in worths]
+        evidence = _COVERAGE * sum(worths) / len(seen)
+        evidence -= _FOREIGN * (sum(foreign and bool(output) for output, foreign in seen) / len(seen)) ** 0.5
         if given and len(set(filter(None, candidate.outputs))) == 1:
-            score -= trust * _CONSTANT * len(given) / len(seen)
-        if self.many and any(len(output) > 1 for output in candidate.outputs):
-            score += 0.8
-        return score
+            evidence -= _CONSTANT * len(given) / len(seen)
+        evidence -= _RESIDUE * self._has_residue(given)
+        evidence += 0.8 * (self.many and any(len(output) > 1 for output in candidate.outputs))
+        return score + evidence * len(seen) / (len(seen) + 0.7)
+
+    def _has_residue(self, outputs: list[Output]) -> bool:
+        """Whether most values begin or end with a word that the example's does not: a caption or a link came along."""
+        words = [text.split() for text in {output[0] for output in outputs}]
+        for end in (0, -1):
+            for word, count in Counter(each[end] for each in words if len(each) > 2).most_common(1):
+                if count >= max(3, 0.6 * len(words)) and not any(word in sample for sample in self.samples):
+                    return True
+        return False
 
     def choose(self, candidates: Sequence[Candidate]) -> Choice:
-        scores = {candidate: self._score(candidate) for candidate in candidates}
-        best = max(scores.values())
-        weights = {c: math.exp(_SHARPNESS * (score - best)) for c, score in scores.items()}
-        ranked = sorted(candidates, key=lambda candidate: -scores[candidate])
-        votes = self._vote([candidate for candidate in ranked if weights[candidate] > 1e-4], weights)
-        choice = Choice([], [()] * len(self.taught), votes, weights)
-        while len(choice.rules) < _MAX_RULES + sum(wanted is not None for wanted in self.taught):
-            gains = {c: self._gain(c, choice) for c in ranked if c not in choice.rules}
-            chosen = max(gains, key=lambda c: gains[c] + 0.02 * (scores[c] - best), default=None)
-            if chosen is None or (choice.rules and gains[chosen] <= 0):
+        scores = _best_first({candidate: self._score(candidate) for candidate in candidates})
+        contenders = list(scores)[:_CONTENDERS]
+        votes = self._vote({candidate: scores[candidate] for candidate in contenders})
+        for candidate in contenders:
+            shares = [vote[output] for vote, output in zip(votes, candidate.outputs, strict=True)]
+            scores[candidate] += _AGREEMENT * sum(shares) / len(shares)
+        choice = Choice([], [()] * len(self.taught), votes, _best_first(scores))
+        choice.add(next(iter(choice.scores)))
+        for _ in range(_ALTERNATIVES + sum(wanted is not None for wanted in self.taught)):
+            if all(choice.outputs):
                 break
-            choice.rules.append(chosen)
-            choice.outputs = [old or new for old, new in zip(choice.outputs, chosen.outputs, strict=True)]
+            gains = {candidate: self._gain(candidate, choice) for candidate in choice.scores}
+            best = max(gains, key=lambda candidate: gains[candidate] and gains[candidate] + 0.1 * scores[candidate])
+            if gains[best] <= 0:
+                break
+            choice.add(best)
         return choice
 
-    def _vote(self, ranked: Sequence[Candidate], weights: dict[Candidate, float]) -> list[dict[Output, float]]:
+    def _vote(self, scores: dict[Candidate, float]) -> list[dict[Output, float]]:
+        best = max(scores.values())
+        weights = {candidate: math.exp(_SHARPNESS * (score - best)) for candidate, score in scores.items()}
         votes: list[dict[Output, float]] = []
         for number in range(len(self.taught)):
             vote: dict[Output, float] = defaultdict(float)
             voters = set()
-            for candidate in ranked:
+            for candidate, weight in weights.items():
                 output = candidate.outputs[number]
                 # Rules of one kind at one spot are one voice, however many of them there are.
-                if (voter := (id(candidate.spot), candidate.kind, output)) not in voters:
+                if (voter := (id(candidate.spot), candidate.way.kind, output)) not in voters:
                     voters.add(voter)
-                    vote[output] += weights[candidate] * self._credit(candidate, number)
+                    vote[output] += weight * self._credit(candidate, number) + 1e-12
             total = sum(vote.values())
             votes.append(defaultdict(float, {output: share / total for output, share in vote.items()}))
         return votes
@@ -104,17 +139,32 @@ class Ranking:
     def _credit(self, candidate: Candidate, number: int) -> float:
         output = candidate.outputs[number]
         if not output:
-            return 1.0 if candidate.kind == "label" else 0.3  # no label means no value; other rules may just miss
+            return 1.0 if candidate.way.label else 0.2  # no label means no value; other rules may just miss
         return 0.02 if candidate.foreign[number] else math.exp(1.5 * (self._worth(output) - 1))
 
     def _gain(self, candidate: Candidate, choice: Choice) -> float:
-        """Expected right values less wrong ones that the rule adds where the rules so far give nothing."""
+        """Expected right values less wrong ones that a rule adds where those chosen so far give nothing."""
+        added = [
+            n for n, (old, new) in enumerate(zip(choice.outputs, candidate.outputs, strict=True)) if new and not old
+        ]
+        if not added:
+            return 0.0
+        both = [(old, new) for old, new in zip(choice.outputs, candidate.outputs, strict=True) if old and new]
+        agreed = {new for old, new in both if old == new}
+        differed = sum(old != new for old, new in both) / max(len(both), 1)
+        # A plain rule that has read the same as the others on several pages is the value in another layout.
+        confirmed = len(agreed) >= 3 and not differed and candidate.doubt < choice.rules[0].doubt + 1.5
         gain = 0.0
-        for wanted, vote, old, new in zip(self.taught, choice.votes, choice.outputs, candidate.outputs, strict=True):
-            if new and wanted is not None and not old:
+        for number in added:
+            new, wanted = candidate.outputs[number], self.taught[number]
+            if wanted is not None:
                 gain += -1000 if wanted.misses(new) is None else 100
-            elif new and not old:
-                gain += 2 * vote[new] - 1
-            elif new and new != old:
-                gain -= 0.3  # it reads something else where the answer is known, so it is no mere variant
-        return gain
+            elif confirmed and not candidate.foreign[number] and self._worth(new) > 0.5:
+                gain += 0.8
+            else:
+                gain += 2 * choice.votes[number][new] - 1 - 2 * differed
+        return max(gain, 0.0)
+
+
+def _best_first(scores: dict[Candidate, float]) -> dict[Candidate, float]:
+    return dict(sorted(scores.items(), key=lambda item: -item[1]))

@@ -13,8 +13,8 @@ from unrender.errors import ExampleError
 from unrender.learning.examples import Example, texts_in
 from unrender.learning.locators import Locators, Way
 from unrender.learning.narrowing import narrowed, traits
-from unrender.learning.scopes import Scope, Series, spread
 from unrender.learning.repeats import Repeat, find_repeat, match
+from unrender.learning.scopes import Scope, Series, spread
 from unrender.page.text import collapse, fold, text_of
 from unrender.page.tree import Element, Node, lineage
 from unrender.template.extract import fill, filled

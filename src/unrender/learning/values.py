@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators
-from unrender.learning.propose import Candidate, Output, Proposer, Wanted
+from unrender.learning.propose import Candidate, Proposer
 from unrender.learning.rank import Choice, Ranking
+from unrender.learning.wanted import Output, Wanted
 from unrender.template.model import Rule, Value
 
 _BACKUPS = 3
@@ -29,24 +30,32 @@ def learn_value(
     many: bool,
 ) -> Learned:
     """`taught` and `company` have an entry for each scope. The chosen spot is added to `taken`."""
-    proposer = Proposer(locators, name, many=many)
-    ranking = Ranking(taught, many=many)
     candidates: dict[Rule, Candidate] = {}
     choice = None
     shown = [(number, wanted) for number, wanted in enumerate(taught) if wanted and wanted.texts]
     for number, wanted in shown:
         # Further examples propose only what the first ones leave unexplained.
         if choice is None or wanted.misses(choice.outputs[number]) is None:
-            for candidate in proposer.candidates(wanted, company[number], taken):
+            proposer = Proposer(locators, wanted, name, many=many)
+            spots = wanted.likely_spots(name, company[number], taken)
+            for candidate in (candidate for spot in spots for candidate in proposer.candidates(*spot)):
                 if candidate.rule not in candidates or candidate.doubt < candidates[candidate.rule].doubt:
                     candidates[candidate.rule] = candidate
-            choice = ranking.choose(list(candidates.values())) if candidates else None
+            choice = (
+                Ranking(locators.series, taught, many=many).choose(list(candidates.values())) if candidates else None
+            )
     if choice is None:
         if many and shown and len(shown[0][1].texts) > 1:
             return _gathered(name, shown[0], len(taught), locators, company, taken)
         return Learned(Value(many=many), [()] * len(taught))
     taken.append(choice.rules[0].spot)
-    value = Value(tuple(map(choice.rule, choice.rules)), many=many, backups=_backups(choice))
+    value = Value(
+        tuple(map(choice.rule, choice.rules)),
+        many=many,
+        distinct=choice.rules[0].distinct,
+        captions=many and any(wanted.captions for _, wanted in shown),
+        backups=_backups(choice),
+    )
     return Learned(value, choice.outputs, choice)
 
 
@@ -73,9 +82,9 @@ def _backups(choice: Choice) -> tuple[Rule, ...]:
     """Portable rules that never contradict the chosen ones, and find nearly all that those do."""
     wanted = sum(map(bool, choice.outputs))
     kept: dict[object, Rule] = {}
-    for candidate in sorted(choice.weights, key=lambda candidate: candidate.doubt):
-        if candidate.portable:
+    for candidate in choice.scores:
+        if candidate.way.portable:
             agreed = [new == old for new, old in zip(candidate.outputs, choice.outputs, strict=True) if new]
             if all(agreed) and len(agreed) >= 0.7 * wanted:
-                kept.setdefault((id(candidate.spot), candidate.kind), candidate.rule)
+                kept.setdefault((id(candidate.spot), candidate.way.kind), candidate.rule)
     return tuple(kept.values())[:_BACKUPS]

@@ -51,7 +51,13 @@ def _items(field: Value, reader: Reader, scope: Node) -> list[str]:
         items += reader.values(rule, scope)
         if items and not field.gather:
             break
-    return items
+    return tidy(items, distinct=field.distinct, captions=field.captions)
+
+
+def tidy(items: list[str], *, distinct: bool, captions: bool) -> list[str]:
+    if not captions:
+        items = [item for item in items if item[-1] not in ":："]
+    return list(dict.fromkeys(items)) if distinct else items
 
 
 def filled(record: Record) -> int:

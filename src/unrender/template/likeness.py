@@ -31,10 +31,11 @@ def likeness(text: str, samples: Sequence[str]) -> float:
         other_outline, other_digits, other_length = _features(sample)
         ratio = min(length, other_length) / max(length, other_length)
         alike = 0.5 + 0.5 * Indel.normalized_similarity(outline, other_outline)
-        best = max(best, alike * (1 - abs(digits - other_digits)) * min(1.0, 2 * ratio) ** 0.7)
+        best = max(best, alike * (1 - abs(digits - other_digits)) * min(1.0, 3 * ratio) ** 0.5 * (0.9 + 0.1 * ratio))
     return best
 
 
 def worth(text: str, samples: Sequence[str]) -> float:
-    """Likeness as evidence: -1 for a text unlike the samples, 0 where a blank would be as likely, 1 at most."""
-    return min(1.0, (likeness(text, samples) - 0.35) / 0.35)
+    """Likeness as evidence: below 0 for a text unlike the samples, 0 where a blank would be as likely, 1 at most."""
+    alike = likeness(text, samples)
+    return (alike - 0.3) / 0.4 if alike < 0.6 else 0.75 + (alike - 0.6) * 0.625

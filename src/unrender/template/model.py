@@ -94,6 +94,10 @@ class Value(Part, frozen=True, tag="value", tag_field="kind"):
     many: bool = False
     gather: bool = False
     """Every rule adds to the list."""
+    distinct: bool = False
+    """An item that stands twice is listed once."""
+    captions: bool = False
+    """Texts that end in a colon are items too, not captions among them."""
     backups: tuple[Rule, ...] = ()
     """Rules that rest on no class or id, for pages whose markup has changed."""
     clue: Clue | None = None

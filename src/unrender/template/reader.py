@@ -15,6 +15,7 @@ from unrender.template import cuts
 from unrender.template.model import Locator, Rule, Step
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
+_BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
 _UNGLOSSED = UNSEEN | RUBY
 _decode_json = msgspec.json.Decoder(float_hook=str).decode  # 12.50 keeps its spelling
 
@@ -165,7 +166,7 @@ class Reader:
             return [text_of(element)]
         if rule.read == "own":
             pieces = (collapse(node.data) for node in element.children if type(node) is Text)
-            return ["\n".join(filter(None, pieces))]
+            return ["\n".join([kept for piece in pieces if (kept := piece.strip(_BETWEEN))])]
         if rule.read == "unglossed":
             return [text_of(element, _UNGLOSSED)]
         return [text_of_run(following(element, same_line=rule.read == "tail")).lstrip(":： \n")]
