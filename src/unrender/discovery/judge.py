@@ -116,19 +116,19 @@ def _convinces(seen: list[Sighting], neighbours: int, fixed: float, count: int) 
     if sign >= Sign.TAG:
         return fixed >= 0.3 or pages_of(seen) > count / 2
     teaser = linked > 0.1 and pieces > 3 and fmean(len(s.value) for s in seen) > 150
-    aligned = fixed == 1 or fmean(s.sheet.shared(s.label) for s in seen) >= 0.1
-    if teaser or fixed < 0.6 or not aligned:
+    # A link is more often a thing than a name, so it must keep its place from page to page.
+    needed = 0.6 if seen[0].sheet.linked(seen[0].label.start, seen[0].label.end) else 0.1 * (fixed < 1)
+    if teaser or fixed < 0.6 or fmean(s.sheet.shared(s.label) for s in seen) < needed:
         return False
     if sign == Sign.HEADING:
         worded = len({s.value[:20] for s in seen}) == 1  # the site's own sentence around a word or two
         return varies(seen) and linked < 0.3 and pieces < 4 and not worded
-    if sign == Sign.STYLE:
-        if (
-            seen[0].sheet.pieces[seen[0].start].line == seen[0].sheet.pieces[seen[0].label.start].line
-        ):  # a bold word in running text is seldom a name
-            return neighbours > 2 and fmean(len(s.value) for s in seen) < 80
-        return neighbours > 1 and pieces < 12
-    return neighbours > 2 and varies(seen) and pieces < 8
+    if sign == Sign.PLACE:
+        return neighbours > 2 and varies(seen) and pieces < 8
+    first = seen[0]
+    if first.sheet.pieces[first.start].line == first.sheet.pieces[first.label.start].line:
+        return neighbours > 2 and fmean(len(s.value) for s in seen) < 80  # a bold word in running text is no name
+    return neighbours > 1 and pieces < 12
 
 
 def drop_headings(forms: Sequence[Form], listed: set[Box]) -> None:

@@ -122,10 +122,10 @@ class _Finder:
         after = self.pieces[box.end] if box.end < box.parent.end else None
         if last.text[-1] in ENDINGS or (after and after.text[0] in ":："):
             return Sign.COLON
-        if self.sheet.linked(box.start, box.end) > 0.5 and box.tag not in ("th", "dt") and box not in self.sided:
-            return None
         if {box.tag, inner.tag} & {"th", "dt"} or (count == 1 and any(map(_is_naming, box.marks + inner.marks))):
             return Sign.TAG
+        if self.sheet.linked(box.start, box.end) > 0.5 and box not in self.sided:
+            return None
         if last.text[-1] in "?？":
             return None
         if box in self.sided and box.tag not in HEADINGS and count <= 2:

@@ -100,19 +100,26 @@ def _cells(row: list[Box]) -> list[Box]:
 
 def side_of_names(sheet: Sheet, boxes: list[list[Box]]) -> Literal["row", "column", ""]:
     rows = [[_cell(sheet, box) for box in row[: 2 * _SAMPLED_ROWS]] for row in boxes[:_SAMPLED_ROWS]]
-    # A second row of headers parts the columns of the first.
+    # A second row of headers only parts the columns of the first.
     top, second = rows[0], next((row for row in rows[1:] if not all(cell.stressed for cell in row)), rows[1])
     across = fmean(change(row[0], row[1]) if row[0].short else 0 for row in rows[1:])
     down = fmean(map(change, top[1:], second[1:]))
-    even = (all(cell.stressed for cell in top) or all(abs(change(*two)) < _DROP for two in pairwise(top))) and all(
-        cell.short or box.tag == "th" for cell, box in zip(top, boxes[0], strict=False)
-    )
     paired = all(len(row) == 2 for row in rows) and across >= _DROP
-    first, last = boxes[0][0], boxes[0][-1]
-    if first.tag not in ("th", "td"):  # without a table's word for it, the rows must be truly alike
-        even = even and all(len(row) == len(top) for row in rows) and all(box.tag for box in boxes[0])
-    elif first.tag == "td":
-        even = even and (sheet.linked(first.start, last.end) < 0.5 or len(top) == len(second) > 2)
-    if even and down >= _DROP and not paired:
+    if down >= _DROP and not paired and _could_head(sheet, boxes, top):
         return "row"
     return "column" if across >= _DROP else ""
+
+
+def _could_head(sheet: Sheet, boxes: list[list[Box]], top: list[Cell]) -> bool:
+    """Whether the first row is all of a kind, and no menu."""
+    first, last = boxes[0][0], boxes[0][-1]
+    if all(box.tag == "th" for box in boxes[0]):
+        return True
+    drop = 1.5 * _DROP if len(top) > 2 and len({cell.style for cell in top}) == 1 else _DROP
+    even = all(cell.stressed for cell in top) or all(abs(change(*two)) < drop for two in pairwise(top))
+    if not even or not all(cell.short for cell in top):
+        return False
+    if first.tag in ("th", "td"):
+        return sheet.linked(first.start, last.end) < 0.5 or len(boxes[0]) == len(boxes[1]) > 2
+    # Without a table's word for it, the rows must be truly alike.
+    return all(len(row) == len(top) for row in boxes[:_SAMPLED_ROWS]) and all(box.tag for box in boxes[0])

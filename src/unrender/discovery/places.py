@@ -1,7 +1,7 @@
 """CSS for a place that many boxes share."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -13,6 +13,8 @@ Path: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 
 _NEAR = 3
 _LANDMARKS = 4
+_GAP = "", ()
+"""In a path: any steps."""
 
 
 def path_of(box: Box) -> Path:
@@ -45,7 +47,7 @@ def _common(paths: Sequence[Path]) -> Path:
 
 
 def _chain(path: Path) -> str:
-    return " > ".join(step_css(*step) for step in path)
+    return " > ".join(step_css(*step) if step != _GAP else "" for step in path).replace(" >  > ", " ")
 
 
 def selector(found: Iterable[Path], sheets: Sequence[Sheet]) -> str:
@@ -57,14 +59,27 @@ def selector(found: Iterable[Path], sheets: Sequence[Sheet]) -> str:
     whole = _chain(paths[0]) if len(paths) == 1 else f":is({', '.join(map(_chain, paths))})"
     if not (shared := _common(paths)):
         return whole
-    last = _chain(shared[-_NEAR:])
+    last = shared[-_NEAR:]
     above = [step for step in reversed(paths[0][:-_NEAR]) if step[1] and all(step in path[:-_NEAR] for path in paths)]
     options = [
-        *([last] if any(marks for _, marks in shared[-_NEAR:]) else []),
-        *(f"{step_css(*step)} {last}" for step in above[:_LANDMARKS]),
-        *[_chain(shared[depth:]) for depth in reversed(range(len(shared) - _NEAR)) if shared[depth][1]][:_LANDMARKS],
+        *([last] if any(marks for _, marks in last) else []),
+        *((step, _GAP, *last) for step in above[:_LANDMARKS]),
+        *[shared[depth:] for depth in reversed(range(len(shared) - _NEAR)) if shared[depth][1]][:_LANDMARKS],
     ]
-    trees = [sheet.reader.tree for sheet in sheets]
-    counts = [len(tree.select(whole)) for tree in trees]
-    fitting = (css for css in options if all(len(t.select(css)) == n for t, n in zip(trees, counts, strict=True)))
-    return next(fitting, whole)
+    counts = {sheet.reader.tree: len(sheet.reader.tree.select(whole)) for sheet in sheets}
+
+    def fits(path: Path) -> bool:
+        css = _chain(path)
+        return all(len(tree.select(css)) == count for tree, count in counts.items())
+
+    best = next(filter(fits, options), None)
+    return _chain(_loosened(best, fits)) if best else whole
+
+
+def _loosened(path: Path, fits: Callable[[Path], bool]) -> Path:
+    """One mark a step where that is enough: the others often tell a state, which the next page may lack."""
+    for depth, (tag, marks) in enumerate(path):
+        if len(marks) > 1:
+            options = ((*path[:depth], (tag, (mark,)), *path[depth + 1 :]) for mark in marks[:2])
+            path = next(filter(fits, options), path)
+    return path
