@@ -4,18 +4,21 @@ import gc
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 
 from unrender.discovery.fields import arranged
 from unrender.discovery.forms import forms_of
 from unrender.discovery.furniture import announces_aside, set_aside
+from unrender.discovery.inline import Leads, inline_sightings
 from unrender.discovery.judge import drop_headings, judge
-from unrender.discovery.labels import sightings
-from unrender.discovery.matrices import matrices_of
+from unrender.discovery.labels import Labels
+from unrender.discovery.matrices import Matrix, matrices_of
 from unrender.discovery.named import named_fields
 from unrender.discovery.records import list_field
 from unrender.discovery.repeats import repeats
 from unrender.discovery.sections import Outline
-from unrender.discovery.sheets import survey
+from unrender.discovery.sheets import Sheet, survey
+from unrender.discovery.sightings import Sighting
 from unrender.discovery.unlabelled import unlabelled_fields
 from unrender.errors import TemplateError
 from unrender.page import Page, PageLike
@@ -60,11 +63,7 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
         set_aside(sheet)
     grids = {sheet: list(matrices_of(sheet)) for sheet in sheets}
     outline = Outline(sheets)
-    seen = [sighting for sheet in sheets for sighting in sightings(sheet, grids[sheet])]
-    for sighting in seen:
-        sighting.sections = outline.above(sighting.label)
-    seen = [s for s in seen if not any(map(announces_aside, [s.name, *map(outline.title, s.sections)]))]
-    forms = forms_of(seen)
+    forms = forms_of(_sightings(grids, outline))
     judge(forms, sheets)
     kept = [sighting for form in forms for sighting in form.sightings()]
     lists = [repeat for repeat in repeats(sheets, grids, kept) if unlabelled or repeat.cutting.headers]
@@ -78,3 +77,13 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
         names = {label_key(entry.names[0]) for entry in found}
         found += (entry for entry in unlabelled_fields(sheets, taken) if label_key(entry.names[0]) not in names)
     return Model(fields=arranged(found), open=open_rule)
+
+
+def _sightings(grids: dict[Sheet, list[Matrix]], outline: Outline) -> Iterator[Sighting]:
+    leads = Leads(list(grids))
+    for sheet, matrices in grids.items():
+        labels = Labels(sheet, matrices)
+        for sighting in chain(labels.sightings(), inline_sightings(labels, leads)):
+            sighting.sections = outline.above(sighting.label)
+            if not any(map(announces_aside, [sighting.name, *map(outline.title, sighting.sections)])):
+                yield sighting

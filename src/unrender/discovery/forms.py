@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
-from unrender.discovery.labels import Sighting
 from unrender.discovery.places import Path, path_of, tags_of
 from unrender.discovery.sheets import Box
+from unrender.discovery.sightings import Sighting
 
 _RIVALS = 8
 

@@ -19,6 +19,7 @@ _BY_HEADING = re.compile(
     re.IGNORECASE,
 )
 _READERS = frozenset({"#comments", ".comments", ".comments-area"})  # what they write may outweigh the page
+_LITTLE = 100  # characters
 _MOST = 0.5  # of a page's own text; a box with more is the content, whatever it is called
 
 
@@ -36,7 +37,7 @@ def set_aside(sheet: Sheet) -> None:
     """Set `aside` on the boxes and pieces that are furniture."""
     found: set[object] = set(sheet.reader.tree.select(_BY_ROLE))
     found.update(link.parent for link in sheet.reader.tree.select("a[hreflang] ~ a[hreflang]"))  # choice of language
-    most = _MOST * sheet.own(0, len(sheet.pieces))
+    most = max(_LITTLE, _MOST * sheet.own(0, len(sheet.pieces)))
     for box in sheet.boxes:
         if box.parent.aside:
             box.aside = True

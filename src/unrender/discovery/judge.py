@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
 from unrender.discovery.forms import Form, holder_of, pages_of
-from unrender.discovery.labels import Sighting, Sign
 from unrender.discovery.markup import words
 from unrender.discovery.sheets import Box, Sheet
+from unrender.discovery.sightings import Sighting, Sign
 from unrender.discovery.tails import ACTION
 from unrender.page.text import shape
 
@@ -127,7 +127,7 @@ def _convinces(seen: list[Sighting], neighbours: int, fixed: float, count: int) 
         return neighbours > 2 and varies(seen) and pieces < 8
     first = seen[0]
     if first.sheet.pieces[first.start].line == first.sheet.pieces[first.label.start].line:
-        return neighbours > 2 and fmean(len(s.value) for s in seen) < 80  # a bold word in running text is no name
+        return neighbours > 1 and fmean(len(s.value) for s in seen) < 80  # a bold word in running text is no name
     return neighbours > 1 and pieces < 12
 
 
@@ -214,7 +214,7 @@ def _drop_dead(forms: Sequence[Form]) -> None:
     live = [s for form in forms for seen in form.kept.values() if varies(seen) for s in seen]
     holders = set(map(holder_of, live))
     edges = {(s.sheet, edge + step) for s in live for edge in (s.label.start, s.end) for step in (-1, 0, 1)}
-    subjects = _subjects(live)
+    subjects = _subjects(live) or _around_titles(forms)
     for form in forms:
         rows = Counter(holder_of(s) for s in form.sightings() if s.sign >= Sign.TAG)
 
@@ -257,6 +257,11 @@ def _drop_strays(forms: Sequence[Form]) -> None:
     for form in forms:
         if len(form.kept) < 3:
             _keep(form, belongs)
+
+
+def _around_titles(forms: Sequence[Form]) -> dict[Sheet, Box]:
+    sheets = {sighting.sheet for form in forms for sighting in form.sightings()}
+    return {s: box.outermost().parent for s in sheets for box in s.boxes if box.tag == "h1" and not box.aside}
 
 
 def _subjects(live: list[Sighting]) -> dict[Sheet, Box]:

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from unrender.discovery.fields import Found
 from unrender.discovery.forms import Form, holder_of, pages_of
-from unrender.discovery.labels import Sighting, Way
 from unrender.discovery.markup import markup_name
 from unrender.discovery.places import selector
 from unrender.discovery.regions import open_rule
 from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet
+from unrender.discovery.sightings import Sighting, Way
 from unrender.discovery.tails import without_tails
-from unrender.page.text import fold, label_key
-from unrender.page.tree import xpath_string
+from unrender.page.text import collapse, fold, label_key
+from unrender.page.tree import children, xpath_string
 from unrender.template.model import Cut, Open, Rule, Step, Value
 
 _LONGEST_ITEM = 120
@@ -77,13 +77,13 @@ def _within(sighting: Sighting) -> str:
 def _rule(css: str, sighting: Sighting, way: Way, within: str) -> Rule:
     label, test = sighting.label, within
     if label.tag:
-        step = Step(css, label=sighting.lead.rstrip(":： ") or sighting.lead)
+        step = Step(css, label=collapse(sighting.lead).rstrip(":： "))
     elif label.index == 0 and label.text == sighting.lead:
         step = Step(css, opening=sighting.lead)
     else:
         step = Step(css)
         text, lead = 'normalize-space(translate(., "\xa0\u3000", "  "))', xpath_string(sighting.lead)
-        opens = label.text.startswith(sighting.lead) and not (way.cut and way.cut.until)
+        opens = label.text.startswith(sighting.lead) and label.parent.tag != "pre" and not (way.cut and way.cut.until)
         test += f"[text()[{'starts-with' if opens else 'contains'}({text}, {lead})]]"
     xpath = "/".join(filter(None, [test and f"self::*{test}", way.xpath]))
     return Rule((replace(step, xpath=xpath),), way.read, cut=way.cut)
@@ -108,10 +108,35 @@ def _value(css: str, seen: list[Sighting], within: str) -> Value | None:
     if right < len(wanted) / 2:
         return None
     rules = [trimmed for rule in rules for trimmed in without_tails(rule, seen)]
+    if (more := _continuation(seen, rules[0])) is not None:
+        return Value((rules[0], more), many=True, gather=True)
     if _is_list(seen) and not any(rule.cut and rule.cut.after for rule in rules):
         return Value(tuple(replace(rule, cut=replace(rule.cut or Cut(), split="\n")) for rule in rules), many=True)
     # A name may stand twice in one block, once for each value.
     return Value(tuple(rules), many=len({(holder_of(s), s.value) for s in seen}) > len(set(map(holder_of, seen))))
+
+
+def _continuation(seen: list[Sighting], rule: Rule) -> Rule | None:
+    """A rule for the rows that go on with a value, below a name that spans them or beside an empty cell."""
+    sighting = next(filter(_goes_on, seen), None)
+    if sighting is None or rule.cut or not rule.find[0].label:
+        return None
+    row, name = sighting.label.parent.tag, xpath_string(str(sighting.label.element.xpath("normalize-space()")))
+    named = 'count(*) > 1 and normalize-space(translate(*[1], "\xa0\u3000", ""))'
+    rows = f"{row}[not({named})][not(*[@colspan])][preceding-sibling::{row}[{named}][1]/*[1][normalize-space()={name}]]"
+    return Rule((replace(rule.find[0], xpath=f"../following-sibling::{rows}/*[last()][not(self::th)]"),))
+
+
+def _goes_on(sighting: Sighting) -> bool:
+    label, row = sighting.label, sighting.label.parent
+    if row.tag not in ("tr", "dl") or label.index or len(row.kids) != 2 or row is row.parent.kids[-1]:
+        return False
+    below = row.parent.kids[row.index + 1]
+    cell = below.kids[0] if below.tag == row.tag and len(below.kids) == 1 else None
+    if cell is None or (cell.tag, cell.marks) != (row.kids[1].tag, row.kids[1].marks) or cell.element.attr("colspan"):
+        return False
+    beside = label.element.attr("rowspan") or children(below.element)[0] != cell.element
+    return bool(beside) and sighting.sheet.shared(cell) < 0.8 and not sighting.sheet.linked(cell.start, cell.end)
 
 
 def _is_list(seen: list[Sighting]) -> bool:

@@ -16,7 +16,7 @@ from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet
 from unrender.page.text import text_of
 from unrender.page.tree import Element, children, xpath_string
-from unrender.template.extract import fill, filled
+from unrender.template.fill import fill, filled
 from unrender.template.model import Cut, Field, Records, Rule, Step, Units, Value
 from unrender.template.pairs import name_of
 from unrender.template.units import find_units

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from unrender.discovery.forms import Form
-from unrender.discovery.labels import ENDINGS, Sighting, Sign
 from unrender.discovery.places import path_of, selector, tags_of
 from unrender.discovery.sheets import Sheet
+from unrender.discovery.sightings import ENDINGS, Sighting, Sign
 from unrender.template.model import Open, Pairs, Rule, Step
-from unrender.template.pairs import beneath, new_pairs
+from unrender.template.pairs import beneath, name_of, new_pairs
 
 _NARROWINGS = (":first-child", ":nth-child(odd)", ":nth-child(even)", ":has(th)", ":has(b, strong)")
 _SHORT = 80
@@ -20,6 +20,7 @@ def open_rule(places: dict[Form, str], sheets: Sequence[Sheet], names: list[str]
     regions = {form: pairs for form, css in places.items() if _is_open(form) and (pairs := _region(form, css, sheets))}
     kept = frozenset(key for form in places for key in form.kept)
     known = {*names, *(seen[0].name for form in regions for key, seen in form.names.items() if key not in kept)}
+    known.update(name_of(s.lead) for form in regions for s in form.sightings())  # a name as it stands, with its tip
     # What else the rule would find on these pages has been seen, and judged to be no pair.
     known.update(name for pairs in regions.values() for s in sheets for _, name, _ in new_pairs(pairs, s.reader, kept))
     return Open(tuple(regions.values()), tuple(sorted(known))) if regions else None
@@ -28,7 +29,8 @@ def open_rule(places: dict[Form, str], sheets: Sequence[Sheet], names: list[str]
 def _is_open(form: Form) -> bool:
     seen = form.sightings()
     chapters = all(s.sign == Sign.HEADING for s in seen) and fmean(len(s.value) for s in seen) > _SHORT
-    return len(form.kept) > 1 and not chapters and len(seen) >= 0.8 * sum(map(len, form.names.values()))
+    spaced = any(s.way.cut and s.way.cut.before for s in seen)  # where a new name would start cannot be told
+    return len(form.kept) > 1 and not chapters and not spaced and len(seen) >= 0.8 * sum(map(len, form.names.values()))
 
 
 def _region(form: Form, css: str, sheets: Sequence[Sheet]) -> Pairs | None:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
-from unrender.discovery.labels import Sighting
 from unrender.discovery.markup import PRICE
 from unrender.discovery.matrices import Matrix
 from unrender.discovery.places import Path, near, path_of, step_css
 from unrender.discovery.sheets import Box, Sheet
+from unrender.discovery.sightings import Sighting
 from unrender.page.text import BREAKING, label_key
 
 Span: TypeAlias = tuple[int, int]

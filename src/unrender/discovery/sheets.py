@@ -105,12 +105,17 @@ class Sheet:
             box, rest = pending[-1]
             for node in rest:
                 if type(node) is Text:
-                    if not (data := node.data).isspace() and (text := collapse(data)):
-                        piece = self.piece_at[len(nodes)] = Box(box.element, "", len(pieces), linked=box.linked)
-                        piece.text, piece.line, piece.parent, piece.index = text, line, box, len(box.kids)
-                        pieces.append(piece)
-                        box.kids.append(piece)
-                        nodes.append(tokens.setdefault(text, len(tokens)))
+                    if node.data.isspace():
+                        line += box.tag == "pre" and "\n" in node.data
+                        continue
+                    for number, part in enumerate(node.data.split("\n") if box.tag == "pre" else (node.data,)):
+                        line += number > 0
+                        if text := collapse(part):
+                            piece = self.piece_at[len(nodes)] = Box(box.element, "", len(pieces), linked=box.linked)
+                            piece.text, piece.line, piece.parent, piece.index = text, line, box, len(box.kids)
+                            pieces.append(piece)
+                            box.kids.append(piece)
+                            nodes.append(tokens.setdefault(text, len(tokens)))
                 elif type(node) is Element and (tag := node.tag) not in _SKIPPED:
                     nodes.append(tokens.setdefault(f" {tag}", len(tokens)))
                     line += tag in BREAKING

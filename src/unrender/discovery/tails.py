@@ -5,8 +5,8 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from unrender.discovery.labels import Sighting
 from unrender.discovery.sheets import Box
+from unrender.discovery.sightings import Sighting
 from unrender.page.text import fold
 from unrender.template.model import Cut, Rule
 

@@ -11,7 +11,7 @@ from unrender.discovery.places import Path, near, path_of, selector, tags_of
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import BREAKING, fold
 from unrender.page.tree import css_string
-from unrender.template import extract
+from unrender.template import fill
 from unrender.template.model import Field, Rule, Step, Value
 
 _JSON_LD = 'script[type="application/ld+json"]'
@@ -47,7 +47,7 @@ def unlabelled_fields(sheets: Sequence[Sheet], taken: set[Box]) -> list[Found]:
 
 
 def _read(sheet: Sheet, field: Field) -> str:
-    return fold(str(extract.entry(field, sheet.reader, sheet.reader.tree) or ""))
+    return fold(str(fill.entry(field, sheet.reader, sheet.reader.tree) or ""))
 
 
 def _at(css: str, attribute: str = "") -> Value:

@@ -13,7 +13,10 @@ from unrender.template.reader import Reader, opening_of
 MAX_NAME = 90
 _MAX_WORDS = 12
 _MAX_INLINE_WORDS = 7
-_BRACKETED = re.compile(r"【([^【】]{1,40})】\s*+[:：]?")
+_MARKS = {
+    **{a: re.compile(rf"\{a}([^\{a}\{b}]{{1,40}})\{b}\s*+[:：]?") for a, b in zip("【［[", "】］]", strict=True)},
+    **{bullet: re.compile(rf"{bullet} ?([^\s:：{bullet}]{{1,15}}+)(?: ?[:：]|(?= ))") for bullet in "■◆●□◇▼"},
+}
 _COLON = re.compile(r"([^:：]{1,40})(?:：|:(?!//)(?!(?<=\d:)\d))")
 _SEPARATOR = re.compile(r"( [/|｜／·•] )")
 _ENDED = re.compile(r"。|[！!]$|\.\.\.|…")
@@ -37,7 +40,7 @@ class Inline(NamedTuple):
 def name_of(label: str) -> str:
     """A label without its bullet, brackets and colon."""
     name = collapse(_WRAPPED.sub("", label)).lstrip("•·・■□●○◆◇▼▶»*/|- ").rstrip(":：¶ \u200e\u200f")
-    return name[1:-1].strip() if name[:1] + name[-1:] in ("【】", "［］") else name
+    return name[1:-1].strip() if name[:1] + name[-1:] in ("【】", "［］", "[]") else name
 
 
 def is_name(name: str) -> bool:
@@ -49,12 +52,14 @@ def is_name(name: str) -> bool:
 
 
 def inline_pairs(line: str) -> list[Inline]:
-    """The pairs of "name: value", "name: value / name: value" or "【name】value【name】value"."""
-    if _BRACKETED.match(line):
-        marks = list(_BRACKETED.finditer(line))
+    """The pairs of "name: value", "name: value / name: value", "【name】value" or "■name value"."""
+    opener = line[:1]
+    if opener in _MARKS and _MARKS[opener].match(line):
+        until = opener if opener != "[" else ""  # values have square brackets too
+        marks = list(_MARKS[opener].finditer(line))[: None if until else 1]
         ends = [*(mark.start() for mark in marks[1:]), len(line)]
         found = [
-            Inline(name_of(mark[1]), mark[0].strip(), line[mark.end() : end].strip(), "【")
+            Inline(name_of(mark[1]), mark[0].strip(), line[mark.end() : end].strip(), until)
             for mark, end in zip(marks, ends, strict=True)
         ]
     else:
