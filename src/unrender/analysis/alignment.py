@@ -44,13 +44,20 @@ class Member:
         """From the sample only: enough to align by, not to answer by."""
         return read_field(self.name, self.texts, ".")
 
+    @property
+    def is_text(self) -> bool:
+        """Plainly so, which spares reading all its values."""
+        return bool(self.texts) and self.reading.kind == TEXT and not self.reading.doubt
+
     @cached_property
     def shares(self) -> dict[object, float]:
         """How often each value occurs, in a form that is the same on every site."""
         counts: Counter[object] = Counter()
         for text, count in self.texts.items():
             value = self.reading.values.get(text, fold(text))
-            counts[(f"{value.size:.3g}", value.unit.dimension) if isinstance(value, Quantity) else value] += count
+            counts[(f"{float(value.size):.3g}", value.unit.dimension) if isinstance(value, Quantity) else value] += (
+                count
+            )
         total = counts.total()
         return {value: count / total for value, count in counts.items()}
 
@@ -175,8 +182,7 @@ def _likeness(one: Member, other: Member) -> float:
     if sorted(one.words) == sorted(other.words):
         same_name = fold(one.name) == fold(other.name)
         # "Display: TFT" is not "Screen size: 17 in", though a column that is empty or in doubt may be anything.
-        has_text = any(side.reading.kind == TEXT and side.texts and not side.reading.doubt for side in (one, other))
-        if same_name or (one.words and not (has_text and len(kinds) > 1)):
+        if same_name or (one.words and not ((one.is_text or other.is_text) and len(kinds) > 1)):
             return 2 + (len(kinds) == 1) + same_name / 2 + overlap / 4
         return 0
 

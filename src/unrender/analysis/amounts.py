@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from unrender.analysis.numerals import NUMERAL, number
@@ -21,6 +22,7 @@ _UNIT = re.compile(
         )
     )
 )
+_FRAMED = re.compile(r"([^0-9.]*+)([0-9]++(?:[.,][0-9]++)*+)([^0-9]*+)")
 _NEXT_PART = re.compile(rf"[ -]?({NUMERAL})")
 _COUNTED = re.compile(r" ?(?!(?:st|nd|rd|th)$)([a-z]{2,12}|[ぁ-ヺー一-鿿]{1,5})")
 _REMARK = re.compile(r"(?: ?(?:[(\[【][^()\[\]【】]*[)\]】]|税込み?|税抜き?|税別|\+税|[,.]?-$|\*))+")
@@ -43,6 +45,25 @@ class Amount(NamedTuple):
 
 def amount(text: str) -> Amount | None:
     """The amount that a text, in NFKC and lower case, consists of."""
+    # A field's texts mostly differ in their digits alone, so what stands around those is read only once.
+    framed = _FRAMED.fullmatch(text)
+    one = framed and _frame(framed[1], framed[3])
+    if not (framed and one and one.with_point):
+        return _amount(text)
+    point, comma = number(framed[2], "."), number(framed[2], ",")
+    if point is None and comma is None:
+        return None
+    return Amount(point and point * one.with_point, comma and comma * one.with_point, one[2], one[3], one[4])
+
+
+@lru_cache(maxsize=1024)
+def _frame(before: str, after: str) -> Amount | None:
+    """The amount with 1 between these texts, if any other number there just multiplies it."""
+    one, two = (_amount(f"{before}{digit}{after}") for digit in "12")
+    return one if one and two and two.with_point == 2 * (one.with_point or 0) else None
+
+
+def _amount(text: str) -> Amount | None:
     head = _HEAD.match(text)
     if not head:
         return None

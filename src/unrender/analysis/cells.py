@@ -3,9 +3,10 @@
 Python reads each distinct text once, and DuckDB joins what it made of them to the rows.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -23,6 +24,14 @@ if TYPE_CHECKING:
 _OF_EACH_SHAPE = 20  # records that join the sample when the whole file is searched for columns
 
 
+class Contents(NamedTuple):
+    """All that a field holds on one site."""
+
+    reading: Reading
+    counts: Counter[str]  # of each text
+    lists: dict[str, list[str]]  # the texts in each cell that is a list
+
+
 class Cells:
     def __init__(self, database: "DuckDBPyConnection", site: Site, number: int) -> None:
         self.database = database
@@ -30,7 +39,7 @@ class Cells:
         self.table = f"cells{number}"
         self.columns: dict[Field, str] = {}
         self.joins: list[str] = []
-        self._readings: dict[Field, tuple[Reading, dict[str, list[str]]]] = {}
+        self._contents: dict[Field, Contents] = {}
 
     @property
     def source(self) -> str:
@@ -102,21 +111,17 @@ class Cells:
     def _mark(self) -> str | None:
         return site_mark(column.texts for column in self.site.columns.values())
 
-    def read(self, field: Field) -> tuple[Reading, dict[str, list[str]]]:
-        """The field's type from all its values here, and each distinct cell with its texts: a list has several."""
-        if field not in self._readings:
+    def read(self, field: Field) -> Contents:
+        if field not in self._contents:
             name, member = self.columns[field], field.members[self.site.name]
-            rows = self.database.execute(
-                f"SELECT {name}, count(*) FROM {self.table} WHERE {name} IS NOT NULL GROUP BY ALL ORDER BY min(rowid)"
-            ).fetchall()
-            cells = {cell: _texts(cell) for cell, _ in rows}
-            counts: dict[str, int] = {}
-            for cell, count in rows:
-                for text in cells[cell]:
-                    counts[text] = counts.get(text, 0) + count
+            distinct = f"SELECT {name}, count(*) FROM {self.table} WHERE {name} IS NOT NULL GROUP BY ALL"
+            counts = Counter[str](dict(self.database.execute(f"{distinct} ORDER BY min(rowid)").fetchall()))
+            lists = {cell: texts for cell in counts if cell[0] == "[" and (texts := _texts(cell)) is not None}
+            for cell, texts in lists.items():
+                counts.update(dict.fromkeys(texts, counts.pop(cell)))
             mark = "." if any(column.has_floats for column in member.columns) else self._mark
-            self._readings[field] = read_field(member.columns[0].names[-1], counts, mark), cells
-        return self._readings[field]
+            self._contents[field] = Contents(read_field(member.columns[0].names[-1], counts, mark), counts, lists)
+        return self._contents[field]
 
     def look_up(self, field: Field, values: Mapping[str, object], sql_type: str) -> str:
         """SQL for what `values` holds for each row's cell, or NULL."""
@@ -137,12 +142,9 @@ def _record(line: str) -> dict[str, Any]:
         raise QueryError(f"{line[:40]}: {cause}; each line must be one JSON object") from cause
 
 
-def _texts(cell: str) -> list[str]:
-    if cell.startswith("["):
-        try:
-            return [
-                str(item) for item in msgspec.json.decode(cell, type=list[str | int | float | None]) if item is not None
-            ]
-        except ValueError:
-            pass  # a text in brackets
-    return [cell]
+def _texts(cell: str) -> list[str] | None:
+    try:
+        items = msgspec.json.decode(cell, type=list[str | int | float | bool | None])
+    except ValueError:
+        return None  # a text in brackets
+    return [str(item) for item in items if item is not None]

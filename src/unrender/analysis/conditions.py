@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from unrender.analysis.alignment import Field
@@ -17,7 +17,7 @@ from unrender.analysis.language import Comparison, Condition, Logic
 from unrender.analysis.units import NO_UNIT
 from unrender.errors import QueryError
 
-_HOLDS: dict[str, Callable[[float, float], bool]] = {
+_HOLDS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -67,7 +67,7 @@ def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Te
     if not wanted and not is_order:
         return [Test(field, _text_sql(table.columns[field], comparison)) for table in tables]
 
-    readings = [table.read(field)[0] for table in tables]
+    readings = [table.read(field).reading for table in tables]
     bare = wanted.get("amount")
     units = {value.unit for reading in readings for value in reading.values.values() if isinstance(value, Quantity)}
     if isinstance(bare, Quantity) and bare.unit is NO_UNIT and len(stated := units - {NO_UNIT}) > 1:
@@ -86,9 +86,11 @@ def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Te
             for text, value in reading.values.items()
         }
         compared = compared or any(_is_comparable(value, target) for value in reading.values.values())
-        cells = {cell: _any([*map(verdicts.get, texts)], comparison) for cell, texts in table.read(field)[1].items()}
-        tests.append(Test(field, table.look_up(field, cells, "BOOLEAN"), comparison.value))
-    if not compared and any(table.read(field)[1] for table in tables):
+        verdicts |= {
+            cell: _any([*map(verdicts.get, texts)], comparison) for cell, texts in table.read(field).lists.items()
+        }
+        tests.append(Test(field, table.look_up(field, verdicts, "BOOLEAN"), comparison.value))
+    if not compared and any(table.read(field).counts for table in tables):
         raise QueryError(_mismatch(comparison, field, tables, wanted))
     return tests
 
@@ -121,8 +123,8 @@ def _compare(value: Value, sign: str, target: Value) -> bool | None:
     holds = _HOLDS[sign]
     if isinstance(value, Quantity) and isinstance(target, Quantity):
         if target.unit is NO_UNIT:
-            return holds(float(value.number), float(target.number))
-        return holds(value.size, target.size) if _is_comparable(value, target) else None
+            return holds(value.number, target.number)
+        return holds(value.size, target.size) if value.unit.dimension == target.unit.dimension else None
     if isinstance(value, Period) and isinstance(target, Period):
         if value.moment and target.moment:
             zoned = value.moment.tzinfo and target.moment.tzinfo
@@ -173,8 +175,8 @@ def _describe(reading: Reading) -> str:
 
 
 def _mismatch(comparison: Comparison, field: Field, tables: list[Cells], wanted: dict[str, Value]) -> str:
-    reading, cells = next(table.read(field) for table in tables if table.read(field)[1])
-    example = next(iter(reading.values or cells))[:40]
+    reading, counts, _ = next(table.read(field) for table in tables if table.read(field).counts)
+    example = next(iter(reading.values or counts))[:40]
     target = wanted.get("amount")
     message = f'cannot compare "{comparison.name}" ({_describe(reading)}; such as {example}) with {comparison.value}'
     if isinstance(target, Quantity) and target.unit.family == reading.kind == "money":

@@ -25,6 +25,7 @@ _TIME = (
     r"(?::?(?P<second>[0-9]{2})(?:\.[0-9]+)?秒?)?(?: ?(?P<half>[ap])\.?m\.?)? ?(?P<zone>z|[-+][0-9]{2}:?[0-9]{2})?)?"
     r"(?P<remark> ?\([^()]*\))?"
 )
+_HINT = re.compile(r"[12][0-9]{3}|年|\A[^0-9$]+[0-9]+[./][0-9]+[./]")  # spares most amounts the forms below
 _FORMS = [
     re.compile(form + _TIME)
     for form in (
@@ -58,7 +59,7 @@ class Dated(NamedTuple):
 
 def dated(text: str) -> Dated | None:
     """The date that a text, in NFKC and lower case, consists of."""
-    for form in _FORMS:
+    for form in _FORMS if _HINT.search(text) else ():
         if found := form.fullmatch(text):
             parts = found.groupdict()
             one = _period(parts, parts["month"], parts.get("day"))

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from unrender.analysis.amounts import Amount, amount
 from unrender.analysis.dates import Dated, Period, dated
-from unrender.analysis.names import names_identifier, stated_unit
+from unrender.analysis.names import names_amount, names_identifier, stated_unit
 from unrender.analysis.numerals import settled_mark
 from unrender.analysis.units import NO_UNIT, UNITS, Unit
 
@@ -30,9 +30,9 @@ class Quantity(NamedTuple):
     unit: Unit
 
     @property
-    def size(self) -> float:
-        """In the base of the dimension, and rounded so that 6 ft 2 in equals 74 in."""
-        return float(f"{self.number * self.unit.size:.14g}")
+    def size(self) -> Decimal:
+        """In the base of the dimension. Decimals keep 17 in equal to 43.18 cm."""
+        return self.number * self.unit.size
 
 
 Value: TypeAlias = Quantity | Period | bool
@@ -159,9 +159,10 @@ def _are_identifiers(name: str, amounts: dict[str, Amount], implied: Unit) -> bo
     forms = [normal(text) for text in amounts]
     if any(re.match(r"0[0-9]|\+[0-9 ]{8}", form) for form in forms):
         return True
-    if not all(form.isdigit() for form in forms):
+    if names_amount(name) or not all(form.isdigit() for form in forms):
         return False
-    # Counts and prices differ in length or end in zeros. Codes do neither.
-    lengths = set(map(len, forms))
-    unround = 2 * sum(form.endswith("0") for form in forms) < len(forms)
-    return max(lengths) > 15 or (unround and (min(lengths) >= 8 or (lengths == {5} and len(forms) >= 10)))
+    # Counts and prices differ in length or end in zeros. Codes do neither, and short ones show it only in numbers.
+    shortest, longest = min(map(len, forms)), max(map(len, forms))
+    is_round = 3 * sum(form.endswith("00") for form in forms) > len(forms)
+    is_code = shortest == longest and not is_round and (longest >= 8 or (longest >= 5 and len(forms) >= 10))
+    return is_code or longest > 15

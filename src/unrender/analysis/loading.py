@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from unrender.analysis.database import unique
+from unrender.analysis.typed import ORIGIN
 from unrender.errors import QueryError
 from unrender.files import read_text
 from unrender.page.source import decode
@@ -51,7 +52,7 @@ def read_mapping(given: object) -> dict[str, dict[str, str | list[str]]]:
 
 def read_records(path: Path) -> Iterator[dict[str, Any]]:
     text = decode(sys.stdin.buffer.read()) if str(path) == "-" else read_text(path, MAX_BYTES, QueryError)
-    if "\0" in text[:4096] or text.lstrip().startswith("<"):
+    if text.count("\0", 0, 4096) > 2 or text.lstrip().startswith("<"):
         raise QueryError(f"{path}: records must be JSON Lines, JSON or CSV; `unrender discover` makes them from pages")
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text)
     return _json(text, path) if is_json else _csv(text, path)
@@ -96,7 +97,7 @@ def _csv(text: str, path: Path) -> Iterator[dict[str, Any]]:
     titles = next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
     table = islice(rows(separator), titles, None)
     taken: set[str] = set()
-    names = [unique(_unguarded(cell), taken) for cell in next(table, [])]
+    names = [unique(cell.lower() if cell.lower() in ORIGIN else _unguarded(cell), taken) for cell in next(table, [])]
     for number, row in enumerate(table, 1):
         if any(row[len(names) :]):
             raise QueryError(f"{path}: row {number} has more cells than the header; quote values that hold {separator}")

@@ -65,6 +65,7 @@ CONTRASTS = frozenset(
 _IDENTIFIERS = frozenset(
     "id isbn issn asin jan ean upc gtin sku vin code postcode phone fax model version number".split()  # noqa: SIM905
 )
+_AMOUNTS = frozenset({"price", "listprice", "cost", "salary", "total", "count", "amount", "weight", "population"})
 
 _SYNONYMS = {
     synonym.replace("_", " "): line.split()[0] for line in _GLOSSARY.strip().splitlines() for synonym in line.split()
@@ -112,3 +113,7 @@ def names_identifier(name: str) -> bool:
     """True of "Part Number" and "ISBN-13", but not of "Number of Batteries" or "Model Year"."""
     named = [word for word in words(name) if not word.isdigit()]
     return bool(named) and named[-1] in _IDENTIFIERS
+
+
+def names_amount(name: str) -> bool:
+    return not _AMOUNTS.isdisjoint(words(name))

@@ -25,6 +25,8 @@ def number(numeral: str, mark: str) -> Decimal | None:
     """The value of a `NUMERAL` whose decimal mark is `mark`, or None if it cannot be so read."""
     if _SPELLINGS[mark].fullmatch(numeral):
         return Decimal(numeral.translate(_PLAIN[mark]))
+    if not numeral.strip("0123456789.,"):
+        return None
     total = group = Decimal(0)
     digits: Decimal | None = None
     for part in _PARTS.findall(numeral.translate(_KANJI_DIGITS)):
@@ -43,8 +45,3 @@ def settled_mark(readings: Iterable[tuple[Decimal | None, Decimal | None]]) -> s
     """The decimal mark that some numerals, each read with a point and with a comma, need and none forbids."""
     marks = {"." if comma is None else "," for point, comma in readings if (point is None) != (comma is None)}
     return marks.pop() if len(marks) == 1 else None
-
-
-def plain(value: Decimal) -> int | float:
-    """A number as JSON has it, without the dust that a change of unit leaves."""
-    return int(value) if value == value.to_integral_value() else float(f"{value:.14g}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from unrender.analysis.alignment import Field
 from unrender.analysis.cells import Cells
 from unrender.analysis.dates import Period
-from unrender.analysis.kinds import DATE, TEXT, YES_NO, Quantity, Value
+from unrender.analysis.kinds import DATE, YES_NO, Quantity, Value
 from unrender.analysis.sites import Site
 from unrender.analysis.typed import ORIGIN, Route
 from unrender.errors import QueryError
@@ -45,13 +45,12 @@ def pick(
 def _sort_keys(table: Cells, field: Field, number: int) -> str:
     """Typed values sort by size, on one scale; texts come after them."""
     size, scale, text = "NULL::DOUBLE", "NULL::VARCHAR", table.columns.get(field, "NULL::VARCHAR")
-    if field in table.columns and field.members[table.site.name].reading.kind != TEXT:
-        reading, cells = table.read(field)
-        keys = {
-            cell: _size(reading.values[texts[0]])
-            for cell, texts in cells.items()
-            if texts and texts[0] in reading.values
-        }
+    if field in table.columns and not field.members[table.site.name].is_text:
+        reading, _, lists = table.read(field)
+        if reading.doubt:
+            raise QueryError(f'cannot sort by "{field.name}" on {table.site.name}: {reading.doubt}')
+        keys = {text: _size(value) for text, value in reading.values.items()}
+        keys |= {cell: keys[texts[0]] for cell, texts in lists.items() if texts and texts[0] in keys}
         size = table.look_up(field, {cell: key[0] for cell, key in keys.items()}, "DOUBLE")
         scale = table.look_up(field, {cell: key[1] for cell, key in keys.items()}, "VARCHAR")
         text = f"CASE WHEN {size} IS NULL THEN {text} END"
@@ -60,7 +59,7 @@ def _sort_keys(table: Cells, field: Field, number: int) -> str:
 
 def _size(value: Value) -> tuple[float, str]:
     if isinstance(value, Quantity):
-        return value.size, value.unit.dimension
+        return float(value.size), value.unit.dimension
     if isinstance(value, Period):
         moment = value.moment or datetime.combine(value.first, time())
         return (moment.replace(tzinfo=moment.tzinfo or UTC)).timestamp(), DATE

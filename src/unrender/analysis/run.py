@@ -143,7 +143,7 @@ def _report_left_out(table: Cells, passes: str, tests: list[Test]) -> int:
     if count:
         causes = "; ".join(
             f'{test.field.name} "{example[:40]}" cannot be compared with {test.wanted}'
-            + (f", as {doubt}" if (doubt := table.read(test.field)[0].doubt) else "")
+            + (f", as {doubt}" if (doubt := table.read(test.field).reading.doubt) else "")
             for test, example in zip(tests, examples, strict=True)
             if example is not None
         )

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ import msgspec
 
 from unrender.analysis.loading import plain_head, read_records
 from unrender.analysis.typed import Route, leaves
-from unrender.errors import QueryError
+from unrender.errors import DataWarning, QueryError
 from unrender.page.text import collapse
 
 Source: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
@@ -54,6 +55,8 @@ class Site:
         else:
             self.rewrite(read_records(Path(source)) if isinstance(source, str | os.PathLike) else source)
             head = list(islice(self.records(), SAMPLE + 1))
+        if not head:
+            warnings.warn(f"{self.given or name} holds no records", DataWarning, stacklevel=4)
         self.is_known = len(head) <= SAMPLE  # every column has been seen
         self.observe(head)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from unrender.analysis.alignment import Field
 from unrender.analysis.cells import Cells
 from unrender.analysis.database import identifier, unique
-from unrender.analysis.kinds import DATE, TEXT, YES_NO
+from unrender.analysis.kinds import DATE, YES_NO
 from unrender.analysis.sites import Site
 from unrender.analysis.typed import Form
 from unrender.errors import DataWarning, QueryError
@@ -60,26 +60,24 @@ def run_sql(
 
 def _typed_columns(field: Field, tables: list[Cells]) -> dict[Cells, dict[str, str]]:
     """For each table, SQL for the field's value and for what stands beside it, by the end of its name."""
-    samples = [field.members[table.site.name].reading for table in tables]
-    looks_typed = any(sample.doubt or (sample.kind != TEXT and not sample.wordy) for sample in samples)
-    readings = [table.read(field) for table in tables] if looks_typed or field.name == "_fits" else []
-    for table, (reading, _) in zip(tables, readings, strict=False):
+    members = [field.members[table.site.name] for table in tables]
+    is_text = field.name in ("_site", "_page") or all(member.is_text or member.reading.wordy for member in members)
+    readings = [] if is_text else [table.read(field) for table in tables]
+    for table, (reading, _, _) in zip(tables, readings, strict=False):
         if reading.doubt:
             warnings.warn(f"{table.site.name}: {field.name} stays text: {reading.doubt}", DataWarning, stacklevel=5)
-    kinds = {reading.kind if reading.kind in (DATE, YES_NO) else "" for reading, _ in readings if reading.values}
-    has_lists = any(texts != [cell] for _, cells in readings for cell, texts in cells.items())
-    if len(kinds) != 1 or has_lists:
+    kinds = {reading.kind if reading.kind in (DATE, YES_NO) else "" for reading, _, _ in readings if reading.values}
+    if len(kinds) != 1 or any(contents.lists for contents in readings):
         return {table: {"": table.columns[field]} for table in tables}
 
-    form = Form([value for reading, _ in readings for value in reading.values.values()])
-    values = [{text: form.value(value) for text, value in reading.values.items()} for reading, _ in readings]
-    is_whole = all(type(value) is int and abs(value) < 2**63 for site in values for value in site.values())
+    form = Form([value for reading, _, _ in readings for value in reading.values.values()])
+    values = [{text: form.value(value) for text, value in reading.values.items()} for reading, _, _ in readings]
     sql_type = {DATE: "TIMESTAMP" if form.has_time else "DATE", YES_NO: "BOOLEAN"}.get(
-        kinds.pop(), "BIGINT" if is_whole else "DOUBLE"
+        kinds.pop(), "BIGINT" if form.is_whole else "DOUBLE"
     )
-    keeps_text = any(reading.remarked or len(reading.values) < len(cells) for reading, cells in readings)
+    keeps_text = any(reading.remarked or len(reading.values) < len(counts) for reading, counts, _ in readings)
     columns = {}
-    for table, (reading, _), plain in zip(tables, readings, values, strict=True):
+    for table, (reading, _, _), plain in zip(tables, readings, values, strict=True):
         columns[table] = {"": table.look_up(field, plain, sql_type)}
         if form.has_unit:
             units = {text: form.unit(value) for text, value in reading.values.items()}

@@ -4,11 +4,12 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, time
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from unrender.analysis.dates import Period
 from unrender.analysis.kinds import TEXT, Quantity, Reading, Value, decimal_mark, read_field
-from unrender.analysis.numerals import plain
 from unrender.analysis.units import NO_UNIT
 from unrender.errors import DataWarning
 
@@ -22,7 +23,7 @@ _TEXTS_FOR_MARK = 200  # from each field
 def leaves(record: Mapping[str, Any], route: Route = ()) -> Iterator[tuple[Route, Any]]:
     """Each value in a record that is neither None, a record nor a list."""
     for name, value in record.items():
-        for item in value if isinstance(value, list) else [value]:
+        for item in value if isinstance(value, list) else (value,):
             if isinstance(item, dict):
                 yield from leaves(item, (*route, name))
             elif item is not None and not isinstance(item, list):
@@ -35,19 +36,25 @@ def site_mark(fields: Iterable[Mapping[str, int]]) -> str | None:
 
 
 class Form:
-    """How the values of one field are written alike: amounts in the commonest unit, all dates with a time or none."""
+    """How the values of one field are written alike: in the commonest unit, all whole or none, all timed or none."""
 
     def __init__(self, values: list[Value]) -> None:
         units = Counter(value.unit for value in values if isinstance(value, Quantity))
         periods = [value for value in values if isinstance(value, Period)]
         self.units = {unit.dimension: unit for unit, _ in reversed(units.most_common())}
         self.has_unit = bool(units.keys() - {NO_UNIT})
+        amounts = (self._converted(value) for value in values if isinstance(value, Quantity))
+        self.is_whole = all(number == number.to_integral_value() and abs(number) < 2**63 for number in amounts)
         self.has_time = any(period.moment for period in periods)
         self.is_coarse = any(period.first != period.last for period in periods)
 
+    def _converted(self, value: Quantity) -> Decimal:
+        return value.size / self.units[value.unit.dimension].size
+
     def value(self, value: Value) -> int | float | bool | date:
         if isinstance(value, Quantity):
-            return plain(value.number * value.unit.size / self.units[value.unit.dimension].size)
+            number = self._converted(value)
+            return int(number) if self.is_whole else float(f"{number:.15g}")
         if isinstance(value, Period):
             return value.moment or (datetime.combine(value.first, time()) if self.has_time else value.first)
         return value
@@ -66,6 +73,7 @@ class Typed:
 
     def __init__(self, records: Iterable[Mapping[str, Any]]) -> None:
         self.records = records
+        self._text_cells = lru_cache(maxsize=2**17)(self._cells)
         # Sites differ in how they write numbers and dates, so each is read by itself.
         sites: dict[str, dict[Route, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         for record in records:
@@ -103,7 +111,7 @@ class Typed:
             elif isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
                 result[name] = [self._record(item, site, route) for item in value]
             elif route in self.forms:
-                for suffix, cell in self._cells(value, route, self.readings[route].get(site) or Reading()):
+                for suffix, cell in (self._text_cells if type(value) is str else self._cells)(value, route, site):
                     key = name + suffix
                     while suffix and key in record:
                         key += "_"
@@ -112,9 +120,10 @@ class Typed:
                 result[name] = value
         return result
 
-    def _cells(self, given: Any, route: Route, reading: Reading) -> Iterator[tuple[str, Any]]:
+    def _cells(self, given: Any, route: Route, site: str) -> list[tuple[str, Any]]:
         """The typed value, and what must stand beside it so that nothing is lost, each with the end of its name."""
         form, items = self.forms[route], given if isinstance(given, list) else [given]
+        reading = self.readings[route].get(site) or Reading()
         cells, units, lost = [], [], False
         for item in items:
             if not isinstance(item, str):
@@ -126,8 +135,10 @@ class Typed:
                 cells.append(form.value(value))
                 units.append(form.unit(value))
                 lost = lost or item in reading.remarked
-        yield "", cells if isinstance(given, list) else cells[0]
+        named = [("", cells if isinstance(given, list) else cells[0])]
         if form.has_unit or form.is_coarse:
-            yield "_unit" if form.has_unit else "_precision", units if len(set(units)) > 1 else next(iter(units), None)
+            unit = units if len(set(units)) > 1 else next(iter(units), None)
+            named.append(("_unit" if form.has_unit else "_precision", unit))
         if route in self.keeps_text:
-            yield "_text", given if lost else None
+            named.append(("_text", given if lost else None))
+        return named

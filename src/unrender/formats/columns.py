@@ -22,17 +22,19 @@ class Table:
         self.records = records
         types: dict[str, set[str]] = defaultdict(set)
         lists = set()
-        for row in self._rows():
+
+        def noted(row: Row) -> Row:
             for key, value in row.items():
                 if type(value) is list:
                     lists.add(key)
                     types[key].update(_type(item) for item in value if item is not None)
                 elif value is not None:
                     types[key].add(_type(value))
+            return row
+
+        keys = columns(map(noted, self._rows())) or ["_page"]
         taken: set[str] = set()
-        self.columns = {
-            key: Column(unique(key, taken), _common(types[key]), key in lists) for key in columns(records) or ["_page"]
-        }
+        self.columns = {key: Column(unique(key, taken), _common(types[key]), key in lists) for key in keys}
 
     def _rows(self) -> Iterator[Row]:
         return (row for record in self.records for row in rows(record))
@@ -61,8 +63,10 @@ def _common(types: set[str]) -> str:
 
 
 def _cell(value: Any, column: Column) -> Any:
+    is_text = column.type == "VARCHAR"
     if value is None:
         return None
     if column.is_list:
-        return [_cell(item, column._replace(is_list=False)) for item in (value if type(value) is list else [value])]
-    return str(value) if column.type == "VARCHAR" else value
+        items = value if type(value) is list else [value]
+        return [str(item) if is_text and item is not None else item for item in items]
+    return str(value) if is_text else value

@@ -1,0 +1,119 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+import unrender
+from unrender.cli import main
+from unrender.errors import QueryError
+
+pytest.importorskip("duckdb", reason="queries need the extra `query`")
+
+RECORDS = [
+    {"_page": "a", "商品名": "ひばりのデスクトップパソコン", "価格": "89,800円"},
+    {"_page": "b", "商品名": "つばめのノートパソコン", "価格": "248,000円"},
+]
+LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+TABLE = '_page,商品名,価格\na,ひばりのデスクトップパソコン,"89,800円"\nb,つばめのノートパソコン,"248,000円"\n'
+BARE = TABLE.replace(',"', ";").replace('"', "").replace(",商", ";商").replace(",価", ";価")
+BARE = BARE.replace("a,", "a;").replace("b,", "b;")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("shop.jsonl", LINES),
+        ("shop[1].jsonl", "\n" + LINES.replace("\n", "\r\n\r\n")),
+        ("shop.json", json.dumps(RECORDS, ensure_ascii=False, indent=2)),
+        ("shop.json", LINES),
+        ("shop.csv", TABLE),
+        ("SHOP.CSV", "価格表;;\r\n;;\r\n" + BARE.replace("\n", "\r\n") + ";;\r\n"),
+        ("shop.txt", BARE.replace(";", "\t")),
+    ],
+    ids=range(7),
+)
+def test_files_as_people_save_them(tmp_path, name, text, encoding):
+    path = tmp_path / name
+    path.write_bytes(text.encode(encoding))
+    assert unrender.query(path, "価格 < 10万円") == [{"_site": path.stem, **RECORDS[0]}]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("x.jsonl", LINES + '{"a": \n', "x.jsonl, line 3"),
+        ("x.jsonl", LINES * 1000 + '{"a": \n', "x.jsonl, line 2001"),
+        ("x.jsonl", LINES + "[1]\n", "x.jsonl, line 3"),
+        ("x.json", "[1]", "x.json: item 1 is not a record"),
+        ("x.json", '[{"a": 1}', "x.json: "),
+        ("x.json", '{"a":' * 5000 + "1" + "}" * 5000, "x.json"),
+        ("x.csv", "a,b\n1,2\n1,2\n1,2,3\n", "x.csv: row 3 has more cells"),
+        ("x.html", "<html></html>", "must be JSON Lines, JSON or CSV"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_file_is_named(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    with pytest.raises(QueryError, match=message):
+        unrender.query(tmp_path / name, "価格 < 10万円")
+
+
+@pytest.fixture
+def shops(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.jsonl").write_text(LINES, encoding="utf-8")
+    (tmp_path / "b.csv").write_text("Name,Our Price,Spec.Weight,_fits\n[b]\x1bx,500円,'-1kg,false\n", encoding="utf-8")
+    return tmp_path
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(main, ["query", *arguments], **options)
+
+
+def test_a_pipe_gets_json_lines_and_stderr_the_mapping(shops):
+    result = run("a.jsonl", "b.*", "-w", "price < 10万円", "--sort", "price", "--typed", "--save-fields", "f.json")
+    first, second = map(json.loads, result.stdout.splitlines())
+    assert (first["_site"], first["price"], first["Weight"], first["_fits"]) == ("b", 500, -1, False)
+    assert (second["_site"], second["_page"], second["price"], second["price_unit"]) == ("a", "a", 89800, "JPY")
+    assert "price  a: 価格, b: Our Price" in result.stderr
+    assert json.loads((shops / "f.json").read_bytes())["商品名"] == {"a": "商品名", "b": "Name"}
+
+
+def test_stdin():
+    assert json.loads(run("-", "-w", "price > 10万円", input=LINES.encode()).stdout)["_page"] == "b"
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_table(shops):
+    reader, terminal = os.openpty()
+    command = [sys.executable, "-c", "from unrender.cli import main; main()", "query", "a.jsonl", "b.csv"]
+    subprocess.run(command, stdout=terminal, check=True, env=os.environ | {"COLUMNS": "120", "PYTHONUTF8": "1"})
+    shown = os.read(reader, 9999).decode()
+    os.close(reader), os.close(terminal)
+    assert "{" not in shown
+    assert "248,000円" in shown
+    assert "[b]x" in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.jsonl"], "missing.jsonl: No such file"),
+        (["a.jsonl", "-o", "a.jsonl"], "one of the inputs"),
+        (["a.jsonl", "--sql", "from records", "--limit", "1"], "do not go with SQL"),
+    ],
+)
+def test_refusals(shops, arguments, message):
+    result = run(*arguments)
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert (shops / "a.jsonl").read_text(encoding="utf-8") == LINES
+
+
+def test_without_duckdb_the_extra_is_named(shops, monkeypatch):
+    monkeypatch.setitem(sys.modules, "duckdb", None)
+    assert 'pip install "unrender[query]"' in run("a.jsonl").stderr
