@@ -193,6 +193,15 @@ def test_resume_after_a_full_disk(extract, share):
     assert Path("o.xml").read_bytes() == whole
 
 
+def test_a_folder_that_is_not_whole_says_so(extract):
+    Path("out/0700.xml").mkdir(parents=True)
+    assert "--resume" in finish(*extract, "-o", "out/", status=2).stderr
+    assert Path("out/run.unfinished").exists()
+    Path("out/0700.xml").rmdir()
+    finish(*extract, "-o", "out/", "--resume")
+    assert sorted(path.name for path in Path("out").iterdir()) == [f"{number:04}.xml" for number in range(COUNT)]
+
+
 def test_a_closed_pipe_ends_quietly(extract):
     with start(*extract, stdout=subprocess.PIPE) as process:
         assert json.loads(process.stdout.readline())["title"] == "Book 0"

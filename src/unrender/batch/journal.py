@@ -44,10 +44,10 @@ class Journal:
 
 
 @contextmanager
-def journal_of(output: Path, template: bytes, resume: bool) -> Iterator[Journal]:
+def journal_of(output: Path, is_folder: bool, template: bytes, resume: bool) -> Iterator[Journal]:
     """The journal of a run into `output`. It is removed when the run is through, and kept when it is not."""
     target = output.resolve()
-    path = target / UNFINISHED if target.is_dir() else target.with_name(target.name + UNFINISHED)
+    path = target / f"run{UNFINISHED}" if is_folder else target.with_name(target.name + UNFINISHED)
     heading = f"unrender journal {hashlib.sha256(template).hexdigest()}\n".encode()
     with writing(output):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Arguments and options that commands share."""
 
+import logging
 from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import wraps
@@ -44,6 +45,9 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
 
         if resume and not output.path:
             raise click.UsageError("--resume finishes a file: name it with -o")
+        if cluster:
+            logging.disable(logging.ERROR)  # Dask logs a traceback of each fault, which we put in a sentence
+            click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
         command(run=Run(output, jobs, cluster, resume), **others)
 
     return wrapper

@@ -56,7 +56,7 @@ class Run:
                 if first := next(records, None):
                     self.output.write(chain([first], records), model.skeleton)
         else:
-            with journal_of(path, file.dumps(model), self.resume) as journal:
+            with journal_of(path, self.output.folder, file.dumps(model), self.resume) as journal:
                 self._fill(journal, template, sources, tally)
                 if self.output.folder:
                     refuse_to_overwrite(file_paths(journal, path), self.inputs)

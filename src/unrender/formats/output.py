@@ -59,7 +59,7 @@ class Output:
 
     path: Path | None = None
     format: str | None = None
-    """None, on stdout, leaves the choice to the command."""
+    """None leaves the choice to the command."""
     folder: bool = False
     typed: bool = False
 
@@ -75,7 +75,7 @@ class Output:
                 raise OutputError(f"{name}: a folder gets an XML file a page; for {format}, name a file")
             return Output(path, "xml", folder=True)
         format = format or next((key for key, kind in FORMATS.items() if path.suffix.lower() in kind.endings), None)
-        if format is None:
+        if format is None and name != os.devnull:
             endings = ", ".join(kind.endings[0] for kind in FORMATS.values())
             raise OutputError(f"{name}: no format has this ending; use one of {endings}, or give --format")
         return Output(path, format)
