@@ -86,13 +86,15 @@ def learn(
 def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
     """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows."""
     from unrender.discovery import discover_model, sample
+    from unrender.learning.describe import described
+    from unrender.learning.scopes import series_of
     from unrender.series import references
     from unrender.series.shell import refuse_shells
 
     offered = sample(pages)
     chosen = references(offered) or offered
     refuse_shells(chosen)
-    return Template(discover_model(chosen, unlabelled=unlabelled))
+    return Template(described(discover_model(chosen, unlabelled=unlabelled), series_of(chosen)))
 
 
 def similar(

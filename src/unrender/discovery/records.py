@@ -33,7 +33,7 @@ def list_field(repeat: Repeat, sheets: Sequence[Sheet], outline: Outline) -> Fou
         return None
     titles = Counter(tuple(map(outline.title, outline.over(s.sheet, s.holder, s.units[0][0]))) for s in stretches)
     names, count = titles.most_common(1)[0]
-    if repeat.cutting.start in ("p", "br") and isinstance(field, Value):
+    if isinstance(field, Value) and (repeat.cutting.start == "p" or repeat.cutting.part):
         names = ("body",)
     elif not names or count < 0.7 * len(stretches):
         first = stretches[0]
@@ -105,7 +105,7 @@ def _records(repeat: Repeat, css: str) -> Field | None:
     prose = start == "p" and median(stretch.parts for stretch in repeat.stretches) < 2 and "url" not in fields
     if not part and (prose or len(fields) == 1):
         return Value((Rule(units.find, "unglossed"),), many=True)
-    if start == "br" and len(fields) == 1:
+    if part == "lines" and len(fields) == 1:
         return Value((Rule(units.find, "unglossed", cut=Cut(split="\n")),), many=True)
     # Headers, pagers and advertisements among the records fill few fields: ask for as many as keeps the rest.
     counts = {

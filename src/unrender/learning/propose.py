@@ -16,7 +16,7 @@ from unrender.learning.wanted import Output, Wanted, names_field
 from unrender.learning.witness import Witness
 from unrender.page.text import BREAKING, fold
 from unrender.page.tree import Element, lineage
-from unrender.template.extract import tidy
+from unrender.template.fill import tidy
 from unrender.template.model import Cut, Rule
 from unrender.template.reader import opening_of, take
 

@@ -17,7 +17,7 @@ from unrender.learning.repeats import Repeat, find_repeat, match
 from unrender.learning.scopes import Scope, Series, spread
 from unrender.page.text import collapse, fold, text_of
 from unrender.page.tree import Element, Node, lineage
-from unrender.template.extract import fill, filled
+from unrender.template.fill import fill, filled
 from unrender.template.likeness import worth
 from unrender.template.model import Field, Record, Records, Units
 

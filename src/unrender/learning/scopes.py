@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from unrender.learning.locate import Haystack, Spot
+from unrender.page import Page
 from unrender.page.text import label_key
 from unrender.page.tree import Element, Node
 from unrender.template.model import Locator, Rule
@@ -102,3 +103,7 @@ class Series:
         if css not in self._matching:
             self._matching[css] = sum([scope.node.select_one(css) is not None for scope in self.scopes])
         return self._share(self._matching[css])
+
+
+def series_of(pages: Sequence[Page], examples: Sequence[Page] = ()) -> Series:
+    return Series([Scope(Reader(page)) for page in examples], [Scope(Reader(page)) for page in pages])

@@ -7,6 +7,7 @@ from functools import lru_cache
 from rapidfuzz.distance import Indel
 
 from unrender.page.text import shape
+from unrender.template.model import Profile
 
 _WORDS = re.compile(r"[aあア漢](?:[ aあア漢.,'’&・、。-]*[aあア漢])?")
 
@@ -39,3 +40,13 @@ def worth(text: str, samples: Sequence[str]) -> float:
     """Likeness as evidence: below 0 for a text unlike the samples, 0 where a blank would be as likely, 1 at most."""
     alike = likeness(text, samples)
     return (alike - 0.3) / 0.4 if alike < 0.6 else 0.75 + (alike - 0.6) * 0.625
+
+
+def is_usual(text: str, profile: Profile | None, *, strictly: bool) -> bool:
+    """Whether a text could be a value of a field that has had the values in `profile`."""
+    samples = [sample[0] for sample in profile.samples if sample] if profile else []
+    if not (profile and samples):
+        return True
+    if strictly and profile.shapes and silhouette(text) not in profile.shapes:
+        return False
+    return likeness(text, samples) > (0.5 if strictly else 0.25)

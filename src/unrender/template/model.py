@@ -77,6 +77,7 @@ class Clue(Part, frozen=True):
     """In blocks, from the heading; 0 is the heading's own block."""
     path: str = ""
     terms: tuple[str, ...] = ()
+    cut: Cut | None = None
 
 
 class Profile(Part, frozen=True):
@@ -84,7 +85,9 @@ class Profile(Part, frozen=True):
 
     fill: float = 1.0
     shapes: tuple[str, ...] = ()
-    samples: tuple[str, ...] = ()
+    """The usual shapes, if there are such."""
+    samples: tuple[tuple[str, ...], ...] = ()
+    """Its texts on the first few pages; one that was shortened ends with the item "…"."""
 
 
 class Value(Part, frozen=True, tag="value", tag_field="kind"):
@@ -131,6 +134,8 @@ class Records(Part, frozen=True, tag="records", tag_field="kind"):
     fields: "dict[str, Field]"
     least: int = 1
     """A unit that fills fewer fields is no record."""
+    fill: float | None = None
+    """The share of the pages that had records at learning."""
 
 
 Field: TypeAlias = Value | Group | Records

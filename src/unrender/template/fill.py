@@ -1,0 +1,93 @@
+"""Filling fields by their rules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from unrender.page.tree import Element, Node
+from unrender.template.model import Entry, Field, Group, Record, Records, Rule, Value
+from unrender.template.reader import Reader
+from unrender.template.units import find_units
+
+Path = tuple[str, ...]
+
+
+def fill(fields: dict[str, Field], reader: Reader, scope: Node) -> Record:
+    return {name: entry(field, reader, scope) for name, field in fields.items()}
+
+
+def entry(field: Field, reader: Reader, scope: Node) -> Entry:
+    if isinstance(field, Value):
+        if field.many:
+            return values(field, field.rules, reader, scope)[0]
+        for rule in field.rules:
+            if value := reader.value(rule, scope):
+                return value
+        return None
+    if isinstance(field, Group):
+        return fill(field.fields, reader, scope)
+    return [record for _, record in records(field, reader, scope)]
+
+
+def values(field: Value, rules: Sequence[Rule], reader: Reader, scope: Node) -> tuple[list[str], Rule | None]:
+    """What the first of the rules that yields anything gives, and that rule."""
+    found: list[str] = []
+    first = None
+    for rule in rules:
+        if field.many:
+            found += reader.values(rule, scope)
+        elif value := reader.value(rule, scope):
+            return [value], rule
+        first = first or (rule if found else None)
+        if found and not field.gather:
+            break
+    return tidy(found, distinct=field.distinct, captions=field.captions), first
+
+
+def tidy(items: list[str], *, distinct: bool, captions: bool) -> list[str]:
+    if not captions:
+        items = [item for item in items if item[-1] not in ":："]
+    return list(dict.fromkeys(items)) if distinct else items
+
+
+def records(field: Records, reader: Reader, scope: Node) -> list[tuple[Element, Record]]:
+    """Each record beside its unit."""
+    for units in field.units:
+        found = ((unit, fill(field.fields, reader, unit)) for unit in find_units(reader, units, scope))
+        if kept := [pair for pair in found if filled(pair[1]) >= field.least]:
+            return kept
+    return []
+
+
+def filled(record: Record) -> int:
+    """How many of a record's values and lists are not blank."""
+    return sum([filled(value) if type(value) is dict else bool(value) for value in record.values()])
+
+
+def leaves(fields: dict[str, Field], above: Path = ()) -> Iterator[tuple[Path, Value | Records]]:
+    """The fields inside groups, each with the names that lead to it."""
+    for name, field in fields.items():
+        if isinstance(field, Group):
+            yield from leaves(field.fields, (*above, name))
+        else:
+            yield (*above, name), field
+
+
+def assembled(fields: dict[str, Field], found: Mapping[Path, list[str] | list[Record]], above: Path = ()) -> Record:
+    """The record that has what was found for its leaves, and blanks for the rest."""
+    record: Record = {}
+    for name, field in fields.items():
+        if isinstance(field, Group):
+            record[name] = assembled(field.fields, found, (*above, name))
+        else:
+            items = found.get((*above, name), [])
+            record[name] = items if isinstance(field, Records) or field.many else next(iter(items), None)
+    return record
+
+
+def regrouped(fields: dict[str, Field], new: Mapping[Path, Field], above: Path = ()) -> dict[str, Field]:
+    """The fields with other leaves."""
+    return {
+        name: Group(regrouped(field.fields, new, (*above, name)))
+        if isinstance(field, Group)
+        else new.get((*above, name), field)
+        for name, field in fields.items()
+    }
