@@ -70,6 +70,10 @@ FORMS = {
     "bold": each("<b>{}</b> {}<br>"),
     "bold colon": each("<p><strong>{}:</strong> {}</p>"),
     "colon after bold": each("<b>{}</b>: {}<br>"),
+    "bold in one line": lambda pairs: "<p>" + " | ".join(f"<b>{n}:</b> {v}" for n, v in pairs.items()) + "</p>",
+    "labels": each("<div><label>{}</label> {}</div>"),
+    "square brackets": each("［{}］{}<br>"),
+    "preformatted": each("{}:   {}\n", "<pre>{}</pre>"),
     "bold above": each("<b>{}</b><br>{}<br><br>"),
 }
 
@@ -142,6 +146,39 @@ def test_several_values_for_a_name(written):
     assert template.extract(page(0, body(0)))["Fits"] == CITIES[:1]
 
 
+@pytest.mark.parametrize(
+    ("written", "wanted"),
+    [
+        ("<p>所在地：{0}　価格：{1}万円</p>", {"所在地": "熊本", "価格": "11万円"}),
+        ("<p>■所在地　{0}<br>■価格　{1}万円</p>", {"所在地": "熊本", "価格": "11万円"}),
+        ("<p>City: <a href='/c'>{0}</a>, Floor area: {1} m</p>", {"City": "熊本", "Floor area": "11 m"}),
+        ("<p>Price: ${1}<br>(tax paid)</p>", {"Price": "$11 (tax paid)"}),
+        (
+            "<table><tr><th>City <a>?</a><td>{0}<tr><th>Age<i class=tooltip>In years</i><td>{1}",
+            {"City": "熊本", "Age": "11"},
+        ),
+        (
+            "<table><tr><th rowspan=2>At<td>{1} High St<tr><td>{0}<tr><th>Age<td>{1}",
+            {"At": ["11 High St", "熊本"], "Age": "11"},
+        ),
+        (
+            "<table><tr><td>At:<td>{1} High St<tr><td><td>{0}<tr><td>Age:<td>{1}",
+            {"At": ["11 High St", "熊本"], "Age": "11"},
+        ),
+        (
+            "<table><tr><th>A<th>B<tr><td>{0}<td>{1}<tr><th>C<th>D<tr><td>{1}<td>-",
+            {"A": "熊本", "B": "11", "C": "11", "D": "-"},
+        ),
+        ("<table><tr><th>Ships in<td>2 days<tr><th>Returns<td>No", {"Ships in": "2 days", "Returns": "No"}),
+    ],
+)
+def test_where_a_value_starts_and_ends(written, wanted):
+    def made(n):
+        return page(n, written.format(CITIES[n % 7], n) + "</table>")
+
+    assert named(map(made, range(6))).extract(made(11)) == wanted
+
+
 def parts(n):
     return {
         "Shade": {"Width": f"{n + 20} cm", "Colour": COLOURS[n % 7]},
@@ -198,6 +235,10 @@ LISTS = {
     "lines": ("<p>{}</p>", "<a href='{1}'>{0}</a> {2}<br>"),
     "two rows each": ("<table>{}</table>", "<tr><td><a href='{1}'>{0}</a></td></tr><tr><td><i>{2}</i></td></tr>"),
     "rules": ("<div>{}</div>", "<b><a href='{1}'>{0}</a></b><br>{2}<hr>"),
+    "paragraphs": ("<div>{}</div>", "<a href='{1}'>{0}</a><br>{2}<br><br>"),
+    "named lines": ("<div>{}</div>", "Name: {0}<br>Page: {1}<br>Price: {2}<br><br>"),
+    "named rows": ("<table>{}</table>", "<tr><td>Name:<td>{0}<tr><td>Page:<td>{1}<tr><td>Price:<td>{2}"),
+    "tags left open": ("<div>{}</div>", "<dl><dt><a href='{1}'>{0}</a><dd>{2}"),
     "preformatted": ("<pre>{}</pre>", "{2}  <a href='{1}'>{0}</a>\n"),
 }
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from statistics import median
 
 from unrender.discovery.fields import put
 from unrender.discovery.markup import PRICE, markup_name, tag_name
@@ -14,18 +15,21 @@ from unrender.page.text import UNSEEN, collapse, text_of
 from unrender.page.tree import Element, Text, children, classes
 from unrender.template.model import Cut, Field, Rule, Step, Value
 from unrender.template.pairs import inline_pairs, is_name, name_of
-from unrender.template.reader import Reader, opening_of
+from unrender.template.reader import Reader
 
 _MAX_DEPTH = 12
 MAX_FIELDS = 40
 _WORD = re.compile(r"\w")
 
 
-def record_fields(units: list[Element], reader: Reader) -> dict[str, Field]:
-    """A field for each place that the records fill, unless it only repeats an earlier one."""
+def record_fields(units: list[Element], reader: Reader, nested: str) -> dict[str, Field]:
+    """A field for each place that the records fill, unless it only repeats an earlier one.
+
+    `nested` is the units' tag if each holds the next.
+    """
     fields: dict[str, Field] = {}
     readings: set[tuple[str | None, ...]] = {(None,) * len(units)}
-    for name, value in islice(_Columns(units).within(units, (), ""), MAX_FIELDS):
+    for name, value in islice(_Columns(units, nested).within(units, (), ""), MAX_FIELDS):
         reading = tuple(reader.value(value.rules[0], unit) for unit in units)
         if reading not in readings and not (name in ("url", "image") and f"{name} 2" in fields):
             readings.add(reading)
@@ -33,8 +37,8 @@ def record_fields(units: list[Element], reader: Reader) -> dict[str, Field]:
     return fields
 
 
-def _own_text(element: Element) -> str:
-    return collapse(" ".join([node.data for node in element.children if type(node) is Text]))
+def _own_pieces(element: Element) -> list[str]:
+    return [text for node in element.children if type(node) is Text and (text := collapse(node.data))]
 
 
 def _is_label(text: str) -> bool:
@@ -42,12 +46,11 @@ def _is_label(text: str) -> bool:
 
 
 class _Columns:
-    def __init__(self, units: list[Element]) -> None:
+    def __init__(self, units: list[Element], nested: str) -> None:
+        self.nested = nested
         self.least = max(1, 0.2 * len(units))
         self.label = ""
         """The name that the records show before the next value."""
-        self.spent = ""
-        """A label that has named the bare text beside it."""
 
     def within(self, elements: list[Element], steps: tuple[str, ...], name: str) -> Iterator[tuple[str, Value]]:
         """`elements` are one element of each record, and `steps` lead to it."""
@@ -56,22 +59,25 @@ class _Columns:
             name = first.attr("itemprop") or markup_name(_shared_marks(elements)) or tag_name(first.tag, name)
         find = (Step(":scope > " + " > ".join(steps)),) if steps else ()
         groups = self._groups(elements) if len(steps) < _MAX_DEPTH else {}
-        own = [text for element in elements if _WORD.search(text := _own_text(element))]
+        own = [text for element in elements if _WORD.search(text := " ".join(_own_pieces(element)))]
         # Children that come and go within a text are part of it, like the highlighted words of a search result.
         prose = len(own) > len(elements) / 2 and all(
             len({len(kids) for kids in group}) > 1 or len(group) < 0.8 * len(elements) for group in groups.values()
         )
-        if not groups or (prose and len(set(own)) > 1):
+        if labelled := list(self._labelled(elements, find)):
+            yield from labelled
+            groups = {step: group for step, group in groups.items() if not _is_label(text_of(group[0][0]))}
+        elif (not groups or (prose and len(set(own)) > 1)) and not (self.nested and first.select(self.nested)):
             yield from self._text([text_of(element) for element in elements], Rule(find), name)
             groups = {}
         elif len(own) >= self.least:
-            if (
-                len(leads := set(map(opening_of, elements))) == 1
-                and (lead := leads.pop()) not in own
-                and _is_label(lead)
-            ):
-                self.label, self.spent = name_of(lead), lead
-            yield from self._text(own, Rule(find, "own"), name)
+            pieces = [_own_pieces(element) for element in elements]
+            count = len(pieces[0]) if all(len(some) == len(pieces[0]) for some in pieces) else 1
+            if count == 1:
+                yield from self._text(own, Rule(find, "own"), name)
+            else:
+                for line in range(count):
+                    yield from self._text([some[line] for some in pieces], Rule(find, "own", cut=Cut(line=line)), name)
         for attribute, called in (("href", "url"), ("src", "image")):
             links = {element.attr(attribute) for element in elements}
             if len(links) > 1 and not any((link or "").startswith(("javascript:", "#", "data:")) for link in links):
@@ -89,9 +95,30 @@ class _Columns:
                 nth = f"{step}:nth-child({index + 1} of {step})" if usual > 1 else step
                 yield from self.within([kids[index] for kids in group if index < len(kids)], (*steps, nth), name)
 
+    def _labelled(self, elements: list[Element], find: tuple[Step, ...]) -> Iterator[tuple[str, Value]]:
+        """The values in bare text whose names most records show: "<b>Name:</b> value" or "Name: value"."""
+        rules: Counter[tuple[str, Rule]] = Counter()
+        for element in elements:
+            for node in element.children:
+                if type(node) is Element and type(after := node.next_sibling) is Text and _WORD.search(after.data):
+                    if _is_label(label := text_of(node)):
+                        step = Step(f":scope > {step_css(node.tag, ())}", label=label)
+                        rules[name_of(label), Rule((*find, step), "tail")] += 1
+                elif type(node) is Text:
+                    for pair in inline_pairs(collapse(node.data)):
+                        if pair.value:
+                            rules[pair.name, Rule(find, cut=Cut(after=pair.lead, until=pair.until))] += 1
+        usual = [key for key, count in rules.items() if count > max(1, 0.6 * len(elements))]
+        # One named value must not cost the texts that have no name.
+        if len(usual) > median(len(_own_pieces(element)) for element in elements) / 2:
+            yield from ((name, Value((rule,))) for name, rule in usual)
+
     def _groups(self, elements: list[Element]) -> dict[str, list[list[Element]]]:
         """The children by tag and class; for each kind, those of each record that has any."""
-        kids = [[kid for kid in children(element) if kid.tag not in UNSEEN] for element in elements]
+        kids = [
+            [kid for kid in children(element) if kid.tag not in UNSEEN and kid.tag != self.nested]
+            for element in elements
+        ]
         usual = Counter(name for some in kids for name in dict.fromkeys(n for kid in some for n in classes(kid)[:1]))
         groups: dict[str, list[list[Element]]] = defaultdict(list)
         for some in kids:
@@ -120,14 +147,10 @@ class _Columns:
         if len(texts) < self.least:
             return
         if len(set(texts)) == 1 and len(texts) > 1 and (texts[0][-1] in ":：" or not self.label):
-            self.label = name_of(texts[0]) if _is_label(texts[0]) and texts[0] != self.spent else ""
+            self.label = name_of(texts[0]) if _is_label(texts[0]) else ""
             return
-        leads = Counter(pair.lead for text in texts for pair in inline_pairs(text.partition("\n")[0])[:1] if pair.value)
-        if leads and (lead := leads.most_common(1)[0])[1] > 0.9 * len(texts) and "\n" not in "".join(texts):
-            yield name_of(lead[0]), Value((Rule(rule.find, rule.read, cut=Cut(after=lead[0])),))
-        else:
-            priced = "price" not in name and all(map(PRICE.fullmatch, texts))
-            yield self._take("price" if priced else name), Value((rule,))
+        priced = "price" not in name and all(map(PRICE.fullmatch, texts))
+        yield self._take("price" if priced else name), Value((rule,))
 
     def _take(self, name: str) -> str:
         label, self.label = self.label, ""

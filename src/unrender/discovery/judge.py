@@ -260,7 +260,8 @@ def _drop_strays(forms: Sequence[Form]) -> None:
 
 
 def _around_titles(forms: Sequence[Form]) -> dict[Sheet, Box]:
-    sheets = {sighting.sheet for form in forms for sighting in form.sightings()}
+    """Where no pair changes, a table beside the title is still about the subject."""
+    sheets = {s.sheet for form in forms for s in form.sightings() if s.label.tag == "th"}
     return {s: box.outermost().parent for s in sheets for box in s.boxes if box.tag == "h1" and not box.aside}
 
 

@@ -171,7 +171,7 @@ class Labels:
         """Rows of names, each above one row of values."""
         for names, values in grid.couples():
             for label in names:
-                cell = next((cell for cell in values if cell.tag and _place(cell) == _place(label)), None)
+                cell = next((cell for cell in values if cell.tag and cell.place() == label.place()), None)
                 if cell and label.tag:
                     sign, way = Sign.TAG if label.tag == "th" else Sign.STYLE, Way(beneath(label.element))
                     if found := self._named(Sighting.of(self.sheet, label, self._lead(label), sign, [cell], way)):
@@ -180,10 +180,6 @@ class Labels:
 
 def _twins(label: Box, other: Box) -> bool:
     return label.tag == other.tag and label.element.attr("class") == other.element.attr("class")
-
-
-def _place(box: Box) -> int:
-    return int(box.element.xpath("count(preceding-sibling::*)")) + 1  # type: ignore[arg-type]
 
 
 def _sibling(label: Box, value: Box) -> Way:

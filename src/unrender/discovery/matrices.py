@@ -104,7 +104,8 @@ def side_of_names(sheet: Sheet, boxes: list[list[Box]]) -> Literal["row", "colum
     top, second = rows[0], next((row for row in rows[1:] if not all(cell.stressed for cell in row)), rows[1])
     across = fmean(change(row[0], row[1]) if row[0].short else 0 for row in rows[1:])
     down = fmean(map(change, top[1:], second[1:]))
-    paired = all(len(row) == 2 for row in rows) and across >= _DROP
+    named = fmean(max(row[0].shared, row[0].stressed) for row in rows[1:]) >= 0.5
+    paired = all(len(row) == 2 for row in rows) and across >= _DROP and named
     if down >= _DROP and not paired and _could_head(sheet, boxes, top):
         return "row"
     return "column" if across >= _DROP else ""

@@ -71,7 +71,9 @@ def _table(repeat: Repeat, css: str) -> Records | None:
 
 
 def _units(repeat: Repeat, css: str) -> Units:
-    part, start, _ = repeat.cutting
+    part, start, _, nested = repeat.cutting
+    if nested:
+        return Units((Step(f"{css} {start}", xpath="self::*[normalize-space()]"),))
     if part:
         return Units((Step(css),), part, start)
     boxes = {s.holder: {kid.start: kid for kid in s.holder.kids} for s in repeat.stretches}
@@ -92,18 +94,18 @@ def _without_fixed(units: Units, repeat: Repeat) -> Units:
 
 
 def _records(repeat: Repeat, css: str) -> Field | None:
-    part, start, _ = repeat.cutting
+    part, start, _, nested = repeat.cutting
     units = _without_fixed(_units(repeat, css), repeat)
     wanted: Counter[Sheet] = Counter()
     for stretch in repeat.stretches:
         wanted[stretch.sheet] += len(stretch.units)
     found = {sheet: find_units(sheet.reader, units, sheet.reader.tree) for sheet in islice(wanted, _SAMPLED_PAGES)}
     sample = [unit for some in found.values() for unit in _spread([unit for unit in some if unit.text.strip()])]
-    fields = record_fields(sample, repeat.stretches[0].sheet.reader) if sample else {}
+    fields = record_fields(sample, repeat.stretches[0].sheet.reader, start if nested else "") if sample else {}
     if not fields:
         return None
     prose = start == "p" and median(stretch.parts for stretch in repeat.stretches) < 2 and "url" not in fields
-    if not part and (prose or len(fields) == 1):
+    if not part and not nested and (prose or len(fields) == 1):
         return Value((Rule(units.find, "unglossed"),), many=True)
     if part == "lines" and len(fields) == 1:
         return Value((Rule(units.find, "unglossed", cut=Cut(split="\n")),), many=True)

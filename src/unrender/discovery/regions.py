@@ -20,7 +20,8 @@ def open_rule(places: dict[Form, str], sheets: Sequence[Sheet], names: list[str]
     regions = {form: pairs for form, css in places.items() if _is_open(form) and (pairs := _region(form, css, sheets))}
     kept = frozenset(key for form in places for key in form.kept)
     known = {*names, *(seen[0].name for form in regions for key, seen in form.names.items() if key not in kept)}
-    known.update(name_of(s.lead) for form in regions for s in form.sightings())  # a name as it stands, with its tip
+    tipped = (s for form in regions for s in form.sightings() if name_of(s.lead) != s.name)
+    known.update(name_of(sighting.lead) for sighting in tipped)
     # What else the rule would find on these pages has been seen, and judged to be no pair.
     known.update(name for pairs in regions.values() for s in sheets for _, name, _ in new_pairs(pairs, s.reader, kept))
     return Open(tuple(regions.values()), tuple(sorted(known))) if regions else None

@@ -1,34 +1,27 @@
 """The lists of a series: sibling subtrees, or runs of siblings, that repeat one shape with text of the page's own."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
-from typing import Literal, NamedTuple, TypeAlias
+from itertools import chain
 
+from unrender.discovery.cuttings import Cutting, Span, classes_of, cuttings
 from unrender.discovery.markup import PRICE
 from unrender.discovery.matrices import Matrix
-from unrender.discovery.places import Path, near, path_of, step_css
+from unrender.discovery.places import Path, near, path_of
 from unrender.discovery.sheets import Box, Sheet
 from unrender.discovery.sightings import Sighting
-from unrender.page.text import BREAKING, label_key
+from unrender.page.text import label_key
 
-Span: TypeAlias = tuple[int, int]
 _LEAST_SHARE = 0.08  # of the pages' own text
 _MAIN_SHARE = 0.4
-_DESCRIBED = 4  # pairs on a page
+_DESCRIBED = 4  # pairs on a page that change from page to page
+_PREFERENCE = {"": 1, "runs": 0.95, "paragraphs": 0.93, "lines": 0.9}  # the plainer cut wins a tie
+_LEAD = re.compile(r"[^\d:：]{1,20}[:：](?!//)")
 _ALIKE = 0.5
 _MANY = 6
 _LINK_END = re.compile(r"\d++|(?<=[/=])[^/=]*+/?$")
-
-
-class Cutting(NamedTuple):
-    """How a holder is cut into units."""
-
-    part: Literal["", "runs", "lines"]
-    start: str
-    headers: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -68,7 +61,8 @@ def repeats(sheets: Sequence[Sheet], grids: dict[Sheet, list[Matrix]], pairs: li
         for cutting, stretch in chain(_tables(sheet, grids[sheet]), _stretches(sheet)):
             place = near(path_of(stretch.holder))
             found.setdefault((place, cutting), Repeat(cutting)).stretches.append(stretch)
-    described = len({(s.sheet, s.key) for s in pairs}) >= _DESCRIBED * len(sheets)
+    values_of = Counter(key for key, _ in {(s.key, s.value) for s in pairs})
+    described = sum(values_of[s.key] > 1 for s in pairs) >= _DESCRIBED * len(sheets)
     own = sum(sheet.own(0, len(sheet.pieces)) for sheet in sheets)
     options = [
         repeat
@@ -136,96 +130,50 @@ def _tables(sheet: Sheet, grids: list[Matrix]) -> Iterator[tuple[Cutting, Stretc
 
 def _stretches(sheet: Sheet) -> Iterator[tuple[Cutting, Stretch]]:
     kinds = _kinds(sheet)
+    links = {kind for kind, piece in zip(kinds, sheet.pieces, strict=True) if piece.linked}
+    # Where units nest, the tags above a piece differ from unit to unit; only the nearest tells its kind.
+    tags = [piece.parent.tag for piece in sheet.pieces]
     least = max(10, _LEAST_SHARE / 10 * sheet.own(0, len(sheet.pieces)))
     for holder in sheet.boxes:
-        if len(holder.kids) < 2 or holder.aside or holder.linked or sheet.own(holder.start, holder.end) < least:
+        if holder.aside or holder.linked or sheet.own(holder.start, holder.end) < least:
             continue
-        for cutting, units in _cuttings(sheet, holder):
-            if stretch := _measure(sheet, holder, units, kinds):
-                if cutting.part:
-                    stretch.weight *= 0.9 if cutting.start in ("br", "hr", "") else 0.95  # the simpler cut wins a tie
+        for cutting, units in cuttings(sheet, holder, kinds):
+            if stretch := _measure(sheet, holder, units, tags if cutting.nested else kinds, links):
+                stretch.weight *= _PREFERENCE[cutting.part]
                 yield cutting, stretch
 
 
 def _kinds(sheet: Sheet) -> list[int]:
-    """For each piece, a number that stands for the tags above it and the class around it."""
+    """For each piece, a number that stands for the tags above it, the class around it and the name that opens it."""
     numbers: dict[object, int] = {}
     paths = {sheet.body: 0}
     for box in sheet.boxes[1:]:
         paths[box] = numbers.setdefault((paths[box.parent], box.tag), len(numbers) + 1)
-    return [numbers.setdefault((paths[p.parent], _classes(p.parent)[:1]), len(numbers) + 1) for p in sheet.pieces]
+    leads = [match[0] if not p.linked and (match := _LEAD.match(p.text)) else "" for p in sheet.pieces]
+    counts = Counter(leads)
+    keys = (
+        (paths[piece.parent], classes_of(piece.parent)[:1], lead if counts[lead] > 2 else "")
+        for piece, lead in zip(sheet.pieces, leads, strict=True)
+    )
+    return [numbers.setdefault(key, len(numbers) + 1) for key in keys]
 
 
-def _classes(box: Box) -> tuple[str, ...]:
-    return tuple(mark for mark in box.marks if mark[0] == ".")
-
-
-def _cuttings(sheet: Sheet, holder: Box) -> Iterator[tuple[Cutting, list[Span]]]:
-    kids = holder.kids
-    groups: dict[str, list[Box]] = defaultdict(list)
-    for kid in kids:
-        if kid.tag and not kid.aside:
-            groups[step_css(kid.tag, ())].append(kid)
-            for mark in _classes(kid)[:3]:
-                groups[step_css(kid.tag, (mark,))].append(kid)
-            if kid.tag in ("tr", "p", "div") and len(kids) > 3 and kid.element.select_one("a[href]") is not None:
-                groups[f"{kid.tag}:has(a[href])"].append(kid)
-    for start, leaders in groups.items():
-        if len(leaders) < 2:
-            continue
-        block = leaders[0].tag in BREAKING
-        if block or all(a.end == b.start or _breaks(sheet, b) for a, b in pairwise(leaders)):
-            yield Cutting("", start), [(leader.start, leader.end) for leader in leaders]
-        spans = [(a.start, b.start) for a, b in pairwise(leaders)]
-        if sum(a.end < b.start for a, b in pairwise(leaders)) > len(spans) / 2 and all(
-            _breaks(sheet, b) for b in leaders[1:]
-        ):
-            yield Cutting("runs", start), [*spans, (leaders[-1].start, _end_of_last(leaders, kids))]
-    if any(box.tag == "pre" for box in holder.lineage()):
-        if leaders := max(groups.values(), key=len, default=[]):
-            edges = [leader.start - bool(leader.index and not kids[leader.index - 1].tag) for leader in leaders]
-            yield Cutting("lines", ""), list(pairwise([*edges, leaders[-1].end]))
-    elif len(kids) > 3:
-        for tag in ("br", "hr"):
-            if len(edges := _separators(sheet, holder, tag)) > 2:
-                yield Cutting("runs", tag), list(pairwise(edges))
-
-
-def _breaks(sheet: Sheet, box: Box) -> bool:
-    return sheet.pieces[box.start].line != sheet.pieces[box.start - 1].line
-
-
-def _end_of_last(leaders: list[Box], kids: list[Box]) -> int:
-    """The last run is taken to be as long as the one before it: the page's foot may follow."""
-    return kids[min(len(kids), 2 * leaders[-1].index - leaders[-2].index) - 1].end
-
-
-def _separators(sheet: Sheet, holder: Box, tag: str) -> list[int]:
-    """Where the holder's children with this tag part its pieces."""
-    if len(holder.element.select(f":scope > {tag}")) < 2:
-        return []
-    edges, kids, at = [holder.start], iter(holder.kids), holder.start
-    kid = next(kids, None)
-    for node in holder.element.children:
-        name = getattr(node, "tag", None)
-        if name == tag and at != edges[-1]:
-            edges.append(at)
-        elif kid and (node == kid.element if kid.tag else name is None and kid.text[:1] in node.text):
-            at, kid = kid.end, next(kids, None)
-    return edges if at == edges[-1] else [*edges, at]
-
-
-def _measure(sheet: Sheet, holder: Box, units: list[Span], kinds: list[int]) -> Stretch | None:
+def _measure(sheet: Sheet, holder: Box, units: list[Span], kinds: Sequence[object], links: set[int]) -> Stretch | None:
     shapes = [frozenset(kinds[start:end]) for start, end in units]
     counts = Counter(chain.from_iterable(shapes))
     usual = {kind for kind, count in counts.items() if count > len(units) / 2}
     if not usual:
         return None
     likeness = {shape: len(shape & usual) / (len(usual) + len(shape - usual) / 2) for shape in set(shapes)}
-    alike = [(unit, likeness[shape]) for unit, shape in zip(units, shapes, strict=True) if likeness[shape] > _ALIKE]
+    # A unit with the records' link and words of its own is a record, however much else it has or lacks.
+    alike = [
+        (unit, max(likeness[shape], _ALIKE))
+        for unit, shape in zip(units, shapes, strict=True)
+        if likeness[shape] > _ALIKE or (shape & usual & links and sheet.own(*unit) > sheet.size(*unit) / 2)
+    ]
     if len(alike) < 2:
         return None
-    # No unit counts for much more than the middling one: a layout's cells are as unlike in size as they may be alike in tags.
+    # No unit counts for much more than the middling one, or the cells of a layout would pass for a list.
     sizes = sorted(sheet.own(*unit) for unit, _ in alike)
     most = 3 * sizes[(len(sizes) - 1) // 2]
     weight = sum(min(sheet.own(*unit), most) * like for unit, like in alike) * len(alike) / len(units)

@@ -75,6 +75,10 @@ class Box:
             box = box.kids[0]
         return box
 
+    def place(self, tag: str = "*") -> int:
+        """Its element's number among the siblings with a tag, from 1."""
+        return int(str(self.element.xpath(f"string(count(preceding-sibling::{tag}))"))) + 1
+
     def holds(self, other: "Box") -> bool:
         return self.start <= other.start and other.end <= self.end
 
@@ -100,15 +104,17 @@ class Sheet:
     def _walk(self, tokens: dict[str, int]) -> None:
         pieces, nodes, line = self.pieces, self.nodes, 0
         opened = [self.body]
+        in_pre = set(self.body.element.select("pre, pre > p"))
         pending = [(self.body, iter(self.body.element.children))]
         while pending:
             box, rest = pending[-1]
             for node in rest:
                 if type(node) is Text:
+                    preformatted = bool(in_pre) and box.element in in_pre
                     if node.data.isspace():
-                        line += box.tag == "pre" and "\n" in node.data
+                        line += preformatted and "\n" in node.data
                         continue
-                    for number, part in enumerate(node.data.split("\n") if box.tag == "pre" else (node.data,)):
+                    for number, part in enumerate(node.data.split("\n") if preformatted else (node.data,)):
                         line += number > 0
                         if text := collapse(part):
                             piece = self.piece_at[len(nodes)] = Box(box.element, "", len(pieces), linked=box.linked)
