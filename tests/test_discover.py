@@ -280,7 +280,8 @@ def test_a_fixed_link_after_a_value_is_left_out_and_a_linked_value_is_not():
 def test_values_without_a_label_are_named_by_the_markup():
     def shop(n):
         data = {"@type": "Product", "sku": f"L-{n}", "brand": {"@type": "Brand", "name": MAKERS[n % 7]}}
-        head = f'<meta property="og:image" content="/i/{n}.jpg"><script type="application/ld+json">{json.dumps(data)}</script>'
+        head = f'<meta property="og:image" content="/i/{n}.jpg">'
+        head += f'<script type="application/ld+json">{json.dumps(data)}</script>'
         body = f'<p class="product-price big">${n}9.00</p><div itemprop="description">A lamp in {COLOURS[n % 7]}.</div>'
         return page(n, body + FORMS["th td"](facts(n)), head)
 

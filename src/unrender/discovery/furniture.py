@@ -15,7 +15,8 @@ _BY_WORD = re.compile(
 )
 _BY_HEADING = re.compile(
     r"\b(related (?!to)|similar|recommend|sponsored|advertisement|also (bought|\w+ed|like)|m(ay|ight) (also )?like"
-    r"|recently viewed|discussions?$|forums?$|more like this|bought together|customers (who|\w+ buy))|関連(商品|記事|作品|情報|リンク)|おすすめ|オススメ|この商品を(見|買)",
+    r"|recently viewed|discussions?$|forums?$|more like this|bought together|customers (who|\w+ buy))"
+    r"|関連(商品|記事|作品|情報|リンク)|おすすめ|オススメ|この商品を(見|買)",
     re.IGNORECASE,
 )
 _READERS = frozenset({"#comments", ".comments", ".comments-area"})  # what they write may outweigh the page

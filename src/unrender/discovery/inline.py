@@ -40,7 +40,14 @@ class Leads:
         for leads in _endings(pair.value):
             pages = self._pages[leads[0]]
             names = (name for name in reversed(leads) if self._pages[name] == pages >= self._least)
-            name = next((name for name in names if is_name(name_of(name)) and not _COLON.search(name[:-1])), "")
+            name = next(
+                (
+                    name
+                    for name in names
+                    if name[0].isalnum() and is_name(name_of(name)) and not _COLON.search(name[:-1])
+                ),
+                "",
+            )
             value, before, after = rest.partition(f" {name}")
             if name and before and value.strip(",;"):
                 before = value[len(value := value.rstrip(",;")) :] + before

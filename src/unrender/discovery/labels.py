@@ -19,7 +19,7 @@ _CONTROLS = "select, textarea, input:not([type=hidden], [type=image], [type=subm
 _HOLDS_PAIR = re.compile(r"(?:：|】|(?<!\d):) ?\S|\d: \S")
 _COLONS = (":", "：")
 _HELP = frozenset({"?", "？", "(?)", "[?]", "¶", "*"})
-_SEPARATORS = "|｜;"
+_SEPARATORS = "|｜"
 _LAYOUT = ("table", "div", "form", "center")
 _MAX_NAME_PIECES = 4
 
@@ -126,8 +126,10 @@ class Labels:
             alone = label.index == 0 and run[-1] is label.parent.kids[-1] and label.parent.outermost().tag in BREAKING
             if alone:
                 return run, Way(read="section")
-            end = self.pieces[first_line[-1].end - 1].text
-            return first_line, Way(read="tail", cut=Cut(trim=end[-1]) if end[-1] in _SEPARATORS else None)
+            # The last pair of a line shows its separator before it.
+            around = self.pieces[first_line[-1].end - 1], self.pieces[label.start - 1]
+            trim = next((p.text[-1] for p in around if p.line == line and p.text[-1] in _SEPARATORS), "")
+            return first_line, Way(read="tail", cut=Cut(trim=trim) if trim else None)
         mixed = sign != Sign.HEADING and any(kid.tag != first.tag and kid.tag in _LAYOUT for kid in run)
         # Where the markup says where a value ends, a page yet unseen may have several where these have one.
         roomy = len(run) > 1 or not first.tag or (sign >= Sign.TAG and label.tag not in ("th", "td", "tr"))

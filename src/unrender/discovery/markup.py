@@ -20,8 +20,8 @@ _THINGS = frozenset(
 )
 _LAYOUT = frozenset(
     """active align auto base big block bold bottom box btn center clear clearfix col column common container content
-    data div even first flex font full grid icon inline inner item large last left link main medium more normal odd outer
-    right row section size small span style text top txt value wrap wrapper""".split()  # noqa: SIM905
+    data div even first flex font full grid icon inline inner item large last left link main medium more normal odd
+    outer right row section size small span style text top txt value wrap wrapper""".split()  # noqa: SIM905
 )
 
 
