@@ -213,6 +213,14 @@ def test_pairs_nest_under_their_sections(kind):
     assert template.extract(sectioned(kind, 31, groups)) == groups | {"Shade": groups["Shade"] | {"Colour": None}}
 
 
+def test_a_name_may_recur_in_many_sections():
+    def groups(n):
+        return {city: {"Stock": str(n + i), "Recommended price": f"${n * i}"} for i, city in enumerate(CITIES)}
+
+    template = named([sectioned("headings", n, groups(n)) for n in range(1, 5)])
+    assert template.extract(sectioned("headings", 9, groups(9))) == groups(9)
+
+
 def test_a_table_with_headers_is_a_list_of_dicts():
     def rows(n):
         return [{"Shop": CITIES[(n + i) % 7], "Stock": str(n * 3 + i), "Price": f"${n + i}"} for i in range(2 + n % 3)]

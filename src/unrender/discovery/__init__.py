@@ -85,5 +85,6 @@ def _sightings(grids: dict[Sheet, list[Matrix]], outline: Outline) -> Iterator[S
         labels = Labels(sheet, matrices)
         for sighting in chain(labels.sightings(), inline_sightings(labels, leads)):
             sighting.sections = outline.above(sighting.label)
-            if not any(map(announces_aside, [sighting.name, *map(outline.title, sighting.sections)])):
+            names = [sighting.name] if sheet.linked(sighting.start, sighting.end) else []
+            if not any(map(announces_aside, [*names, *map(outline.title, sighting.sections)])):
                 yield sighting

@@ -9,14 +9,15 @@ from unrender.page.text import HEADINGS
 
 _BY_ROLE = "nav, footer, dialog, noscript, [role=navigation], [role=contentinfo], [role=search], [role=dialog]"
 _BY_WORD = re.compile(
-    r"\w*(nav|navi|navigation|navbar|menu|footer|crumbs?)|nav(?!y)\w*|foot|ads?|advert\w*|sponsor\w*|banner|promo|related"
-    r"|recommend\w*|similar\w*|upsell|crosssell|share|sharing|social|cookies?|modal|popover|popup|tooltip|login|signin"
-    r"|newsletter|subscribe|pagination|pager|copyright|comments|discussions?|forums?|toolbar"
+    r"\w*(nav|navi|navigation|navbar|menu|footer|crumbs?)|nav(?!y)\w*|foot|ads?|advert\w*|sponsor\w*|banner|promo"
+    r"|related|recommend\w*|similar\w*|upsell|crosssell|share|sharing|social|cookies?|modal|popover|popup|tooltip"
+    r"|login|signin|newsletter|subscribe|pagination|pager|copyright|comments|discussions?|forums?|toolbar"
 )
 _BY_HEADING = re.compile(
-    r"\b(related (?!to)|similar|recommend|sponsored|advertisement|also (bought|\w+ed|like)|m(ay|ight) (also )?like"
+    r"\b(related (?!to)|similar|sponsored|advertisement|also (bought|\w+ed|like)|m(ay|ight) (also )?like"
+    r"|recommend(ations?\b|ed( for you| products| items| articles)?$|s?$)"
     r"|recently viewed|discussions?$|forums?$|more like this|bought together|customers (who|\w+ buy))"
-    r"|関連(商品|記事|作品|情報|リンク)|おすすめ|オススメ|この商品を(見|買)",
+    r"|関連(商品|記事|作品|情報|リンク)|(おすすめ|オススメ)(?!ポイント|の?理由|度)|この商品を(見|買)",
     re.IGNORECASE,
 )
 _READERS = frozenset({"#comments", ".comments", ".comments-area"})  # what they write may outweigh the page

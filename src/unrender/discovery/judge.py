@@ -13,6 +13,7 @@ from unrender.discovery.tails import ACTION
 from unrender.page.text import shape
 
 _CARDS = 5
+_MAX_SECTIONS = 20
 _SIDE = frozenset({"side", "sidebar"})
 _LONGEST_FIXED = 200
 _NUMBER = re.compile(r"\d+")
@@ -36,7 +37,10 @@ def _repeats(seen: list[Sighting]) -> bool:
     for sighting in seen:
         values[sighting.sheet, sighting.sections[-1:]].add(sighting.value)
     many = sum(len(found) > 1 for found in values.values())
-    return many > 0.2 * len(values) or len(values) > 3 * pages_of(seen)
+    # Under many headings, it does so too, unless the pages have the same ones.
+    each = len(values) / pages_of(seen)
+    titles = {sheet.text(heading.start, heading.end) for sheet, headings in values for heading in headings}
+    return many > 0.2 * len(values) or each > _MAX_SECTIONS or (each > 3 and len(titles) > 1.5 * each)
 
 
 def varies(seen: list[Sighting]) -> bool:
