@@ -1,5 +1,6 @@
 """The library's verbs. Each joins parts that know nothing of one another."""
 
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from unrender import crawler
-from unrender.errors import ExampleError, MisfitWarning, TemplateError
+from unrender.errors import ExampleError, MisfitWarning, OutputError, TemplateError
 from unrender.files import read_text, replacing
 from unrender.page import Page, PageLike
 from unrender.template import file
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from unrender.analysis.sites import Sources
     from unrender.crawler.crawl import Visit
     from unrender.series import Similarity
+    from unrender.trust.check import Report
+    from unrender.trust.explain import Explanation
 
 
 class Template:
@@ -48,6 +51,41 @@ class Template:
         from unrender.batch.run import records
 
         return records(self.model, sources, jobs, cluster)
+
+    def explain(self, page: PageLike | None = None) -> "Explanation":
+        """Whether the page fits, and each field's value, place, rule and confidence. Without a page, the rules."""
+        from unrender.trust.explain import describe, explain
+
+        return describe(self.model) if page is None else explain(self.model, Page.of(page))
+
+    def check(
+        self, pages: Iterable[PageLike], *, truth: "Iterable[Mapping[str, Any]] | os.PathLike[str] | None" = None
+    ) -> "Report":
+        """Fill rates and shapes against those at learning. `truth` holds known records, each with its "_page"."""
+        from unrender.batch import sources
+        from unrender.trust.check import check
+
+        return check(self.model, sources.pages(pages), truth)
+
+    def repair(self, pages: Iterable[PageLike]) -> "Template":
+        """A new template that finds the same fields on changed pages. One that cannot be found stays blank."""
+        from unrender.batch.sources import Sources
+        from unrender.trust.repair import repair_model
+
+        return Template(repair_model(self.model, Sources(pages).sample()))
+
+    def export(self, format: Literal["selectors", "json-schema", "xsd"] = "selectors") -> str:
+        """Each rule's XPath and CSS as JSON Lines, or the schema of the records as JSON or as XML."""
+        from unrender.formats.xsd import xml_schema
+        from unrender.trust.export import json_schema, selectors
+
+        if format == "selectors":
+            return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in selectors(self.model))
+        if format == "json-schema":
+            return json.dumps(json_schema(self.model), ensure_ascii=False, indent=2) + "\n"
+        if format == "xsd":
+            return xml_schema(self.model)
+        raise OutputError(f'the format is "selectors", "json-schema" or "xsd", not {format!r}')
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(Path(path)) as scratch:

@@ -33,7 +33,7 @@ class Skeleton:
         return Skeleton(element.tag, attributes_of(element), parts)
 
     def __str__(self) -> str:
-        return f"<{self.tag}{_attributes(self.attributes)}" + (
+        return f"<{self.tag}{attribute_list(self.attributes)}" + (
             f">{''.join(map(str, self.parts.values()))}</{self.tag}>" if self.parts else "/>"
         )
 
@@ -46,13 +46,13 @@ class Skeleton:
         record: Row = dict(value) if isinstance(value, dict) else {TEXT: value}
         given = {name: fixed or _text(record.pop(f"@{name}", None)) for name, fixed in self.attributes.items()}
         opening = (
-            f"{margin}<{self.tag}{_attributes({name: text for name, text in given.items() if text} | (marks or {}))}"
+            f"{margin}<{self.tag}{attribute_list({name: text for name, text in given.items() if text} | (marks or {}))}"
         )
         text = _escape(_text(record.pop(TEXT, None)), _IN_TEXT)
         lines = [
             line
             for key in self.parts | record
-            for line in (self.parts.get(key) or _named(key)).filled(record.get(key), margin + "  ")
+            for line in (self.parts.get(key) or named(key)).filled(record.get(key), margin + "  ")
         ]
         if lines:
             yield from (f"{opening}>{text}", *lines, f"{margin}</{self.tag}>")
@@ -91,7 +91,7 @@ def key_of(element: Element) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _named(key: str) -> Skeleton:
+def named(key: str) -> Skeleton:
     """The element for a field that the example XML, if there was one, did not have."""
     if re.fullmatch(r"[\w.-]+", key):
         try:
@@ -106,7 +106,7 @@ def _text(value: object) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _attributes(attributes: dict[str, str]) -> str:
+def attribute_list(attributes: dict[str, str]) -> str:
     return "".join(f' {name}="{_escape(text, _IN_ATTRIBUTE)}"' for name, text in attributes.items())
 
 

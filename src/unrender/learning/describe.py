@@ -107,7 +107,9 @@ def fit_of(series: Series, places: Sequence[Element]) -> Fit:
     marks += islice(filter(common, dict.fromkeys(spoken)), max(0, 5 - len(marks)))
     paths = (" > ".join(map(tag_of, reversed(lineage(place)[:5]))) for place in places)
     marks += islice(filter(common, map(Step, dict.fromkeys(paths))), 3 * (not marks))
-    return Fit(tuple(marks), tuple(islice(dict.fromkeys(collapse(word.data) for word in words), _WORDS)))
+    return Fit(
+        tuple(marks), tuple(islice(dict.fromkeys(collapse(word.data) for word in words), _WORDS)), len(series.scopes)
+    )
 
 
 def _is_word(text: str) -> bool:

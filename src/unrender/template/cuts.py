@@ -71,4 +71,6 @@ def apply(cut: Cut, text: str) -> list[str]:
         pieces = [pieces[cut.item]] if -len(pieces) <= cut.item < len(pieces) else []
     if cut.shape:
         pieces = [match[0] for match in map(_pattern(cut.shape).search, pieces) if match]
+    if cut.words:
+        pieces = [min(found, key=piece.index) for piece in pieces if (found := [w for w in cut.words if w in piece])]
     return [value for value in map(collapse, pieces) if value]

@@ -54,6 +54,8 @@ class Cut(Part, frozen=True):
     item: int | None = None
     shape: str = ""
     """Take the first stretch of this shape: 9 stands for a number, a for letters, all else for itself."""
+    words: tuple[str, ...] = ()
+    """Take whichever of these stands first."""
 
 
 class Rule(Part, frozen=True):
@@ -171,6 +173,8 @@ class Fit(Part, frozen=True):
     """Markup that every page had around the fields."""
     words: tuple[str, ...] = ()
     """Fixed texts around the fields: they outlive a redesign."""
+    pages: int = 1
+    """How many pages the template was learned on."""
 
 
 class Model(Part, frozen=True, kw_only=True):

@@ -1,0 +1,159 @@
+"""Whether pages still give what the template gave at learning, and how right it is against known records."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from unrender.errors import ExampleError, PageError
+from unrender.learning.examples import clean, texts_in
+from unrender.page import Page
+from unrender.page.text import fold
+from unrender.template.extract import extract
+from unrender.template.likeness import is_usual
+from unrender.template.model import Model, Records, Value
+from unrender.trust.explain import all_fields
+
+_MISFITS = 0.05
+_LEAST_FALL = 0.1
+_UNUSUAL = 0.3
+_NAMED = 20
+
+
+@dataclass
+class FieldReport:
+    name: str
+    learned_fill: float | None
+    slots: int = 0
+    filled: int = 0
+    unusual: int = 0
+    """Values whose shape is not as at learning."""
+    drift: str = ""
+    """What has changed, if anything."""
+    truth: Counter[str] = field(default_factory=Counter)
+    """Against known records: values `right`, `given` and `wanted`; `slots`, and those `exact`."""
+
+    @property
+    def fill(self) -> float:
+        return self.filled / self.slots if self.slots else 0.0
+
+    @property
+    def precision(self) -> float | None:
+        return self.truth["right"] / self.truth["given"] if self.truth["given"] else None
+
+    @property
+    def recall(self) -> float | None:
+        return self.truth["right"] / self.truth["wanted"] if self.truth["wanted"] else None
+
+
+@dataclass
+class Report:
+    fields: dict[str, FieldReport]
+    pages: int = 0
+    misfits: int = 0
+    misfit_names: list[str] = field(default_factory=list)
+    """The first few."""
+
+    @property
+    def drifted(self) -> bool:
+        return self.misfits > _MISFITS * self.pages or any(report.drift for report in self.fields.values())
+
+    @property
+    def accuracy(self) -> float | None:
+        """Kurabayashi's conversion accuracy: the share of slots that are exactly right, a rightly blank one too."""
+        total = sum((report.truth for report in self.fields.values()), Counter[str]())
+        return total["exact"] / total["slots"] if total["slots"] else None
+
+
+def _slots(record: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, list[str]]]:
+    """Each field's texts, once for every record that has the field."""
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from _slots(value, f"{above}{name}.")
+            continue
+        yield above + name, texts_in(value)
+        for item in value if isinstance(value, list) else ():
+            if isinstance(item, dict):
+                yield from _slots(item, f"{above}{name}[].")
+
+
+def check(model: Model, pages: Iterable[Page], truth: Iterable[Mapping[str, Any]] | None) -> Report:
+    fields = dict(all_fields(model.fields))
+    report = Report({name: FieldReport(name, _learned_fill(leaf)) for name, leaf in fields.items()})
+    known = _Known(truth or ())
+    for page in pages:
+        record, fits = extract(model, page)
+        report.pages += 1
+        if not fits:
+            report.misfits += 1
+            report.misfit_names += [page.name] * (report.misfits <= _NAMED)
+        for name, texts in _slots(record):
+            if (leaf := fields.get(name)) is not None:
+                tally = report.fields[name]
+                tally.slots += 1
+                tally.filled += bool(texts)
+                if texts and isinstance(leaf, Value):
+                    tally.unusual += not is_usual(
+                        texts[0], leaf.profile, strictly=bool(leaf.profile and leaf.profile.shapes)
+                    )
+        if (wanted := known.of(page.name)) is not None:
+            _compare(record, clean(wanted, f"the true record of {page.name}"), report, fields)
+    if not report.pages:
+        raise PageError("no page could be read, so nothing was checked")
+    if truth is not None and report.accuracy is None:
+        raise ExampleError('no true record is about these pages and fields: each needs a "_page" that names its page')
+    for tally in report.fields.values():
+        tally.drift = _drift(tally, model.fit.pages)
+    return report
+
+
+def _learned_fill(leaf: Value | Records) -> float | None:
+    return leaf.fill if isinstance(leaf, Records) else leaf.profile and leaf.profile.fill
+
+
+def _drift(tally: FieldReport, learned_on: int) -> str:
+    if tally.learned_fill is not None and tally.slots:
+        # A fall counts when chance, in two samples of these sizes, would hardly bring it.
+        pooled = (tally.learned_fill * learned_on + tally.filled) / (learned_on + tally.slots)
+        chance = 2.5 * math.sqrt(pooled * (1 - pooled) * (1 / learned_on + 1 / tally.slots))
+        fall = tally.learned_fill - tally.fill
+        if fall > max(_LEAST_FALL, chance) or (tally.learned_fill == 1 and fall >= 0.5):
+            return f"filled on {tally.fill:.0%}, against {tally.learned_fill:.0%} at learning"
+    if tally.unusual > max(1, _UNUSUAL * tally.filled):
+        return f"{tally.unusual} of {tally.filled} values are unlike those at learning"
+    return ""
+
+
+class _Known:
+    """True records by their pages, which may be named from another folder."""
+
+    def __init__(self, truth: Iterable[Mapping[str, Any]]) -> None:
+        self.by_name = {str(record.get("_page")): record for record in truth}
+        counts = Counter(PurePath(name).name for name in self.by_name)
+        self.by_file = {
+            file: record for name, record in self.by_name.items() if counts[file := PurePath(name).name] == 1
+        }
+
+    def of(self, name: str) -> Mapping[str, Any] | None:
+        return self.by_name.get(name) or self.by_file.get(PurePath(name).name)
+
+
+def _compare(
+    record: Mapping[str, Any], wanted: Mapping[str, Any], report: Report, fields: Mapping[str, Value | Records]
+) -> None:
+    def columns(of: Mapping[str, Any]) -> dict[str, list[list[str]]]:
+        found: dict[str, list[list[str]]] = {}
+        for name, texts in _slots(of):
+            found.setdefault(name, []).append(list(map(fold, texts)))
+        return found
+
+    given = columns(record)
+    for name, slots in columns(wanted).items():
+        if isinstance(fields.get(name), Value):
+            got = given.get(name, [])
+            have, want = (Counter(text for texts in side for text in texts) for side in (got, slots))
+            exact = sum(one == other for one, other in zip(got, slots, strict=False))
+            counts = {"right": (have & want).total(), "given": have.total(), "wanted": want.total()}
+            report.fields[name].truth.update(counts, slots=max(len(got), len(slots)), exact=exact)
