@@ -52,7 +52,7 @@ class Template:
 
         return records(self.model, sources, jobs, cluster)
 
-    def explain(self, page: PageLike | None = None) -> "Explanation":
+    def explain(self, page: "PageLike | None" = None) -> "Explanation":
         """Whether the page fits, and each field's value, place, rule and confidence. Without a page, the rules."""
         from unrender.trust.explain import describe, explain
 
