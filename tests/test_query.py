@@ -129,6 +129,14 @@ def test_select_sort_and_limit():
     assert pages(SITES, sort=["_page desc"]) == "dcba"
 
 
+def test_a_measure_among_words_compares_unless_they_qualify_it():
+    texts = ["DDR SDRAM 512MB", "標準1GB", "1GB DDR2 (2枚)", "256MB", "最大2GB", "up to 2GB", "512MB x2"]
+    records = [{"_page": page, "memory": text} for page, text in zip("abcdefg", texts, strict=True)]
+    with pytest.warns(unrender.DataWarning, match="3 rows were left out"):
+        assert pages(records, "memory >= 512MB") == "abc"
+    assert pages([{"_page": "a", "name": "Z 256MB"}, {"_page": "b", "name": "A 1GB"}], sort="name") == "ba"
+
+
 def test_dates():
     texts = ["令和2年3月4日", "June 2020", "2021-01-01 09:30", "2019年"]
     records = [{"_page": page, "date": text} for page, text in zip("abcd", texts, strict=True)]

@@ -152,14 +152,14 @@ def _members(site: Site, columns: list[Column]) -> list[Member]:
 
 def _pairs(members: list[Member], fields: list[Field]) -> dict[Member, Field]:
     """The members and fields that are clearly each other's best match."""
-    by_word: dict[str, set[Field]] = {}
+    by_key: dict[object, set[Field]] = {}
     for one in fields:
         for other in one.members.values():
-            for word in other.words or [fold(other.name)]:
-                by_word.setdefault(word, set()).add(one)
+            for key in _keys(other):
+                by_key.setdefault(key, set()).add(one)
     scores: dict[Member | Field, dict[Member | Field, float]] = {}
     for member in members:
-        for one in set().union(*(by_word.get(word, set()) for word in member.words or [fold(member.name)])):
+        for one in set().union(*(by_key.get(key, set()) for key in _keys(member))):
             likenesses = [_likeness(member, other) for other in one.members.values()]
             if min(likenesses) >= 0 and (score := max(likenesses)):
                 scores.setdefault(member, {})[one] = scores.setdefault(one, {})[member] = score
@@ -170,6 +170,15 @@ def _pairs(members: list[Member], fields: list[Field]) -> dict[Member, Field]:
 
     chosen = {member: best(scores[member]) for member in members if member in scores}
     return {member: one for member, one in chosen.items() if isinstance(one, Field) and best(scores[one]) is member}
+
+
+def _keys(member: Member) -> list[object]:
+    """Members that may be one field share a key, which spares comparing all with all."""
+    return [tuple(sorted(member.words)) or fold(member.name), (member.words[-1:], _contrasts(member))]
+
+
+def _contrasts(member: Member) -> frozenset[str]:
+    return frozenset(word for word in member.words if word in CONTRASTS or word.isdigit())
 
 
 def _likeness(one: Member, other: Member) -> float:
@@ -187,8 +196,7 @@ def _likeness(one: Member, other: Member) -> float:
         return 0
 
     # Other names need their values to speak for them, which small counts and yes or no cannot.
-    differing = set(one.words) ^ set(other.words)
-    if differing & CONTRASTS or any(word.isdigit() for word in differing):
+    if _contrasts(one) != _contrasts(other):
         return -1
     if len(kinds) > 1 or kinds & {YES_NO, NO_UNIT.family} or one.words[-1:] != other.words[-1:]:
         return 0

@@ -26,9 +26,13 @@ _FRAMED = re.compile(r"([^0-9.]*+)([0-9]++(?:[.,][0-9]++)*+)([^0-9]*+)")
 _NEXT_PART = re.compile(rf"[ -]?({NUMERAL})")
 _COUNTED = re.compile(r" ?(?!(?:st|nd|rd|th)$)([a-z]{2,12}|[ぁ-ヺー一-鿿]{1,5})")
 _REMARK = re.compile(r"(?: ?(?:[(\[【][^()\[\]【】]*[)\]】]|税込み?|税抜き?|税別|\+税|[,.]?-$|\*))+")
-_WORDS = re.compile(r" [^\W\d]+(?: [^\W\d]+)*|[ぁ-ヺー一-鿿][^\W\d]*")
+_WORDS = re.compile(r"(?: |(?=[ぁ-ヺー一-鿿]))[^\W\d]\w*+(?: [^\W\d]\w*+)*")
+_LEADING_WORDS = re.compile(r"(?:[^\W\d][\w-]*+:? (?:[0-9]{1,2} (?=[0-9]))?)+|[ぁ-ヺー一-鿿]+:?")
 # Words that make an amount a bound, a rate or another amount: "2GB以上" is not 2 GB.
-_QUALIFIED = re.compile(r"以[上下内降]|未満|超|まで|から|引|半|毎|\b(?:or|and|to|per|an?|off|max|min|up|plus|ago)\b")
+_QUALIFIED = re.compile(
+    r"以[上下内降]|最[大小高低長短]|未満|超|まで|から|引|半|毎|[ぁ-ヺー一-鿿][0-9]|"
+    r"\b(?:or|and|to|per|an?|off|max|min|maximum|minimum|up|plus|ago|under|over|than|from|least|most|no|not|x[0-9]*)\b"
+)
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9, "bn": 10**9}
 _SHORT_SCALE = re.compile(r"(?:k|m|bn?)\b")
 
@@ -49,7 +53,7 @@ def amount(text: str) -> Amount | None:
     framed = _FRAMED.fullmatch(text)
     one = framed and _frame(framed[1], framed[3])
     if not (framed and one and one.with_point):
-        return _amount(text)
+        return _amount(text) or _after_words(text)
     point, comma = number(framed[2], "."), number(framed[2], ",")
     if point is None and comma is None:
         return None
@@ -61,6 +65,19 @@ def _frame(before: str, after: str) -> Amount | None:
     """The amount with 1 between these texts, if any other number there just multiplies it."""
     one, two = (_amount(f"{before}{digit}{after}") for digit in "12")
     return one if one and two and two.with_point == 2 * (one.with_point or 0) else None
+
+
+def _after_words(text: str) -> Amount | None:
+    """The measure in "DDR SDRAM 512MB". A unit of one letter is too often something else: "Phone 5s"."""
+    words = _LEADING_WORDS.match(text)
+    found = _amount(text[words.end() :]) if words and not _QUALIFIED.search(words[0]) else None
+    if found and len(found.unit.symbol) > 1 and _is_measure(found.unit):
+        return found._replace(remarked=True, wordy=True)
+    return None
+
+
+def _is_measure(unit: Unit) -> bool:
+    return unit.symbol.lower() in UNITS and unit.family != "money"
 
 
 def _amount(text: str) -> Amount | None:
@@ -84,7 +101,7 @@ def _amount(text: str) -> Amount | None:
     smaller, smallest, end = _smaller_parts(text, end, unit)
     scale, smaller, unit = scale * unit.size / smallest.size, smaller.copy_sign(scale), smallest
     wordy = False
-    if end < len(text) and unit.symbol.lower() in UNITS and unit.family != "money":
+    if end < len(text) and _is_measure(unit):
         words = _WORDS.match(text, end)
         if words and not _QUALIFIED.search(words[0]):
             wordy, end = True, words.end()

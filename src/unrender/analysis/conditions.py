@@ -106,6 +106,8 @@ def _wanted(text: str, *, whole: bool) -> dict[str, Value]:
         if when.day_first not in (None, period):
             raise QueryError(f"{text} may have the day or the month first; write it like {period.first}")
         meanings[DATE] = period
+        if period == year(period.first.year):
+            meanings["amount"] = Quantity(Decimal(period.first.year), NO_UNIT)
     elif (found := amount(form)) and not found.remarked:
         meanings["amount"] = Quantity(found.with_point or found.with_comma or Decimal(0), found.unit)
         if re.fullmatch("[12][0-9]{3}", form):

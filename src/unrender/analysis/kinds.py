@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from unrender.analysis.amounts import Amount, amount
 from unrender.analysis.dates import Dated, Period, dated
-from unrender.analysis.names import names_amount, names_identifier, stated_unit
+from unrender.analysis.names import names_amount, names_identifier, names_prose, stated_unit
 from unrender.analysis.numerals import settled_mark
 from unrender.analysis.units import NO_UNIT, UNITS, Unit
 
@@ -21,6 +21,8 @@ _PLACEHOLDERS = frozenset({"", "-", "--", "---", "ー", "―", "?", "n/a", "na",
 _LONGEST = 80  # characters; anything longer is prose
 _DASHES = str.maketrans("‐‑–—−", "-----", "\u200b\u200e\u200f\ufeff")
 _JAPANESE = re.compile(r"[ぁ-ヺ一-鿿]")
+_NO_MEASURE = re.compile(r"\d ?[MGTSＭＧＴＳ]\b|\d{4}s")  # 1.5M views, a 5G network, the 1990s
+_THREE_DIGITS = re.compile(r"[1-9][0-9]{2}")
 # Those who write these units write decimal points too.
 _WITH_POINT = frozenset({"JPY", "USD", "GBP", "in", "ft", "yd", "mi", "oz", "lb", "pages"})
 
@@ -74,6 +76,8 @@ def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = Non
         if form in _PLACEHOLDERS:
             continue
         value = _ANSWERS[form] if form in _ANSWERS else dated(form) or amount(form)
+        if isinstance(value, Amount) and value.unit.symbol in ("m", "g", "t", "s") and _NO_MEASURE.search(text):
+            value = None
         if value is not None:
             found[text] = value
         kinds.setdefault(_kind(value), []).append(text)
@@ -125,11 +129,17 @@ def _amounts(name: str, kind: str, amounts: dict[str, Amount], site_mark: str | 
 
     mark = settled_mark(found[:2] for found in amounts.values())
     reading = Reading(kind, wordy=2 * sum(found.wordy for found in amounts.values()) > len(amounts))
+    if reading.wordy and names_prose(name):
+        return Reading()
+    # 999 beside 1,234 shows that the mark groups digits, and so does a price: none has three decimals.
+    groups = names_amount(name) or kind == "money" or any(_THREE_DIGITS.fullmatch(text) for text in amounts)
     reading.remarked = {text for text, found in amounts.items() if found.remarked}
     for text, found in amounts.items():
         point, comma, unit = found.with_point, found.with_comma, _unit(found, implied)
         if point is not None and comma is not None and point != comma:
-            chosen = mark or _customary_mark(name + text, unit, point > comma) or site_mark
+            customary = "." if unit.symbol in _WITH_POINT or _JAPANESE.search(name + text) else None
+            grouping = ("." if abs(point) > abs(comma) else ",") if groups else None
+            chosen = mark or customary or site_mark or grouping
             if not chosen:
                 return Reading(doubt=f'no value settles whether "{text}" is {point.normalize():f} or {comma:f}')
             point = point if chosen == "." else comma
@@ -139,14 +149,6 @@ def _amounts(name: str, kind: str, amounts: dict[str, Amount], site_mark: str | 
 
 def _unit(found: Amount, implied: Unit) -> Unit:
     return implied if found.unit is NO_UNIT else found.unit
-
-
-def _customary_mark(text: str, unit: Unit, has_comma: bool) -> str | None:
-    if unit.symbol in _WITH_POINT or _JAPANESE.search(text):
-        return "."
-    if unit.family == "money":  # prices do not have three decimals
-        return "." if has_comma else ","
-    return None
 
 
 def _are_identifiers(name: str, amounts: dict[str, Amount], implied: Unit) -> bool:

@@ -65,7 +65,7 @@ CONTRASTS = frozenset(
 _IDENTIFIERS = frozenset(
     "id isbn issn asin jan ean upc gtin sku vin code postcode phone fax model version number".split()  # noqa: SIM905
 )
-_AMOUNTS = frozenset({"price", "listprice", "cost", "salary", "total", "count", "amount", "weight", "population"})
+_AMOUNTS = frozenset("price listprice cost salary total count amount population mileage".split())  # noqa: SIM905
 
 _SYNONYMS = {
     synonym.replace("_", " "): line.split()[0] for line in _GLOSSARY.strip().splitlines() for synonym in line.split()
@@ -117,3 +117,7 @@ def names_identifier(name: str) -> bool:
 
 def names_amount(name: str) -> bool:
     return not _AMOUNTS.isdisjoint(words(name))
+
+
+def names_prose(name: str) -> bool:
+    return not {"name", "title", "description"}.isdisjoint(words(name))

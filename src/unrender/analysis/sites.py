@@ -127,16 +127,18 @@ def _unfolded(record: Any, route: Route) -> Iterator[Any]:
 
 def named(sources: Sources) -> dict[str, Source]:
     """Each site's name and source. A file is named by its stem, or by its path where stems clash."""
-    if isinstance(sources, Mapping):
-        if not all(isinstance(source, os.PathLike | Iterable) for source in sources.values()):
+
+    def checked(given: list[Any]) -> list[Any]:
+        if not all(isinstance(source, os.PathLike | Iterable) for source in given):
             raise QueryError("give a file, a list of records, or a dict from sites' names to either")
-        return {str(name): source for name, source in sources.items()}
-    rest: Iterator[Any] = iter([sources] if isinstance(sources, str | os.PathLike) else sources)
+        return given
+
+    if isinstance(sources, Mapping):
+        return dict(zip(map(str, sources), checked([*sources.values()]), strict=True))
+    rest: Iterator[Any] = iter([sources] if isinstance(sources, str | os.PathLike) else checked([sources])[0])
     first = list(islice(rest, 1))
     if not first or isinstance(first[0], Mapping):
         return {"records": chain(first, rest)}
-    given = [*first, *rest]
-    if not all(isinstance(source, os.PathLike | Iterable) for source in given):
-        raise QueryError("give a file, a list of records, or a dict from sites' names to either")
+    given = checked([*first, *rest])
     stems = [Path(one).stem if isinstance(one, str | os.PathLike) else f"site{at}" for at, one in enumerate(given, 1)]
     return {stem if stems.count(stem) == 1 else str(one): one for stem, one in zip(stems, given, strict=True)}

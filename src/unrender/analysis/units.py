@@ -42,6 +42,8 @@ _MEASURES = {
     "per cent": "1 % percent pct パーセント; 10 割",
     "magnification": "1 x × 倍",
     "power": "1 W watt ワット; 1000 kW kilowatt キロワット",
+    "Celsius": "1 °C",
+    "Fahrenheit": "1 °F",
     "page count": "1 pages page pp ページ 頁",
 }
 _CURRENCIES = {
