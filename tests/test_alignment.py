@@ -69,6 +69,7 @@ def test_sections_tell_namesakes_apart():
 def test_a_part_of_a_name_or_a_unit_finds_a_field_only_if_it_is_clear():
     cameras = site({"Sensor Resolution": MEGAPIXELS, "Optical Zoom": ["3x"] * 4, "Digital Zoom": ["4x"] * 4})
     assert len(unrender.query(cameras, "resolution > 12MP and megapixels < 13")) == 2
+    assert len(unrender.query(site({"Resolution": [*MEGAPIXELS, "900 pixels"]}), "megapixels > 13")) == 1
     with pytest.raises(QueryError, match='may mean "Optical Zoom" or "Digital Zoom"'):
         unrender.query(cameras, "zoom > 3x")
     with pytest.raises(QueryError, match='near ones are "Shipping Weight"'):

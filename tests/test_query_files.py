@@ -79,7 +79,7 @@ def test_a_pipe_gets_json_lines_and_stderr_the_mapping(shops):
     first, second = map(json.loads, result.stdout.splitlines())
     assert (first["_site"], first["price"], first["Weight"], first["_fits"]) == ("b", 500, -1, False)
     assert (second["_site"], second["_page"], second["price"], second["price_unit"]) == ("a", "a", 89800, "JPY")
-    assert "price  a: 価格, b: Our Price" in result.stderr
+    assert "price  a: 価格\n         b: Our Price" in result.stderr
     assert json.loads((shops / "f.json").read_bytes())["商品名"] == {"a": "商品名", "b": "Name"}
 
 

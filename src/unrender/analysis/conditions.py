@@ -14,7 +14,8 @@ from unrender.analysis.database import literal
 from unrender.analysis.dates import Period, dated, year
 from unrender.analysis.kinds import DATE, TEXT, YES_NO, Quantity, Reading, Value, answer, normal
 from unrender.analysis.language import Comparison, Condition, Logic
-from unrender.analysis.units import NO_UNIT
+from unrender.analysis.names import stated_unit
+from unrender.analysis.units import NO_UNIT, UNITS
 from unrender.errors import QueryError
 
 _HOLDS: dict[str, Callable[[Any, Any], bool]] = {
@@ -35,7 +36,7 @@ class Test(NamedTuple):
 
     field: Field
     sql: str
-    wanted: str = ""  # what a value must be to be compared, if not any text
+    wanted: str = ""  # the query's value, where some of the field's cannot be compared with it
 
 
 class Compiler:
@@ -71,8 +72,11 @@ def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Te
     bare = wanted.get("amount")
     units = {value.unit for reading in readings for value in reading.values.values() if isinstance(value, Quantity)}
     if isinstance(bare, Quantity) and bare.unit is NO_UNIT and len(stated := units - {NO_UNIT}) > 1:
-        symbols = " and ".join(sorted(unit.symbol for unit in stated))
-        raise QueryError(f'"{comparison.name}" has values in {symbols}; give {comparison.value} a unit')
+        named = UNITS.get(normal(comparison.name)) or stated_unit(comparison.name)  # megapixels, Weight (kg)
+        if named not in stated:
+            symbols = " and ".join(sorted(unit.symbol for unit in stated))
+            raise QueryError(f'"{comparison.name}" has values in {symbols}; give {comparison.value} a unit')
+        wanted["amount"] = Quantity(bare.number, named)
 
     tests, compared = [], False
     for table, reading in zip(tables, readings, strict=True):
@@ -86,10 +90,10 @@ def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Te
             for text, value in reading.values.items()
         }
         compared = compared or any(_is_comparable(value, target) for value in reading.values.values())
-        verdicts |= {
-            cell: _any([*map(verdicts.get, texts)], comparison) for cell, texts in table.read(field).lists.items()
-        }
-        tests.append(Test(field, table.look_up(field, verdicts, "BOOLEAN"), comparison.value))
+        _, counts, lists = table.read(field)
+        is_total = len(verdicts) == len(counts) and None not in verdicts.values()
+        verdicts |= {cell: _any([*map(verdicts.get, texts)], comparison) for cell, texts in lists.items()}
+        tests.append(Test(field, table.look_up(field, verdicts, "BOOLEAN"), "" if is_total else comparison.value))
     if not compared and any(table.read(field).counts for table in tables):
         raise QueryError(_mismatch(comparison, field, tables, wanted))
     return tests

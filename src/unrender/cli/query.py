@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from unrender.analysis.run import Answer
 
 _ROWS_SHOWN = 500
-_COLUMNS_SHOWN = 6
+_COLUMNS_SHOWN = 5
 _BESIDE = ("", "_text", "_unit")
 
 
@@ -56,8 +57,9 @@ def query(
     if save_fields:
         answer.save_fields(save_fields)
     if len(files) > 1:
-        shown = [name for name in answer.asked or answer.fields if name in answer.fields]
-        if lines := aligned((name, _places(answer.fields[name])) for name in shown):
+        shown = [name for name in answer.asked if name in answer.fields]
+        shown = shown or [name for name, sites in answer.fields.items() if len(sites) > 1]
+        if lines := aligned(place for name in shown for place in _places(name, answer.fields[name])):
             say("Fields:", *lines)
     if output.path or output.format or not sys.stdout.isatty():
         output.write(answer)
@@ -66,10 +68,9 @@ def query(
     say(f"{len(answer):,} row{'s' * (len(answer) != 1)}" + (f" written to {output.path}" if output.path else ""))
 
 
-def _places(sites: dict[str, str | list[str]]) -> str:
-    return ", ".join(
-        f"{site}: {names if isinstance(names, str) else ' or '.join(names)}" for site, names in sites.items()
-    )
+def _places(field: str, sites: dict[str, str | list[str]]) -> Iterator[tuple[str, str]]:
+    for at, (site, names) in enumerate(sites.items()):
+        yield "" if at else field, f"{site}: {names if isinstance(names, str) else ' or '.join(names)}"
 
 
 def _columns(answer: "Answer", *, chosen: bool) -> list[str]:
