@@ -68,6 +68,8 @@ def measure_cost(sites: dict[Path, list[bytes]]) -> None:
             f"  {name:10} geometric mean {geometric_mean(figures.values()):7.1f}"
             f"  median {median(figures.values()):7.1f}  worst {figures[worst]:7.1f} ({worst})"
         )
+    if full := [result["discovery"] for folder, result in results.items() if len(sites[folder]) >= SAMPLE]:
+        print(f"  discovery on the {len(full)} sites that have {SAMPLE} pages: {geometric_mean(full):.0f}")
 
 
 def measure_growth() -> None:

@@ -66,7 +66,7 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
     forms = forms_of(_sightings(grids, outline))
     judge(forms, sheets)
     kept = [sighting for form in forms for sighting in form.sightings()]
-    lists = [repeat for repeat in repeats(sheets, grids, kept) if unlabelled or repeat.cutting.headers]
+    lists = repeats(grids, kept, headless=unlabelled)
     found = [entry for repeat in lists if (entry := list_field(repeat, sheets, outline))]
     taken = {piece for repeat in lists for piece in repeat.pieces()}
     drop_headings(forms, taken)

@@ -71,6 +71,8 @@ def _nest(first: Box) -> list[Box]:
 def _leaders(holder: Box, kinds: list[int]) -> dict[str, list[Box]]:
     """The kids that a tag, a class, a link or a regular count picks out."""
     groups: dict[str, list[Box]] = defaultdict(list)
+    if len(holder.kids) < 2:
+        return groups
     for kid in holder.kids:
         if kid.tag and not kid.aside:
             groups[step_css(kid.tag, ())].append(kid)
@@ -100,7 +102,11 @@ def _periodic(tag: str, kids: list[Box], shapes: list[frozenset[int]]) -> dict[s
 def _edges(holder: Box) -> dict[Cutting, set[int]]:
     """The pieces before which a line, a blank line or a rule stands among the holder's children."""
     preformatted = holder.element.matches("pre, pre > p")
-    if not preformatted and all(kid.tag in BREAKING for kid in holder.kids) and holder.element.select_one("hr") is None:
+    if (
+        not preformatted
+        and all(kid.tag in BREAKING for kid in holder.kids)
+        and holder.element.select_one(":scope > hr") is None
+    ):
         return {}
     breaks: Counter[int] = Counter()
     rules = set()

@@ -42,7 +42,8 @@ class Labels:
         for box in sheet.boxes:
             if not box.aside and len(box.kids) > 1:
                 for kid in box.kids:
-                    if kid.tag and kid.start not in self.tabular and (sign := self._sign(kid)) is not None:
+                    short = kid.tag and kid.end - kid.start <= _MAX_NAME_PIECES
+                    if short and kid.start not in self.tabular and (sign := self._sign(kid)) is not None:
                         self.signs[kid] = sign
         self.sure = {box.start for box, sign in self.signs.items() if sign >= Sign.TAG}
         controls = sheet.reader.tree.select(_CONTROLS)
@@ -57,7 +58,7 @@ class Labels:
             yield from self._below(grid)
 
     def _sign(self, box: Box) -> Sign | None:
-        if box.end - box.start > _MAX_NAME_PIECES or self.pieces[box.start].aside or not (shown := self._shown(box)):
+        if self.pieces[box.start].aside or not (shown := self._shown(box)):
             return None
         count, last, inner = len(shown), shown[-1], box.innermost()
         text = " ".join([piece.text for piece in shown])

@@ -17,7 +17,8 @@ from unrender.template.pairs import MAX_NAME
 
 STRESSED = HEADINGS | {"th", "dt", "b", "strong", "label"}
 _CLASSES = [re.compile(f"[{members}]") for members in (r"\d", "a-z", "A-Z", "一-鿿", "ァ-ヺ", "ぁ-ゖ", r"^\w\s", r"\s")]
-_SAMPLED_ROWS = 8
+_SAMPLED_ROWS = 6
+_SAMPLED_COLUMNS = 6
 _DROP = 0.2
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
 
@@ -99,7 +100,7 @@ def _cells(row: list[Box]) -> list[Box]:
 
 
 def side_of_names(sheet: Sheet, boxes: list[list[Box]]) -> Literal["row", "column", ""]:
-    rows = [[_cell(sheet, box) for box in row[: 2 * _SAMPLED_ROWS]] for row in boxes[:_SAMPLED_ROWS]]
+    rows = [[_cell(sheet, box) for box in row[:_SAMPLED_COLUMNS]] for row in boxes[:_SAMPLED_ROWS]]
     # A second row of headers only parts the columns of the first.
     top, second = rows[0], next((row for row in rows[1:] if not all(cell.stressed for cell in row)), rows[1])
     across = fmean(change(row[0], row[1]) if row[0].short else 0 for row in rows[1:])
@@ -123,4 +124,4 @@ def _could_head(sheet: Sheet, boxes: list[list[Box]], top: list[Cell]) -> bool:
     if first.tag in ("th", "td"):
         return sheet.linked(first.start, last.end) < 0.5 or len(boxes[0]) == len(boxes[1]) > 2
     # Without a table's word for it, the rows must be truly alike.
-    return all(len(row) == len(top) for row in boxes[:_SAMPLED_ROWS]) and all(box.tag for box in boxes[0])
+    return all(len(row) == len(boxes[0]) for row in boxes[:_SAMPLED_ROWS]) and all(box.tag for box in boxes[0])

@@ -52,13 +52,14 @@ class Repeat:
         return {p for stretch in self.stretches for a, b in stretch.units for p in stretch.sheet.pieces[a:b]}
 
 
-def repeats(sheets: Sequence[Sheet], grids: dict[Sheet, list[Matrix]], pairs: list[Sighting]) -> list[Repeat]:
-    """The lists that matter, weightiest first."""
+def repeats(grids: dict[Sheet, list[Matrix]], pairs: list[Sighting], *, headless: bool) -> list[Repeat]:
+    """The lists that matter, weightiest first; without `headless`, only the tables with headers."""
+    sheets = list(grids)
     names = {s.sheet.pieces[s.label.start] for s in pairs}
     values = {piece for s in pairs for piece in s.sheet.pieces[s.start : s.end]}
     found: dict[tuple[Path, Cutting], Repeat] = {}
     for sheet in sheets:
-        for cutting, stretch in chain(_tables(sheet, grids[sheet]), _stretches(sheet)):
+        for cutting, stretch in chain(_tables(sheet, grids[sheet]), _stretches(sheet) if headless else ()):
             place = near(path_of(stretch.holder))
             found.setdefault((place, cutting), Repeat(cutting)).stretches.append(stretch)
     values_of = Counter(key for key, _ in {(s.key, s.value) for s in pairs})
@@ -133,9 +134,14 @@ def _stretches(sheet: Sheet) -> Iterator[tuple[Cutting, Stretch]]:
     links = {kind for kind, piece in zip(kinds, sheet.pieces, strict=True) if piece.linked}
     # Where units nest, the tags above a piece differ from unit to unit; only the nearest tells its kind.
     tags = [piece.parent.tag for piece in sheet.pieces]
-    least = max(10, _LEAST_SHARE / 10 * sheet.own(0, len(sheet.pieces)))
+    least = max(10, min(100, _LEAST_SHARE / 5 * sheet.own(0, len(sheet.pieces))))  # a list may come in many small parts
     for holder in sheet.boxes:
-        if holder.aside or holder.linked or sheet.own(holder.start, holder.end) < least:
+        if (
+            holder.end - holder.start < 2
+            or holder.aside
+            or holder.linked
+            or sheet.own(holder.start, holder.end) < least
+        ):
             continue
         for cutting, units in cuttings(sheet, holder, kinds):
             if stretch := _measure(sheet, holder, units, tags if cutting.nested else kinds, links):
