@@ -48,11 +48,11 @@ def by_hand(page: bytes) -> list[str | None]:
 
 
 def costs(pages: list[bytes]) -> dict[str, float]:
-    """In bare parses of one page; discovery is scaled to 30 pages."""
+    """In bare parses of one page."""
     template = unrender.discover(pages)
     bare = cpu(lambda: [parse(page, positions=False) for page in pages]) / len(pages)
     return {
-        "discovery": cpu(lambda: unrender.discover(pages), 2) / len(pages) * SAMPLE / bare,
+        "discovery": cpu(lambda: unrender.discover(pages), 2) / bare,
         "extraction": cpu(lambda: [template.extract(page) for page in pages]) / len(pages) / bare,
         "parsel": cpu(lambda: [by_hand(page) for page in pages]) / len(pages) / bare,
     }
@@ -69,7 +69,9 @@ def measure_cost(sites: dict[Path, list[bytes]]) -> None:
             f"  median {median(figures.values()):7.1f}  worst {figures[worst]:7.1f} ({worst})"
         )
     if full := [result["discovery"] for folder, result in results.items() if len(sites[folder]) >= SAMPLE]:
-        print(f"  discovery on the {len(full)} sites that have {SAMPLE} pages: {geometric_mean(full):.0f}")
+        print(
+            f"  discovery on the {len(full)} sites that have {SAMPLE} pages: {geometric_mean(full):.0f}, at worst {max(full):.0f}"
+        )
 
 
 def measure_growth() -> None:
@@ -83,7 +85,7 @@ def measure_growth() -> None:
         return cpu(lambda: unrender.discover(pages))
 
     base = seconds(5, 200)
-    print(f"Growth: 10 times the pages cost {seconds(50, 200) / base:.1f} times as much, 100 times", end=" ")
+    print(f"Growth: 3 times the pages cost {seconds(15, 200) / base:.1f} times as much, 100 times", end=" ")
     print(f"{seconds(500, 200) / base:.1f}; pages 10 times as long {seconds(5, 2000) / base:.1f}")
 
 

@@ -350,6 +350,13 @@ def test_many_pages_are_sampled_from_end_to_end():
     assert named(pages).extract(site("th td")[0]) == facts(0) | {"Dimmer": None}
 
 
+@pytest.mark.parametrize("form", ["th td", "colon"])
+def test_a_name_on_one_page_of_many_is_a_field(form):
+    pages = site(form, 40)
+    pages[16] = page(16, FORMS[form](facts(16) | {"Dimmer": "Yes"}))
+    assert named(pages).extract(pages[0]) == facts(0) | {"Dimmer": None}
+
+
 def test_no_pages_is_an_error():
     with pytest.raises(TemplateError, match="needs pages"):
         unrender.discover([])

@@ -1,8 +1,7 @@
 """A template from pages alone, after Shimizu and Aida: what the pages share names what they do not."""
 
 import gc
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 
@@ -16,32 +15,16 @@ from unrender.discovery.matrices import Matrix, matrices_of
 from unrender.discovery.named import named_fields
 from unrender.discovery.records import list_field
 from unrender.discovery.repeats import repeats
+from unrender.discovery.sampling import sample
 from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet, survey
 from unrender.discovery.sightings import Sighting
 from unrender.discovery.unlabelled import unlabelled_fields
-from unrender.errors import TemplateError
-from unrender.page import Page, PageLike
+from unrender.page import Page
 from unrender.page.text import label_key
 from unrender.template.model import Model
 
-MAX_PAGES = 50
-
-
-def sample(pages: Iterable[PageLike]) -> list[Page]:
-    """At most `MAX_PAGES`, spread evenly. The open rule covers the names that only the others have."""
-    if isinstance(pages, bytes | str | os.PathLike | Page):
-        pages = [pages]
-    kept: list[PageLike] = []
-    stride = 1
-    for index, page in enumerate(pages):
-        if index % stride == 0:
-            kept.append(page)
-            if len(kept) > MAX_PAGES:
-                kept, stride = kept[::2], 2 * stride
-    if not kept:
-        raise TemplateError("discovery needs pages: give two or more of one site")
-    return [Page.of(page) for page in kept]
+__all__ = ["discover_model", "sample"]
 
 
 @contextmanager
