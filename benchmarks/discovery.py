@@ -69,9 +69,8 @@ def measure_cost(sites: dict[Path, list[bytes]]) -> None:
             f"  median {median(figures.values()):7.1f}  worst {figures[worst]:7.1f} ({worst})"
         )
     if full := [result["discovery"] for folder, result in results.items() if len(sites[folder]) >= SAMPLE]:
-        print(
-            f"  discovery on the {len(full)} sites that have {SAMPLE} pages: {geometric_mean(full):.0f}, at worst {max(full):.0f}"
-        )
+        mean_of_full = geometric_mean(full)
+        print(f"  discovery on the {len(full)} sites with {SAMPLE} pages: {mean_of_full:.0f}, worst {max(full):.0f}")
 
 
 def measure_growth() -> None:
