@@ -26,6 +26,7 @@ COMMANDS = {
     "crawl": "crawl",
     "similar": "series",
     "cluster": "series",
+    "studio": "studio",
 }
 
 

@@ -1,0 +1,86 @@
+"""How long the studio takes from a click to the redrawn table, in Chromium.
+
+    python -m benchmarks.studio [FOLDER...]
+
+Each FOLDER holds the pages of one template. The values taught are those that discovery offers on the first page.
+"""
+
+import argparse
+import shutil
+import threading
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Locator, Page, sync_playwright
+
+import unrender
+from unrender.studio.server import Studio
+from unrender.studio.session import Session
+
+LOOPBACK_ONLY = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+TAUGHT = 8
+_TIMED_CLICK = """async element => {
+    const start = performance.now();
+    element.click();
+    do await new Promise(requestAnimationFrame); while (document.body.ariaBusy === "true");
+    await new Promise(requestAnimationFrame);
+    return (performance.now() - start) / 1000;
+}"""
+
+
+def clicks(tab: Page) -> dict[str, list[tuple[float, float]]]:
+    """For each kind of click, the seconds that passed and those of the server's CPU."""
+    times = defaultdict(list)
+
+    def click(kind: str, target: Locator) -> None:
+        start = time.process_time()
+        times[kind].append((target.evaluate(_TIMED_CLICK), time.process_time() - start))
+        if (message := tab.locator("#message.error")).count():
+            print(f"  {kind} was refused: {message.inner_text()[:200]}")
+
+    offers = tab.evaluate("fetch('state/0').then(answer => answer.json())")["detail"]["offers"]
+    numbers = [offer["items"][0][0] for offer in offers if offer["items"] and isinstance(offer["value"], str)]
+    shown = (tab.frame_locator("#frame").locator(f'body [data-u-number="{number}"]') for number in numbers)
+    for count, element in enumerate([each for each in shown if each.is_visible()][:TAUGHT]):
+        element.dispatch_event("mouseup")
+        tab.locator("#name").fill(f"field {count}")
+        click("add a field", tab.get_by_role("button", name="Add field"))
+    click("accept all", tab.get_by_role("button", name="Accept all"))
+    for place in range(min(TAUGHT, tab.locator("thead th").count() - 1)):
+        click("open a cell", tab.locator(f"tbody td:nth-of-type({place + 1}):not(.blank, .taught)").first)
+        click("add an example", tab.get_by_role("button", name="This is right"))
+    click("undo", tab.get_by_role("button", name="Undo"))
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folders", nargs="*", default=[str(Path(__file__).parents[1] / "examples/teas/pages")])
+    for folder in parser.parse_args().folders:
+        with TemporaryDirectory() as scratch, sync_playwright() as driver:
+            start = time.perf_counter()
+            studio = Studio(Session([folder], Path(scratch, "template.json")))
+            print(f"{folder}: {len(studio.session.pages)} pages, ready in {time.perf_counter() - start:.2f} s")
+            start = time.process_time()
+            for page in studio.session.pages.values():
+                unrender.Page(page.html).tree  # noqa: B018
+            parse = time.process_time() - start
+            threading.Thread(target=studio.run, daemon=True).start()
+            with driver.chromium.launch(executable_path=shutil.which("chromium"), args=LOOPBACK_ONLY) as browser:
+                tab = browser.new_page(locale="en")
+                tab.goto(studio.url)
+                tab.wait_for_selector("body[aria-busy=false]")
+                for kind, times in clicks(tab).items():
+                    waited, cpu = zip(*times, strict=True)
+                    print(
+                        f"  {kind:<15} median {median(waited):.2f} s, worst {max(waited):.2f} s;"
+                        f" server CPU at worst {max(cpu):.2f} s, or {max(cpu) / parse:.0f} parses of all pages"
+                    )
+            studio.server.should_exit = True
+
+
+if __name__ == "__main__":
+    main()

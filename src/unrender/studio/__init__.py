@@ -1,0 +1,1 @@
+"""The studio: a local web page on which fields are taught by pointing at them."""

@@ -1,0 +1,45 @@
+export const $ = (id) => document.getElementById(id);
+
+/** An element. Strings become text nodes, so that nothing from a page is ever read as markup. */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, ...children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+
+const ICONS = {
+  previous: "M10 3 5 8l5 5",
+  next: "m6 3 5 5-5 5",
+  close: "m4 4 8 8m0-8-8 8",
+  accept: "m3 8.5 3.2 3.2L13 5",
+  rename: "m3 13 .7-3L11 2.7 13.3 5 6 12.3zM9.5 4.2l2.3 2.3",
+  theme: "M8 2.5a5.5 5.5 0 1 0 5.5 6.2A4.5 4.5 0 0 1 8 2.5z",
+};
+
+export function iconButton(icon, label, onclick, attributes = {}) {
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 16 16");
+  path.setAttribute("d", ICONS[icon]);
+  svg.append(path);
+  return button(svg, onclick, { class: "icon", title: label, "aria-label": label, ...attributes });
+}
+
+/** Redraws without losing the keyboard's place: the element with the same `data-key` gets the focus again. */
+export function keepingFocus(draw) {
+  const key = document.activeElement?.dataset.key;
+  draw();
+  if (key) document.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+/** Enter also ends the composing of Japanese text, which is no command. */
+export const isEnter = (event) => event.key === "Enter" && !event.isComposing && event.keyCode !== 229;

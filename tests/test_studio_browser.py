@@ -1,0 +1,222 @@
+"""The studio in Chromium, which can reach nothing but 127.0.0.1."""
+
+import json
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+from test_studio import TEAS, run, running
+
+playwright = pytest.importorskip("playwright.sync_api", reason="needs the extra `browser`")
+expect = playwright.expect
+
+LOOPBACK_ONLY = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        programs = [*map(shutil.which, ("chromium", "chromium-browser")), driver.chromium.executable_path]
+        if not (program := next((each for each in programs if each and Path(each).exists()), None)):
+            pytest.skip("needs Chromium")
+        with driver.chromium.launch(executable_path=program, args=LOOPBACK_ONLY) as browser:
+            yield browser
+
+
+@pytest.fixture
+def tab(browser):
+    expect.set_options(timeout=20_000)
+    with browser.new_context(viewport={"width": 1440, "height": 900}, locale="en-GB") as context:
+        tab, faults = context.new_page(), []
+        tab.on("pageerror", lambda error: faults.append(error))
+        yield tab
+    assert not faults
+
+
+def settled(tab):
+    expect(tab.locator("body")).to_have_attribute("aria-busy", "false")
+
+
+def visit(tab, client):
+    tab.goto(str(client.base_url))
+    settled(tab)
+    return tab.frame_locator("#frame")
+
+
+def press(tab, name):
+    tab.get_by_role("button", name=name, exact=True).click()
+    settled(tab)
+
+
+def name_it(tab, name):
+    tab.keyboard.type(name)
+    tab.keyboard.press("Enter")
+    settled(tab)
+
+
+def cell(tab, page, place):
+    return tab.locator("tbody tr", has_text=page).locator("td").nth(place)
+
+
+def drag_over(tab, element, text):
+    left, right, middle = element.evaluate(
+        """(element, text) => {
+            const node = [...element.childNodes].find(node => node.data?.includes(text)), range = new Range();
+            range.setStart(node, node.data.indexOf(text));
+            range.setEnd(node, range.startOffset + text.length);
+            const box = range.getBoundingClientRect(), frame = frameElement.getBoundingClientRect();
+            return [frame.x + box.left + 1, frame.x + box.right - 1, frame.y + box.top + box.height / 2];
+        }""",
+        text,
+    )
+    # Playwright's own drag waits for a timer in every frame, and none runs in the sandbox.
+    chromium = tab.context.new_cdp_session(tab)
+    for kind, x in ("mousePressed", left), ("mouseMoved", right), ("mouseReleased", right):
+        chromium.send(
+            "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": middle, "button": "left", "clickCount": 1}
+        )
+
+
+def downloaded(tab):
+    press(tab, "Download")
+    with tab.expect_download() as download:
+        press(tab, "JSON")
+    return json.loads(download.value.path().read_bytes())
+
+
+def test_a_page_runs_nothing_and_requests_nothing(tab, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other:  # a bare socket also sees connections that send nothing
+        far = f"http://127.0.0.1:{other.getsockname()[1]}"
+        ran = "top.document.title = 'ran'"
+        (tmp_path / "site/items").mkdir(parents=True)
+        (tmp_path / "site/near.css").write_text(f"@import '{far}/i.css'; h1 {{ color: red; background: url({far}/b) }}")
+        (tmp_path / "site/root.css").write_text("h1 { margin-top: 7px }")
+        (tmp_path / "site/items/1.html").write_text(
+            f"""<base href="{far}/"><meta http-equiv=refresh content="0; {far}/r"><link rel=preconnect href="{far}">
+            <link rel=stylesheet href="{far}/s.css"><link rel=prefetch href="{far}/p"><link rel=icon href="{far}/i">
+            <link rel=stylesheet href="../near.css"><link rel=stylesheet href="/root.css">
+            <style>@font-face {{ font-family: f; src: url({far}/f) }} h1 {{ font-family: f; font-size: 40px }}</style>
+            <script>{ran}</script><script src="{far}/s.js"></script><body onload="{ran}" background="{far}/g">
+            <h1 style="padding-left: 9px" onclick="{ran}">&lt;img src="{far}/t" onerror="{ran}"&gt;</h1>
+            <img src="{far}/a.png" srcset="{far}/b.png 1x" onerror="{ran}" name=querySelector>
+            <a id=far href="{far}/link" ping="{far}/ping" target=_top>away</a> <a id=js href="javascript:{ran}">go</a>
+            <form action="{far}/form"><button>send</button><input type=image src="{far}/in"></form>
+            <iframe src="{far}/frame"></iframe><iframe srcdoc="<img src={far}/d>"></iframe><embed src="{far}/e">
+            <object data="{far}/o"></object><video poster="{far}/v" autoplay><source src="{far}/v.mp4"></video>
+            <svg><image href="{far}/svg"/><script>{ran}</script></svg><noscript><img src="{far}/n"></noscript>"""
+        )
+        with running(tmp_path / "site", tmp_path / "t.json") as client:
+            page = visit(tab, client)
+            for css in "#far", "#js", "button", "h1":
+                page.locator(css).click()
+            name_it(tab, "<b>title</b>")
+            expect(cell(tab, "1.html", 0)).to_contain_text("<img src=")
+            styles = {"color": "rgb(255, 0, 0)", "margin-top": "7px", "font-size": "40px", "padding-left": "9px"}
+            for name, value in styles.items():
+                expect(page.locator("h1")).to_have_css(name, value)
+            assert tab.title() == "unrender studio"
+            tab.goto(f"{client.base_url}show/0")  # outside its frame, the page is as harmless
+            tab.locator("#far").click()
+            assert tab.title() == ""
+        other.settimeout(0.5)
+        with pytest.raises(TimeoutError):
+            other.accept()
+        tab.goto("about:blank")  # the same browser does reach that server when nothing holds it back
+        tab.goto((tmp_path / "site/items/1.html").as_uri(), wait_until="commit")
+        other.settimeout(20)
+        other.accept()[0].close()
+
+
+def test_teach_correct_save_and_extract_the_same(tab, tmp_path):
+    pages = shutil.copytree(TEAS, tmp_path / "pages")
+    sale = pages / "harbour-smoke.html"
+    sale.write_text(sale.read_text("utf-8").replace("£8.90</b>", "£8.90</b> <ins>£6.00</ins>"), "utf-8")
+    with running(pages, tmp_path / "teas.json") as client:
+        page = visit(tab, client)
+        page.locator("h1").click()
+        name_it(tab, "name")
+        page.locator(".offer b").click()
+        name_it(tab, "price")
+        drag_over(tab, page.get_by_text("Darjeeling, India"), "India")
+        name_it(tab, "country")
+        page.get_by_text("muscatel").click()
+        name_it(tab, "notes")
+        page.get_by_text("apricot").click()
+        press(tab, "Make “notes” a list of 3")
+        expect(tab.locator("tbody tr").first).to_contain_text("does not fit")
+
+        cell(tab, "harbour-smoke", 1).click()
+        settled(tab)
+        expect(page.locator("[data-u-active]")).to_have_text("£8.90")
+        expect(tab.locator(".reason")).to_contain_text("Confidence")
+        page.locator("ins").click()
+        press(tab, "Use as “price”")
+        expect(cell(tab, "harbour-smoke", 1)).to_have_text("£6.00")
+        press(tab, "Undo")
+        expect(cell(tab, "harbour-smoke", 1)).to_have_text("£8.90")
+        page.locator("ins").click()
+        tab.keyboard.press("Enter")
+        settled(tab)
+        tab.reload()
+        expect(cell(tab, "harbour-smoke", 1)).to_have_text("£6.00")
+        expect(page.locator("h1")).to_have_text("Harbour Smoke")
+
+        press(tab, "Save template")
+        records = downloaded(tab)
+    assert run("extract", tmp_path / "teas.json", pages) == records
+    assert records[1]["price"] == "£6.00"
+    assert records[-2] == {
+        "_page": str(pages / "silver-heron.html"),
+        "name": "Silver Heron",
+        "price": "£18.50",
+        "country": "China",
+        "notes": ["melon", "hay", "honey", "cream"],
+    }
+
+
+def test_addresses_and_repeated_records(tab, tmp_path):
+    with running(TEAS, tmp_path / "teas.json") as client:
+        page = visit(tab, client)
+        page.locator("img").click()
+        name_it(tab, "picture")
+        page.locator(".grower a").click()
+        press(tab, "Link")
+        tab.locator("#name").fill("grower")
+        press(tab, "Add field")
+        page.get_by_text("Pouch, 100 g").click()
+        name_it(tab, "pack")
+        page.get_by_text("Tin, 200 g").click()
+        press(tab, "Make “pack” a list of 3")
+        page.get_by_text("£56.00").click()
+        tab.keyboard.type("cost")
+        press(tab, "Add as a column of “pack”")
+        record = downloaded(tab)[-2]
+    assert (record["picture"], record["grower"]) == ("assets/white.svg", "/growers/old-bridge-cooperative")
+    assert record["items"] == [{"pack": "Tin, 125 g", "cost": "£42.55"}, {"pack": "Box, 400 g", "cost": "£120.25"}]
+
+
+def test_the_keyboard_alone_teaches_and_the_studio_speaks_japanese(tab, tmp_path):
+    with running(TEAS, tmp_path / "teas.json") as client:
+        page = visit(tab, client)
+        press(tab, "日本語")
+        for key in "p", *["ArrowDown"] * 6, "Enter":
+            tab.keyboard.press(key)
+        tab.keyboard.insert_text("品名")
+        name_it(tab, "")
+        expect(cell(tab, "silver-heron", 0)).to_have_text("Silver Heron")
+        tab.keyboard.press("]")
+        expect(page.locator("h1")).to_have_text("Harbour Smoke")
+        tab.locator("tbody [tabindex]").focus()
+        for key in "ArrowRight", "Enter":
+            tab.keyboard.press(key)
+        expect(tab.locator("#misfit")).to_contain_text("テンプレートに合いません")
+    press(tab, "元に戻す")
+    expect(tab.locator("#message")).to_contain_text("スタジオが応答しません")
