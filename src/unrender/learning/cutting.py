@@ -14,8 +14,9 @@ Parts = tuple[dict[str, Any], float]
 """Some of a cut's parts, and their doubt."""
 
 _TOKEN = re.compile(r"\s*(?:\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[一-鿿]+|\S)\s*")
+_MID_NUMBER = re.compile(r"\d[.,]\d")
 _ITEM_SEPARATORS = (" ", ",", "/", "|", " - ", "・", "、", ";")
-_LIST_SEPARATORS = ("\n", "、", "，", ", ", " / ", "／", ";", "|", "・", ",", "/", "·", "•")
+_LIST_SEPARATORS = ("\n", "、", "，", ", ", " / ", "／", ";", "|", "・", ",", "/", " · ", "•")
 _MAX_DELIMITER = 40
 
 
@@ -92,6 +93,8 @@ def value_cuts(text: str, spelling: str, *, delimited: bool) -> Iterator[tuple[C
         for left, right, lines in _around(text, start, end):
             starts = _starts(left)
             more = 0.6 * delimited
+            if _MID_NUMBER.search(text[max(start - 2, 0) : start + 1]) or _MID_NUMBER.search(text[end - 1 : end + 2]):
+                lines = [(line, doubt + 1.0) for line, doubt in lines]
             yield from _combined(lines, starts, [(part, doubt + more * bool(part)) for part, doubt in _ends(right)])
             value = text[start:end]
             if (left + right).strip() or not delimited:

@@ -1,17 +1,20 @@
 """From the occurrences of an example's value to every rule that gives it back, each with its output on all scopes."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from unrender.learning.cutting import cut_doubt, is_label, list_cuts, value_cuts
+from unrender.learning.labels import Label
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators, Way
 from unrender.learning.narrowing import narrowed
+from unrender.learning.rank import Candidate, Ranking
 from unrender.learning.scopes import Scope
+from unrender.learning.vocabulary import vocabulary
 from unrender.learning.wanted import Output, Wanted, names_field
 from unrender.learning.witness import Witness
 from unrender.page.text import BREAKING, fold
@@ -20,22 +23,11 @@ from unrender.template.fill import tidy
 from unrender.template.model import Cut, Rule
 from unrender.template.reader import opening_of, take
 
-_CUTS = 10
+_CUTS = 8
+_BACKUP_MARGIN = 0.7
 _MAX_CUT_TEXT = 3000
 _MAX_READ = 80
 _MAX_ITEMS = 20_000
-
-
-@dataclass(slots=True, eq=False)
-class Candidate:
-    rule: Rule
-    doubt: float
-    spot: Spot
-    way: Way
-    outputs: list[Output]
-    foreign: list[bool]
-    """For each scope, whether what was found there shows signs of being something else."""
-    distinct: bool = False
 
 
 class Source(NamedTuple):
@@ -51,68 +43,110 @@ Found = list[tuple[Element, ...]]
 
 
 class Proposer:
-    def __init__(self, locators: Locators, wanted: Wanted, name: str, *, many: bool) -> None:
+    """Hands candidates to the ranking, the least doubtful first, for as long as one could still matter."""
+
+    def __init__(self, locators: Locators, ranking: Ranking, wanted: Wanted, name: str) -> None:
         self.locators = locators
+        self.ranking = ranking
         self.scopes = locators.series.scopes
         self.wanted = wanted
         self.here = self.scopes.index(wanted.scope)
         self.name = name
-        self.many = many
-        self._taken: dict[tuple[Cut | None, str], list[str]] = {}
+        self.many = ranking.many
+        self._values: dict[Rule, dict[Element, list[str]]] = defaultdict(dict)
 
-    def candidates(self, spot: Spot, doubt: float) -> Iterator[Candidate]:
-        sources = [(source, self._readings(source, spot)) for source in self._sources(spot)]
-        plans = [(source, readings, self._ways(source, spot)) for source, readings in sources if readings]
-        labels = [(way.doubt, way.label) for _, _, ways in plans for way in ways if way.label]
-        witness = Witness(self.wanted.scope, spot, min(labels, default=(0, ""))[1], self.scopes)
-        for source, readings, ways in plans:
-            located = self._distinct_ways(source, readings, ways)
-            if located:
-                kept = self._distinct_readings(readings, located[0][1])
-                for way, found in located:
-                    yield from self._combine(way, found, kept, source, witness, doubt)
+    def propose(self, spot: Spot, doubt: float) -> None:
+        if doubt > self.ranking.limit:
+            return
+        sources = sorted(self._sources(spot), key=lambda source: source.doubt)
+        witness = Witness(self.wanted.scope, spot, self._label(spot, sources), self.scopes)
+        for source in sources:
+            if doubt + source.doubt <= self.ranking.limit and (readings := self._readings(source, spot)):
+                self._at(source, readings, witness, doubt + source.doubt)
+
+    def _label(self, spot: Spot, sources: list[Source]) -> str:
+        """The label that names the spot, if one does."""
+        labels: list[Label | None] = []
+        for source in sources * (spot.shown and not spot.outside):
+            if source.reading.read == "tail":
+                labels.append(self.locators.labels.own(source.element, self.wanted.scope))
+            elif source.doubt < 0.5 and source.reading == spot.reading and source.element != self.wanted.scope.node:
+                labels += self.locators.labels.near(source.element, self.wanted.scope)
+        return min(((label.doubt, label.name) for label in labels if label and label.name), default=(0, ""))[1]
+
+    def _at(self, source: Source, readings: dict[Rule, float], witness: Witness, doubt: float) -> None:
+        least = min(readings.values())
+        labelled = any(reading.cut and is_label(reading.cut.after) for reading in readings)
+        searching = source.reading.json or any(r.cut and (r.cut.after or r.cut.before or r.cut.shape) for r in readings)
+        if doubt + least > self.ranking.limit:
+            return
+        seen: set[object] = set()
+        fruitful: dict[tuple[Element, ...], bool] = {}
+        for way in self._ways(source, witness.spot):
+            # A portable rule is kept as a backup even where it cannot win.
+            limit = self.ranking.limit + _BACKUP_MARGIN * way.portable
+            if doubt + least + (way.doubt / 3 if labelled and len(seen) < 4 else way.doubt) > limit:
+                continue
+            here = self.wanted.scope.find(way.locator)
+            if here not in fruitful:
+                reached = source.element in here[: _MAX_ITEMS if self.many else _MAX_READ if searching else 3]
+                outputs = (
+                    self._outputs(reading, [here], [self.wanted.scope])[0] for reading in islice(readings, _CUTS)
+                )
+                fruitful[here] = reached and any(map(self.wanted.may_be, outputs))
+            if fruitful[here]:
+                found = [scope.find(way.locator) for scope in self.scopes]
+                if not seen and len(readings) > 1:
+                    readings = self._distinct_readings(readings, found, self.ranking.limit - doubt)
+                if (key := (way.kind, way.portable, *found)) not in seen:
+                    seen.add(key)
+                    self._combine(
+                        way, found, readings, witness.against(way, source.element, found), witness.spot, doubt
+                    )
 
     def _combine(
-        self, way: Way, found: Found, readings: dict[Rule, float], source: Source, witness: Witness, doubt: float
-    ) -> Iterator[Candidate]:
+        self, way: Way, found: Found, readings: dict[Rule, float], foreign: list[bool], spot: Spot, doubt: float
+    ) -> None:
         crowded = 0.0 if self.many else sum(len(elements) > 1 for elements in found) / len(found)
-        foreign = witness.against(way, source.element, found)
-        doubt += source.doubt - 0.3 * names_field(way.label, self.name) + 0.8 * (self.many and way.kind == "position")
+        doubt += 0.8 * (self.many and way.kind == "position") - 0.3 * names_field(way.label, self.name)
         for reading, more in readings.items():
-            here = self._output(reading, self.wanted.scope, found[self.here])
+            labelled = reading.cut is not None and is_label(reading.cut.after)
+            # A label in the text finds the value, so the locator matters less.
+            total = doubt + more + (way.doubt / 3 + 0.1 * crowded if labelled else way.doubt + 0.8 * crowded)
+            if total > self.ranking.limit + _BACKUP_MARGIN * way.portable:
+                continue
+            here = self._outputs(reading, [found[self.here]], [self.wanted.scope])[0]
             distinct = self.many and self.wanted.repeats(here)
             missed = self.wanted.misses(tuple(dict.fromkeys(here)) if distinct else here)
-            if missed is None:
-                continue
-            outputs = [self._output(reading, *pair) for pair in zip(self.scopes, found, strict=True)]
-            outputs = [tuple(dict.fromkeys(output)) for output in outputs] if distinct else outputs
-            total = doubt + more + missed + 0.5 * distinct
-            rule = replace(reading, find=way.locator)
-            if reading.cut is not None and is_label(reading.cut.after):  # the label finds it; the locator matters less
-                labelled = Way(way.locator, way.doubt, "label", reading.cut.after)
-                total += way.doubt / 3 + 0.1 * crowded
-                yield Candidate(rule, total, witness.spot, labelled, outputs, [False] * len(found), distinct)
-            else:
-                yield Candidate(rule, total + way.doubt + 0.8 * crowded, witness.spot, way, outputs, foreign, distinct)
+            if missed is not None:
+                outputs = self._outputs(reading, found, self.scopes)
+                outputs = [tuple(dict.fromkeys(output)) for output in outputs] if distinct else outputs
+                rule, total = replace(reading, find=way.locator), total + missed + 0.5 * distinct
+                if labelled and reading.cut:
+                    named = way._replace(kind="label", label=reading.cut.after)
+                    self.ranking.add(Candidate(rule, total, spot, named, outputs, [False] * len(found), distinct))
+                else:
+                    self.ranking.add(Candidate(rule, total, spot, way, outputs, foreign, distinct))
 
     def _sources(self, spot: Spot) -> Iterator[Source]:
         scope = self.wanted.scope
         if not spot.shown or spot.outside:
             yield Source(spot.element, spot.reading, 0.0)
             return
-        text = inner = scope.texts(spot.reading, spot.element)[0]
+        text = inner = scope.reader.texts(spot.reading, spot.element)[0]
         grown = 0
         for level, element in enumerate(lineage(spot.element, scope.node.parent)[:7]):
-            outer = scope.texts(spot.reading, element)[0]
-            grown += outer != text
-            if level and (grown > 1 + self.many or (grown and len(outer) > _MAX_CUT_TEXT and not self.many)):
+            if level and len(element.text) > _MAX_CUT_TEXT * (1 + 10 * self.many) + 2 * len(inner):
+                break
+            outer = scope.reader.texts(spot.reading, element)[0]
+            if (grown := grown + (outer != text)) > 1 + self.many:
                 break
             # An inline tag may hold only the first of several parts, or be missing where there is no link.
             inline = element.tag not in BREAKING and not element.attr("class") and not self.many
             yield Source(element, spot.reading, 0.02 * level + 0.6 * grown + 0.15 * inline)
             text = outer
         if spot.node.parent == spot.element:
-            mixed = scope.texts(Rule(read="own"), spot.element) != [inner]
+            mixed = scope.reader.texts(Rule(read="own"), spot.element) != [inner]
             yield Source(spot.element, Rule(read="own"), 0.15 if mixed else 0.4)
         for node in [spot.node, *lineage(spot.node, scope.node)[:4]]:
             lead = next((e for e in node.previous_siblings if type(e) is Element and opening_of(e)), None)
@@ -121,34 +155,37 @@ class Proposer:
                 yield Source(lead, Rule(read="section"), 0.3)
                 break
 
-    def _take(self, rule: Rule, texts: list[str]) -> list[str]:
-        if rule.cut is None or len(texts) != 1:
-            return take(rule, texts)
-        values = self._taken.get(key := (rule.cut, texts[0]))
-        if values is None:
-            values = self._taken[key] = take(rule, texts)
-        return values
-
-    def _output(self, rule: Rule, scope: Scope, found: Sequence[Element]) -> Output:
-        if self.many:
-            items = [value for element in found[:_MAX_ITEMS] for value in self._take(rule, scope.texts(rule, element))]
-            return tuple(tidy(items, distinct=False, captions=self.wanted.captions))
-        for element in found[:_MAX_READ]:
-            if values := self._take(rule, scope.texts(rule, element)):
-                return (values[0],)
-        return ()
+    def _outputs(self, reading: Rule, found: Found, scopes: Sequence[Scope]) -> list[Output]:
+        known = self._values[reading]
+        outputs: list[Output] = []
+        for scope, elements in zip(scopes, found, strict=True):
+            items: list[str] = []
+            for element in elements[: _MAX_ITEMS if self.many else _MAX_READ]:
+                if element not in known:
+                    known[element] = scope.reader.read(reading, element)
+                items += known[element]
+                if items and not self.many:
+                    break
+            outputs.append(
+                tuple(tidy(items, distinct=False, captions=self.wanted.captions) if self.many else items[:1])
+            )
+        return outputs
 
     def _readings(self, source: Source, spot: Spot) -> dict[Rule, float]:
         """The source's reading with each cut that leaves the value, or the first items of the list."""
-        texts = self.wanted.scope.texts(source.reading, source.element)
+        texts = self.wanted.scope.reader.texts(source.reading, source.element)
         text = next((text for text in texts if spot.spelling in fold(text)), "")
         cuts = list(value_cuts(text, spot.spelling, delimited=spot.whole))
         if self.many:
-            cuts += list_cuts(text, [spot.spelling, *map(fold, self.wanted.texts[1:])])
+            whole = 1.0 * (source.element.tag == "a" and source.reading.read == "text")  # a link is one item
+            cuts += [
+                (cut, doubt + whole)
+                for cut, doubt in list_cuts(text, [spot.spelling, *map(fold, self.wanted.texts[1:])])
+            ]
         kept: dict[Rule, float] = {}
         for cut, doubt in sorted(cuts, key=lambda proposed: proposed[1]):
             rule = replace(source.reading, cut=cut)
-            if rule not in kept and [*map(fold, self._take(rule, [text])[:1])] == [spot.spelling]:
+            if rule not in kept and [*map(fold, take(rule, [text])[:1])] == [spot.spelling]:
                 kept[rule] = doubt
         return kept
 
@@ -165,37 +202,30 @@ class Proposer:
         narrower = []
         for way in ways[:12]:
             found = scope.find(way.locator)[: 3 * len(folded) + 10]
-            items = [e for e in found if fold("".join(scope.texts(source.reading, e))) in folded]
+            items = [e for e in found if fold("".join(scope.reader.texts(source.reading, e))) in folded]
             if len(self.wanted.texts) <= len(items) < len(found):
                 locators = narrowed(way.locator, items, [e for e in found if e not in items])
                 narrower += [way._replace(locator=locator, doubt=way.doubt + 0.5) for locator in locators]
         return ways + narrower
 
-    def _distinct_ways(self, source: Source, readings: dict[Rule, float], ways: list[Way]) -> list[tuple[Way, Found]]:
-        """The ways that can give the example back, less those that find the same as a better one of their kind."""
-        searching = source.reading.json or any(r.cut and (r.cut.after or r.cut.before or r.cut.shape) for r in readings)
-        distinct: dict[object, tuple[Way, Found]] = {}
-        fruitful: dict[tuple[Element, ...], bool] = {}
-        for way in sorted(ways, key=lambda way: way.doubt):
-            here = self.wanted.scope.find(way.locator)
-            if here not in fruitful:
-                reached = self.many or source.element in here[: _MAX_READ if searching else 3]
-                outputs = (self._output(reading, self.wanted.scope, here) for reading in islice(readings, _CUTS))
-                fruitful[here] = reached and any(self.wanted.may_be(output) for output in outputs)
-            if fruitful[here]:
-                found = [scope.find(way.locator) for scope in self.scopes]
-                distinct.setdefault((way.kind, way.portable, *found), (way, found))
-        return list(distinct.values())
-
-    def _distinct_readings(self, readings: dict[Rule, float], found: Found) -> dict[Rule, float]:
+    def _distinct_readings(self, readings: dict[Rule, float], found: Found, limit: float) -> dict[Rule, float]:
         """The cuts, tried where the best locator leads: the simplest of those that do alike, and the most fruitful."""
-        pairs = list(zip(self.scopes, found, strict=True))
         distinct: dict[tuple[Output, ...], tuple[float, Rule, float]] = {}
-        for reading, doubt in islice(readings.items(), 80):
-            outputs = tuple(self._output(reading, *pair) for pair in pairs)
-            if reading.cut is not None:
-                texts = ["\n".join(scope.texts(reading, found[0])) if found else "" for scope, found in pairs]
-                doubt += cut_doubt(reading.cut, texts, outputs, self.wanted.texts[0])
+        first = next(iter(readings))
+        texts = [
+            "\n".join(scope.reader.texts(first, elements[0])) if elements else ""
+            for scope, elements in zip(self.scopes, found, strict=True)
+        ]
+        if not self.many and (words := vocabulary(self.wanted.texts[0], texts)):
+            readings = {replace(first, cut=Cut(words=words)): 1.0, **readings}
+        for reading, doubt in islice(readings.items(), 60):
+            if distinct and doubt > limit:
+                break
+            outputs = tuple(self._outputs(reading, found, self.scopes))
+            doubt += cut_doubt(reading.cut, texts, outputs, self.wanted.texts[0]) if reading.cut else 0
             if outputs not in distinct or doubt < distinct[outputs][2]:
                 distinct[outputs] = doubt - 2 * sum(map(bool, outputs)) / len(outputs), reading, doubt
-        return {reading: doubt for _, reading, doubt in sorted(distinct.values(), key=lambda kept: kept[0])[:_CUTS]}
+            if all(outputs):
+                limit = min(limit, doubt + 1.2)
+        kept = sorted(distinct.values(), key=lambda kept: kept[0])[:_CUTS]
+        return {reading: doubt for _, reading, doubt in kept}

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from unrender.learning.propose import Candidate
+from unrender.learning.locate import Spot
+from unrender.learning.locators import Way
 from unrender.learning.scopes import Series, spread
 from unrender.learning.wanted import Output, Wanted
 from unrender.template.likeness import worth
@@ -23,9 +24,23 @@ _AGREEMENT = 1.5
 _FOREIGN = 6.0
 _CONSTANT = 1.5
 _RESIDUE = 0.8
+_SEVERAL = 0.8
+_MARGIN = 0.6
 _SHARPNESS = 1.5
 _ALTERNATIVES = 3
-_CONTENDERS = 150
+_CONTENDERS = 60
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    rule: Rule
+    doubt: float
+    spot: Spot
+    way: Way
+    outputs: list[Output]
+    foreign: list[bool]
+    """For each scope, whether what was found there shows signs of being something else."""
+    distinct: bool = False
 
 
 @dataclass
@@ -56,6 +71,15 @@ class Ranking:
         self.samples = [text for wanted in taught if wanted for text in wanted.texts[:8]]
         self._varies = min(series.showing(text) or 0 for text in self.samples) < 0.8
         self._worths: dict[Output, float] = {(): 0.0}
+        self.scores: dict[Candidate, float] = {}
+        self.limit = math.inf
+        """A rule with more doubt than this can neither win nor sway the vote."""
+        siblings = sum(wanted is None for wanted in taught)
+        self._trust = siblings / (siblings + 0.7)
+
+    def add(self, candidate: Candidate) -> None:
+        self.scores[candidate] = score = self._score(candidate)
+        self.limit = min(self.limit, self._trust * (_COVERAGE + _SEVERAL * self.many) - score + _MARGIN)
 
     def _worth(self, output: Output) -> float:
         if output not in self._worths:
@@ -83,13 +107,15 @@ class Ranking:
             worths = [(0.6 + each) / 1.6 for each in worths]
         if candidate.rule.cut and candidate.rule.cut.shape:  # it looks right by construction
             worths = [min(each, 0.85) for each in worths]
-        evidence = _COVERAGE * sum(worths) / len(seen)
+        # Most fields are on every page; of the others, one is about as likely to be rare as common.
+        coverage = len(worths) / len(seen)
+        evidence = _COVERAGE * (0.7 * coverage**0.6 + 0.3 * coverage**3) * sum(worths) / max(len(worths), 1)
         evidence -= _FOREIGN * (sum(foreign and bool(output) for output, foreign in seen) / len(seen)) ** 0.5
         if given and len(set(filter(None, candidate.outputs))) == 1:
             evidence -= _CONSTANT * len(given) / len(seen)
         evidence -= _RESIDUE * self._has_residue(given)
-        evidence += 0.8 * (self.many and any(len(output) > 1 for output in candidate.outputs))
-        return score + evidence * len(seen) / (len(seen) + 0.7)
+        evidence += _SEVERAL * (self.many and any(len(output) > 1 for output in candidate.outputs))
+        return score + evidence * self._trust
 
     def _has_residue(self, outputs: list[Output]) -> bool:
         """Whether most values begin or end with a word that the example's does not: a caption or a link came along."""
@@ -100,8 +126,8 @@ class Ranking:
                     return True
         return False
 
-    def choose(self, candidates: Sequence[Candidate]) -> Choice:
-        scores = _best_first({candidate: self._score(candidate) for candidate in candidates})
+    def choose(self) -> Choice:
+        scores = _best_first(self.scores)
         contenders = list(scores)[:_CONTENDERS]
         votes = self._vote({candidate: scores[candidate] for candidate in contenders})
         for candidate in contenders:
@@ -154,6 +180,7 @@ class Ranking:
         differed = sum(old != new for old, new in both) / max(len(both), 1)
         # A plain rule that has read the same as the others on several pages is the value in another layout.
         confirmed = len(agreed) >= 3 and not differed and candidate.doubt < choice.rules[0].doubt + 1.5
+        confirmed &= len(added) < 2 or len({candidate.outputs[number] for number in added}) > 1  # not "none given"
         gain = 0.0
         for number in added:
             new, wanted = candidate.outputs[number], self.taught[number]
@@ -162,7 +189,7 @@ class Ranking:
             elif confirmed and not candidate.foreign[number] and self._worth(new) > 0.5:
                 gain += 0.8
             else:
-                gain += 2 * choice.votes[number][new] - 1 - 2 * differed
+                gain += 2 * choice.votes[number][new] - 1.2 - 2 * differed
         return max(gain, 0.0)
 
 

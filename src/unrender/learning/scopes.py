@@ -10,7 +10,7 @@ from unrender.learning.locate import Haystack, Spot
 from unrender.page import Page
 from unrender.page.text import label_key
 from unrender.page.tree import Element, Node
-from unrender.template.model import Locator, Rule
+from unrender.template.model import Locator
 from unrender.template.reader import Reader
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ def spread(items: Sequence[T], count: int) -> list[T]:
 
 
 class Scope:
-    """A page or a unit. Thousands of rules share few locators and texts, so both are remembered."""
+    """A page or a unit. Many rules share a locator, and many locators their first steps, so what they find is remembered."""
 
     def __init__(
         self, reader: Reader, node: Node | None = None, outer: "Scope | None" = None, holder: Element | None = None
@@ -32,11 +32,11 @@ class Scope:
         self.reader = reader
         self.node: Any = reader.tree if node is None else node
         self.outer = outer or self
+        self.page: Scope = outer.page if outer else self
         self.holder = holder
         """For a unit, the element in the outer scope that it is, or was cut from."""
         self.units: dict[tuple[Element, str, str], list[Scope]] = {}
         self._found: dict[Locator, tuple[Element, ...]] = {}
-        self._texts: dict[tuple[Element, str, str, tuple[str, ...]], list[str]] = {}
 
     @cached_property
     def haystack(self) -> Haystack:
@@ -47,11 +47,8 @@ class Scope:
         found = self.haystack.spots(value)
         if self.outer is self or any(spot.whole for spot in found):
             return found
-        page = self.outer
-        while page.outer is not page:
-            page = page.outer
-        place = page.haystack.places.get(self.reader.origin(self.node), 0)
-        before = [spot for spot in page.haystack.spots(value) if spot.place < place and (spot.whole or not found)]
+        place = self.page.haystack.places.get(self.reader.origin(self.node), 0)
+        before = [spot for spot in self.page.haystack.spots(value) if spot.place < place and (spot.whole or not found)]
         return found + [replace(spot, outside=True) for spot in before[-2:]]
 
     @cached_property
@@ -68,14 +65,9 @@ class Scope:
     def find(self, locator: Locator) -> tuple[Element, ...]:
         found = self._found.get(locator)
         if found is None:
-            found = self._found[locator] = tuple(self.reader.find(locator, self.node))
+            starts = self.find(locator[:-1]) if len(locator) > 1 else (self.node,)
+            found = self._found[locator] = tuple(self.reader.advance(locator[-1], starts) if locator else starts)
         return found
-
-    def texts(self, rule: Rule, element: Element) -> list[str]:
-        texts = self._texts.get(key := (element, rule.read, rule.attribute, rule.json))
-        if texts is None:
-            texts = self._texts[key] = self.reader.texts(rule, element)
-        return texts
 
 
 class Series:

@@ -1,11 +1,12 @@
 """Learning one field that is a text or a list of texts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators
-from unrender.learning.propose import Candidate, Proposer
+from unrender.learning.propose import Proposer
 from unrender.learning.rank import Choice, Ranking
 from unrender.learning.wanted import Output, Wanted
 from unrender.template.model import Rule, Value
@@ -30,20 +31,17 @@ def learn_value(
     many: bool,
 ) -> Learned:
     """`taught` and `company` have an entry for each scope. The chosen spot is added to `taken`."""
-    candidates: dict[Rule, Candidate] = {}
-    choice = None
     shown = [(number, wanted) for number, wanted in enumerate(taught) if wanted and wanted.texts]
+    ranking = Ranking(locators.series, taught, many=many) if shown else None
+    choice = None
     for number, wanted in shown:
         # Further examples propose only what the first ones leave unexplained.
-        if choice is None or wanted.misses(choice.outputs[number]) is None:
-            proposer = Proposer(locators, wanted, name, many=many)
-            spots = wanted.likely_spots(name, company[number], taken)
-            for candidate in (candidate for spot in spots for candidate in proposer.candidates(*spot)):
-                if candidate.rule not in candidates or candidate.doubt < candidates[candidate.rule].doubt:
-                    candidates[candidate.rule] = candidate
-            choice = (
-                Ranking(locators.series, taught, many=many).choose(list(candidates.values())) if candidates else None
-            )
+        if ranking and (choice is None or wanted.misses(choice.outputs[number]) is None):
+            ranking.limit = math.inf
+            proposer = Proposer(locators, ranking, wanted, name)
+            for spot, doubt in wanted.likely_spots(name, company[number], taken):
+                proposer.propose(spot, doubt)
+            choice = ranking.choose() if ranking.scores else None
     if choice is None:
         if many and shown and len(shown[0][1].texts) > 1:
             return _gathered(name, shown[0], len(taught), locators, company, taken)

@@ -26,7 +26,8 @@ class Grid:
     def __init__(self, table: Element) -> None:
         self.lines: list[Element] = _ROWS(table)  # type: ignore[assignment]
         self.rows: list[list[Element | None]] = [cells_of(line) for line in self.lines]  # type: ignore[misc]
-        if table.select_one("[rowspan], [colspan]") is not None:
+        self.spans_rows = table.select_one("[rowspan]") is not None
+        if self.spans_rows or table.select_one("[colspan]") is not None:
             self._spread()
         self._columns: dict[tuple[str, ...], tuple[int, int] | None] = {}
 

@@ -12,6 +12,9 @@ _MARKS = {"9": rf"(?<!\d){_NUMBER}", "a": rf"(?<![A-Za-zＡ-Ｚａ-ｚ]){_LETTER
 _RUNS = re.compile(f"({_NUMBER})|{_LETTERS}")
 _BRACKETS = {"(": ")", "（": "）", "[": "]", "「": "」"}
 
+words_of = re.compile(r"\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-zÀ-ɏぁ-ヺー]+|\S").findall
+"""A text's runs of one script, and its marks."""
+
 
 def outline(value: str) -> str:
     """The `shape` that finds values like this one."""
@@ -72,5 +75,5 @@ def apply(cut: Cut, text: str) -> list[str]:
     if cut.shape:
         pieces = [match[0] for match in map(_pattern(cut.shape).search, pieces) if match]
     if cut.words:
-        pieces = [min(found, key=piece.index) for piece in pieces if (found := [w for w in cut.words if w in piece])]
+        pieces = [next((word for word in words_of(piece) if word in cut.words), "") for piece in pieces]
     return [value for value in map(collapse, pieces) if value]

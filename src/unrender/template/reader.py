@@ -1,6 +1,6 @@
 """Running rules on one page. The tree is searched by native queries; Python sees only what they find."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
@@ -12,7 +12,7 @@ from unrender.page.grid import Grid
 from unrender.page.text import BREAKING, HEADINGS, RUBY, UNSEEN, collapse, label_key, text_of, text_of_run
 from unrender.page.tree import Element, Node, Text, compile_xpath, lineage
 from unrender.template import cuts
-from unrender.template.model import Locator, Rule, Step
+from unrender.template.model import Locator, Reading, Rule, Step
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
 _BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
@@ -45,6 +45,20 @@ def following(label: Element, *, same_line: bool) -> list[Node]:
     return run
 
 
+def _own_text(element: Element) -> str:
+    pieces = [collapse(node.data).strip(_BETWEEN) for node in element.children if type(node) is Text]
+    return "\n".join(filter(None, pieces))
+
+
+_READINGS: dict[Reading, Callable[[Element], str]] = {
+    "text": text_of,
+    "own": _own_text,
+    "tail": lambda label: text_of_run(following(label, same_line=True)).lstrip(":： "),
+    "section": lambda label: text_of_run(following(label, same_line=False)).lstrip(":： \n"),
+    "unglossed": lambda element: text_of(element, _UNGLOSSED),
+}
+
+
 def json_values(data: Any, keys: Sequence[str]) -> Iterator[str]:
     if isinstance(data, list):
         for item in data:
@@ -60,12 +74,13 @@ def json_values(data: Any, keys: Sequence[str]) -> Iterator[str]:
 
 
 class Reader:
-    """Reads one page, and remembers what several rules share: labels, table grids and embedded JSON."""
+    """Reads one page, and remembers what several rules share: labels, texts, table grids and embedded JSON."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
         self.tree = page.tree
         self._labels: dict[tuple[Node, str, bool], dict[str, list[Element]]] = {}
+        self._texts: dict[tuple[Element, Reading], str] = {}
         self._grids: dict[Element, Grid] = {}
         self._json: dict[Element, Any] = {}
         self._above: dict[str, dict[Element, Element | None]] = {}
@@ -86,11 +101,13 @@ class Reader:
     def find(self, locator: Locator, scope: Node) -> list[Element]:
         found: list[Any] = [scope]
         for step in locator:
-            if len(found) == 1:
-                found = self.move(step, found[0])
-            else:
-                found = list(dict.fromkeys([element for start in found for element in self.move(step, start)]))
+            found = self.advance(step, found)
         return found
+
+    def advance(self, step: Step, starts: Sequence[Node]) -> list[Element]:
+        if len(starts) == 1:
+            return self.move(step, starts[0])
+        return list(dict.fromkeys([element for start in starts for element in self.move(step, start)]))
 
     def move(self, step: Step, start: Any) -> list[Element]:
         if step.label or step.opening:
@@ -162,14 +179,10 @@ class Reader:
             return [self.absolute(value) if value and rule.attribute in LINKS else value]
         if rule.json:
             return list(map(collapse, json_values(self.json(element), rule.json)))
-        if rule.read == "text":
-            return [text_of(element)]
-        if rule.read == "own":
-            pieces = (collapse(node.data) for node in element.children if type(node) is Text)
-            return ["\n".join([kept for piece in pieces if (kept := piece.strip(_BETWEEN))])]
-        if rule.read == "unglossed":
-            return [text_of(element, _UNGLOSSED)]
-        return [text_of_run(following(element, same_line=rule.read == "tail")).lstrip(":： \n")]
+        text = self._texts.get(key := (element, rule.read))
+        if text is None:
+            text = self._texts[key] = _READINGS[rule.read](element)
+        return [text]
 
     def read(self, rule: Rule, element: Element) -> list[str]:
         return take(rule, self.texts(rule, element))
