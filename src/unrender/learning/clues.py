@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from unrender.learning.cutting import is_label, list_cuts, value_cuts
+from unrender.learning.cutting import list_cuts, value_cuts
 from unrender.learning.scopes import Scope, Series, spread
 from unrender.page.blocks import Block, blocks
 from unrender.page.terms import terms
@@ -63,8 +63,8 @@ class Clues:
         return Clue(heading, distance, block.path, tuple(terms(block.text[:400]).elements())[:_TERMS], cut)
 
     def _heading(self, name: str, found: list[Block], keys: list[str], place: int, cut: Cut | None) -> tuple[str, int]:
-        if cut is not None and is_label(cut.after):
-            return cut.after, 0
+        if label := cuts.label_in(cut):
+            return label, 0
         if named := [number for number in range(place) if keys[number] == label_key(name)]:
             if self.exact or place - named[-1] == 1:
                 return found[named[-1]].text, place - named[-1]

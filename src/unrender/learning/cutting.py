@@ -7,7 +7,7 @@ from typing import Any
 
 from unrender.learning.locate import stretches
 from unrender.page.text import fold
-from unrender.template.cuts import outline
+from unrender.template.cuts import label_in, outline
 from unrender.template.model import Cut
 
 Parts = tuple[dict[str, Any], float]
@@ -22,27 +22,23 @@ _MAX_DELIMITER = 40
 
 def _doubt(delimiter: str) -> float:
     """Words make a delimiter telling, a lone space says little, and digits are someone's data."""
-    if any(map(str.isdigit, delimiter)) and not delimiter.rstrip().endswith((":", "：")):
-        return 1.5
-    if is_label(delimiter):
+    if label_in(Cut(after=delimiter)):
         return 0.0
+    if any(map(str.isdigit, delimiter)):
+        return 1.5
     return 0.4 if any(map(str.isalpha, delimiter)) else 0.5 if delimiter.strip() else 0.9
 
 
-def is_label(delimiter: str) -> bool:
-    return delimiter.rstrip(" 「『").endswith((":", "：", "】")) and any(map(str.isalpha, delimiter))
-
-
 def _starts(left: str) -> list[Parts]:
-    if not left.strip():
+    if not (whole := left.strip()):
         return [({}, 0.0)]
+    found: list[Parts] = [({"starts": whole}, _doubt(whole))] * (len(whole) <= _MAX_DELIMITER)
     tokens = _TOKEN.findall(left[-200:])
-    afters = dict.fromkeys(["".join(tokens[-count:]).strip() for count in (1, 2, 3, 4)] + [left.strip()])
-    found: list[Parts] = []
-    for rank, after in enumerate(afters):
-        if len(after) <= _MAX_DELIMITER:
-            # The whole of what leads a line is the surest label: "Price:" also ends "List Price:".
-            found.append(({"after": after}, _doubt(after) + (0 if after == left.strip() else 0.05 + 0.02 * rank)))
+    for count in range(1, min(len(tokens), 5) + 1):
+        # "Price:" also ends "List Price:", so a label is surest whole.
+        halved = count < len(tokens) and tokens[-count - 1].strip().isalpha() and tokens[-count].strip().isalpha()
+        after = "".join(tokens[-count:]).strip()
+        found.append(({"after": after}, _doubt(after) + 0.03 + 0.02 * count + 0.6 * halved))
     return found
 
 
@@ -56,10 +52,11 @@ def _ends(right: str) -> list[Parts]:
     for rank, end in enumerate(dict.fromkeys(delimiters)):
         if len(end) <= _MAX_DELIMITER:
             doubt = _doubt(end) + 0.03 * rank
-            wordy = any(map(str.isalpha, end))
-            found.append(({"before": end}, doubt + 0.1 * (not wordy)))
-            found.append(({"until": end}, doubt + 0.5 * wordy))
-            found.append(({"trim": end}, doubt + 0.5 * wordy + 0.05))
+            # A word after a value names it, so it must be there; a mark only parts it from what may follow.
+            naming = end.lstrip()[:1].isalpha()
+            found.append(({"before": end}, doubt + 0.3 * (not naming)))
+            found.append(({"until": end}, doubt + 0.5 * naming))
+            found.append(({"trim": end}, doubt + 0.5 * naming + 0.05))
     return found
 
 
@@ -70,6 +67,8 @@ def _around(text: str, start: int, end: int) -> Iterator[tuple[str, str, list[Pa
         return
     before, after = text[:start].split("\n"), text[end:].split("\n")
     lines: list[Parts] = [({}, 0.0)]
+    if "\n" not in text and before[0].strip() and not after[0]:  # on another page the value may run on
+        lines.insert(0, ({"unbroken": True}, -0.02))
     if "\n" in text:
         lines.append(({"line": len(before) - 1}, 0.4 if len(before) == 1 else 0.8 + 0.03 * len(before)))
         lines.append(({"line": -len(after)}, 0.8 + 0.03 * len(after)))

@@ -1,13 +1,13 @@
 """Which texts near an element are labels, and how far each can be trusted to name it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from unrender.learning.scopes import Scope
 from unrender.learning.selectors import Selectors, tag_of
-from unrender.page.text import HEADINGS, collapse
+from unrender.page.text import HEADINGS, collapse, fold
 from unrender.page.tree import Element, Node, lineage
 from unrender.template.model import Step
 from unrender.template.reader import opening_of
@@ -30,7 +30,8 @@ class Label(NamedTuple):
 
 
 class Labels:
-    def __init__(self, selectors: Selectors) -> None:
+    def __init__(self, selectors: Selectors, values: Iterable[str]) -> None:
+        self.values = set(map(fold, values))
         self.selectors = selectors
         self.series = selectors.series
         self._doubts: dict[Node, float | None] = {}
@@ -73,7 +74,7 @@ class Labels:
                 yield Label(holder, landing, doubt, label.name if doubt <= 0.5 else "")
 
     def _doubt(self, piece: Node, text: str) -> float | None:
-        if len(text) > MAX_LABEL or not any(map(str.isalpha, text)):
+        if len(text) > MAX_LABEL or not any(map(str.isalpha, text)) or fold(text) in self.values:
             return None
         around = [element for element in lineage(piece)[:4] if opening_of(element) == text]
         tags = {element.tag for element in around}
@@ -83,11 +84,12 @@ class Labels:
         first_cell = any(element.matches("td:first-child") for element in around)
         link = 0.8 * ("a" in tags and not marked)
         if share == 0:  # a label that no other page has may be the example's own data
-            return 0.0 if colon else 0.4 * (not marked) + link if self._among_labels(around) else None
+            return 0.4 * (not marked) + link if self._among_labels(around) else 0.5 if colon else None
         if marked:
             return 0.0
         if share is None:
             return 0.3 + link if first_cell or tags & _STRESSED else None
+        link += 0.5 * any(map(str.isdigit, text))  # "Results 1 to 20"
         if share >= 0.8 or self._among_labels(around):
             return link + (0.1 if first_cell or tags & _STRESSED else 0.5)
         return 1.2 + link - first_cell if share >= 0.3 else None

@@ -12,7 +12,7 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from unrender.learning.examples import Number
-from unrender.page.text import RUBY, UNSEEN, collapse, fold
+from unrender.page.text import GLOSSES, UNSEEN, collapse, fold
 from unrender.page.tree import Element, Node, Text, lineage
 from unrender.template.model import Rule
 from unrender.template.reader import LINKS, Reader
@@ -103,13 +103,13 @@ def _leaves(data: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, 
 class Haystack:
     """A scope's texts, folded and joined, so that a value is found whatever tags cut through it."""
 
-    def __init__(self, reader: Reader, scope: Node, unseen: frozenset[str] = UNSEEN) -> None:
+    def __init__(self, reader: Reader, scope: Node, *, plainly: bool = False) -> None:
         self.reader = reader
         self.scope = scope
         self.pieces: list[Text] = []
         self.places: dict[Node, int] = {scope: 0}
         """For each node, the number of the first piece of text at or after it."""
-        self._reading = Rule() if unseen is UNSEEN else Rule(read="unglossed")
+        self._reading = Rule(read="unglossed") if plainly else Rule()
         self._spots: dict[tuple[str, type], list[Spot]] = {}
         folded = []
         pending = [*reversed(scope.children)]
@@ -117,7 +117,7 @@ class Haystack:
             node = pending.pop()
             if type(node) is Element:
                 self.places[node] = len(self.pieces)
-                if node.tag not in unseen:
+                if node.tag not in UNSEEN and not (plainly and node.matches(GLOSSES)):
                     pending += reversed(node.children)
             elif type(node) is Text and (text := fold(node.data)):
                 self.places[node] = len(self.pieces)
@@ -138,15 +138,15 @@ class Haystack:
     def _spelled(self, value: str) -> list[Spot]:
         spelling = fold(value)
         found = list(self._in_text(spelling))
+        inside = []
         if not found and self._unglossed:
             found = list(self._unglossed._in_text(spelling))
-        shown = any(spot.whole for spot in found)
-        for element, reading, text, folded in self._described if shown else self._described + self._attributes:
-            if reading.attribute in LINKS and fold(self.reader.absolute(value)) == folded:
+        for element, reading, text, folded in self._described if any(s.whole for s in found) else self._everything:
+            if reading.attribute in LINKS and fold(self.reader.absolute(value)) == folded or spelling == folded:
                 found.append(Spot(element, reading, folded, True, self.places[element], element))
-            elif spelling in folded and (spelling == folded or (not shown and _stands_in(text, spelling))):
-                found.append(Spot(element, reading, spelling, spelling == folded, self.places[element], element))
-        return found
+            elif spelling in folded and _stands_in(text, spelling):
+                inside.append(Spot(element, reading, spelling, False, self.places[element], element))
+        return found + [spot for spot in inside if not found or spot.reading.attribute == "content"]
 
     def _in_text(self, spelling: str) -> Iterator[Spot]:
         seen = set()
@@ -162,10 +162,10 @@ class Haystack:
 
     @cached_property
     def _unglossed(self) -> "Haystack | None":
-        """People type a word without the ruby over it."""
-        if self._reading.read == "unglossed" or self.scope.select_one("rt") is None:
+        """People type a word without the ruby over it, and without what is hidden in it."""
+        if self._reading.read == "unglossed" or self.scope.select_one(GLOSSES) is None:
             return None
-        return Haystack(self.reader, self.scope, UNSEEN | RUBY)
+        return Haystack(self.reader, self.scope, plainly=True)
 
     def _entry(self, element: Element, reading: Rule, text: str | None = None) -> tuple[Element, Rule, str, str]:
         text = self.reader.texts(reading, element)[0] if text is None else text
@@ -182,15 +182,19 @@ class Haystack:
         return entries + self._json('script[type="application/ld+json"]')
 
     @cached_property
-    def _attributes(self) -> list[tuple[Element, Rule, str, str]]:
+    def _everything(self) -> list[tuple[Element, Rule, str, str]]:
         described = {(element, reading) for element, reading, _, _ in self._described}
-        return [
-            self._entry(element, reading)
-            for element in self.scope.iter_elements(include_self=True)
-            if element in self.places
-            for name in element.attrs
-            if not name.startswith("on") and (element, reading := Rule(attribute=name)) not in described
-        ] + self._json('script[type="application/json"]')
+        return (
+            self._described
+            + [
+                self._entry(element, reading)
+                for element in self.scope.iter_elements(include_self=True)
+                if element in self.places
+                for name in element.attrs
+                if not name.startswith("on") and (element, reading := Rule(attribute=name)) not in described
+            ]
+            + self._json('script[type="application/json"]')
+        )
 
     def _json(self, css: str) -> list[tuple[Element, Rule, str, str]]:
         return [

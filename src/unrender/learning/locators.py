@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -34,10 +34,10 @@ class Way(NamedTuple):
 
 
 class Locators:
-    def __init__(self, series: Series) -> None:
+    def __init__(self, series: Series, values: Iterable[str]) -> None:
         self.series = series
         self.selectors = Selectors(series)
-        self.labels = Labels(self.selectors)
+        self.labels = Labels(self.selectors, values)
         self._ways: dict[tuple[Element, Scope], list[Way]] = {}
 
     def ways(self, element: Element, scope: Scope) -> list[Way]:

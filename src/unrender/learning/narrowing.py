@@ -13,7 +13,8 @@ def traits(element: Element) -> set[str]:
     """What CSS can say of an element and of its children."""
     found = {f".{escape_identifier(name)}" for name in classes(element)}
     found |= {f"[{escape_identifier(name)}]" for name in element.attrs}
-    for child in children(element)[:30]:
+    for number, child in enumerate(children(element)[:30], 1):
+        found.add(f":has(> :nth-child({number}))")
         found.add(f":has(> {tag_of(child)})")
         found |= {f":has(> .{escape_identifier(name)})" for name in classes(child)}
         found |= {f":has(> * > {tag_of(inner)})" for inner in children(child)[:10]}
@@ -36,4 +37,4 @@ def narrowed(
 
 
 def _plainest(found: set[str]) -> list[str]:
-    return sorted(found, key=lambda trait: (not trait.startswith("."), len(trait), trait))[:1]
+    return sorted(found, key=lambda trait: (not trait.startswith("."), "nth-" in trait, len(trait), trait))[:1]

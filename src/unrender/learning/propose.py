@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from unrender.learning.cutting import cut_doubt, is_label, list_cuts, value_cuts
+from unrender.learning.cutting import cut_doubt, list_cuts, value_cuts
 from unrender.learning.labels import Label
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators, Way
@@ -19,6 +19,7 @@ from unrender.learning.wanted import Output, Wanted, names_field
 from unrender.learning.witness import Witness
 from unrender.page.text import BREAKING, fold
 from unrender.page.tree import Element, lineage
+from unrender.template.cuts import label_in
 from unrender.template.fill import tidy
 from unrender.template.model import Cut, Rule
 from unrender.template.reader import opening_of, take
@@ -72,12 +73,19 @@ class Proposer:
                 labels.append(self.locators.labels.own(source.element, self.wanted.scope))
             elif source.doubt < 0.5 and source.reading == spot.reading and source.element != self.wanted.scope.node:
                 labels += self.locators.labels.near(source.element, self.wanted.scope)
-        return min(((label.doubt, label.name) for label in labels if label and label.name), default=(0, ""))[1]
+        named = [(label.doubt, label.name) for label in labels if label and label.name]
+        if not (spot.whole or named):
+            named = [
+                (d, label) for rule, d in self._readings(sources[0], spot).items() if (label := label_in(rule.cut))
+            ]
+        return min(named, default=(0, ""))[1]
 
     def _at(self, source: Source, readings: dict[Rule, float], witness: Witness, doubt: float) -> None:
         least = min(readings.values())
-        labelled = any(reading.cut and is_label(reading.cut.after) for reading in readings)
-        searching = source.reading.json or any(r.cut and (r.cut.after or r.cut.before or r.cut.shape) for r in readings)
+        labelled = any(label_in(reading.cut) for reading in readings)
+        searching = source.reading.json or any(
+            r.cut and (r.cut.starts or r.cut.after or r.cut.before or r.cut.shape) for r in readings
+        )
         if doubt + least > self.ranking.limit:
             return
         seen: set[object] = set()
@@ -110,7 +118,7 @@ class Proposer:
         crowded = 0.0 if self.many else sum(len(elements) > 1 for elements in found) / len(found)
         doubt += 0.8 * (self.many and way.kind == "position") - 0.3 * names_field(way.label, self.name)
         for reading, more in readings.items():
-            labelled = reading.cut is not None and is_label(reading.cut.after)
+            labelled = label_in(reading.cut)
             # A label in the text finds the value, so the locator matters less.
             total = doubt + more + (way.doubt / 3 + 0.1 * crowded if labelled else way.doubt + 0.8 * crowded)
             if total > self.ranking.limit + _BACKUP_MARGIN * way.portable:
@@ -122,8 +130,8 @@ class Proposer:
                 outputs = self._outputs(reading, found, self.scopes)
                 outputs = [tuple(dict.fromkeys(output)) for output in outputs] if distinct else outputs
                 rule, total = replace(reading, find=way.locator), total + missed + 0.5 * distinct
-                if labelled and reading.cut:
-                    named = way._replace(kind="label", label=reading.cut.after)
+                if labelled:
+                    named = way._replace(kind="label", label=labelled)
                     self.ranking.add(Candidate(rule, total, spot, named, outputs, [False] * len(found), distinct))
                 else:
                     self.ranking.add(Candidate(rule, total, spot, way, outputs, foreign, distinct))

@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -63,10 +64,13 @@ class Choice:
 
 
 class Ranking:
-    def __init__(self, series: Series, taught: Sequence[Wanted | None], *, many: bool) -> None:
+    def __init__(
+        self, series: Series, taught: Sequence[Wanted | None], others: Sequence[set[Output]], *, many: bool
+    ) -> None:
         self.series = series
         self.taught = taught
         """For each scope, its example; None where it has none."""
+        self.others = others
         self.many = many
         self.samples = [text for wanted in taught if wanted for text in wanted.texts[:8]]
         self._varies = min(series.showing(text) or 0 for text in self.samples) < 0.8
@@ -77,7 +81,13 @@ class Ranking:
         siblings = sum(wanted is None for wanted in taught)
         self._trust = siblings / (siblings + 0.7)
 
+    def reopen(self) -> None:
+        self.limit = math.inf
+
     def add(self, candidate: Candidate) -> None:
+        if self.others and is_blind(candidate.rule):
+            theirs = zip(candidate.foreign, candidate.outputs, self.others, strict=True)
+            candidate.foreign = [foreign or output in others for foreign, output, others in theirs]
         self.scores[candidate] = score = self._score(candidate)
         self.limit = min(self.limit, self._trust * (_COVERAGE + _SEVERAL * self.many) - score + _MARGIN)
 
@@ -143,6 +153,10 @@ class Ranking:
             if gains[best] <= 0:
                 break
             choice.add(best)
+        if all(choice.outputs) and len(set(choice.outputs)) > 3 and not choice.rules[0].way.label:
+            # Markup varies more than a sample shows. A label that gave the same every time stands in for it.
+            twins = (c for c in choice.scores if c.way.label and c.outputs == choice.outputs and c not in choice.rules)
+            choice.rules += islice(twins, 1)
         return choice
 
     def _vote(self, scores: dict[Candidate, float]) -> list[dict[Output, float]]:
@@ -191,6 +205,11 @@ class Ranking:
             else:
                 gain += 2 * choice.votes[number][new] - 1.2 - 2 * differed
         return max(gain, 0.0)
+
+
+def is_blind(rule: Rule) -> bool:
+    """Whether the rule takes a line or a part of a text by its number alone."""
+    return rule.cut is not None and (rule.cut.line is not None or rule.cut.item is not None) and not rule.cut.shape
 
 
 def _best_first(scores: dict[Candidate, float]) -> dict[Candidate, float]:

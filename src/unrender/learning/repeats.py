@@ -13,13 +13,13 @@ from unrender.learning.scopes import Scope, spread
 from unrender.learning.selectors import tag_of
 from unrender.page.text import fold
 from unrender.page.tree import Element, Node, children, lineage
-from unrender.template.model import Parting, Units
+from unrender.template.model import Locator, Parting, Step, Units
 from unrender.template.units import parts
 
 _SPOTS = 6
 _LEVELS = 10
 _SAMPLED = 30
-_PARTING_DOUBT = {"": 1.0, "runs": 0.75, "lines": 0.7, "paragraphs": 0.7, "columns": 0.7}
+_PARTING_DOUBT = {"": 1.0, "runs": 0.7, "lines": 0.72, "paragraphs": 0.69, "columns": 0.7}
 
 
 @dataclass
@@ -40,14 +40,22 @@ class Repeat:
             scope.units[key] = [Scope(scope.reader, node, scope, element) for node in nodes]
         return scope.units[key]
 
+    def kindred(self, scope: Scope) -> Locator:
+        """Finds every element at the same path of tags as this one."""
+        steps = [tag_of(element) for element in reversed(lineage(self.element, scope.node))]
+        return (Step(" > ".join([":scope"] * (type(scope.node) is Element) + steps)),) if steps else ()
+
     @cached_property
     def _builds(self) -> list[set[str]]:
         return [_build(unit.node) for unit in self.taught]
 
-    def resembles(self, unit: Scope) -> bool:
-        """Whether a unit is built of about the same tags as a taught one."""
+    def resemblance(self, unit: Scope) -> float:
+        """From 0 to 1, how far a unit is built of the same tags as a taught one."""
         build = _build(unit.node)
-        return any(2 * len(build & taught) >= len(build | taught) for taught in self._builds)
+        return max(len(build & taught) / max(len(build | taught), 1) for taught in self._builds)
+
+    def resembles(self, unit: Scope) -> bool:
+        return self.resemblance(unit) >= 0.5
 
 
 def _build(unit: Node) -> set[str]:
@@ -97,7 +105,7 @@ def find_repeat(locators: Locators, scope: Scope, records: Sequence[Example]) ->
             own = match(repeat.units(scope, repeat.element), records[:1], 0)
             if not own or _cover(own[0], records[0]) < best_score[0] - 0.3:
                 continue
-            units = _kindred(repeat, scope)
+            units = [unit for element in scope.find(repeat.kindred(scope)) for unit in repeat.units(scope, element)]
             repeat.taught = own + match(units[units.index(own[0]) + 1 :], records[1:], 0)
             if len(repeat.taught) < len(records):
                 continue
@@ -152,20 +160,12 @@ def _starts(child: Node, spot: Spot, locators: Locators) -> Iterator[str]:
             yield from (f"{tag_of(first)}:nth-of-type({period}n+{place + 1})" for period in (2, 3))
 
 
-def _kindred(repeat: Repeat, scope: Scope) -> list[Scope]:
-    """The units at the same path as the first."""
-    chain = lineage(repeat.element, scope.node)
-    steps = [tag_of(element) for element in chain]
-    start = [":scope"] if type(scope.node) is Element else []
-    elements = scope.node.select(" > ".join(start + steps[::-1])) if steps else [repeat.element]
-    return [unit for element in elements for unit in repeat.units(scope, element)]
-
-
 def _recurrence(repeat: Repeat, units: list[Scope]) -> float:
     """About how many records there are, less for a unit of a rarer kind or one that skips between the taught."""
     first, last = units.index(repeat.taught[0]), units.index(repeat.taught[-1])
     sample = spread(units[first:], _SAMPLED)
-    count = (len(units) - first) * sum(map(repeat.resembles, sample)) / len(sample)
+    # A record cut in two gives two units, but each is only half like the taught.
+    count = (len(units) - first) * sum(repeat.resemblance(unit) ** 2 for unit in sample) / len(sample)
     between = [unit for unit in units[first:last][:_SAMPLED] if unit not in repeat.taught and repeat.resembles(unit)]
     count /= 1 + len(between) / len(repeat.taught) * 2
     if len(repeat.taught) == 1 and not repeat.part and repeat.element.closest("table") is not None:

@@ -56,6 +56,10 @@ class Scope:
         return frozenset(self.node.stripped_strings)
 
     @cached_property
+    def text(self) -> str:
+        return "\n".join(self.strings)
+
+    @cached_property
     def labels(self) -> frozenset[str]:
         return frozenset([label_key(text) for text in self.strings if len(text) < 80])
 

@@ -1,79 +1,82 @@
 """Learning one field that is a text or a list of texts."""
 
-import math
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from unrender.errors import AmbiguityWarning
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators
 from unrender.learning.propose import Proposer
-from unrender.learning.rank import Choice, Ranking
+from unrender.learning.rank import Candidate, Choice, Ranking
 from unrender.learning.wanted import Output, Wanted
 from unrender.template.model import Rule, Value
+from unrender.template.wording import rule_words
 
 _BACKUPS = 3
+_GATHERED = 12
+_UNSETTLED = 0.55
 
 
 @dataclass
-class Learned:
-    value: Value
-    outputs: list[Output]
-    choice: Choice | None = None
+class Lesson:
+    """What there is to learn one field from. Lists have an entry for each scope."""
+
+    name: str
+    taught: Sequence[Wanted | None]
+    many: bool
+    company: Sequence[Sequence[int]]
+    """The places of the record's other values."""
+    taken: Sequence[Spot] = ()
+    """Where other fields stand."""
+    others: Sequence[set[Output]] = field(default_factory=list)
+    """What other fields give."""
+
+    @property
+    def shown(self) -> list[tuple[int, Wanted]]:
+        return [(number, wanted) for number, wanted in enumerate(self.taught) if wanted and wanted.texts]
 
 
-def learn_value(
-    name: str,
-    taught: Sequence[Wanted | None],
-    locators: Locators,
-    company: Sequence[Sequence[int]],
-    taken: list[Spot],
-    *,
-    many: bool,
-) -> Learned:
-    """`taught` and `company` have an entry for each scope. The chosen spot is added to `taken`."""
-    shown = [(number, wanted) for number, wanted in enumerate(taught) if wanted and wanted.texts]
-    ranking = Ranking(locators.series, taught, many=many) if shown else None
+def choose(lesson: Lesson, locators: Locators) -> Choice | None:
+    """The rules that give the examples back and do best on the siblings, if any do."""
+    if not lesson.shown:
+        return None
+    ranking = Ranking(locators.series, lesson.taught, lesson.others, many=lesson.many)
     choice = None
-    for number, wanted in shown:
+    for number, wanted in lesson.shown:
         # Further examples propose only what the first ones leave unexplained.
-        if ranking and (choice is None or wanted.misses(choice.outputs[number]) is None):
-            ranking.limit = math.inf
-            proposer = Proposer(locators, ranking, wanted, name)
-            for spot, doubt in wanted.likely_spots(name, company[number], taken):
+        if choice is None or wanted.misses(choice.outputs[number]) is None:
+            ranking.reopen()
+            proposer = Proposer(locators, ranking, wanted, lesson.name)
+            for spot, doubt in wanted.likely_spots(lesson.name, lesson.company[number], lesson.taken):
                 proposer.propose(spot, doubt)
             choice = ranking.choose() if ranking.scores else None
-    if choice is None:
-        if many and shown and len(shown[0][1].texts) > 1:
-            return _gathered(name, shown[0], len(taught), locators, company, taken)
-        return Learned(Value(many=many), [()] * len(taught))
-    taken.append(choice.rules[0].spot)
-    value = Value(
+    return choice
+
+
+def value_of(lesson: Lesson, choice: Choice) -> Value:
+    return Value(
         tuple(map(choice.rule, choice.rules)),
-        many=many,
+        many=lesson.many,
         distinct=choice.rules[0].distinct,
-        captions=many and any(wanted.captions for _, wanted in shown),
+        captions=lesson.many and any(wanted.captions for _, wanted in lesson.shown),
         backups=_backups(choice),
     )
-    return Learned(value, choice.outputs, choice)
 
 
-def _gathered(
-    name: str,
-    example: tuple[int, Wanted],
-    scopes: int,
-    locators: Locators,
-    company: Sequence[Sequence[int]],
-    taken: list[Spot],
-) -> Learned:
-    """A list whose items have no markup in common: each is a field of its own."""
-    number, wanted = example
-    parts = []
+def gathered(lesson: Lesson, locators: Locators) -> Value | None:
+    """A short list whose items have no markup in common: each is a field of its own."""
+    number, wanted = lesson.shown[0]
+    if not (lesson.many and len(wanted.texts) <= _GATHERED):
+        return None
+    rules, taken = [], [*lesson.taken]
     for text in wanted.texts:
-        taught = [Wanted(wanted.scope, [text]) if other == number else None for other in range(scopes)]
-        parts.append(learn_value(name, taught, locators, company, taken, many=False))
-    rules = tuple(rule for part in parts for rule in part.value.rules[:1])
-    outputs = [sum(outputs, ()) for outputs in zip(*(part.outputs for part in parts), strict=True)]
-    return Learned(Value(rules, many=True, gather=True), outputs)
+        taught = [Wanted(wanted.scope, [text]) if n == number else None for n in range(len(lesson.taught))]
+        if (choice := choose(replace(lesson, taught=taught, many=False, taken=taken), locators)) is None:
+            return None
+        rules.append(choice.rule(choice.rules[0]))
+        taken.append(choice.rules[0].spot)
+    return Value(tuple(rules), many=True, gather=True, captions=wanted.captions)
 
 
 def _backups(choice: Choice) -> tuple[Rule, ...]:
@@ -81,8 +84,38 @@ def _backups(choice: Choice) -> tuple[Rule, ...]:
     wanted = sum(map(bool, choice.outputs))
     kept: dict[object, Rule] = {}
     for candidate in choice.scores:
-        if candidate.way.portable:
+        if candidate.way.portable and candidate not in choice.rules:
             agreed = [new == old for new, old in zip(candidate.outputs, choice.outputs, strict=True) if new]
             if all(agreed) and len(agreed) >= 0.7 * wanted:
                 kept.setdefault((id(candidate.spot), candidate.way.kind), candidate.rule)
     return tuple(kept.values())[:_BACKUPS]
+
+
+def warn_if_unsettled(path: str, lesson: Lesson, choice: Choice, locators: Locators) -> None:
+    """Name the page whose record would tell the most: an example that no rule fits, or the closest vote."""
+    scopes = locators.series.scopes
+    for scope, wanted, output in zip(scopes, lesson.taught, choice.outputs, strict=True):
+        if wanted and wanted.misses(output) is None:
+            message = f"field {path!r}: no rule fits all examples; {scope.reader.page.name} reads {_shown(output)}"
+            warnings.warn(message, AmbiguityWarning, stacklevel=2)
+            return
+    open_votes = [n for n, wanted in enumerate(lesson.taught) if wanted is None and choice.outputs[n]]
+    closest = min(open_votes, key=lambda n: choice.votes[n][choice.outputs[n]], default=None)
+    if closest is None or choice.votes[closest][ours := choice.outputs[closest]] > _UNSETTLED:
+        return
+    theirs = max((output for output in choice.votes[closest] if output != ours), key=choice.votes[closest].__getitem__)
+
+    def reading(output: Output, candidates: Sequence[Candidate]) -> str:
+        rule = next(candidate.rule for candidate in candidates if candidate.outputs[closest] == output)
+        return f"{_shown(output)} ({rule_words(rule)})"
+
+    warnings.warn(
+        f"field {path!r} has two readings on {scopes[closest].reader.page.name}: {reading(ours, choice.rules)}, "
+        f"which was chosen, or {reading(theirs, list(choice.scores))}. Add that page's record to settle it.",
+        AmbiguityWarning,
+        stacklevel=2,
+    )
+
+
+def _shown(output: Output) -> str:
+    return ", ".join(repr(text[:60]) for text in output[:3]) + ", …" * (len(output) > 3) or "nothing"

@@ -9,6 +9,7 @@ from unrender.learning.locate import Spot
 from unrender.learning.scopes import Scope
 from unrender.page.text import fold, label_key
 from unrender.page.tree import lineage
+from unrender.template.reader import LINKS
 
 Output = tuple[str, ...]
 """What a rule gives on one scope; empty for a blank."""
@@ -75,7 +76,10 @@ class Wanted:
         pieces = self.scope.haystack.pieces
         doubt = 0.1 * spot.place / (len(pieces) + 1)
         if not spot.shown:
-            return doubt + (0.6 if spot.whole else 1.4)
+            describes = spot.reading.json or spot.reading.attribute in ("content", "datetime", *LINKS)
+            return doubt + (0.6 if describes else 1.2) + 0.8 * (not spot.whole)
+        # People copy a value: one that differs in case is more likely another.
+        doubt += 0.6 * (self.texts[0] not in spot.element.text and self.texts[0].lower() in spot.element.text.lower())
         if not spot.whole:
             doubt += 0.4 + 0.25 * math.log(1 + len(spot.node.text.strip()) / (len(spot.spelling) + 8))
         doubt += 0.6 * (spot.element.closest(_ASIDE) is not None) - 0.6 * (spot.element.closest("h1") is not None)

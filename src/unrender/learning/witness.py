@@ -6,6 +6,7 @@ from unrender.learning.locate import Spot
 from unrender.learning.locators import Way
 from unrender.learning.scopes import Scope
 from unrender.learning.selectors import is_generated
+from unrender.page.text import label_key
 from unrender.page.tree import Element, classes, escape_identifier, lineage
 
 
@@ -17,7 +18,7 @@ class Witness:
         self.here = scopes.index(example)
         self.spot = spot
         self.label = label
-        self.unlabelled = [bool(label) and not (scope.shows(label) or label in scope.page.strings) for scope in scopes]
+        self.unlabelled = [bool(label) and not (scope.shows(label) or label in scope.page.text) for scope in scopes]
         holders = [e for e in lineage(spot.element, example.node)[:3] if e.text.strip() == spot.element.text.strip()]
         self.marked = {e: css for e in holders if (css := _own_classes(e)) and example.node.select(css) == [e]}
         self.unmarked = [
@@ -30,7 +31,7 @@ class Witness:
         here = found[self.here]
         rivals = set(map(_setting, here[:20])) - {_setting(element)} if len(here) > 1 and here[0] == element else set()
         rivalled = [bool(rivals and elements) and _setting(elements[0]) in rivals for elements in found]
-        if way.label and way.label == self.label:
+        if way.label and label_key(way.label) == label_key(self.label):
             return rivalled
         # An element with a name of its own is the same field under any label.
         named = way.kind == "markup" and way.doubt <= 0.6 and all(len(elements) <= 1 for elements in found)

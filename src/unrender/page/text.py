@@ -14,7 +14,8 @@ BREAKING = frozenset(
     optgroup option p pre section select summary table tbody td tfoot th thead title tr ul""".split()  # noqa: SIM905
 )
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-RUBY = frozenset({"rt", "rp"})
+GLOSSES = 'rt, rp, [hidden], [style*="display:none"], [style*="display: none"], .sr-only, .visually-hidden'
+"""What stands in a text but is not read with it: ruby, and parts that are hidden."""
 
 _BREAK = "\0"  # the parser leaves none in a text
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"

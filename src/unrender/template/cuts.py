@@ -16,6 +16,12 @@ words_of = re.compile(r"\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-z
 """A text's runs of one script, and its marks."""
 
 
+def label_in(cut: Cut | None) -> str:
+    """The label that a cut looks for in a text, if it does."""
+    lead = "" if cut is None else cut.starts or cut.after
+    return lead if lead.rstrip(" 「『").endswith((":", "：", "】")) and any(map(str.isalpha, lead)) else ""
+
+
 def outline(value: str) -> str:
     """The `shape` that finds values like this one."""
     return _RUNS.sub(lambda run: "9" if run[1] else "a", value)
@@ -27,6 +33,9 @@ def _pattern(shape: str) -> re.Pattern[str]:
 
 
 def _between(line: str, cut: Cut) -> str | None:
+    if not line.startswith(cut.starts):
+        return None
+    line = line.removeprefix(cut.starts)
     if cut.after:
         _, found, line = line.partition(cut.after)
         if not found:
@@ -61,8 +70,8 @@ def apply(cut: Cut, text: str) -> list[str]:
         text = lines[cut.line]
     if cut.unbroken:
         text = text.replace("\n", " ")
-    if cut.after or cut.before:
-        if cut.after not in text:
+    if cut.starts or cut.after or cut.before:
+        if cut.starts not in text or cut.after not in text:
             return []
         text = next((rest for line in text.split("\n") if (rest := _between(line, cut)) is not None), "")
     if cut.until:

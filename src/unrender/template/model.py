@@ -41,6 +41,8 @@ class Cut(Part, frozen=True):
     line: int | None = None
     unbroken: bool = False
     """Read all lines as one."""
+    starts: str = ""
+    """Take the line that starts with this text, and drop it."""
     after: str = ""
     """Start after this text, which must be there, and stay on its line."""
     before: str = ""
@@ -63,7 +65,7 @@ class Rule(Part, frozen=True):
 
     find: Locator = ()
     read: Reading = "text"
-    """An element's whole text, its own pieces, the rest of its line, all up to its next twin, or no ruby."""
+    """An element's whole text, its own pieces, the rest of its line, all up to its next twin, or all but ruby and hidden parts."""
     attribute: str = ""
     json: tuple[str, ...] = ()
     """Keys into the element's JSON. Lists on the way are looked through; "@type=X" keeps objects of a type."""

@@ -1,6 +1,7 @@
 """Running rules on one page. The tree is searched by native queries; Python sees only what they find."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
@@ -9,14 +10,13 @@ import msgspec
 
 from unrender.page import Page
 from unrender.page.grid import Grid
-from unrender.page.text import BREAKING, HEADINGS, RUBY, UNSEEN, collapse, label_key, text_of, text_of_run
+from unrender.page.text import BREAKING, GLOSSES, HEADINGS, collapse, label_key, text_of, text_of_run
 from unrender.page.tree import Element, Node, Text, compile_xpath, lineage
 from unrender.template import cuts
 from unrender.template.model import Locator, Reading, Rule, Step
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
 _BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
-_UNGLOSSED = UNSEEN | RUBY
 _decode_json = msgspec.json.Decoder(float_hook=str).decode  # 12.50 keeps its spelling
 
 
@@ -55,7 +55,7 @@ _READINGS: dict[Reading, Callable[[Element], str]] = {
     "own": _own_text,
     "tail": lambda label: text_of_run(following(label, same_line=True)).lstrip(":： "),
     "section": lambda label: text_of_run(following(label, same_line=False)).lstrip(":： \n"),
-    "unglossed": lambda element: text_of(element, _UNGLOSSED),
+    "unglossed": lambda element: text_of(copy(element).remove(GLOSSES) if element.select_one(GLOSSES) else element),
 }
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from unrender.page.tree import Node
 from unrender.template.cascade import Cascade, Ground
+from unrender.template.cuts import label_in
 from unrender.template.fill import Path, leaves, records, values
 from unrender.template.fit import is_redesign
 from unrender.template.likeness import is_usual
@@ -67,9 +68,8 @@ def recover(model: Model, reader: Reader) -> dict[Path, Evidence]:
 
 
 def is_labelled(rule: Rule) -> bool:
-    return any(step.label or step.opening or isinstance(step.column, tuple) and step.column for step in rule.find) or (
-        rule.cut is not None and rule.cut.after.endswith((":", "：", "】"))
-    )
+    named = (step.label or step.opening or (isinstance(step.column, tuple) and step.column) for step in rule.find)
+    return any(named) or bool(label_in(rule.cut))
 
 
 def _counts(rule: Rule) -> bool:

@@ -15,7 +15,7 @@ from unrender.template.likeness import is_usual
 from unrender.template.model import Field, Model, Record, Records, Rule, Value
 from unrender.template.reader import Reader
 from unrender.template.salvage import Evidence, by_cascade, salvage
-from unrender.trust.wording import clue_words, cut_words, locator_words, rule_words, units_words
+from unrender.template.wording import clue_words, cut_words, locator_words, rule_words, units_words
 
 _BY_CASCADE = {"heading": 0.9, "path": 0.7, "terms": 0.5}
 _MISFIT = 0.8

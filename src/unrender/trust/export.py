@@ -5,7 +5,7 @@ from typing import Any
 from unrender.page.tree import css_to_xpath, xpath_string
 from unrender.template.model import Field, Group, Locator, Model, Records, Rule, Step, Units
 from unrender.trust.explain import all_fields
-from unrender.trust.wording import cut_words, rule_words, units_words
+from unrender.template.wording import cut_words, rule_words, units_words
 
 _SPACES = "\u00a0\u3000"
 

@@ -9,7 +9,7 @@ _READINGS = {
     "own": "the text directly in",
     "tail": "the rest of the line after",
     "section": "everything that follows",
-    "unglossed": "the text, without ruby, of",
+    "unglossed": "the text, without ruby and hidden parts, of",
 }
 _PARTS = {
     "": "each of",
@@ -54,6 +54,7 @@ def cut_words(cut: Cut) -> str:
     separator = "line breaks" if cut.split == "\n" else f"“{cut.split}”"
     parts = [
         cut.line is not None and f"line {_ordinal(cut.line)}",
+        cut.starts and f"on the line that starts with “{cut.starts}”, the rest",
         cut.after and f"after “{cut.after}”",
         cut.before and f"before “{cut.before}”",
         cut.until and f"up to any “{cut.until}”",
