@@ -50,8 +50,9 @@ def clicks(tab: Page) -> dict[str, list[tuple[float, float]]]:
         click("add a field", tab.get_by_role("button", name="Add field"))
     click("accept all", tab.get_by_role("button", name="Accept all"))
     for place in range(min(TAUGHT, tab.locator("thead th").count() - 1)):
-        click("open a cell", tab.locator(f"tbody td:nth-of-type({place + 1}):not(.blank, .taught)").first)
-        click("add an example", tab.get_by_role("button", name="This is right"))
+        if (cells := tab.locator(f"tbody td:nth-of-type({place + 1}):not(.blank, .taught)")).count():
+            click("open a cell", cells.first)
+            click("add an example", tab.get_by_role("button", name="This is right"))
     click("undo", tab.get_by_role("button", name="Undo"))
     return times
 

@@ -209,7 +209,8 @@ _PIECES = [
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(_PIECES), min_size=1, max_size=12))
 def test_no_tangle_of_markup_leaves_a_remote_address_in_a_shown_page(pieces):
-    tree = parse(sandbox.shown(unrender.Page("".join(pieces)), "/files/"))
+    page = unrender.Page("".join(pieces))
+    tree = parse(sandbox.shown(page, sandbox.Folder(page, []), "/files/"))
     assert not tree.select('script, iframe, [onerror], [href*="far."], [src*="far."]')
 
 

@@ -220,3 +220,43 @@ def test_the_keyboard_alone_teaches_and_the_studio_speaks_japanese(tab, tmp_path
         expect(tab.locator("#misfit")).to_contain_text("テンプレートに合いません")
     press(tab, "元に戻す")
     expect(tab.locator("#message")).to_contain_text("スタジオが応答しません")
+
+
+def test_hidden_parts_can_be_shown_and_a_long_table_scrolls_to_its_end(tab, tmp_path):
+    (tmp_path / "pages").mkdir()
+    for n in range(10, 80):
+        (tmp_path / f"pages/{n}.html").write_text(
+            f'<h1>Room {n}</h1><p style="display: none">Seats: <b>{n * 7}</b></p>'
+        )
+    with running(tmp_path / "pages", tmp_path / "rooms.json") as client:
+        page = visit(tab, client)
+        expect(page.locator("b")).to_be_hidden()
+        press(tab, "Show hidden parts")
+        page.locator("b").click()
+        name_it(tab, "seats")
+        press(tab, "Show hidden parts")
+        for count in 40, 65, 70:
+            tab.locator("tbody tr").last.scroll_into_view_if_needed()
+            expect(tab.locator("tbody tr").nth(count - 1)).to_be_attached()
+        cell(tab, "79.html", 0).click()
+        expect(page.get_by_text("553")).to_be_visible()
+
+
+def test_a_column_can_be_a_list(tab, tmp_path):
+    (tmp_path / "pages").mkdir()
+    for name, walks in {"a": {"Moor": "wet far", "Weir": "flat"}, "b": {"Tor": "steep", "Fen": "mud reeds"}}.items():
+        items = (f"<li><h2>{walk}</h2><i>{tags.replace(' ', '</i> <i>')}</i></li>" for walk, tags in walks.items())
+        (tmp_path / f"pages/{name}.html").write_text(f"<h1>Walks</h1><ul>{''.join(items)}</ul>")
+    with running(tmp_path / "pages", tmp_path / "walks.json") as client:
+        page = visit(tab, client)
+        page.get_by_text("Moor").click()
+        name_it(tab, "walk")
+        page.get_by_text("Weir").click()
+        press(tab, "Make “walk” a list of 2")
+        page.get_by_text("wet").click()
+        tab.keyboard.type("tags")
+        press(tab, "Add as a column of “walk”")
+        page.get_by_text("far").click()
+        press(tab, "Make “tags” a list of 2")
+        records = downloaded(tab)
+    assert records[1]["items"] == [{"walk": "Tor", "tags": ["steep"]}, {"walk": "Fen", "tags": ["mud", "reeds"]}]

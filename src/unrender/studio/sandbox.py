@@ -5,10 +5,11 @@ covers: hints to connect or look up a name ahead of time, and links, which brows
 """
 
 import os
+import re
 from collections.abc import Iterable
 from copy import copy
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from unrender.page import Page
 from unrender.page.tree import Document, Element
@@ -58,19 +59,26 @@ class Folder:
             self.inner = "".join(f"{quote(os.fsencode(part))}/" for part in beside.relative_to(self.root).parts)
 
     def asset(self, inner: str) -> Path | None:
+        if self.root is None or "\\" in inner or inner.startswith("/"):  # on Windows, these could name another machine
+            return None
         try:
-            path = (self.root / inner).resolve() if self.root and "\\" not in inner and inner[:1] != "/" else None
-            inside = path and self.root and path.is_relative_to(self.root) and path.suffix.lower() in ASSETS
-            return path if inside and path and path.is_file() else None
+            path = (self.root / inner).resolve()
+            return path if path.is_relative_to(self.root) and path.suffix.lower() in ASSETS and path.is_file() else None
         except (OSError, ValueError, RuntimeError):
             return None
 
 
-def shown(page: Page, root: str) -> str:
-    """The page's HTML, each element with its number and any link or image address. `root` is its folder's address."""
+def shown(page: Page, folder: Folder, root: str) -> str:
+    """The page's HTML, each element with its number and any link or image address. `root` is the folder's address."""
     reader = Reader(copy(page))  # a copy has a tree of its own
     tree = reader.tree
     reader.page.base  # noqa: B018  (read while <base> is still there)
+
+    def saved(address: str) -> str:
+        inner = re.split("[?#]", address)[0]
+        inner = inner[1:] if inner.startswith("/") else folder.inner + inner
+        return root + inner if folder.asset(unquote(inner)) else ""
+
     for element, number in numbered(tree).items():
         address = {name: (element.attr(name) or "").strip() for name in _ADDRESSES if name in element.attrs}
         for name in [*address, *(name for name in element.attrs if name.startswith(_DROPPED))]:
@@ -80,16 +88,16 @@ def shown(page: Page, root: str) -> str:
             element.attrs["href"] = "#"
             element.attrs["draggable"] = "false"  # so that a part of its text can be selected
             element.attrs["data-u-link"] = reader.absolute(address["href"])
-        elif element.tag == "img":
+        elif element.tag == "img" or (element.tag == "input" and "src" in address):
             source = address.get("src", "")
             lazy = element.attr("data-src") or element.attr("data-original")
-            element.attrs["src"] = source if source.startswith("data:") else _local(source, root) or _NO_PICTURE
+            element.attrs["src"] = source if source.startswith("data:") else saved(source) or _NO_PICTURE
             if lazy or source:
                 element.attrs["data-u-image"] = reader.absolute(lazy or source)
         elif element.tag == "link":
             wanted = (element.attr("rel") or "").lower().split() == ["stylesheet"]
             element.attrs["rel"] = "stylesheet" * wanted
-            if wanted and (local := _local(address.get("href", ""), root)):
+            if wanted and (local := saved(address.get("href", ""))):
                 element.attrs["href"] = local
     tree.remove(_REMOVED)
     # Text that is written out unescaped must not be read as markup where the browser's tree comes out differently.
@@ -98,11 +106,3 @@ def shown(page: Page, root: str) -> str:
     for comment in [node for node in tree.descendants if type(node).__name__ in ("Comment", "ProcessingInstruction")]:
         comment.decompose()
     return tree.html
-
-
-def _local(address: str, root: str) -> str:
-    """Where a saved file would be served; nothing for an address with a host."""
-    plain = "".join(address.split()).replace("\\", "/")
-    if not plain or plain.startswith("//") or ":" in plain.partition("/")[0]:
-        return ""
-    return root + address[1:] if address.startswith("/") else f"./{address}"

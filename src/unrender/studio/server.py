@@ -131,7 +131,7 @@ class Studio:
             case "correct":
                 session.correct(page, edit.path, edit.value)
             case "column":
-                session.set_column(page, edit.path, edit.item, edit.name, edit.value, edit.text or "items")
+                session.set_column(page, edit.path, edit.item, edit.name, edit.value)
             case "forget":
                 session.forget(page, edit.path)
             case "rename":
@@ -177,7 +177,7 @@ class Studio:
         inner = request.path_params["inner"]
         if inner[-1:] in ("", "/"):
             page = self.session.pages[self._key(request.path_params["page"])]
-            return HTMLResponse(sandbox.shown(page, address), headers=headers)
+            return HTMLResponse(sandbox.shown(page, folder, address), headers=headers)
         if not (path := folder.asset(inner)):
             raise HTTPException(404)
         # A style sheet names its own encoding, or takes the page's.

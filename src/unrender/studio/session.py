@@ -115,8 +115,8 @@ class Session:
                 return self.commit(draft)
         return self.commit(learned(dict(list(lost.items())[:1]) | taught))
 
-    def set_column(self, page: str, path: Path, item: int, name: str, value: str | None, title: str) -> None:
-        """Teach a value of one of a page's records. A list of texts becomes a list of records, called `title`."""
+    def set_column(self, page: str, path: Path, item: int, name: str, value: Any) -> None:
+        """Teach a value of one of a page's records. A list of texts becomes a list of records."""
         draft, name = self.draft, free_name(name, {})
         field = field_at(draft.model.fields, path)
         taught = draft.taught(path)
@@ -127,11 +127,16 @@ class Session:
         if not isinstance(field, Records):
             free_name(name, {path[-1]: field})
             taught = {key: [{path[-1]: text} for text in as_list(texts)] for key, texts in taught.items()}
+            title = "items"
             while title in fields_beside(draft.model.fields, path):
                 title += "_"
             draft, path = draft.with_taught(path, {}).renamed(path, title), (*path[:-1], title)
         taught[page][item] = {**taught[page][item], name: value}
-        self.commit(self._learned(draft, path, taught))
+        draft = self._learned(draft, path, taught)
+        if isinstance(field, Records) and isinstance(new := field_at(draft.model.fields, path), Records):
+            ordered = {key: new.fields[key] for key in [*field.fields, *new.fields] if key in new.fields}
+            draft = draft.with_field(path, replace(new, fields=ordered))
+        self.commit(draft)
 
     def forget(self, page: str, path: Path) -> None:
         """Take back an example. The last one leaves its rule behind."""

@@ -8,7 +8,8 @@ from unrender import api
 from unrender.formats import Row
 from unrender.learning.examples import texts_in
 from unrender.page import Page
-from unrender.studio.draft import has
+from unrender.page.text import fold
+from unrender.studio.draft import as_list, at, has
 from unrender.studio.sandbox import numbered
 from unrender.studio.session import Session
 from unrender.template.fill import Path, leaves
@@ -64,16 +65,27 @@ def _row(explanation: "Explanation", example: Row, usual: Mapping[Path, float]) 
     """A blank is as doubtful as its field is usually filled. What the user taught is beyond doubt."""
     cells, doubt = [], 0.0 if explanation.fits or not usual else _MISFIT
     for path, share in usual.items():
-        finding, taught = explanation.fields[".".join(path)], has(example, path)
-        doubt += 0 if taught else 1 - (finding.confidence or 0) if finding.value else share
-        mark = "blank" if not finding.value else "low" if _is_low(finding) else ""
-        cell = {"text": " · ".join(texts_in(finding.value))[:_CELL_LENGTH], "mark": "taught" if taught else mark}
+        finding = explanation.fields[".".join(path)]
+        unmet = _is_unmet(finding, example, path)
+        taught = has(example, path) and not unmet
+        doubt += 0 if taught else 1 if unmet else 1 - (finding.confidence or 0) if finding.value else share
+        mark = "blank" if not finding.value else "low" if unmet or _is_low(finding) else ""
+        text = " · ".join(texts_in(finding.value))
+        cell = {"text": text[:_CELL_LENGTH] + "…" * (len(text) > _CELL_LENGTH), "mark": "taught" if taught else mark}
         cells.append(cell | {"count": len(finding.value) if isinstance(finding.value, list) else 0})
     return {"fits": explanation.fits or not usual, "doubt": doubt, "cells": cells}
 
 
 def _is_low(finding: "Finding") -> bool:
     return finding.confidence is not None and finding.confidence < LOW_CONFIDENCE
+
+
+def _is_unmet(finding: "Finding", example: Row, path: Path) -> bool:
+    """Whether the result is other than what was taught. Records may be taught in part, so they are not compared."""
+    taught, found = as_list(at(example, path)), as_list(finding.value)
+    if not has(example, path) or any(isinstance(item, dict) for item in taught):
+        return False
+    return sorted(map(fold, texts_in(taught))) != sorted(map(fold, texts_in(found)))
 
 
 def detail(session: Session, key: str) -> Row:
@@ -107,6 +119,7 @@ def _findings(model: Model, explanation: "Explanation", page: Page, example: Row
             "confidence": finding.confidence,
             "low": _is_low(finding),
             "taught": has(example, path),
+            "unmet": _is_unmet(finding, example, path),
         }
 
     return [described(path) for path, _ in leaves(model.fields)]

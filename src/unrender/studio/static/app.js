@@ -1,10 +1,10 @@
 // The frame around the parts: header, pager, keys and start.
-import { $, button, fill, h, iconButton, keepingFocus } from "./dom.js";
+import { $, button, fill, h, iconButton, keepingFocus, withCode } from "./dom.js";
 import { drawFields, select } from "./fields.js";
 import { drawPick, pick } from "./pick.js";
 import { act, inTurn, request, state, tell, update } from "./store.js";
 import { drawTable } from "./table.js";
-import { show } from "./viewer.js";
+import { show, showHidden } from "./viewer.js";
 import { language, t } from "./words.js";
 
 const FORMATS = { csv: "CSV", xlsx: "Excel", json: "JSON", jsonl: "JSON Lines", xml: "XML" };
@@ -15,6 +15,7 @@ function openPage(page, path) {
     if (page !== state.page || !state.view) {
       const view = await (await request(`state/${page}`)).json();
       await show(page, pick, onKey);
+      showHidden(state.unhidden);
       Object.assign(state, { view, page, origin: null });
       history.replaceState(null, "", `#${page + 1}`);
     }
@@ -66,6 +67,11 @@ function drawHeader() {
   );
 }
 
+function unhide() {
+  showHidden(!state.unhidden);
+  update({ unhidden: !state.unhidden });
+}
+
 function drawPager() {
   const { rows, detail } = state.view;
   const row = rows.find(({ page }) => page === state.page);
@@ -75,9 +81,10 @@ function drawPager() {
     iconButton("next", t("next"), () => turn(1), { "data-key": "next" }),
     h("h2", {}, row.name),
     h("span", { class: "grow faint" }, t("position", state.page + 1, rows.length)),
-    h("span", { class: "faint" }, t("sandboxed")),
+    h("span", { class: "faint", id: "sandboxed" }, t("sandboxed")),
+    button(t("unhide"), unhide, { class: "quiet", "aria-pressed": `${state.unhidden}`, "data-key": "unhide" }),
   );
-  fill($("misfit"), h("b", {}, t("misfit")), ` ${detail.reason}`).hidden = row.fits;
+  fill($("misfit"), h("b", {}, t("misfit")), " ", withCode(detail.reason)).hidden = row.fits;
 }
 
 state.redraw = () => {

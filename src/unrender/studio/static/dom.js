@@ -17,6 +17,9 @@ export function fill(element, ...children) {
 
 export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
 
+/** A message whose parts in backticks are set as code. */
+export const withCode = (text) => text.split(/`([^`]*)`/).map((part, n) => (n % 2 ? h("code", {}, part) : part));
+
 const ICONS = {
   previous: "M10 3 5 8l5 5",
   next: "m6 3 5 5-5 5",

@@ -1,6 +1,6 @@
 // The template's fields and the discovered ones, with their values on the shown page.
-import { $, button, fill, h, iconButton, isEnter } from "./dom.js";
-import { act, activeField, entries, keyOf, state, textsOf, update } from "./store.js";
+import { $, button, fill, h, iconButton, isEnter, withCode } from "./dom.js";
+import { act, activeField, entries, keyOf, showActive, state, tell, textsOf, update } from "./store.js";
 import { elementsOf, highlight, mark, reveal } from "./viewer.js";
 import { t } from "./words.js";
 
@@ -9,7 +9,7 @@ const placesOf = (field) => elementsOf(field?.items.flat().slice(0, 500) ?? []);
 export function select(path) {
   update({ active: path, correcting: Boolean(path), origin: null });
   reveal(placesOf(activeField())[0]);
-  $("fields").querySelector(".active")?.scrollIntoView({ block: "nearest" });
+  showActive();
 }
 
 export function drawFields() {
@@ -70,8 +70,12 @@ function fieldItem(field) {
 function more(field) {
   const { path, value } = field;
   const teach = (value) => () => act("correct", { path, value }, { pick: null });
+  const remove = async (n) => {
+    await teach(value.toSpliced(n, 1))();
+    if (field.columns && activeField()?.value.length === value.length) tell("error", t("unmet"));
+  };
   const item = (each, n) =>
-    h("li", { class: "row" }, h("span", { class: "grow" }, textsOf(each).join(" · ")), iconButton("close", t("removeItem"), teach(value.toSpliced(n, 1))));
+    h("li", { class: "row" }, h("span", { class: "grow" }, textsOf(each).join(" · ")), iconButton("close", t("removeItem"), () => remove(n)));
   const column = (inner) => renameOrDrop([...path, ...inner], h("span", { class: "grow" }, inner.join(" › ")));
   const given = value?.length > 0;
   const badge = field.taught ? t("taught") : given && t("confidence", Math.round(100 * field.confidence));
@@ -80,9 +84,10 @@ function more(field) {
     { class: "more" },
     field.columns && h("div", { class: "columns" }, field.columns.map(column)),
     given && value.map && h("ol", {}, value.slice(0, 200).map(item)),
-    h("p", { class: "reason" }, badge && h("span", { class: `tag ${field.taught ? "taught" : field.low ? "low" : ""}` }, badge), given ? field.rule : field.why),
+    h("p", { class: "reason" }, badge && h("span", { class: `tag ${field.taught ? "taught" : field.low ? "low" : ""}` }, badge), withCode(given ? field.rule : field.why)),
     given && field.why && !field.taught && h("p", { class: "note" }, field.why),
-    field.note && h("p", { class: "note" }, field.note),
+    field.unmet && h("p", { class: "note" }, t("unmet")),
+    field.note && h("p", { class: "note" }, withCode(field.note)),
     h(
       "div",
       { class: "row wrap" },

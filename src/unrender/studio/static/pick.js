@@ -1,7 +1,7 @@
 // The card for what was just clicked, with the things that it can become.
 import { $, button, fill, h, iconButton, isEnter } from "./dom.js";
 import { alike, itemOf, precedes, readings, suggestedName, wider } from "./picking.js";
-import { act, activeField, keyOf, state, tell, update } from "./store.js";
+import { act, activeField, keyOf, showActive, state, tell, update } from "./store.js";
 import { elementsOf, mark } from "./viewer.js";
 import { t } from "./words.js";
 
@@ -77,21 +77,26 @@ function choices(field, picked) {
   const choice = (label, onclick) => button(label, onclick, { class: "choice" });
   const teach = (value) => act("correct", { path, value }, { pick: null, origin: picked });
   const item = itemOf(picked.element, items);
-  const column = async (name) => {
+  const column = async (name, value = picked.value) => {
     const place = state.view.fields.findIndex((other) => keyOf(other.path) === keyOf(path));
-    await act("column", { path, item, name, value: picked.value }, { pick: null, origin: null, correcting: false });
+    await act("column", { path, item, name, value }, { pick: null, origin: { ...picked, column: name }, correcting: false });
     update({ active: state.view.fields[place]?.path }); // a list gets a new name as it turns into records
+    showActive();
   };
   const addColumn = item >= 0 && choice(t("addColumn", name), () => named(column));
+  const before = state.origin?.element ?? (kind !== "records" && items[0]?.[0]);
+  const run = before && !picked.partial && !state.origin?.partial ? alike(before, picked.element) : [];
+  const all = run.map((element) => readings(element)[picked.reading]).filter(Boolean);
   if (kind === "records") {
+    const last = state.origin?.column;
+    const listed = last && all.length > 1 && itemOf(before, items) === item;
+    if (listed) mark("alike", run);
+    const makeList = listed && choice(t("makeList", all.length, last), () => column(last, all));
     const own = item < 0 ? [] : field.columns.filter((inner) => inner.length === 1);
-    return [addColumn, ...own.map(([inner]) => choice(t("useColumn", inner, item + 1), () => column(inner)))].filter(Boolean);
+    return [makeList, addColumn, ...own.map(([inner]) => choice(t("useColumn", inner, item + 1), () => column(inner)))].filter(Boolean);
   }
   const use = choice(t("use", name), () => teach(picked.value));
   if (!field.value?.length) return [use];
-  const before = state.origin?.element ?? items[0]?.[0];
-  const run = before && !picked.partial && !state.origin?.partial ? alike(before, picked.element) : [];
-  const all = run.map((element) => readings(element)[picked.reading]).filter(Boolean);
   const had = [field.value].flat();
   const found = all.length > 1 && had.every((text) => all.includes(text)) && all.length > had.length;
   if (found) mark("alike", run);

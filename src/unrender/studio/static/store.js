@@ -1,5 +1,5 @@
 // What is on the screen, and the requests that change it.
-import { $, fill, h, iconButton } from "./dom.js";
+import { $, fill, h, iconButton, withCode } from "./dom.js";
 import { t } from "./words.js";
 
 export const state = {
@@ -10,6 +10,7 @@ export const state = {
   pick: null, // { element, values, reading, value, name, partial }
   origin: null, // the pick that the active field was just taught with
   renaming: null,
+  unhidden: false,
   redraw: () => {},
 };
 
@@ -19,6 +20,8 @@ export const textsOf = (value) => (typeof value === "string" ? [value] : Object.
 /** The fields or the offers, each with what it gives on the shown page. */
 export const entries = (kind) => state.view[kind].map((field, n) => ({ ...field, ...state.view.detail[kind][n] }));
 export const activeField = () => entries("fields").find((field) => keyOf(field.path) === keyOf(state.active));
+
+export const showActive = () => $("fields").querySelector(".active")?.scrollIntoView({ block: "nearest" });
 
 export function update(changes) {
   Object.assign(state, changes);
@@ -45,7 +48,7 @@ export function inTurn(task) {
   document.body.ariaBusy = true;
   queue = queue
     .then(task)
-    .catch((error) => tell("error", error.message))
+    .catch((error) => tell("error", withCode(error.message)))
     .finally(() => (document.body.ariaBusy = --waiting > 0));
   return queue;
 }
@@ -58,9 +61,10 @@ export function act(action, edit = {}, changes = {}) {
   const page = state.page;
   return inTurn(async () => {
     let view = await (await request(`do/${action}`, { method: "POST", body })).json();
-    if (view.command) tell("news", t("savedAs", view.template), h("code", {}, view.command));
+    if (view.command) tell("news", t("savedAs", view.template), h("pre", {}, view.command));
     else tell("");
     if (page !== state.page) view = await (await request(`state/${state.page}`)).json();
     update({ view, renaming: null, ...changes });
+    if (state.origin) showActive();
   });
 }

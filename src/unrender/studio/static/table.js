@@ -4,6 +4,7 @@ import { keyOf, state, tell } from "./store.js";
 import { t } from "./words.js";
 
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const BATCH = 25; // rows are drawn as they are scrolled to: laying out thousands of cells takes longer than learning
 let drawn = "";
 
 /** `onOpen` gets a page's number and a field's path. */
@@ -25,6 +26,11 @@ export function drawTable(onOpen) {
     );
     fill($("table"), fields.length ? table(rows, fields, onOpen) : h("p", { class: "empty" }, t("noFields")));
   }
+  markSelection();
+}
+
+function markSelection() {
+  const { fields } = state.view;
   for (const each of $("table").querySelectorAll("[aria-selected]")) each.removeAttribute("aria-selected");
   const row = $("table").querySelector(`[data-page="${state.page}"]`);
   const cell = row?.cells[fields.findIndex((field) => keyOf(field.path) === keyOf(state.active)) + 1];
@@ -37,7 +43,12 @@ function table(rows, fields, onOpen) {
   const line = (row) =>
     h("tr", { "data-page": row.page }, h("th", { scope: "row" }, !row.fits && h("span", { class: "tag unfit" }, t("unfit")), row.name), row.cells.map(cell));
   const head = h("tr", {}, h("th", {}, t("page")), fields.map(({ path }) => h("th", { title: path.join(" › ") }, path.join(" › "))));
-  const body = h("tbody", {}, rows.map(line));
+  const body = h("tbody", {}, rows.slice(0, Math.max(BATCH, ($("table").scrollTop + innerHeight) / 30)).map(line));
+  $("table").onscroll = ({ target }) => {
+    if (target.scrollHeight - target.scrollTop > 2 * target.clientHeight) return;
+    body.append(...rows.slice(body.rows.length, body.rows.length + BATCH).map(line));
+    markSelection();
+  };
   let stop = body.rows[0].cells[0]; // Tab stops at one cell, and the arrows move that stop
   stop.tabIndex = 0;
   const go = (target) => {

@@ -3,12 +3,15 @@ import { $ } from "./dom.js";
 import { neighbour, selectedText, wider } from "./picking.js";
 
 const STYLE = `
-  * { cursor: crosshair !important; user-select: text !important; }
-  [data-u-known] { outline: 1.5px solid #12a58c99 !important; outline-offset: 1px !important; }
-  [data-u-hover], [data-u-cursor] { outline: 2px dashed #3b5bdb !important; outline-offset: 1px !important; }
-  [data-u-active] { outline: 2px solid #f08c00 !important; outline-offset: 1px !important; }
-  [data-u-alike] { outline: 2px dotted #3b5bdb !important; outline-offset: 1px !important; }
-  [data-u-picked] { outline: 2px solid #3b5bdb !important; outline-offset: 1px !important; }
+  * { cursor: crosshair !important; user-select: text !important; outline-offset: 1px !important; }
+  [data-u-known] { outline: 1.5px solid #12a58c99 !important; }
+  [data-u-hover], [data-u-cursor] { outline: 2px dashed #3b5bdb !important; }
+  [data-u-active] { outline: 2px solid #f08c00 !important; }
+  [data-u-alike] { outline: 2px dotted #3b5bdb !important; }
+  [data-u-picked] { outline: 2px solid #3b5bdb !important; }
+  td, th { outline-offset: -2px !important; }
+  [data-u-unhidden] { display: revert !important; visibility: visible !important; }
+  [data-u-unhidden][hidden] { display: block !important; }
   ::highlight(value) { background: #ffe8a3; color: #000; }`;
 
 const frame = $("frame");
@@ -37,7 +40,21 @@ export function highlight(elements, texts) {
   frame.contentWindow.CSS.highlights?.set("value", new frame.contentWindow.Highlight(...ranges));
 }
 
+function unhide(element) {
+  if (element.matches("style, link, title, input, option, rp, svg *")) return;
+  if (element.matches("details")) element.open = true;
+  const { display, visibility } = frame.contentWindow.getComputedStyle(element);
+  if (display === "none" || visibility === "hidden") element.setAttribute("data-u-unhidden", "");
+}
+
+/** Tabs and folded sections wait for scripts that never run, so they are opened from here. */
+export function showHidden(wanted) {
+  if (wanted) page().body?.querySelectorAll("*").forEach(unhide);
+  else mark("unhidden", []);
+}
+
 export function reveal(element) {
+  for (let outer = element; outer?.closest("body"); outer = outer.parentElement) unhide(outer);
   const box = element?.getBoundingClientRect();
   if (box && (box.top < 0 || box.bottom > frame.clientHeight || box.left > frame.clientWidth)) {
     element.scrollIntoView({ block: box.height < frame.clientHeight ? "center" : "start" });
