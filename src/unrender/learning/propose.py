@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import countOf
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from unrender.learning.rank import Candidate, Ranking
 from unrender.learning.scopes import Scope
 from unrender.learning.vocabulary import vocabulary
 from unrender.learning.wanted import Output, Wanted, names_field
-from unrender.learning.witness import Witness
+from unrender.learning.witness import Signs, Witness
 from unrender.page.text import BREAKING, fold
 from unrender.page.tree import Element, lineage
 from unrender.template.cuts import label_in
@@ -60,7 +61,7 @@ class Proposer:
         if doubt > self.ranking.limit:
             return
         sources = sorted(self._sources(spot), key=lambda source: source.doubt)
-        witness = Witness(self.wanted.scope, spot, self._label(spot, sources), self.scopes)
+        witness = Witness(self.wanted.scope, spot, self._label(spot, sources), self.scopes, many=self.many)
         for source in sources:
             if doubt + source.doubt <= self.ranking.limit and (readings := self._readings(source, spot)):
                 self._at(source, readings, witness, doubt + source.doubt)
@@ -74,6 +75,8 @@ class Proposer:
             elif source.doubt < 0.5 and source.reading == spot.reading and source.element != self.wanted.scope.node:
                 labels += self.locators.labels.near(source.element, self.wanted.scope)
         named = [(label.doubt, label.name) for label in labels if label and label.name]
+        if self.many:  # what recurs with each item is its content, not a label
+            named = [pair for pair in named if countOf(self.wanted.scope.node.stripped_strings, pair[1]) < 3]
         if not (spot.whole or named):
             named = [
                 (d, label) for rule, d in self._readings(sources[0], spot).items() if (label := label_in(rule.cut))
@@ -108,14 +111,15 @@ class Proposer:
                     readings = self._distinct_readings(readings, found, self.ranking.limit - doubt)
                 if (key := (way.kind, way.portable, *found)) not in seen:
                     seen.add(key)
-                    self._combine(
-                        way, found, readings, witness.against(way, source.element, found), witness.spot, doubt
-                    )
+                    self._combine(way, found, readings, witness.signs(way, source.element, found), witness.spot, doubt)
 
     def _combine(
-        self, way: Way, found: Found, readings: dict[Rule, float], foreign: list[bool], spot: Spot, doubt: float
+        self, way: Way, found: Found, readings: dict[Rule, float], signs: Signs, spot: Spot, doubt: float
     ) -> None:
         crowded = 0.0 if self.many else sum(len(elements) > 1 for elements in found) / len(found)
+        if self.many and way.kind == "label" and way.locator[0].css and len(found[self.here]) > 1:
+            label = replace(way.locator[0], xpath="")  # what recurs with each item is its content, not a label
+            doubt += 1.0 * (len(self.wanted.scope.find((label,))) > 1 and bool(label.label or label.opening))
         doubt += 0.8 * (self.many and way.kind == "position") - 0.3 * names_field(way.label, self.name)
         for reading, more in readings.items():
             labelled = label_in(reading.cut)
@@ -132,9 +136,10 @@ class Proposer:
                 rule, total = replace(reading, find=way.locator), total + missed + 0.5 * distinct
                 if labelled:
                     named = way._replace(kind="label", label=labelled)
-                    self.ranking.add(Candidate(rule, total, spot, named, outputs, [False] * len(found), distinct))
+                    sure = Signs([False] * len(found), [1.0] * len(found), True)
+                    self.ranking.add(Candidate(rule, total, spot, named, outputs, sure, distinct))
                 else:
-                    self.ranking.add(Candidate(rule, total, spot, way, outputs, foreign, distinct))
+                    self.ranking.add(Candidate(rule, total, spot, way, outputs, signs, distinct))
 
     def _sources(self, spot: Spot) -> Iterator[Source]:
         scope = self.wanted.scope
@@ -155,7 +160,7 @@ class Proposer:
             text = outer
         if spot.node.parent == spot.element:
             mixed = scope.reader.texts(Rule(read="own"), spot.element) != [inner]
-            yield Source(spot.element, Rule(read="own"), 0.15 if mixed else 0.4)
+            yield Source(spot.element, Rule(read="own"), 0.15 if mixed and spot.whole else 0.4)
         for node in [spot.node, *lineage(spot.node, scope.node)[:4]]:
             lead = next((e for e in node.previous_siblings if type(e) is Element and opening_of(e)), None)
             if lead is not None:
@@ -225,7 +230,7 @@ class Proposer:
             for scope, elements in zip(self.scopes, found, strict=True)
         ]
         if not self.many and (words := vocabulary(self.wanted.texts[0], texts)):
-            readings = {replace(first, cut=Cut(words=words)): 1.0, **readings}
+            readings = {replace(first, cut=Cut(words=words)): 0.85, **readings}
         for reading, doubt in islice(readings.items(), 60):
             if distinct and doubt > limit:
                 break

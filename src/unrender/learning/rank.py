@@ -6,7 +6,7 @@ and those are kept that agree best with the vote.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -16,6 +16,7 @@ from unrender.learning.locate import Spot
 from unrender.learning.locators import Way
 from unrender.learning.scopes import Series, spread
 from unrender.learning.wanted import Output, Wanted
+from unrender.learning.witness import Signs
 from unrender.template.likeness import worth
 from unrender.template.model import Rule
 
@@ -23,7 +24,9 @@ _COVERAGE = 3.0
 """What it is worth to give a likely value on every sibling."""
 _AGREEMENT = 1.5
 _FOREIGN = 6.0
-_CONSTANT = 1.5
+_CONSTANT = 2.4
+_UNLIKE_SETTING = 0.3
+_UNLIKE_ITEMS = 0.7
 _RESIDUE = 0.8
 _SEVERAL = 0.8
 _MARGIN = 0.6
@@ -39,8 +42,7 @@ class Candidate:
     spot: Spot
     way: Way
     outputs: list[Output]
-    foreign: list[bool]
-    """For each scope, whether what was found there shows signs of being something else."""
+    signs: Signs
     distinct: bool = False
 
 
@@ -78,16 +80,18 @@ class Ranking:
         self.scores: dict[Candidate, float] = {}
         self.limit = math.inf
         """A rule with more doubt than this can neither win nor sway the vote."""
-        siblings = sum(wanted is None for wanted in taught)
-        self._trust = siblings / (siblings + 0.7)
+        self._siblings = sum(wanted is None for wanted in taught)
+        self._trust = self._siblings / (self._siblings + 0.7)
 
     def reopen(self) -> None:
         self.limit = math.inf
 
     def add(self, candidate: Candidate) -> None:
         if self.others and is_blind(candidate.rule):
-            theirs = zip(candidate.foreign, candidate.outputs, self.others, strict=True)
-            candidate.foreign = [foreign or output in others for foreign, output, others in theirs]
+            theirs = zip(candidate.signs.foreign, candidate.outputs, self.others, strict=True)
+            candidate.signs = candidate.signs._replace(
+                foreign=[foreign or output in others for foreign, output, others in theirs]
+            )
         self.scores[candidate] = score = self._score(candidate)
         self.limit = min(self.limit, self._trust * (_COVERAGE + _SEVERAL * self.many) - score + _MARGIN)
 
@@ -103,29 +107,32 @@ class Ranking:
 
     def _score(self, candidate: Candidate) -> float:
         score = -candidate.doubt
-        seen = []
-        for wanted, output, foreign in zip(self.taught, candidate.outputs, candidate.foreign, strict=True):
-            if wanted is None:
-                seen.append((output, foreign))
-            elif wanted.misses(output) is None:
-                score -= 20 if output else 3
-        if not seen:
+        worths, given, foreign = [], [], 0
+        for number, (wanted, output) in enumerate(zip(self.taught, candidate.outputs, strict=True)):
+            if wanted is not None:
+                score -= 0 if wanted.misses(output) is not None else 20 if output else 3
+            elif output:
+                given.append(output)
+                foreign += candidate.signs.foreign[number]
+                worths += [] if candidate.signs.foreign[number] else [self._worth_at(candidate, number)]
+        if not given:
             return score
-        given = [output for output, _ in seen if output]
-        worths = [self._worth(output) for output, foreign in seen if output and not foreign]
-        if candidate.way.label:  # a label vouches for a value of any look
-            worths = [(0.6 + each) / 1.6 for each in worths]
-        if candidate.rule.cut and candidate.rule.cut.shape:  # it looks right by construction
-            worths = [min(each, 0.85) for each in worths]
         # Most fields are on every page; of the others, one is about as likely to be rare as common.
-        coverage = len(worths) / len(seen)
+        coverage = len(worths) / self._siblings
         evidence = _COVERAGE * (0.7 * coverage**0.6 + 0.3 * coverage**3) * sum(worths) / max(len(worths), 1)
-        evidence -= _FOREIGN * (sum(foreign and bool(output) for output, foreign in seen) / len(seen)) ** 0.5
-        if given and len(set(filter(None, candidate.outputs))) == 1:
-            evidence -= _CONSTANT * len(given) / len(seen)
+        evidence -= _FOREIGN * (foreign / self._siblings) ** 0.5
+        evidence -= _CONSTANT * len(given) / self._siblings * (len(set(filter(None, candidate.outputs))) == 1)
         evidence -= _RESIDUE * self._has_residue(given)
         evidence += _SEVERAL * (self.many and any(len(output) > 1 for output in candidate.outputs))
         return score + evidence * self._trust
+
+    def _worth_at(self, candidate: Candidate, number: int) -> float:
+        value = self._worth(candidate.outputs[number])
+        if candidate.way.label:  # a label vouches for a value of any look
+            value = (0.6 + value) / 1.6
+        if candidate.rule.cut and candidate.rule.cut.shape:  # it looks right by construction
+            value = min(value, 0.85)
+        return value - (_UNLIKE_ITEMS if self.many else _UNLIKE_SETTING) * (1 - candidate.signs.alike[number])
 
     def _has_residue(self, outputs: list[Output]) -> bool:
         """Whether most values begin or end with a word that the example's does not: a caption or a link came along."""
@@ -136,7 +143,8 @@ class Ranking:
                     return True
         return False
 
-    def choose(self) -> Choice:
+    def choose(self, variants: Callable[[Candidate], Iterable[Candidate]]) -> Choice:
+        """`variants` gives a rule under its other labels."""
         scores = _best_first(self.scores)
         contenders = list(scores)[:_CONTENDERS]
         votes = self._vote({candidate: scores[candidate] for candidate in contenders})
@@ -144,20 +152,38 @@ class Ranking:
             shares = [vote[output] for vote, output in zip(votes, candidate.outputs, strict=True)]
             scores[candidate] += _AGREEMENT * sum(shares) / len(shares)
         choice = Choice([], [()] * len(self.taught), votes, _best_first(scores))
-        choice.add(next(iter(choice.scores)))
-        for _ in range(_ALTERNATIVES + sum(wanted is not None for wanted in self.taught)):
+        choice.add(winner := next(iter(choice.scores)))
+        for variant in () if all(choice.outputs) else islice(variants(winner), _ALTERNATIVES):
+            added = self._added(variant, choice)
+            if added and all(self._is_likely(variant, number) for number in added):
+                choice.add(variant)
+                for number in added:
+                    votes[number] = defaultdict(float, {variant.outputs[number]: 0.8})
+        for _ in range(_ALTERNATIVES + len(self.taught) - self._siblings):
             if all(choice.outputs):
                 break
             gains = {candidate: self._gain(candidate, choice) for candidate in choice.scores}
-            best = max(gains, key=lambda candidate: gains[candidate] and gains[candidate] + 0.1 * scores[candidate])
-            if gains[best] <= 0:
+            best = max(
+                gains, key=lambda candidate: gains[candidate] and 100 + gains[candidate] + 0.1 * scores[candidate]
+            )
+            if not gains[best]:
                 break
             choice.add(best)
-        if all(choice.outputs) and len(set(choice.outputs)) > 3 and not choice.rules[0].way.label:
+        if all(choice.outputs) and len(set(choice.outputs)) > 3 and not winner.way.label:
             # Markup varies more than a sample shows. A label that gave the same every time stands in for it.
             twins = (c for c in choice.scores if c.way.label and c.outputs == choice.outputs and c not in choice.rules)
             choice.rules += islice(twins, 1)
         return choice
+
+    @staticmethod
+    def _added(candidate: Candidate, choice: Choice) -> list[int]:
+        return [
+            n for n, (old, new) in enumerate(zip(choice.outputs, candidate.outputs, strict=True)) if new and not old
+        ]
+
+    def _is_likely(self, candidate: Candidate, number: int) -> bool:
+        output, wanted = candidate.outputs[number], self.taught[number]
+        return wanted.misses(output) is not None if wanted else self._worth(output) > 0.2
 
     def _vote(self, scores: dict[Candidate, float]) -> list[dict[Output, float]]:
         best = max(scores.values())
@@ -177,33 +203,35 @@ class Ranking:
         return votes
 
     def _credit(self, candidate: Candidate, number: int) -> float:
-        output = candidate.outputs[number]
-        if not output:
-            return 1.0 if candidate.way.label else 0.2  # no label means no value; other rules may just miss
-        return 0.02 if candidate.foreign[number] else math.exp(1.5 * (self._worth(output) - 1))
+        if not candidate.outputs[number]:  # no label or name means no value; other rules may just miss
+            return (
+                1.0 if candidate.way.label else 0.5 if candidate.way.kind == "label" or candidate.signs.named else 0.2
+            )
+        return 0.02 if candidate.signs.foreign[number] else math.exp(1.5 * (self._worth_at(candidate, number) - 1))
 
     def _gain(self, candidate: Candidate, choice: Choice) -> float:
         """Expected right values less wrong ones that a rule adds where those chosen so far give nothing."""
-        added = [
-            n for n, (old, new) in enumerate(zip(choice.outputs, candidate.outputs, strict=True)) if new and not old
-        ]
-        if not added:
+        if not (added := self._added(candidate, choice)):
             return 0.0
         both = [(old, new) for old, new in zip(choice.outputs, candidate.outputs, strict=True) if old and new]
-        agreed = {new for old, new in both if old == new}
         differed = sum(old != new for old, new in both) / max(len(both), 1)
         # A plain rule that has read the same as the others on several pages is the value in another layout.
-        confirmed = len(agreed) >= 3 and not differed and candidate.doubt < choice.rules[0].doubt + 1.5
-        confirmed &= len(added) < 2 or len({candidate.outputs[number] for number in added}) > 1  # not "none given"
+        confirmed = (
+            not differed
+            and len(set(both)) >= 3
+            and candidate.doubt < choice.rules[0].doubt + 1.5
+            and candidate.way.kind != "position"
+            and (len(added) < 2 or len({candidate.outputs[number] for number in added}) > 1)  # not "none given"
+        )
         gain = 0.0
         for number in added:
-            new, wanted = candidate.outputs[number], self.taught[number]
-            if wanted is not None:
-                gain += -1000 if wanted.misses(new) is None else 100
-            elif confirmed and not candidate.foreign[number] and self._worth(new) > 0.5:
-                gain += 0.8
+            new = candidate.outputs[number]
+            if self.taught[number] is not None:
+                gain += 100 if self._is_likely(candidate, number) else -1000
+            elif confirmed and not candidate.signs.foreign[number] and self._worth_at(candidate, number) > 0.5:
+                gain += 0.8 if candidate.signs.named or candidate.signs.alike[number] else 0
             else:
-                gain += 2 * choice.votes[number][new] - 1.2 - 2 * differed
+                gain += 2 * choice.votes[number][new] - 1.3 - 2 * differed
         return max(gain, 0.0)
 
 

@@ -3,12 +3,14 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from unrender.errors import AmbiguityWarning
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators
 from unrender.learning.propose import Proposer
 from unrender.learning.rank import Candidate, Choice, Ranking
+from unrender.learning.synonyms import synonyms
 from unrender.learning.wanted import Output, Wanted
 from unrender.template.model import Rule, Value
 from unrender.template.wording import rule_words
@@ -50,7 +52,11 @@ def choose(lesson: Lesson, locators: Locators) -> Choice | None:
             proposer = Proposer(locators, ranking, wanted, lesson.name)
             for spot, doubt in wanted.likely_spots(lesson.name, lesson.company[number], lesson.taken):
                 proposer.propose(spot, doubt)
-            choice = ranking.choose() if ranking.scores else None
+            choice = (
+                ranking.choose(partial(synonyms, scopes=locators.series.scopes, many=lesson.many))
+                if ranking.scores
+                else None
+            )
     return choice
 
 

@@ -1,53 +1,80 @@
 """Telling when a rule has found the neighbour of a value that is absent."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Way
-from unrender.learning.scopes import Scope
-from unrender.learning.selectors import is_generated
+from unrender.learning.scopes import Scope, spread
+from unrender.learning.selectors import is_generated, tag_of
 from unrender.page.text import label_key
 from unrender.page.tree import Element, classes, escape_identifier, lineage
+
+_SETTING = 5
+
+
+class Signs(NamedTuple):
+    """What speaks for and against the elements that a way found. Lists have an entry for each scope."""
+
+    foreign: list[bool]
+    """It is likely something else."""
+    alike: list[float]
+    """How much of it is set in the page as the example's is."""
+    named: bool
+    """The way rests on a label, or on a name that only one element of a page has."""
 
 
 class Witness:
     """What marked one occurrence of the example's value: its label, and a class that nothing else there had."""
 
-    def __init__(self, example: Scope, spot: Spot, label: str, scopes: Sequence[Scope]) -> None:
+    def __init__(self, example: Scope, spot: Spot, label: str, scopes: Sequence[Scope], *, many: bool) -> None:
         self.example = example
         self.here = scopes.index(example)
         self.spot = spot
         self.label = label
+        self.many = many
         self.unlabelled = [bool(label) and not (scope.shows(label) or label in scope.page.text) for scope in scopes]
         holders = [e for e in lineage(spot.element, example.node)[:3] if e.text.strip() == spot.element.text.strip()]
         self.marked = {e: css for e in holders if (css := _own_classes(e)) and example.node.select(css) == [e]}
-        self.unmarked = [
-            bool(self.marked) and scope.node.select_one(", ".join(self.marked.values())) is None for scope in scopes
-        ]
+        # A link's class goes with the link, which another page may do without.
+        marks = ", ".join(css for element, css in self.marked.items() if element.tag != "a")
+        self.unmarked = [bool(marks) and scope.node.select_one(marks) is None for scope in scopes]
 
-    def against(self, way: Way, element: Element, found: Sequence[tuple[Element, ...]]) -> list[bool]:
-        """For each scope, whether what the way found there, in place of `element`, is likely something else."""
-        # Where the way finds several things on the example, a page may have one of the others and not ours.
+    def signs(self, way: Way, element: Element, found: Sequence[tuple[Element, ...]]) -> Signs:
+        """`element` is what the way should find on the example."""
         here = found[self.here]
-        rivals = set(map(_setting, here[:20])) - {_setting(element)} if len(here) > 1 and here[0] == element else set()
-        rivalled = [bool(rivals and elements) and _setting(elements[0]) in rivals for elements in found]
+        setting = _setting(here[:20] if self.many else [element])
+        alike = [
+            sum(each.matches(setting) for each in sample) / len(sample) if (sample := self._sample(elements)) else 1.0
+            for elements in found
+        ]
+        # Where the way finds several things on the example, a page may have one of the others and not ours.
+        rivals = [] if self.many or here[0] != element else [e for e in here[1:10] if not e.matches(setting)]
+        rival = ", ".join(dict.fromkeys(_setting([each]) for each in rivals))
+        foreign = [
+            bool(rival and not share and elements[0].matches(rival))
+            for elements, share in zip(found, alike, strict=True)
+        ]
         if way.label and label_key(way.label) == label_key(self.label):
-            return rivalled
+            return Signs(foreign, [1.0] * len(found) if not self.many else alike, True)
         # An element with a name of its own is the same field under any label.
-        named = way.kind == "markup" and way.doubt <= 0.6 and all(len(elements) <= 1 for elements in found)
+        named = way.kind == "markup" and way.doubt <= 0.6 and (self.many or all(len(each) <= 1 for each in found))
         # A rule that reads around the marked element cannot see that it is gone.
         blind = element not in self.marked
-        return [
-            bool(elements)
-            and (rival or (unlabelled and not named) or (unmarked and blind) or self._is_other(element, elements[0]))
-            for elements, rival, unlabelled, unmarked in zip(
-                found, rivalled, self.unlabelled, self.unmarked, strict=True
-            )
-        ]
+        for number, elements in enumerate(found):
+            if elements and not foreign[number]:
+                unlabelled = self.unlabelled[number] and not (named and alike[number])
+                foreign[number] = (
+                    unlabelled or (self.unmarked[number] and blind) or self._is_other(element, elements[0])
+                )
+        return Signs(foreign, alike, named or bool(way.label))
+
+    def _sample(self, elements: tuple[Element, ...]) -> Sequence[Element]:
+        return spread(elements, 8) if self.many else elements[:1]
 
     def _is_other(self, element: Element, found: Element) -> bool:
         """Whether `found` has other classes than `element`, and ones that the example uses for something else."""
-        if type(found) is not Element or not (own := _own_classes(element)) or found.matches(own):
+        if not (own := _own_classes(element)) or found.matches(own):
             return False
         other = _own_classes(found)
         return self.example.node.select_one(other) is not None if other else not classes(found)
@@ -57,5 +84,19 @@ def _own_classes(element: Element) -> str:
     return ", ".join(f".{escape_identifier(name)}" for name in classes(element) if not is_generated(name))
 
 
-def _setting(element: Element) -> tuple[tuple[str, str | None], ...]:
-    return tuple([(each.tag, each.attr("class")) for each in lineage(element)[:5]])
+def _setting(elements: Sequence[Element]) -> str:
+    """CSS for what is set like one of these: the same tags around it, and the classes that they all have."""
+    paths: dict[tuple[str, ...], list[list[Element]]] = {}
+    for element in elements:
+        chain = lineage(element)[:_SETTING]
+        paths.setdefault(tuple(map(tag_of, chain)), []).append(chain)
+    selectors = []
+    for tags, chains in paths.items():
+        levels = ({*classes(first)}.intersection(*map(classes, rest)) for first, *rest in zip(*chains, strict=True))
+        names = ("".join(f".{escape_identifier(n)}" for n in sorted(level) if not _is_passing(n)) for level in levels)
+        selectors.append(" > ".join(reversed([tag + name for tag, name in zip(tags, names, strict=True)])))
+    return ", ".join(selectors)
+
+
+def _is_passing(name: str) -> bool:
+    return is_generated(name) or name in ("odd", "even", "first", "last", "active", "selected", "alt")
