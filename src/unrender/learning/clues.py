@@ -89,7 +89,7 @@ class Clues:
 
 def _cut(text: str, values: Sequence[str]) -> Cut | None:
     spellings = list(map(fold, values))
-    proposed = list_cuts(text, spellings) if values[1:] else value_cuts(text, spellings[0], delimited=False)
+    proposed = list_cuts(text, spellings) if values[1:] else value_cuts(text, spellings[0], delimited=False, alone=True)
     for cut, _ in sorted(proposed, key=lambda pair: pair[1]):
         if cut is not None and list(map(fold, cuts.apply(cut, text))) == spellings:
             return cut

@@ -7,7 +7,7 @@ from typing import Any
 
 from unrender.learning.locate import stretches
 from unrender.page.text import fold
-from unrender.template.cuts import label_in, outline
+from unrender.template.cuts import label_in, outline, words_of
 from unrender.template.model import Cut
 
 Parts = tuple[dict[str, Any], float]
@@ -82,21 +82,24 @@ def _combined(*choices: Sequence[Parts]) -> Iterator[tuple[Cut, float]]:
         yield Cut(**{name: value for part, _ in parts for name, value in part.items()}), sum(d for _, d in parts)
 
 
-def value_cuts(text: str, spelling: str, *, delimited: bool) -> Iterator[tuple[Cut | None, float]]:
+def value_cuts(text: str, spelling: str, *, delimited: bool, alone: bool) -> Iterator[tuple[Cut | None, float]]:
     """Cuts that may leave just the value. The caller tries them: most are proposed without a look.
 
     Where tags have `delimited` the value, cutting at its neighbours' characters is the second-best way.
+    With the example `alone`, nothing shows whether the words around the value are fixed.
     """
     if fold(text) == spelling:
         yield None, 0.0
         return
     for start, end in islice(stretches(text, spelling), 2):
         for left, right, lines in _around(text, start, end):
-            starts = _starts(left)
+            starts, ends = _starts(left), _ends(right)
+            if alone:
+                starts, ends = _unproven(starts), _unproven(ends)
             more = 0.6 * delimited
             if _MID_NUMBER.search(text[max(start - 2, 0) : start + 1]) or _MID_NUMBER.search(text[end - 1 : end + 2]):
                 lines = [(line, doubt + 1.0) for line, doubt in lines]
-            yield from _combined(lines, starts, [(part, doubt + more * bool(part)) for part, doubt in _ends(right)])
+            yield from _combined(lines, starts, [(part, doubt + more * bool(part)) for part, doubt in ends])
             value = text[start:end]
             if (left + right).strip() or not delimited:
                 yield from _by_shape(value, lines, starts, 2 * more)
@@ -108,6 +111,13 @@ def value_cuts(text: str, spelling: str, *, delimited: bool) -> Iterator[tuple[C
                     places = [(left.count(separator), doubt), (-1 - right.count(separator), doubt + 0.1)]
                     items: list[Parts] = [({"split": separator, "item": n}, d + 0.05 * abs(n)) for n, d in places]
                     yield from _combined(lines, items)
+
+
+def _unproven(choices: list[Parts]) -> list[Parts]:
+    def words(delimiter: str) -> int:
+        return 0 if label_in(Cut(after=delimiter)) else sum(map(str.isalnum, words_of(delimiter)))
+
+    return [(part, doubt + 0.55 * min(sum(map(words, part.values())), 2)) for part, doubt in choices]
 
 
 def _by_shape(value: str, lines: list[Parts], starts: list[Parts], doubt: float) -> Iterator[tuple[Cut, float]]:
@@ -122,7 +132,11 @@ def cut_doubt(cut: Cut, texts: Sequence[str], outputs: Sequence[tuple[str, ...]]
     delimiter = cut.until or cut.trim
     unfixed = sum(delimiter not in text for text, _ in pairs)
     passed = sum(value not in output[0] and value in re.split(r"[\s,/|、・]", text) for text, output in pairs)
-    return (1.5 * unfixed + 4 * passed * (cut.item is not None or cut.line is not None)) / max(len(pairs), 1)
+    lead = cut.starts or cut.after
+    repeated = sum(text.count(lead) > 1 for text, _ in pairs) if any(map(str.isalpha, lead)) else 0
+    return (1.5 * unfixed + 0.8 * repeated + 4 * passed * (cut.item is not None or cut.line is not None)) / max(
+        len(pairs), 1
+    )
 
 
 def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[tuple[Cut, float]]:
@@ -130,6 +144,8 @@ def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[tuple[Cut, float]
     for start, end in islice(stretches(text, spellings[0]), 2):
         last = end
         separators = {separator: 0.5 + 0.02 * rank for rank, separator in enumerate(_LIST_SEPARATORS)}
+        if len(spellings) == 1 and len(spellings[0]) < 40:  # short items stand a line each
+            separators["\n"] = -0.02
         for number, spelling in enumerate(spellings[1:]):
             if (stretch := next(stretches(text[last : last + 50 + 2 * len(spelling)], spelling), None)) is None:
                 break

@@ -70,7 +70,7 @@ class Labels:
                 share = self.series.showing(pieces[first].data)
                 length = 1 + sum(self.series.showing(more) == share for more in first_pieces(holder)[1:3])
                 gap = sum(any(map(str.isalnum, piece.data)) for piece in pieces[first + length : place][:30])
-                doubt = label.doubt + (0.7 if first > place else 0.6 * bool(gap) + 0.05 * gap)
+                doubt = label.doubt + (0.7 if first > place else (0.6 if share else 1.0) * bool(gap) + 0.05 * gap)
                 yield Label(holder, landing, doubt, label.name if doubt <= 0.5 else "")
 
     def _doubt(self, piece: Node, text: str) -> float | None:
@@ -85,10 +85,11 @@ class Labels:
         link = 0.8 * ("a" in tags and not marked)
         if share == 0:  # a label that no other page has may be the example's own data
             return 0.4 * (not marked) + link if self._among_labels(around) else 0.5 if colon else None
+        if share is None:  # with no other page, only its form speaks for it
+            unproven = 0.0 if colon else 0.2 if marked else 0.4 if first_cell else 0.7 if tags & _STRESSED else None
+            return None if unproven is None else unproven + link + any(map(str.isdigit, text)) * (not colon)
         if marked:
             return 0.0
-        if share is None:
-            return 0.3 + link if first_cell or tags & _STRESSED else None
         link += 0.5 * any(map(str.isdigit, text))  # "Results 1 to 20"
         if share >= 0.8 or self._among_labels(around):
             return link + (0.1 if first_cell or tags & _STRESSED else 0.5)

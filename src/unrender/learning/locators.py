@@ -79,9 +79,9 @@ class Locators:
             yield Way((Step(css),), doubt, "position" if positions else "markup")
             found = () if positions or doubt > 1 else scope.find((Step(css),))
             if element in found[1:6]:
-                yield Way((Step(css, index=found.index(element)),), doubt + 1.5 * POSITION, "position")
+                yield Way((Step(css, index=found.index(element)),), doubt + 1.7 * POSITION, "position")
             if len(found) > 1 and found[-1] == element:
-                yield Way((Step(css, index=-1),), doubt + 1.5 * POSITION, "position")
+                yield Way((Step(css, index=-1),), doubt + 1.7 * POSITION, "position")
 
     def _from(self, label: Label, element: Element, scope: Scope) -> Iterator[Way]:
         moves = [("", 0.1)] if label.holder == label.landing else _moves(label.holder, label.landing)

@@ -117,10 +117,12 @@ class Proposer:
         self, way: Way, found: Found, readings: dict[Rule, float], signs: Signs, spot: Spot, doubt: float
     ) -> None:
         crowded = 0.0 if self.many else sum(len(elements) > 1 for elements in found) / len(found)
+        doubt += 0.25 * (self.many and any("sibling::*[1]" in step.xpath for step in way.locator[-1:]))
         if self.many and way.kind == "label" and way.locator[0].css and len(found[self.here]) > 1:
             label = replace(way.locator[0], xpath="")  # what recurs with each item is its content, not a label
             doubt += 1.0 * (len(self.wanted.scope.find((label,))) > 1 and bool(label.label or label.opening))
-        doubt += 0.8 * (self.many and way.kind == "position") - 0.3 * names_field(way.label, self.name)
+        doubt += 0.8 * (self.many and way.kind == "position") - 0.4 * names_field(way.label, self.name)
+        doubt -= 0.25 * (signs.named and not way.label)
         for reading, more in readings.items():
             labelled = label_in(reading.cut)
             # A label in the text finds the value, so the locator matters less.
@@ -136,7 +138,7 @@ class Proposer:
                 rule, total = replace(reading, find=way.locator), total + missed + 0.5 * distinct
                 if labelled:
                     named = way._replace(kind="label", label=labelled)
-                    sure = Signs([False] * len(found), [1.0] * len(found), True)
+                    sure = Signs([False] * len(found), [1.0] * len(found), signs.located, True)
                     self.ranking.add(Candidate(rule, total, spot, named, outputs, sure, distinct))
                 else:
                     self.ranking.add(Candidate(rule, total, spot, way, outputs, signs, distinct))
@@ -156,7 +158,7 @@ class Proposer:
                 break
             # An inline tag may hold only the first of several parts, or be missing where there is no link.
             inline = element.tag not in BREAKING and not element.attr("class") and not self.many
-            yield Source(element, spot.reading, 0.02 * level + 0.6 * grown + 0.15 * inline)
+            yield Source(element, spot.reading, (0.1 if self.many else 0.02) * level + 0.6 * grown + 0.15 * inline)
             text = outer
         if spot.node.parent == spot.element:
             mixed = scope.reader.texts(Rule(read="own"), spot.element) != [inner]
@@ -188,7 +190,7 @@ class Proposer:
         """The source's reading with each cut that leaves the value, or the first items of the list."""
         texts = self.wanted.scope.reader.texts(source.reading, source.element)
         text = next((text for text in texts if spot.spelling in fold(text)), "")
-        cuts = list(value_cuts(text, spot.spelling, delimited=spot.whole))
+        cuts = list(value_cuts(text, spot.spelling, delimited=spot.whole, alone=len(self.scopes) < 3))
         if self.many:
             whole = 1.0 * (source.element.tag == "a" and source.reading.read == "text")  # a link is one item
             cuts += [
@@ -229,8 +231,6 @@ class Proposer:
             "\n".join(scope.reader.texts(first, elements[0])) if elements else ""
             for scope, elements in zip(self.scopes, found, strict=True)
         ]
-        if not self.many and (words := vocabulary(self.wanted.texts[0], texts)):
-            readings = {replace(first, cut=Cut(words=words)): 0.85, **readings}
         for reading, doubt in islice(readings.items(), 60):
             if distinct and doubt > limit:
                 break
@@ -240,5 +240,9 @@ class Proposer:
                 distinct[outputs] = doubt - 2 * sum(map(bool, outputs)) / len(outputs), reading, doubt
             if all(outputs):
                 limit = min(limit, doubt + 1.2)
+        if not self.many and (words := vocabulary(self.wanted.texts[0], texts)):
+            # It is closed, so any cut that does the same is better.
+            reading = replace(first, cut=Cut(words=words))
+            distinct.setdefault(tuple(self._outputs(reading, found, self.scopes)), (-2.0, reading, 0.85))
         kept = sorted(distinct.values(), key=lambda kept: kept[0])[:_CUTS]
         return {reading: doubt for _, reading, doubt in kept}

@@ -17,6 +17,7 @@ from unrender.learning.locators import Way
 from unrender.learning.scopes import Series, spread
 from unrender.learning.wanted import Output, Wanted
 from unrender.learning.witness import Signs
+from unrender.template.cuts import label_in
 from unrender.template.likeness import worth
 from unrender.template.model import Rule
 
@@ -24,7 +25,7 @@ _COVERAGE = 3.0
 """What it is worth to give a likely value on every sibling."""
 _AGREEMENT = 1.5
 _FOREIGN = 6.0
-_CONSTANT = 2.4
+_CONSTANT = 2.6
 _UNLIKE_SETTING = 0.3
 _UNLIKE_ITEMS = 0.7
 _RESIDUE = 0.8
@@ -121,10 +122,17 @@ class Ranking:
         coverage = len(worths) / self._siblings
         evidence = _COVERAGE * (0.7 * coverage**0.6 + 0.3 * coverage**3) * sum(worths) / max(len(worths), 1)
         evidence -= _FOREIGN * (foreign / self._siblings) ** 0.5
-        evidence -= _CONSTANT * len(given) / self._siblings * (len(set(filter(None, candidate.outputs))) == 1)
+        if len(set(filter(None, candidate.outputs))) == 1:
+            evidence -= _CONSTANT * len(given) / self._siblings * (1 if self._is_in_frame(candidate.spot) else 0.35)
         evidence -= _RESIDUE * self._has_residue(given)
         evidence += _SEVERAL * (self.many and any(len(output) > 1 for output in candidate.outputs))
         return score + evidence * self._trust
+
+    def _is_in_frame(self, spot: Spot) -> bool:
+        """Whether the texts around a spot are fixed too. Among varying ones, a fixed value may be chance."""
+        pieces = next(w.scope.haystack.pieces for w in self.taught if w and w.texts)
+        around = pieces[max(spot.place - 3, 0) : spot.place + 4]
+        return not spot.shown or sum((self.series.showing(piece.data) or 0) < 0.5 for piece in around) < 2
 
     def _worth_at(self, candidate: Candidate, number: int) -> float:
         value = self._worth(candidate.outputs[number])
@@ -203,7 +211,9 @@ class Ranking:
         return votes
 
     def _credit(self, candidate: Candidate, number: int) -> float:
-        if not candidate.outputs[number]:  # no label or name means no value; other rules may just miss
+        if not candidate.outputs[number]:  # no label or name means no value; other rules, and cuts, may just miss
+            if candidate.signs.located[number] and candidate.rule.cut and not label_in(candidate.rule.cut):
+                return 0.1
             return (
                 1.0 if candidate.way.label else 0.5 if candidate.way.kind == "label" or candidate.signs.named else 0.2
             )
@@ -218,7 +228,7 @@ class Ranking:
         # A plain rule that has read the same as the others on several pages is the value in another layout.
         confirmed = (
             not differed
-            and len(set(both)) >= 3
+            and len(set(both)) >= (2 if candidate.signs.named else 3)
             and candidate.doubt < choice.rules[0].doubt + 1.5
             and candidate.way.kind != "position"
             and (len(added) < 2 or len({candidate.outputs[number] for number in added}) > 1)  # not "none given"

@@ -14,7 +14,9 @@ _ANCHORS = 3
 _NAMING = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-label", "rel", "for", "headers")
 _LOOKS = ("type", "role", "itemtype", "size", "color", "bgcolor", "width", "align", "style", "colspan")
 _TELLING_TAGS = frozenset({"h1", "title", "time", "address", "main", "article", "caption", "blockquote", "cite", "pre"})
-_GENERATED = re.compile(r"\d{3}|\d[a-zA-Z]+\d|[a-z][A-Z]{2}|^(?:css|sc|jsx|svelte)-|__[\w-]{5}$(?<![a-z]{5})")
+_GENERATED = re.compile(
+    r"\d{3}|\d[a-zA-Z]+\d|[a-z][A-Z]{2}|^(?=[A-Za-z]{6}$).+[A-Z].?$|^(?:css|sc|jsx|svelte)-|__[\w-]{5}$(?<![a-z]{5})"
+)
 
 
 class Selector(NamedTuple):
@@ -37,7 +39,7 @@ class Selectors:
             for token, doubt, generated in _tokens(element):
                 share = self.series.matching(tag + token)
                 if share is None:
-                    found.append(Selector(tag + token, doubt + 1.5 * generated))
+                    found.append(Selector(tag + token, doubt + 1.5 * generated + 0.5 * (doubt >= 1)))
                 elif share or not generated:
                     found.append(Selector(tag + token, doubt + (1 - share) * (1.5 if generated else 0.4)))
             self._names[element] = sorted(found, key=lambda selector: selector.doubt)
@@ -134,6 +136,6 @@ def _tokens(element: Element) -> Iterator[tuple[str, float, bool]]:
         yield "".join(f".{escape_identifier(name)}" for name in names), 0.45, any(map(is_generated, names))
     for attribute in _LOOKS:
         if (value := element.attr(attribute)) and len(value) < 80:
-            yield f"[{attribute}={css_string(value)}]", 0.85, False
+            yield f"[{attribute}={css_string(value)}]", 1.0, False
     if folder := re.match(r"(?:\w+://[^/]+)?[./]*/[A-Za-z_-]+[/?.]|mailto:|tel:", element.attr("href") or ""):
-        yield f"[href^={css_string(folder[0])}]", 0.9, False
+        yield f"[href^={css_string(folder[0])}]", 0.9, "-" in folder[0]

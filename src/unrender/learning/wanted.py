@@ -16,7 +16,12 @@ Output = tuple[str, ...]
 
 _SPOTS = 8
 _RATED = 400
-_ASIDE = "nav, footer, aside, select, button, head, [hidden], [aria-hidden=true]"
+_SURROUNDINGS = {
+    "nav, footer, aside, select, button, head, [hidden], [aria-hidden=true]": 0.6,
+    "a[href]": 0.1,  # it may be about another page
+    "h2, h3, h4": -0.25,
+    "h1": -0.7,
+}
 
 
 def names_field(text: str, name: str) -> bool:
@@ -77,12 +82,12 @@ class Wanted:
         doubt = 0.1 * spot.place / (len(pieces) + 1)
         if not spot.shown:
             describes = spot.reading.json or spot.reading.attribute in ("content", "datetime", *LINKS)
-            return doubt + (0.6 if describes else 1.2) + 0.8 * (not spot.whole)
+            return doubt + (0.75 if describes else 1.3) + 0.8 * (not spot.whole)
         # People copy a value: one that differs in case is more likely another.
         doubt += 0.6 * (self.texts[0] not in spot.element.text and self.texts[0].lower() in spot.element.text.lower())
         if not spot.whole:
             doubt += 0.4 + 0.25 * math.log(1 + len(spot.node.text.strip()) / (len(spot.spelling) + 8))
-        doubt += 0.6 * (spot.element.closest(_ASIDE) is not None) - 0.6 * (spot.element.closest("h1") is not None)
+        doubt += sum(more for css, more in _SURROUNDINGS.items() if spot.element.closest(css) is not None)
         doubt += 0.15 * math.log(1 + min((abs(spot.place - place) for place in company), default=0) / 3)
         marks = (e.attr(mark) or "" for e in lineage(spot.element)[:3] for mark in ("class", "id", "itemprop"))
         if spot.place and names_field(pieces[spot.place - 1].data[:60], name):

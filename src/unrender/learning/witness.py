@@ -20,6 +20,8 @@ class Signs(NamedTuple):
     """It is likely something else."""
     alike: list[float]
     """How much of it is set in the page as the example's is."""
+    located: list[bool]
+    """Anything was found."""
     named: bool
     """The way rests on a label, or on a name that only one element of a page has."""
 
@@ -42,7 +44,7 @@ class Witness:
 
     def signs(self, way: Way, element: Element, found: Sequence[tuple[Element, ...]]) -> Signs:
         """`element` is what the way should find on the example."""
-        here = found[self.here]
+        here, located = found[self.here], list(map(bool, found))
         setting = _setting(here[:20] if self.many else [element])
         alike = [
             sum(each.matches(setting) for each in sample) / len(sample) if (sample := self._sample(elements)) else 1.0
@@ -56,18 +58,18 @@ class Witness:
             for elements, share in zip(found, alike, strict=True)
         ]
         if way.label and label_key(way.label) == label_key(self.label):
-            return Signs(foreign, [1.0] * len(found) if not self.many else alike, True)
+            return Signs(foreign, [1.0] * len(found) if not self.many else alike, located, True)
         # An element with a name of its own is the same field under any label.
         named = way.kind == "markup" and way.doubt <= 0.6 and (self.many or all(len(each) <= 1 for each in found))
         # A rule that reads around the marked element cannot see that it is gone.
-        blind = element not in self.marked
+        blind = element not in self.marked and not (named and element.text.strip() == self.spot.element.text.strip())
         for number, elements in enumerate(found):
             if elements and not foreign[number]:
                 unlabelled = self.unlabelled[number] and not (named and alike[number])
                 foreign[number] = (
                     unlabelled or (self.unmarked[number] and blind) or self._is_other(element, elements[0])
                 )
-        return Signs(foreign, alike, named or bool(way.label))
+        return Signs(foreign, alike, located, named or bool(way.label))
 
     def _sample(self, elements: tuple[Element, ...]) -> Sequence[Element]:
         return spread(elements, 8) if self.many else elements[:1]

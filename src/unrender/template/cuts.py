@@ -10,6 +10,7 @@ _NUMBER = r"\d++(?:[.,]\d++)*+"
 _LETTERS = r"[A-Za-zＡ-Ｚａ-ｚ]++"
 _MARKS = {"9": rf"(?<!\d){_NUMBER}", "a": rf"(?<![A-Za-zＡ-Ｚａ-ｚ]){_LETTERS}"}
 _RUNS = re.compile(f"({_NUMBER})|{_LETTERS}")
+_LABEL = re.compile(r"[^:：]{1,40}[:：】][ 「『]*")
 _BRACKETS = {"(": ")", "（": "）", "[": "]", "「": "」"}
 
 words_of = re.compile(r"\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-zÀ-ɏぁ-ヺー]+|\S").findall
@@ -19,7 +20,7 @@ words_of = re.compile(r"\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-z
 def label_in(cut: Cut | None) -> str:
     """The label that a cut looks for in a text, if it does."""
     lead = "" if cut is None else cut.starts or cut.after
-    return lead if lead.rstrip(" 「『").endswith((":", "：", "】")) and any(map(str.isalpha, lead)) else ""
+    return lead if _LABEL.fullmatch(lead) and any(map(str.isalpha, lead)) else ""
 
 
 def outline(value: str) -> str:

@@ -21,8 +21,8 @@ def fits(model: Model, reader: Reader, record: Record) -> bool:
     if not given and expected > 1:
         return False
     marks = model.fit.marks
-    needed = (len(marks) + 2) // 3 if given == expected > 2 else (len(marks) + 1) // 2
-    if 2 * given < expected:
+    needed = (len(marks) + 2) // 3 if given == expected > 2 or model.fit.pages < 3 else (len(marks) + 1) // 2
+    if 2 * given < expected and model.fit.pages >= 3:
         needed = len(marks) - len(marks) // 4
     for mark in marks:
         if not needed:

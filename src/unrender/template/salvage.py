@@ -83,7 +83,11 @@ def _by_rules(field: Value, reader: Reader, *, labelled: bool) -> Evidence | Non
     for rules in groups:
         if all(is_labelled(rule) if labelled else not _counts(rule) for rule in rules):
             items, rule = values(field, rules, reader, reader.tree)
-            if items and rule and is_usual(items[0], field.profile, strictly=not is_labelled(rule)):
+            if (
+                items
+                and rule
+                and is_usual(items[0], field.profile, strictly=not (rule in field.rules or is_labelled(rule)))
+            ):
                 readings.append(Evidence(items, rule))
     votes = Counter(tuple(reading.items) for reading in readings)
     best = max(readings, key=lambda reading: votes[tuple(reading.items)], default=None)
