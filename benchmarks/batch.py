@@ -20,6 +20,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from threading import Timer
 from typing import Any, NamedTuple
 
 import unrender
@@ -27,11 +28,11 @@ from unrender.formats import FORMATS
 
 UNRENDER = [sys.executable, "-m", "unrender"]
 LOOP = """
-import sys, warnings, pathlib, unrender
+import os, sys, warnings, pathlib, unrender
 warnings.simplefilter("ignore")
 template = unrender.load(sys.argv[1])
-for path in sorted(pathlib.Path(sys.argv[2]).iterdir()):
-    template.extract(path)
+for name in sorted(os.listdir(sys.argv[2])):
+    template.extract(pathlib.Path(sys.argv[2], name))
 """
 NEEDS = {"parquet": "duckdb", "duckdb": "duckdb"}
 
@@ -60,7 +61,7 @@ def made_up_series(folder: Path) -> tuple[Path, Path]:
 
 
 def repeated(series: Path, count: int, folder: Path) -> Path:
-    originals = sorted(shutil.copytree(series, folder / f"originals-{count}").iterdir())
+    originals = sorted(shutil.copytree(series, folder / f"originals-{count}", copy_function=shutil.copy).iterdir())
     (pages := folder / str(count)).mkdir()
     for number, original in enumerate(islice(cycle(originals), count)):
         (pages / f"{number:07}.html").hardlink_to(original)
@@ -105,7 +106,7 @@ def timed(label: str, count: int, *command: object, cores: int = 2) -> Cost:
     cost = Cost(seconds, peaks.pop(process.pid), max(peaks.values(), default=0))
     print(
         f"{label:<26}{count:>8,} pages{seconds:7.2f} s{count / seconds:8,.0f} a second  main {cost.main_mb:4.0f} MB"
-        f"  worker {cost.worker_mb:3.0f} MB  others took {others:.2f} cores",
+        f"  worker {cost.worker_mb:3.0f} MB  took {(ours_now - ours) / seconds:.2f} cores, others {others:.2f}",
         flush=True,
     )
     return cost
@@ -152,10 +153,9 @@ def two_workers() -> Iterator[Any]:
 
 
 def cluster(template: Path, _: Path, many: Path, count: int) -> None:
-    from threading import Timer
-
     if not find_spec("distributed"):
-        return print("the cluster is not timed: it needs the cluster extra")
+        print("the cluster is not timed: it needs the cluster extra")
+        return
     extract, here, there = [*UNRENDER, "extract", template, many, "-o"], many / "../a.jsonl", many / "../b.jsonl"
     local = timed("local", count, *extract, here)
     with two_workers() as started:
@@ -165,7 +165,6 @@ def cluster(template: Path, _: Path, many: Path, count: int) -> None:
             cost = timed(label, count, *extract, there, "--cluster", started.scheduler_address)
             same = filecmp.cmp(here, there, shallow=False)
             print(f"{local.seconds / cost.seconds:.0%} of the local speed, {'the same' if same else 'OTHER'} bytes")
-    return None
 
 
 def contents(path: Path) -> object:
