@@ -93,7 +93,7 @@ def value_cuts(text: str, spelling: str, *, delimited: bool, alone: bool) -> Ite
         return
     for start, end in islice(stretches(text, spelling), 2):
         for left, right, lines in _around(text, start, end):
-            starts, ends = _starts(left), _ends(right)
+            starts, ends = [(part, doubt + 0.3 * delimited * bool(part)) for part, doubt in _starts(left)], _ends(right)
             if alone:
                 starts, ends = _unproven(starts), _unproven(ends)
             more = 0.6 * delimited
@@ -143,7 +143,7 @@ def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[tuple[Cut, float]
     """Cuts that may split a text into the items."""
     for start, end in islice(stretches(text, spellings[0]), 2):
         last = end
-        separators = {separator: 0.5 + 0.02 * rank for rank, separator in enumerate(_LIST_SEPARATORS)}
+        separators = {separator: 0.25 + 0.02 * rank for rank, separator in enumerate(_LIST_SEPARATORS)}
         if len(spellings) == 1 and len(spellings[0]) < 40:  # short items stand a line each
             separators["\n"] = -0.02
         for number, spelling in enumerate(spellings[1:]):
@@ -152,6 +152,7 @@ def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[tuple[Cut, float]
             if number == 0:
                 gap = text[last : last + stretch[0]]
                 separators = {gap: 0.3, gap.strip(): 0.35} if gap.strip() else {gap: 0.3}
+                separators = {mark: doubt + 1.5 * any(map(str.isalnum, mark)) for mark, doubt in separators.items()}
             last += stretch[1]
         splits: list[Parts] = [({"split": separator}, doubt) for separator, doubt in separators.items() if separator]
         yield from _combined(splits)

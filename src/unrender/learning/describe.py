@@ -97,16 +97,19 @@ def fit_of(series: Series, places: Sequence[Element]) -> Fit:
     def common(mark: Step) -> bool:
         return sum(not holds(mark, scope.reader) for scope in series.scopes) <= len(series.scopes) // 25
 
-    named = _in_turn([_names_around(place, selectors) for place in places])
+    # One page does not show which fields may be absent, so their own markup cannot be asked for.
+    around = [lineage(place)[len(series.scopes) == 1 : -2] for place in places]
+    named = _in_turn([_names_of(chain, selectors) for chain in around])
     marks = list(islice(filter(common, map(Step, named)), _MARKS))
     spoken = (
         Step(selectors.compound(holder), opening=collapse(word.data))
-        for word in words[: 2 * _WORDS]
+        for word in words[: 2 * _WORDS * (len(series.scopes) > 1)]
         if type(holder := word.parent) is Element
     )
     marks += islice(filter(common, dict.fromkeys(spoken)), max(0, 5 - len(marks)))
-    paths = (" > ".join(map(tag_of, reversed(lineage(place)[:5]))) for place in places)
-    marks += islice(filter(common, map(Step, dict.fromkeys(paths))), 3 * (not marks))
+    frame = _names_of(first.node.select("body > *, body > * > *")[:20], selectors)
+    paths = (" > ".join(map(tag_of, reversed(chain[:5]))) for chain in around if chain)
+    marks += islice(filter(common, map(Step, dict.fromkeys([*frame, *paths]))), 3 * (not marks))
     return Fit(
         tuple(marks), tuple(islice(dict.fromkeys(collapse(word.data) for word in words), _WORDS)), len(series.scopes)
     )
@@ -120,10 +123,10 @@ def _in_header_cell(piece: Text) -> bool:
     return _is_word(piece.data) and lineage(piece)[0].tag in ("th", "dt")
 
 
-def _names_around(place: Element, selectors: Selectors) -> list[str]:
-    """The classes and ids at a place and around it, each tied to its parent's tag so that no other site has it."""
+def _names_of(elements: Sequence[Element], selectors: Selectors) -> list[str]:
+    """The elements' classes and ids, each tied to its parent's tag so that no other site has it."""
     found = []
-    for element in lineage(place)[:-2]:
+    for element in elements:
         names = (name.css for name in selectors.names(element) if name.css != tag_of(element) and name.doubt < 0.9)
         made_up = len(selectors.series.scopes) == 1
         if css := next((css for css in names if not (made_up and is_generated(css)) and "[" not in css), None):

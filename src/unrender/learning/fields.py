@@ -28,7 +28,7 @@ class _Learner:
         self.series = series
         self.records = records
         self.prefix = prefix
-        self.locators = Locators(series, [text for record in records for text in texts_in(record)])
+        self.locators = Locators(series, records)
         self.lessons: dict[Path, Lesson] = {}
         self.company = [
             [

@@ -1,13 +1,14 @@
 """Which texts near an element are labels, and how far each can be trusted to name it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from unrender.learning.examples import Example, texts_in
 from unrender.learning.scopes import Scope
 from unrender.learning.selectors import Selectors, tag_of
-from unrender.page.text import HEADINGS, collapse, fold
+from unrender.page.text import HEADINGS, collapse, fold, label_key
 from unrender.page.tree import Element, Node, lineage
 from unrender.template.model import Step
 from unrender.template.reader import opening_of
@@ -15,6 +16,7 @@ from unrender.template.reader import opening_of
 MAX_LABEL = 60
 _LABELS = 3
 _NAMING_TAGS = frozenset({"th", "dt", "label", "legend", "summary"})
+_FRAME = "nav, header, footer, aside"
 _STRESSED = HEADINGS | {"b", "strong"}
 _NAMING_CLASS = re.compile(r"label|key|head|term|caption", re.IGNORECASE)
 
@@ -30,8 +32,9 @@ class Label(NamedTuple):
 
 
 class Labels:
-    def __init__(self, selectors: Selectors, values: Iterable[str]) -> None:
-        self.values = set(map(fold, values))
+    def __init__(self, selectors: Selectors, records: Sequence[Example]) -> None:
+        self.values = {fold(text) for record in records for text in texts_in(record)}
+        self.names = {label_key(name) for record in records for name in record}
         self.selectors = selectors
         self.series = selectors.series
         self._doubts: dict[Node, float | None] = {}
@@ -64,14 +67,28 @@ class Labels:
                 first = places[holder]
                 if holder == landing and first >= place and (landing != element or len(first_pieces(holder)) < 2):
                     continue
+                share, gap = self.series.showing(pieces[first].data), self.gap(holder, place, scope)
+                if share == 0 and (gap or first > place) and not self._is_respelled(pieces[first].data):
+                    continue
                 seen.add(first)
                 if len(seen) > _LABELS:
                     return
-                share = self.series.showing(pieces[first].data)
-                length = 1 + sum(self.series.showing(more) == share for more in first_pieces(holder)[1:3])
-                gap = sum(any(map(str.isalnum, piece.data)) for piece in pieces[first + length : place][:30])
-                doubt = label.doubt + (0.7 if first > place else (0.6 if share else 1.0) * bool(gap) + 0.05 * gap)
+                if gap and lineage(pieces[first])[0].closest(_FRAME) not in (None, element.closest(_FRAME)):
+                    continue
+                trailing = 0.45 if len(first_pieces(landing.parent or landing)) == 2 else 0.7  # as in "3 beds"
+                doubt = label.doubt + (trailing if first > place else (0.6 if share else 1.0) * bool(gap) + 0.05 * gap)
                 yield Label(holder, landing, doubt, label.name if doubt <= 0.5 else "")
+
+    def _is_respelled(self, text: str) -> bool:
+        """Whether a field's name, which no other page has to the letter, is there in another case or number."""
+        return label_key(text) in self.names and sum(scope.shows(text) for scope in self.series.scopes) > 1
+
+    def gap(self, holder: Element, place: int, scope: Scope) -> int:
+        """How many texts stand between a label and a later place. A label may come in up to three pieces."""
+        pieces, first = scope.haystack.pieces, scope.haystack.places[holder]
+        share = self.series.showing(pieces[first].data)
+        fixed = [bool(share) and self.series.showing(more) == share for more in first_pieces(holder)[1:3]]
+        return sum(any(map(str.isalnum, piece.data)) for piece in pieces[first + 1 + sum(fixed) : place][:30])
 
     def _doubt(self, piece: Node, text: str) -> float | None:
         if len(text) > MAX_LABEL or not any(map(str.isalpha, text)) or fold(text) in self.values:
@@ -79,6 +96,10 @@ class Labels:
         around = [element for element in lineage(piece)[:4] if opening_of(element) == text]
         tags = {element.tag for element in around}
         share = self.series.showing(text)
+        if "title" in tags:
+            return None
+        if label_key(text) in self.names and "a" not in tags:
+            return 0.0
         colon = text.endswith((":", "：", "】"))
         marked = colon or tags & _NAMING_TAGS or any(_NAMING_CLASS.search(e.attr("class") or "") for e in around[:1])
         first_cell = any(element.matches("td:first-child") for element in around)
@@ -112,8 +133,9 @@ class Labels:
         """Steps that find an element by its first piece of text, or by all its text if that is as fixed."""
         shares = [self.series.showing(text) or 0 for text in first_pieces(holder)]
         texts = [("", collapse(opening_of(holder)), 0.0)]
-        if len(shares) > 1 and min(shares) >= shares[0] and len(holder.text) < 4 * MAX_LABEL:
-            texts.append((collapse(holder.text), "", 0.03 if len(self.series.scopes) > 2 else 0.5))
+        fixed = min(shares, default=0) >= shares[0] > 0 or holder.tag in _NAMING_TAGS and not self.series.siblings
+        if len(shares) > 1 and fixed and len(holder.text) < 4 * MAX_LABEL:
+            texts.append((collapse(holder.text), "", 0.03))
         compound = self.selectors.compound(holder)
         around = lineage(holder, scope.node)[1:]
         choices = {tag_of(holder): 0.1} | {compound: 0.0}

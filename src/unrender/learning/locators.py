@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from unrender.learning.examples import Example
 from unrender.learning.labels import MAX_LABEL, Label, Labels
 from unrender.learning.scopes import Scope, Series
 from unrender.learning.selectors import POSITION, Selectors, tag_of
@@ -34,10 +35,10 @@ class Way(NamedTuple):
 
 
 class Locators:
-    def __init__(self, series: Series, values: Iterable[str]) -> None:
+    def __init__(self, series: Series, records: Sequence[Example]) -> None:
         self.series = series
         self.selectors = Selectors(series)
-        self.labels = Labels(self.selectors, values)
+        self.labels = Labels(self.selectors, records)
         self._ways: dict[tuple[Element, Scope], list[Way]] = {}
 
     def ways(self, element: Element, scope: Scope) -> list[Way]:

@@ -18,7 +18,7 @@ from unrender.learning.scopes import Scope
 from unrender.learning.vocabulary import vocabulary
 from unrender.learning.wanted import Output, Wanted, names_field
 from unrender.learning.witness import Signs, Witness
-from unrender.page.text import BREAKING, fold
+from unrender.page.text import BREAKING, fold, label_key
 from unrender.page.tree import Element, lineage
 from unrender.template.cuts import label_in
 from unrender.template.fill import tidy
@@ -74,7 +74,7 @@ class Proposer:
                 labels.append(self.locators.labels.own(source.element, self.wanted.scope))
             elif source.doubt < 0.5 and source.reading == spot.reading and source.element != self.wanted.scope.node:
                 labels += self.locators.labels.near(source.element, self.wanted.scope)
-        named = [(label.doubt, label.name) for label in labels if label and label.name]
+        named = [(label.doubt, label.name) for label in labels if label and self._names(label, spot)]
         if self.many:  # what recurs with each item is its content, not a label
             named = [pair for pair in named if countOf(self.wanted.scope.node.stripped_strings, pair[1]) < 3]
         if not (spot.whole or named):
@@ -82,6 +82,10 @@ class Proposer:
                 (d, label) for rule, d in self._readings(sources[0], spot).items() if (label := label_in(rule.cut))
             ]
         return min(named, default=(0, ""))[1]
+
+    def _names(self, label: Label, spot: Spot) -> bool:
+        """Whether a label that names an element also names this value in it."""
+        return bool(label.name) and not self.locators.labels.gap(label.holder, spot.place, self.wanted.scope)
 
     def _at(self, source: Source, readings: dict[Rule, float], witness: Witness, doubt: float) -> None:
         least = min(readings.values())
@@ -94,6 +98,8 @@ class Proposer:
         seen: set[object] = set()
         fruitful: dict[tuple[Element, ...], bool] = {}
         for way in self._ways(source, witness.spot):
+            if way.label and not any(step.column for step in way.locator) and label_key(way.label) != label_key(witness.label):
+                way = way._replace(label="", doubt=way.doubt + 0.3)  # it names something around the value
             # A portable rule is kept as a backup even where it cannot win.
             limit = self.ranking.limit + _BACKUP_MARGIN * way.portable
             if doubt + least + (way.doubt / 3 if labelled and len(seen) < 4 else way.doubt) > limit:
@@ -158,7 +164,7 @@ class Proposer:
                 break
             # An inline tag may hold only the first of several parts, or be missing where there is no link.
             inline = element.tag not in BREAKING and not element.attr("class") and not self.many
-            yield Source(element, spot.reading, (0.1 if self.many else 0.02) * level + 0.6 * grown + 0.15 * inline)
+            yield Source(element, spot.reading, (0.1 if self.many else 0.02) * level + (1.1 if element.tag == "tr" else 0.6) * grown + 0.15 * inline)
             text = outer
         if spot.node.parent == spot.element:
             mixed = scope.reader.texts(Rule(read="own"), spot.element) != [inner]

@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from msgspec.structs import replace
@@ -36,7 +37,7 @@ _ALTERNATIVES = 3
 _CONTENDERS = 60
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Candidate:
     rule: Rule
     doubt: float
@@ -45,6 +46,12 @@ class Candidate:
     outputs: list[Output]
     signs: Signs
     distinct: bool = False
+
+    @cached_property
+    def voice(self) -> object:
+        """Rules of one kind at one spot speak as one, and so does all that a page tells machines."""
+        seen = self.spot.shown and self.spot.element.tag != "title"
+        return (id(self.spot), self.way.kind) if seen else None
 
 
 @dataclass
@@ -104,7 +111,7 @@ class Ranking:
 
     def _text_worth(self, text: str) -> float:
         boilerplate = self._varies and len(self.taught) > 3 and self.series.showing(text) == 1
-        return -0.5 if boilerplate and text not in self.samples else worth(text, self.samples)
+        return -0.5 if boilerplate and text not in self.samples and any(map(str.isalpha, text)) else worth(text, self.samples)
 
     def _score(self, candidate: Candidate) -> float:
         score = -candidate.doubt
@@ -202,8 +209,7 @@ class Ranking:
             voters = set()
             for candidate, weight in weights.items():
                 output = candidate.outputs[number]
-                # Rules of one kind at one spot are one voice, however many of them there are.
-                if (voter := (id(candidate.spot), candidate.way.kind, output)) not in voters:
+                if (voter := (candidate.voice, output)) not in voters:
                     voters.add(voter)
                     vote[output] += weight * self._credit(candidate, number) + 1e-12
             total = sum(vote.values())

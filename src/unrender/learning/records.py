@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import islice
 from statistics import mean
 
 from msgspec.structs import replace
 
 from unrender.errors import ExampleError
-from unrender.learning.examples import Example
+from unrender.learning.examples import Example, texts_in
 from unrender.learning.locators import Locators, Way
 from unrender.learning.repeats import Repeat, find_repeat, match
 from unrender.learning.scopes import Scope, Series, spread
 from unrender.learning.strays import JUDGED, Judge
+from unrender.page.text import fold
 from unrender.page.tree import Element, Node, lineage
 from unrender.template.model import Field, Records, Units
 
@@ -61,9 +63,27 @@ class _Layout:
         self.kin = self._kinship(repeat.element, scope)
         wanted = {unit.holder for unit in repeat.taught}
         ways = [*locators.ways(repeat.element, scope), Way(repeat.kindred(scope), 2.5, "markup")]
-        self.ways = [way for way in ways if wanted <= set(scope.find(way.locator))]
+        ways = [way._replace(doubt=way.doubt + 1.0 * _is_column_name(way, scope)) for way in ways]
+        self.ways = sorted((way for way in ways if wanted <= set(scope.find(way.locator))), key=lambda way: way.doubt)
+        own = {fold(text) for text in texts_in(records)}
+        self.claimed = {spot.element for text in locators.labels.values - own for spot in scope.haystack.spots(text)[:2]}
         self._furniture: dict[Node, bool] = {}
         self._kinships: dict[Node | None, bool] = {}
+
+    def _is_under_other_heading(self, page: Scope) -> bool:
+        """Whether a page lacks the list's heading, where the example shows that the heading tells lists apart."""
+        heading = next((way.label for way in self.ways if way.label), "")
+        return bool(heading) and not page.shows(heading) and self._has_twin
+
+    @cached_property
+    def _has_twin(self) -> bool:
+        return any(map(self._claims, self.ways))
+
+    def _claims(self, way: Way) -> bool:
+        """Whether the way finds, in another list, what the example gives to another field."""
+        ours = {unit.holder.parent for unit in self.repeat.taught if unit.holder}
+        found = {element for element in self.scope.find(way.locator) if element.parent not in ours}
+        return sum(not found.isdisjoint(lineage(element)) for element in self.claimed) > 1
 
     def _kinship(self, element: Element, scope: Scope) -> tuple[str, ...]:
         """What the lists of one kind share: the path to their items, whose own classes may alternate."""
@@ -115,7 +135,7 @@ class _Layout:
                 for (good, bad), top in zip(counts[way], most, strict=True)
             ]
             invented = any(any(self._count(way, page, judge)) for page in empty)
-            return 6 * mean(shares) - way.doubt - 5 * invented - self._skipped(way, judge)
+            return 6 * mean(shares) - way.doubt - 5 * (invented or self._claims(way)) - self._skipped(way, judge)
 
         def adds(way: Way) -> bool:
             more = (
@@ -138,7 +158,7 @@ class _Layout:
         good = bad = 0.0
         for unit in judged:
             verdict = judge.verdict(unit)
-            if self._is_furniture(unit):
+            if self._is_furniture(unit) or self._is_under_other_heading(page):
                 bad += 1
             elif self._is_kin(unit):
                 # A stray among the kin can be left out later.
@@ -169,3 +189,10 @@ class _Layout:
         passed = [unit for unit in units[: units.index(self.repeat.taught[-1])] if unit not in judge.taught]
         records = sum(judge.is_record(unit) and not judge.is_sparse(unit) for unit in passed[:10])
         return min(3.0, 1.5 * max(0, records - 0.5))
+
+
+def _is_column_name(way: Way, scope: Scope) -> bool:
+    """Whether the way knows a table by its first header, which may be another column's on another page."""
+    if not way.locator or not way.locator[0].opening:
+        return False
+    return any(e.select_one("th + th") is not None for e in scope.find((replace(way.locator[0], xpath=""),)))

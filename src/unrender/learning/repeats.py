@@ -97,7 +97,7 @@ def find_repeat(locators: Locators, scope: Scope, records: Sequence[Example]) ->
     """The unit that holds each taught record whole and apart, and recurs the most."""
     best, best_score = None, (0.0, 0.0)
     seen = set()
-    for spot in _anchors(scope, records[0]):
+    for spot in _anchors(scope, records):
         for repeat in _around(spot, scope, locators):
             if (key := (repeat.element, repeat.part, repeat.start)) in seen:
                 continue
@@ -116,10 +116,12 @@ def find_repeat(locators: Locators, scope: Scope, records: Sequence[Example]) ->
     return best
 
 
-def _anchors(scope: Scope, record: Example) -> list[Spot]:
-    """Where the first record may stand: the occurrences of its first value and of its rarest."""
-    found = [spots for text in texts_in(record)[:30] if (spots := scope.haystack.spots(text))]
-    rarest = min(found, key=len, default=[])
+def _anchors(scope: Scope, records: Sequence[Example]) -> list[Spot]:
+    """Where the first record may stand: the occurrences of its first value, and of the rarest that is its own."""
+    shared = set(texts_in(records[1])) if len(records) > 1 else set()
+    shown = {text: spots for text in texts_in(records[0])[:30] if (spots := scope.haystack.spots(text))}
+    found = list(shown.values())
+    rarest = shown[min(shown, key=lambda text: (text in shared, len(shown[text])))] if shown else []
     places = [spot.place for spot in rarest[:_SPOTS]]
     near = sorted(found[0], key=lambda spot: min(abs(spot.place - place) for place in places))[:2] if found else []
     return sorted(rarest, key=lambda spot: not spot.whole)[:_SPOTS] + near

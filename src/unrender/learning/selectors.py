@@ -15,7 +15,7 @@ _NAMING = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa"
 _LOOKS = ("type", "role", "itemtype", "size", "color", "bgcolor", "width", "align", "style", "colspan")
 _TELLING_TAGS = frozenset({"h1", "title", "time", "address", "main", "article", "caption", "blockquote", "cite", "pre"})
 _GENERATED = re.compile(
-    r"\d{3}|\d[a-zA-Z]+\d|[a-z][A-Z]{2}|^(?=[A-Za-z]{6}$).+[A-Z].?$|^(?:css|sc|jsx|svelte)-|__[\w-]{5}$(?<![a-z]{5})"
+    r"\d{3}|\d[a-zA-Z]+\d|[a-z][A-Z]{2}|^(?=[A-Za-z]{5,7}$)(?:.+[A-Z].*[A-Z]|.+[A-Z].?$)|^(?:css|sc|jsx|svelte)-|__[\w-]{5}$(?<![a-z]{5})"
 )
 
 

@@ -93,7 +93,7 @@ def _backups(choice: Choice) -> tuple[Rule, ...]:
         if candidate.way.portable and candidate not in choice.rules:
             agreed = [new == old for new, old in zip(candidate.outputs, choice.outputs, strict=True) if new]
             if all(agreed) and len(agreed) >= 0.7 * wanted:
-                kept.setdefault((id(candidate.spot), candidate.way.kind), candidate.rule)
+                kept.setdefault(candidate.voice, candidate.rule)
     return tuple(kept.values())[:_BACKUPS]
 
 

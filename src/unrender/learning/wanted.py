@@ -17,7 +17,8 @@ Output = tuple[str, ...]
 _SPOTS = 8
 _RATED = 400
 _SURROUNDINGS = {
-    "nav, footer, aside, select, button, head, [hidden], [aria-hidden=true]": 0.6,
+    "nav, footer, aside, select, button, [hidden], [aria-hidden=true]": 0.6,
+    "head": 0.8,
     "a[href]": 0.1,  # it may be about another page
     "h2, h3, h4": -0.25,
     "h1": -0.7,

@@ -1,5 +1,6 @@
 """Telling when a rule has found the neighbour of a value that is absent."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -35,7 +36,10 @@ class Witness:
         self.spot = spot
         self.label = label
         self.many = many
-        self.unlabelled = [bool(label) and not (scope.shows(label) or label in scope.page.text) for scope in scopes]
+        # "List Price:" is not "Price:", unless words run into the label on the example too.
+        alone = re.compile(rf"(?<![^\W\d_])(?<![^\W\d_] ){re.escape(label)}")
+        written = alone.search if alone.search(example.page.text) else lambda text: label in text
+        self.unlabelled = [bool(label) and not (scope.shows(label) or written(scope.page.text)) for scope in scopes]
         holders = [e for e in lineage(spot.element, example.node)[:3] if e.text.strip() == spot.element.text.strip()]
         self.marked = {e: css for e in holders if (css := _own_classes(e)) and example.node.select(css) == [e]}
         # A link's class goes with the link, which another page may do without.

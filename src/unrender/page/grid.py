@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from unrender.page.text import label_key, text_of
+from unrender.page.text import label_key
 from unrender.page.tree import Element, compile_xpath
 
 _ROWS = compile_xpath("tr | */tr")
@@ -71,7 +71,7 @@ class Grid:
         matched: dict[int, int] = {}  # column: how many of the headers stand over it so far
         for index, row in enumerate(self.rows[:_MAX_HEADER_ROWS]):
             for column, cell in enumerate(row):
-                if cell is not None and label_key(text_of(cell)) == keys[matched.get(column, 0)]:
+                if cell is not None and label_key(cell.text) == keys[matched.get(column, 0)]:
                     matched[column] = matched.get(column, 0) + 1
                     if matched[column] == len(keys):
                         below = range(index + 1, len(self.rows))

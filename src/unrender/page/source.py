@@ -33,10 +33,13 @@ def decode(data: bytes, content_type: str | None = None) -> str:
 
 
 def _is_utf8(data: bytes) -> bool:
+    if data.isascii():
+        return b"\x1b" not in data  # ISO-2022-JP is ASCII with escapes
     try:
-        return len(codecs.utf_8_decode(data)[0]) < len(data)  # pure ASCII says nothing: it may be ISO-2022-JP
+        codecs.utf_8_decode(data)
     except UnicodeDecodeError:
         return False
+    return True
 
 
 class Page:

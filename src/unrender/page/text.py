@@ -53,10 +53,14 @@ def shape(text: str) -> str:
 
 def text_of(node: Node, unseen: frozenset[str] = UNSEEN) -> str:
     """The text in a node, with a newline wherever a browser starts a line and single spaces elsewhere."""
-    inner = node.children
-    if len(inner) == 1 and type(inner[0]) is Text and (type(node) is not Element or node.tag != "pre"):
-        return collapse(inner[0].data)
-    return text_of_run(inner, unseen, preformatted=type(node) is Element and node.tag == "pre")
+    preformatted = type(node) is Element and node.tag == "pre"
+    for element in node.iter_elements():
+        if element.tag in BREAKING or element.tag in unseen:
+            break
+    else:
+        if not preformatted:
+            return " ".join(node.text.split()).strip(_BLANK)
+    return text_of_run(node.children, unseen, preformatted=preformatted)
 
 
 def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, preformatted: bool = False) -> str:
@@ -77,4 +81,5 @@ def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, prefo
                 pending += reversed(node.children)
         elif type(node) is str:
             parts.append(node)
-    return "\n".join(filter(None, map(collapse, "".join(parts).split(_BREAK))))
+    lines = " ".join("".join(parts).split()).split(_BREAK)
+    return "\n".join([text for line in lines if (text := line.strip(_BLANK))])

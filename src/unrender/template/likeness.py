@@ -28,6 +28,8 @@ def likeness(text: str, samples: Sequence[str]) -> float:
     """From 0 to 1, by shape, share of digits and length, against the nearest sample."""
     outline, digits, length = _features(text)
     best = 0.0
+    if not any(map(str.isalnum, text)) and all(any(map(str.isalnum, sample)) for sample in samples):
+        return 0.1
     for sample in samples:
         other_outline, other_digits, other_length = _features(sample)
         ratio = min(length, other_length) / max(length, other_length)

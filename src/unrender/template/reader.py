@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
 
@@ -18,11 +17,6 @@ from unrender.template.model import Locator, Reading, Rule, Step
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
 _BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
 _decode_json = msgspec.json.Decoder(float_hook=str).decode  # 12.50 keeps its spelling
-
-
-@lru_cache(maxsize=4096)
-def _wanted(step: Step) -> str:
-    return label_key(step.label or step.opening)
 
 
 def opening_of(element: Node) -> str:
@@ -79,7 +73,7 @@ class Reader:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.tree = page.tree
-        self._labels: dict[tuple[Node, str, bool], dict[str, list[Element]]] = {}
+        self._labels: dict[tuple[Node, str, bool], tuple[list[Element], list[str], list[str]]] = {}
         self._texts: dict[tuple[Element, Reading], str] = {}
         self._grids: dict[Element, Grid] = {}
         self._json: dict[Element, Any] = {}
@@ -93,20 +87,21 @@ class Reader:
 
     def value(self, rule: Rule, scope: Node) -> str | None:
         """The first value that the rule finds."""
+        plain = rule.cut is None and rule.read == "text" and not (rule.attribute or rule.json)
         for element in self.find(rule.find, scope):
-            if found := self.read(rule, element):
+            if plain and (text := text_of(element)):  # most rules, so it is worth passing by the layers below
+                return text.replace("\n", " ")
+            if not plain and (found := self.read(rule, element)):
                 return found[0]
         return None
 
     def find(self, locator: Locator, scope: Node) -> list[Element]:
         found: list[Any] = [scope]
         for step in locator:
-            found = self.advance(step, found)
+            found = self.move(step, found[0]) if len(found) == 1 else self.advance(step, found)
         return found
 
     def advance(self, step: Step, starts: Sequence[Node]) -> list[Element]:
-        if len(starts) == 1:
-            return self.move(step, starts[0])
         return list(dict.fromkeys([element for start in starts for element in self.move(step, start)]))
 
     def move(self, step: Step, start: Any) -> list[Element]:
@@ -126,12 +121,22 @@ class Reader:
         return found
 
     def _labelled(self, step: Step, start: Any) -> list[Element]:
-        index = self._labels.get(key := (start, step.css, bool(step.label)))
-        if index is None:
-            index = self._labels[key] = {}
-            for element in start.select(step.css) if step.css else [start]:
-                index.setdefault(label_key(element.text if step.label else opening_of(element)), []).append(element)
-        return index.get(_wanted(step), [])
+        """The elements that bear the label to the letter or, if none does, in another case, width or number."""
+        cached = self._labels.get(key := (start, step.css, not step.label))
+        if cached is None:
+            elements = start.select(step.css) if step.css else [start]
+            if step.label:
+                texts = [element.text.strip() for element in elements]
+            else:
+                texts = [next(element.stripped_strings, "") for element in elements]
+            cached = self._labels[key] = elements, texts, []
+        elements, texts, keys = cached
+        if (wanted := step.label or step.opening) not in texts:
+            keys += () if keys else map(label_key, texts)
+            wanted, texts = label_key(wanted), keys
+        if (count := texts.count(wanted)) < 2:
+            return [elements[texts.index(wanted)]] if count else []
+        return [element for element, text in zip(elements, texts, strict=True) if text == wanted]
 
     def _nearest_above(self, element: Element, css: str) -> Element | None:
         if css not in self._above:  # one pass for all records, where a path backwards would take one for each
