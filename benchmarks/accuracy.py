@@ -62,7 +62,9 @@ def main(arguments: list[str] | None = None) -> None:
     sure = confidence[True, True] + confidence[True, False]
     print(f"own pages reported as not fitting: {own[False]} of {own.total()} ({own[False] / own.total():.2%})")
     print(f"other sites' pages so reported: {other[False]} of {other.total()} ({other[False] / other.total():.2%})")
-    print(f"values at {SURE} or more: {sure / confidence.total():.1%} of all, {confidence[True, True] / sure:.2%} right")
+    print(
+        f"values at {SURE} or more: {sure / confidence.total():.1%} of all, {confidence[True, True] / sure:.2%} right"
+    )
 
 
 if __name__ == "__main__":

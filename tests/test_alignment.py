@@ -83,7 +83,9 @@ def test_an_edited_mapping_joins_and_parts_fields(tmp_path):
 
     answer = unrender.query({"a": one, "b": other}, "money > $1", fields=edited)
     answer.save_fields(tmp_path / "fields.json")
-    again = unrender.query({"a": one, "b": other, "c": [{"colour": "x", "cost": "$3"}]}, fields=tmp_path / "fields.json")
+    again = unrender.query(
+        {"a": one, "b": other, "c": [{"colour": "x", "cost": "$3"}]}, fields=tmp_path / "fields.json"
+    )
     assert [row["money"] for row in again] == ["$1", "$2", "$3"]
     assert again.fields["Model"] == {"a": "Model"}
 

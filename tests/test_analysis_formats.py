@@ -14,9 +14,24 @@ from unrender.errors import OutputError
 from unrender.formats import Output
 
 RECORDS = [
-    {"_page": "a", "name": "=1+1", "price": "100円", "spec": {"weight": "1.5kg"}, "day": "令和3年10月13日", "sold": "yes"},
+    {
+        "_page": "a",
+        "name": "=1+1",
+        "price": "100円",
+        "spec": {"weight": "1.5kg"},
+        "day": "令和3年10月13日",
+        "sold": "yes",
+    },
     {"_page": "b", "name": "<r>&</r>", "price": "200円", "spec": {"weight": "2kg"}, "day": None, "sold": "no"},
-    {"_page": "c", "name": None, "price": "応相談", "NAME": 'x"', "ISBN": "0307454541", "tags": ["p", "q"], "_fits": False},
+    {
+        "_page": "c",
+        "name": None,
+        "price": "応相談",
+        "NAME": 'x"',
+        "ISBN": "0307454541",
+        "tags": ["p", "q"],
+        "_fits": False,
+    },
 ]
 COLUMNS = {
     "_page": ("VARCHAR", ["a", "b", "c"]),

@@ -17,7 +17,13 @@ SITES = {
         {"_page": "b", "Name": "Black and White", "Screen Size": "15.6 in", "Weight": "35 oz", "Price": "$1,200"},
     ],
     "jp": [
-        {"_page": "c", "商品名": "ﾊﾞﾝﾋﾞ Ｘ１", "仕様": {"画面": "43.18cm", "重量": "1.5kg"}, "価格": "9万円", "色": ["赤", "青"]},
+        {
+            "_page": "c",
+            "商品名": "ﾊﾞﾝﾋﾞ Ｘ１",
+            "仕様": {"画面": "43.18cm", "重量": "1.5kg"},
+            "価格": "9万円",
+            "色": ["赤", "青"],
+        },
         {"_page": "d", "商品名": "こだま", "仕様": {"画面": "19型", "重量": "3kg"}, "価格": "12万円", "色": ["青"]},
     ],
 }
@@ -70,7 +76,7 @@ def test_nakano_the_address_is_not_nakano_the_surname():
         ("name contains O'Neil", "a"),
         ("name contains %", "a"),
         ("name contains .", ""),
-        ("name contains \"'; DROP TABLE cells0; --\"", ""),
+        ('name contains "\'; DROP TABLE cells0; --"', ""),
         ("name not contains 「こだま」", "abc"),
         ("color = 赤", "c"),
         ("color != 赤", "d"),
@@ -218,7 +224,22 @@ def test_only_our_own_errors_come_out_of_any_question():
     chance = random.Random(11)
     names = ["screen", "price", "name", "色", "wi-fi", "_page", "`Weight`", "x", '""']
     signs = ["=", "!=", "<", ">=", "contains", "not contains", "is", "is not"]
-    values = ["17in", "$5", "9万円", "2021", "null", "yes", "'a''b'", "1e+99", "03/04/2020", "\0", "''", "9" * 70, "[", "\\"]
+    values = [
+        "17in",
+        "$5",
+        "9万円",
+        "2021",
+        "null",
+        "yes",
+        "'a''b'",
+        "1e+99",
+        "03/04/2020",
+        "\0",
+        "''",
+        "9" * 70,
+        "[",
+        "\\",
+    ]
     junk = [*"()\"'`「」,<>=!&|\\\0\ud800ﬃ　", "and", "or", "not", "--", ";", "", "令和0年"]
     answered = 0
     for _ in range(600):

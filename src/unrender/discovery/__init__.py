@@ -1,8 +1,6 @@
 """A template from pages alone, after Shimizu and Aida: what the pages share names what they do not."""
 
-import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain
 
 from unrender.discovery.fields import arranged
@@ -20,6 +18,7 @@ from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet, survey
 from unrender.discovery.sightings import Sighting
 from unrender.discovery.unlabelled import unlabelled_fields
+from unrender.heap import uncollected
 from unrender.page import Page
 from unrender.page.text import label_key
 from unrender.template.model import Model
@@ -27,19 +26,7 @@ from unrender.template.model import Model
 __all__ = ["discover_model", "sample"]
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """The sheets are many small objects that all live to the end; looking for garbage among them costs a quarter."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
-@_uncollected()
+@uncollected()
 def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
     sheets = survey(pages)
     for sheet in sheets:

@@ -86,7 +86,7 @@ def _units(repeat: Repeat, css: str) -> Units:
 def _without_fixed(units: Units, repeat: Repeat) -> Units:
     """A unit at either end that several pages have alike, and that is not of the list's shape, is the site's."""
     readers = dict.fromkeys(stretch.sheet.reader for stretch in repeat.stretches)
-    found = (find_units(reader, units, reader.tree) for reader in readers)
+    found = (list(find_units(reader, units, reader.tree)) for reader in readers)
     texts = Counter(text for some in found for text in {text_of(unit) for unit in some[:3] + some[-3:]})
     listed = {s.sheet.pieces[start].text for s in repeat.stretches for start, _ in s.units}
     fixed = (text for text, count in texts.items() if text and count > 1 and not any(map(text.startswith, listed)))
@@ -99,7 +99,9 @@ def _records(repeat: Repeat, css: str) -> Field | None:
     wanted: Counter[Sheet] = Counter()
     for stretch in repeat.stretches:
         wanted[stretch.sheet] += len(stretch.units)
-    found = {sheet: find_units(sheet.reader, units, sheet.reader.tree) for sheet in islice(wanted, _SAMPLED_PAGES)}
+    found = {
+        sheet: list(find_units(sheet.reader, units, sheet.reader.tree)) for sheet in islice(wanted, _SAMPLED_PAGES)
+    }
     sample = [unit for some in found.values() for unit in _spread([unit for unit in some if unit.text.strip()])]
     fields = record_fields(sample, repeat.stretches[0].sheet.reader, start if nested else "") if sample else {}
     if not fields:

@@ -5,6 +5,7 @@ from typing import Any
 from zlib import crc32
 
 from unrender.errors import ExampleError
+from unrender.heap import uncollected
 from unrender.learning.cascade import cascade_model
 from unrender.learning.describe import described
 from unrender.learning.examples import Example, Taught, clean, texts_in
@@ -17,6 +18,7 @@ from unrender.template.model import Model
 MAX_SIBLINGS = 30
 
 
+@uncollected()
 def learn_model(examples: Sequence[tuple[Page, Any]], pages: Sequence[Page], method: str) -> Model:
     if method not in ("rules", "cascade"):
         raise ExampleError(f'the method is "rules" or "cascade", not {method!r}')

@@ -40,7 +40,7 @@ def _described(
     places: list[Element] = []
     for path, field in leaves(fields):
         if isinstance(field, Records):
-            found = [[unit for unit, _ in records(field, scope.reader, scope.node)] for scope in scopes]
+            found = [[unit for unit, _ in islice(records(field, scope.reader, scope.node), _UNITS)] for scope in scopes]
             units = [Scope(scope.reader, unit) for scope, each in zip(scopes, found, strict=True) for unit in each]
             inner = _described(field.fields, units[:3] + spread(units[3:], _UNITS), None)[0] if units else field.fields
             new[path] = replace(field, fields=inner, fill=round(sum(map(bool, found)) / len(scopes), 2))

@@ -114,7 +114,7 @@ class Locators:
             return
         column = grid.rows[row].index(cell)
         is_row = type(scope.node) is Element and scope.node.tag == "tr" and scope.node.closest("table") == table
-        if is_row and grid.spans_rows:
+        if is_row and table.select_one("[rowspan]") is not None:
             for rest, inner in self._within(element, cell):
                 yield Way((Step(column=column + 1), *rest), 0.7 + inner, "position")
         for headers, doubt in self._headers(grid.above(row, column), scope):

@@ -98,7 +98,11 @@ class Proposer:
         seen: set[object] = set()
         fruitful: dict[tuple[Element, ...], bool] = {}
         for way in self._ways(source, witness.spot):
-            if way.label and not any(step.column for step in way.locator) and label_key(way.label) != label_key(witness.label):
+            if (
+                way.label
+                and not any(step.column for step in way.locator)
+                and label_key(way.label) != label_key(witness.label)
+            ):
                 way = way._replace(label="", doubt=way.doubt + 0.3)  # it names something around the value
             # A portable rule is kept as a backup even where it cannot win.
             limit = self.ranking.limit + _BACKUP_MARGIN * way.portable
@@ -164,7 +168,11 @@ class Proposer:
                 break
             # An inline tag may hold only the first of several parts, or be missing where there is no link.
             inline = element.tag not in BREAKING and not element.attr("class") and not self.many
-            yield Source(element, spot.reading, (0.1 if self.many else 0.02) * level + (1.1 if element.tag == "tr" else 0.6) * grown + 0.15 * inline)
+            yield Source(
+                element,
+                spot.reading,
+                (0.1 if self.many else 0.02) * level + (1.1 if element.tag == "tr" else 0.6) * grown + 0.15 * inline,
+            )
             text = outer
         if spot.node.parent == spot.element:
             mixed = scope.reader.texts(Rule(read="own"), spot.element) != [inner]

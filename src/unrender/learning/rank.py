@@ -111,7 +111,11 @@ class Ranking:
 
     def _text_worth(self, text: str) -> float:
         boilerplate = self._varies and len(self.taught) > 3 and self.series.showing(text) == 1
-        return -0.5 if boilerplate and text not in self.samples and any(map(str.isalpha, text)) else worth(text, self.samples)
+        return (
+            -0.5
+            if boilerplate and text not in self.samples and any(map(str.isalpha, text))
+            else worth(text, self.samples)
+        )
 
     def _score(self, candidate: Candidate) -> float:
         score = -candidate.doubt

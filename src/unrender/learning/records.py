@@ -66,7 +66,9 @@ class _Layout:
         ways = [way._replace(doubt=way.doubt + 1.0 * _is_column_name(way, scope)) for way in ways]
         self.ways = sorted((way for way in ways if wanted <= set(scope.find(way.locator))), key=lambda way: way.doubt)
         own = {fold(text) for text in texts_in(records)}
-        self.claimed = {spot.element for text in locators.labels.values - own for spot in scope.haystack.spots(text)[:2]}
+        self.claimed = {
+            spot.element for text in locators.labels.values - own for spot in scope.haystack.spots(text)[:2]
+        }
         self._furniture: dict[Node, bool] = {}
         self._kinships: dict[Node | None, bool] = {}
 

@@ -6,13 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
-from w3lib.encoding import html_to_unicode
+from frostwork.encoding import detect_encoding
+from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from unrender.errors import PageError
 from unrender.page.tree import Document, parse
 
 MAX_PAGE_BYTES = 64 * 2**20
-_SNIFFED = 1024
+_SNIFFED = 512
 
 
 class Response(Protocol):
@@ -27,19 +28,21 @@ class Response(Protocol):
 PageLike: TypeAlias = "bytes | str | os.PathLike[str] | Page | Response"
 
 
+def charset_of(data: bytes, content_type: str | None = None) -> str:
+    """The encoding as a browser finds it, except that UTF-8 outranks a declaration: re-saved pages keep stale ones."""
+    charset = detect_encoding(data, content_type and http_content_type_encoding(content_type))
+    return "UTF-8" if charset == "UTF-8" or _is_utf8(data) else charset
+
+
 def decode(data: bytes, content_type: str | None = None) -> str:
-    """Bytes as a browser reads them, except that UTF-8 outranks a declaration: re-saved pages keep stale ones."""
-    return html_to_unicode("text/html; charset=utf-8" if _is_utf8(data) else content_type, data)[1]
+    return html_to_unicode(f"text/html; charset={charset_of(data, content_type)}", data)[1]
 
 
 def _is_utf8(data: bytes) -> bool:
-    if data.isascii():
-        return b"\x1b" not in data  # ISO-2022-JP is ASCII with escapes
     try:
-        codecs.utf_8_decode(data)
+        return b"\x1b" not in data if data.isascii() else bool(codecs.utf_8_decode(data))  # ISO-2022-JP is ASCII
     except UnicodeDecodeError:
         return False
-    return True
 
 
 class Page:
@@ -86,12 +89,13 @@ class Page:
     def tree(self) -> Document:
         if len(self.html) > MAX_PAGE_BYTES:
             raise PageError(f"{self.name}: the page is over the limit of {MAX_PAGE_BYTES >> 20} MB")
-        text = self.html if isinstance(self.html, str) else decode(self.html, self.content_type)
-        if not text or text.isspace():
-            raise PageError(f"{self.name}: the page is empty")
-        if text.count("\0", 0, _SNIFFED) > 2 or text.startswith("%PDF-"):
+        charset = None if isinstance(self.html, str) else charset_of(self.html, self.content_type)
+        head = self.html[:_SNIFFED].encode(errors="replace") if isinstance(self.html, str) else self.html[:_SNIFFED]
+        if head.startswith(b"%PDF-") or (head.count(0) > 2 and not (charset or "").startswith("UTF-16")):
             raise PageError(f"{self.name}: this is a binary file, not an HTML page")
-        return parse(text, positions=False, allow_declarative_shadow_roots=False)
+        if not head.removeprefix(codecs.BOM_UTF8).strip() and not self.html[_SNIFFED:].strip():
+            raise PageError(f"{self.name}: the page is empty")
+        return parse(self.html, encoding=charset, positions=False, allow_declarative_shadow_roots=False)
 
     @cached_property
     def base(self) -> str:

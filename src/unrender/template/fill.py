@@ -24,7 +24,11 @@ def entry(field: Field, reader: Reader, scope: Node) -> Entry:
         return None
     if isinstance(field, Group):
         return fill(field.fields, reader, scope)
-    return [record for _, record in records(field, reader, scope)]
+    found = []
+    for unit, record in records(field, reader, scope):
+        found.append(record)
+        reader.release(unit)
+    return found
 
 
 def values(field: Value, rules: Sequence[Rule], reader: Reader, scope: Node) -> tuple[list[str], Rule | None]:
@@ -48,13 +52,14 @@ def tidy(items: list[str], *, distinct: bool, captions: bool) -> list[str]:
     return list(dict.fromkeys(items)) if distinct else items
 
 
-def records(field: Records, reader: Reader, scope: Node) -> list[tuple[Element, Record]]:
+def records(field: Records, reader: Reader, scope: Node) -> Iterator[tuple[Element, Record]]:
     """Each record beside its unit."""
+    found = False
     for units in field.units:
-        found = ((unit, fill(field.fields, reader, unit)) for unit in find_units(reader, units, scope))
-        if kept := [pair for pair in found if filled(pair[1]) >= field.least]:
-            return kept
-    return []
+        for unit in () if found else find_units(reader, units, scope):
+            if filled(record := fill(field.fields, reader, unit)) >= field.least:
+                found = True
+                yield unit, record
 
 
 def filled(record: Record) -> int:

@@ -144,6 +144,12 @@ class Reader:
             self._above[css] = {each: (last := each if each in matches else last) for each in self.tree.iter_elements()}
         return self._above[css].get(self.origin(element))
 
+    def release(self, unit: Element) -> None:
+        """Let go of a copied unit that has been read, so that a long list is not held twice."""
+        if self.origins.pop(unit, None) is not None:
+            self._texts.clear()
+            self._labels.clear()
+
     def origin(self, element: Element) -> Element:
         """The element itself or, if it is part of a copied unit, where that begins on the page."""
         while (root := lineage(element)[-1]) in self.origins:
@@ -163,11 +169,8 @@ class Reader:
         if (place := (headers - 1, 0) if isinstance(headers, int) else grid.column(headers)) is None:
             return []
         column, first = place
-        rows = range(first, len(grid.rows)) if line == table else [grid.row_of.get(line, -1)]
-        # A cell that covers the whole row is a caption or an advertisement, not a value of this column.
-        return [
-            cell for row in rows if row >= first and (cell := grid.cell(row, column)) and not _covers(grid.rows[row])
-        ]
+        rows = range(first, len(grid.lines)) if line == table else (grid.row_of.get(line, -1),)
+        return [cell for row in rows if row >= first and (cell := grid.value(row, column))]
 
     def json(self, script: Element) -> Any:
         if script not in self._json:
@@ -204,7 +207,3 @@ def take(rule: Rule, texts: list[str]) -> list[str]:
     if rule.cut is None:
         return [text.replace("\n", " ") for text in texts if text]
     return [value for text in texts for value in cuts.apply(rule.cut, text)]
-
-
-def _covers(row: list[Element | None]) -> bool:
-    return len(row) > 1 and row[0] == row[-1]

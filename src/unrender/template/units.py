@@ -12,14 +12,12 @@ from unrender.template.model import Units
 from unrender.template.reader import Reader
 
 
-def find_units(reader: Reader, units: Units, scope: Node) -> list[Element]:
-    found = reader.find(units.find, scope)
-    if units.part:
-        found = [unit for holder in found for unit in parts(reader, units, holder)]
-    if units.skip:
-        skipped = set(map(label_key, units.skip))
-        found = [unit for unit in found if label_key(text_of(unit)) not in skipped]
-    return found
+def find_units(reader: Reader, units: Units, scope: Node) -> Iterator[Element]:
+    skipped = set(map(label_key, units.skip))
+    for holder in reader.find(units.find, scope):
+        for unit in parts(reader, units, holder) if units.part else (holder,):
+            if not (skipped and label_key(text_of(unit)) in skipped):
+                yield unit
 
 
 def parts(reader: Reader, units: Units, holder: Element) -> Iterator[Element]:

@@ -91,7 +91,7 @@ def _findings(fields: dict[str, Field], reader: Reader, scope: Node, above: str)
         if isinstance(leaf, Value):
             yield name, _finding(leaf, reader, scope)
             continue
-        found = records(leaf, reader, scope)
+        found = list(records(leaf, reader, scope))
         inner = [
             finding
             for number, (unit, _) in enumerate(found)

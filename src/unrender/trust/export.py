@@ -4,8 +4,8 @@ from typing import Any
 
 from unrender.page.tree import css_to_xpath, xpath_string
 from unrender.template.model import Field, Group, Locator, Model, Records, Rule, Step, Units
-from unrender.trust.explain import all_fields
 from unrender.template.wording import cut_words, rule_words, units_words
+from unrender.trust.explain import all_fields
 
 _SPACES = "\u00a0\u3000"
 
