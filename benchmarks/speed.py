@@ -118,9 +118,8 @@ def main() -> None:
         for count in 100, 1000, 10_000:
             learn, ours, theirs, parse = detail_page(count) if kind == "detail" else list_page(kind, count)
             growth = f"  {learn / before[0]:.1f}×, {ours / before[1]:.1f}×" if before else ""
-            print(
-                f"{kind:8}{count:>7} rows  {learn:9.2f}{ours * 1e3:12.2f}{ours / parse:9.1f}{theirs / ours:15.1f}{growth}"
-            )
+            figures = f"{learn:9.2f}{ours * 1e3:12.2f}{ours / parse:9.1f}{theirs / ours:15.1f}"
+            print(f"{kind:8}{count:>7} rows  {figures}{growth}")
             before = learn, ours
 
 

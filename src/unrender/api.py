@@ -59,13 +59,15 @@ class Template:
         return describe(self.model) if page is None else explain(self.model, Page.of(page))
 
     def check(
-        self, pages: Iterable[PageLike], *, truth: "Iterable[Mapping[str, Any]] | os.PathLike[str] | None" = None
+        self, pages: Iterable[PageLike], *, truth: "Iterable[Mapping[str, Any]] | str | os.PathLike[str] | None" = None
     ) -> "Report":
         """Fill rates and shapes against those at learning. `truth` holds known records, each with its "_page"."""
+        from unrender.analysis.loading import read_records
         from unrender.batch import sources
         from unrender.trust.check import check
 
-        return check(self.model, sources.pages(pages), truth)
+        known = read_records(Path(truth)) if isinstance(truth, str | os.PathLike) else truth
+        return check(self.model, sources.pages(pages), known)
 
     def repair(self, pages: Iterable[PageLike]) -> "Template":
         """A new template that finds the same fields on changed pages. One that cannot be found stays blank."""

@@ -44,7 +44,7 @@ def _element(
     keys = [
         key
         for key in skeleton.parts | fields
-        if key != TEXT and key.removeprefix("@") not in skeleton.attributes or key in skeleton.parts
+        if (key != TEXT and key.removeprefix("@") not in skeleton.attributes) or key in skeleton.parts
     ]
     parts = {key: skeleton.parts.get(key) or named(key) for key in keys}
     names = [name for name in (*skeleton.attributes, *marks) if ":" not in name and name != "xmlns"]

@@ -65,9 +65,9 @@ class Clues:
     def _heading(self, name: str, found: list[Block], keys: list[str], place: int, cut: Cut | None) -> tuple[str, int]:
         if label := cuts.label_in(cut):
             return label, 0
-        if named := [number for number in range(place) if keys[number] == label_key(name)]:
-            if self.exact or place - named[-1] == 1:
-                return found[named[-1]].text, place - named[-1]
+        named = [number for number in range(place) if keys[number] == label_key(name)]
+        if named and (self.exact or place - named[-1] == 1):
+            return found[named[-1]].text, place - named[-1]
         if not place or len((lead := found[place - 1]).text) > _MAX_HEADING or not any(map(str.isalpha, lead.text)):
             return "", 0
         tags = {element.tag for element in lineage(lead.nodes[0])[:3]}

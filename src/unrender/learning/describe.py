@@ -92,7 +92,9 @@ def fit_of(series: Series, places: Sequence[Element]) -> Fit:
         ]
         words = [pieces[n] for n in sorted(fixed, key=lambda n: min(abs(n + 0.6 - place) for place in near))]
     else:
-        words = [p for p in pieces if _is_word(p.data) and p.data.rstrip().endswith((":", "：")) or _in_header_cell(p)]
+        words = [
+            p for p in pieces if (_is_word(p.data) and p.data.rstrip().endswith((":", "："))) or _in_header_cell(p)
+        ]
 
     def common(mark: Step) -> bool:
         return sum(not holds(mark, scope.reader) for scope in series.scopes) <= len(series.scopes) // 25

@@ -133,7 +133,7 @@ class Labels:
         """Steps that find an element by its first piece of text, or by all its text if that is as fixed."""
         shares = [self.series.showing(text) or 0 for text in first_pieces(holder)]
         texts = [("", collapse(opening_of(holder)), 0.0)]
-        fixed = min(shares, default=0) >= shares[0] > 0 or holder.tag in _NAMING_TAGS and not self.series.siblings
+        fixed = min(shares, default=0) >= shares[0] > 0 or (holder.tag in _NAMING_TAGS and not self.series.siblings)
         if len(shares) > 1 and fixed and len(holder.text) < 4 * MAX_LABEL:
             texts.append((collapse(holder.text), "", 0.03))
         compound = self.selectors.compound(holder)
@@ -151,7 +151,7 @@ class Labels:
             yield from ((Step(css, label, opening), doubt + crowd + more) for label, opening, more in texts)
 
 
-def first_pieces(element: Element) -> list[str]:
+def first_pieces(element: Node) -> list[str]:
     return list(islice(element.stripped_strings, 9))
 
 

@@ -142,7 +142,7 @@ class Haystack:
         if not found and self._unglossed:
             found = list(self._unglossed._in_text(spelling))
         for element, reading, text, folded in self._described if any(s.whole for s in found) else self._everything:
-            if reading.attribute in LINKS and fold(self.reader.absolute(value)) == folded or spelling == folded:
+            if (reading.attribute in LINKS and fold(self.reader.absolute(value)) == folded) or spelling == folded:
                 found.append(Spot(element, reading, folded, True, self.places[element], element))
             elif spelling in folded and _stands_in(text, spelling):
                 inside.append(Spot(element, reading, spelling, False, self.places[element], element))

@@ -137,7 +137,7 @@ class Ranking:
             evidence -= _CONSTANT * len(given) / self._siblings * (1 if self._is_in_frame(candidate.spot) else 0.35)
         evidence -= _RESIDUE * self._has_residue(given)
         evidence += _SEVERAL * (self.many and any(len(output) > 1 for output in candidate.outputs))
-        return score + evidence * self._trust
+        return float(score + evidence * self._trust)
 
     def _is_in_frame(self, spot: Spot) -> bool:
         """Whether the texts around a spot are fixed too. Among varying ones, a fixed value may be chance."""

@@ -178,6 +178,7 @@ class _Layout:
 
         def is_fixed(unit: Scope) -> bool:
             around = unit.holder if self.repeat.part else unit.node.parent
+            assert around is not None
             if around not in self._furniture:
                 texts = islice(around.stripped_strings, 30)
                 self._furniture[around] = all((self.series.showing(text) or 0) > 0.8 for text in texts)

@@ -24,7 +24,7 @@ def spread(items: Sequence[T], count: int) -> list[T]:
 
 
 class Scope:
-    """A page or a unit. Many rules share a locator, and many locators their first steps, so what they find is remembered."""
+    """A page or a unit. Many rules share a locator or its first steps, so what these find is remembered."""
 
     def __init__(
         self, reader: Reader, node: Node | None = None, outer: "Scope | None" = None, holder: Element | None = None

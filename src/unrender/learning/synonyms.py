@@ -26,7 +26,7 @@ def synonyms(candidate: Candidate, scopes: Sequence[Scope], *, many: bool) -> It
     if not (own and candidate.way.label):
         return
     having: dict[str, set[int]] = defaultdict(set)
-    spelled = {}
+    spelled: dict[str, str] = {}
     for number, scope in enumerate(scopes):
         for element in scope.find((Step(first.css),)):
             text = collapse(element.text if first.label else opening_of(element))

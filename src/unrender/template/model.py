@@ -65,7 +65,7 @@ class Rule(Part, frozen=True):
 
     find: Locator = ()
     read: Reading = "text"
-    """An element's whole text, its own pieces, the rest of its line, all up to its next twin, or all but ruby and hidden parts."""
+    """The element's text, its own pieces, the rest of its line, all up to its next twin, or its text less glosses."""
     attribute: str = ""
     json: tuple[str, ...] = ()
     """Keys into the element's JSON. Lists on the way are looked through; "@type=X" keeps objects of a type."""

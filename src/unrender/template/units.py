@@ -31,10 +31,7 @@ def parts(reader: Reader, units: Units, holder: Element) -> Iterator[Element]:
             yield unit
         return
     preformatted = holder.closest("pre") is not None
-    if units.part == "runs":
-        found = _runs(holder, units.start)
-    else:
-        found = _lines(holder, preformatted=preformatted)
+    found = _runs(holder, units.start) if units.part == "runs" else _lines(holder, preformatted=preformatted)
     if units.part == "paragraphs":
         found = _paragraphs(found)
     for run in filter(None, found):

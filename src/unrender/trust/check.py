@@ -110,7 +110,7 @@ def check(model: Model, pages: Iterable[Page], truth: Iterable[Mapping[str, Any]
 
 
 def _learned_fill(leaf: Value | Records) -> float | None:
-    return leaf.fill if isinstance(leaf, Records) else leaf.profile and leaf.profile.fill
+    return leaf.fill if isinstance(leaf, Records) else leaf.profile.fill if leaf.profile else None
 
 
 def _drift(tally: FieldReport, learned_on: int) -> str:

@@ -81,7 +81,7 @@ def credit(old: Value | Records, column: Column, known: dict[int, Any], recovere
         texts = texts_in(given)
         looks = _resemblance(old, texts) * mean(is_usual(text, old.profile, strictly=False) for text in texts[:40])
         looks *= 0.5 if len(set(texts)) == 1 < min(len(given) - 2, len(set(_samples(old)))) else 1
-        fill = old.profile and old.profile.fill
+        fill = old.profile.fill if old.profile else None
     looks *= 1 - 0.8 * abs(len(given) / len(column) - (1 if fill is None else fill))
     evidence = [(column[n], value) for n, value in known.items()] * 10
     evidence += [pair for pair in zip(column, recovered, strict=True) if pair[1]]
