@@ -8,7 +8,7 @@ import msgspec
 
 from unrender.errors import TemplateError
 from unrender.page.tree import Element, compile_xpath
-from unrender.template.model import Model, Step, Units
+from unrender.template.model import Field, Model, Step, Units
 
 VERSION = 1
 MAX_TEMPLATE_BYTES = 16 * 2**20
@@ -47,9 +47,25 @@ def loads(text: str, name: str) -> Model:
             _try_queries(part, f"{name}: at `{place}`")
     except RecursionError:
         raise TemplateError(f"{name}: nested more than {MAX_NESTING} deep") from None
-    except (ValueError, msgspec.ValidationError) as error:
+    except msgspec.ValidationError as error:
+        raise TemplateError(f"{name}: {_with_field_names(str(error), data)}") from error
+    except ValueError as error:
         raise TemplateError(f"{name}: {error}") from error
     return model
+
+
+def _with_field_names(message: str, data: Any) -> str:
+    """msgspec writes `fields[...]` for any key, so the fields are tried one by one for the first that fails."""
+    while "fields[...]" in message:
+        for key, field in data["fields"].items():
+            try:
+                msgspec.convert(field, Field)
+            except msgspec.ValidationError:
+                message, data = message.replace("fields[...]", f"fields.{key}", 1), field
+                break
+        else:
+            break
+    return message
 
 
 def _parts(data: object, place: str, depth: int) -> Iterator[tuple[str, object]]:

@@ -21,7 +21,7 @@ def silhouette(text: str) -> str:
 @lru_cache(maxsize=2**14)
 def _features(text: str) -> tuple[str, float, float]:
     head = text[:200]
-    return silhouette(text), sum(map(str.isdigit, head)) / len(head), len(text) + 2.0
+    return silhouette(text), sum(map(str.isdigit, head)) / (len(head) or 1), len(text) + 2.0
 
 
 def likeness(text: str, samples: Sequence[str]) -> float:
