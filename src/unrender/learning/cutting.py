@@ -38,6 +38,7 @@ def _starts(left: str) -> list[Parts]:
         # "Price:" also ends "List Price:", so a label is surest whole.
         halved = count < len(tokens) and tokens[-count - 1].strip().isalpha() and tokens[-count].strip().isalpha()
         after = "".join(tokens[-count:]).strip()
+        halved |= after in ":：" and count < len(tokens) and tokens[-count - 1].strip().isalpha()
         found.append(({"after": after}, _doubt(after) + 0.03 + 0.02 * count + 0.6 * halved))
     if left.endswith(" "):
         found += [({"after": tokens[-1]}, _doubt(tokens[-1]) + 0.08), ({"after": " "}, 0.8)]

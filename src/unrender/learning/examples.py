@@ -60,6 +60,13 @@ def texts_in(value: Taught) -> list[str]:
     return [text for item in inner for text in texts_in(item)]
 
 
+def names_in(record: Example) -> list[str]:
+    """The names of a record's fields, and of those in its groups."""
+    return [
+        inner for name, value in record.items() for inner in (names_in(value) if isinstance(value, dict) else [name])
+    ]
+
+
 def kind_of(values: Sequence[Taught], where: str) -> Kind:
     """What a field is, from what the examples say of it. One item of a list may be written without brackets."""
     items = [item for value in values for item in (value if isinstance(value, list) else [value]) if item is not None]

@@ -1,11 +1,12 @@
 """Which texts near an element are labels, and how far each can be trusted to name it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from unrender.learning.examples import Example, texts_in
+from unrender.learning.examples import Example, names_in, texts_in
 from unrender.learning.scopes import Scope
 from unrender.learning.selectors import Selectors, tag_of
 from unrender.page.text import HEADINGS, collapse, fold, label_key
@@ -34,7 +35,7 @@ class Label(NamedTuple):
 class Labels:
     def __init__(self, selectors: Selectors, records: Sequence[Example]) -> None:
         self.values = {fold(text) for record in records for text in texts_in(record)}
-        self.names = {label_key(name) for record in records for name in record}
+        self.names = {label_key(name) for record in records for name in names_in(record)}
         self.selectors = selectors
         self.series = selectors.series
         self._doubts: dict[Node, float | None] = {}
@@ -90,12 +91,17 @@ class Labels:
         fixed = [bool(share) and self.series.showing(more) == share for more in first_pieces(holder)[1:3]]
         return sum(any(map(str.isalnum, piece.data)) for piece in pieces[first + 1 + sum(fixed) : place][:30])
 
+    def _overlaps_a_value(self, folded: str) -> bool:
+        return any(folded in value or (len(value) > 3 and value in folded) for value in self.values)
+
     def _doubt(self, piece: Node, text: str) -> float | None:
-        if len(text) > MAX_LABEL or not any(map(str.isalpha, text)) or fold(text) in self.values:
+        share = self.series.showing(text)
+        if len(text) > MAX_LABEL or not any(map(str.isalpha, text)):
+            return None
+        if (folded := fold(text)) in self.values or (share == 0 and self._overlaps_a_value(folded)):
             return None
         around = [element for element in lineage(piece)[:4] if opening_of(element) == text]
         tags = {element.tag for element in around}
-        share = self.series.showing(text)
         if "title" in tags:
             return None
         if label_key(text) in self.names and "a" not in tags:
@@ -105,7 +111,7 @@ class Labels:
         first_cell = any(element.matches("td:first-child") for element in around)
         link = 0.8 * ("a" in tags and not marked)
         if share == 0:  # a label that no other page has may be the example's own data
-            return 0.4 * (not marked) + link if self._among_labels(around) else 0.5 if colon else None
+            return 0.4 * (not marked) + link if self._among_labels(around) else 0.6 if colon else None
         if share is None:  # with no other page, only its form speaks for it
             unproven = 0.0 if colon else 0.2 if marked else 0.4 if first_cell else 0.7 if tags & _STRESSED else None
             return None if unproven is None else unproven + link + any(map(str.isdigit, text)) * (not colon)
@@ -126,8 +132,18 @@ class Labels:
             path = " > ".join(map(self.selectors.compound, reversed(chain[:depth]))) + ":first-child" * is_cell
             peers = [peer for peer in chain[depth].select(f":scope > {path}")[:40] if peer != chain[0]]
             if len(peers) >= 2:
-                return sum((self.series.showing(opening_of(peer)) or 0) >= 0.5 for peer in peers) > len(peers) / 2
-        return False
+                if sum((self.series.showing(opening_of(peer)) or 0) >= 0.5 for peer in peers) > len(peers) / 2:
+                    return True
+                break
+        return bool(chain) and self._is_column_of_labels(chain[:4])
+
+    def _is_column_of_labels(self, chain: list[Element]) -> bool:
+        """Whether the pages have several texts at this place, which mostly recur from page to page."""
+        place = ":first-child" * chain[0].matches(":first-child")
+        css = " > ".join(map(self.selectors.compound, reversed(chain))) + place
+        found = [set(map(opening_of, scope.find((Step(css),))[:40])) for scope in self.series.scopes[:12]]
+        counts = Counter(text for texts in found for text in texts)
+        return max(map(len, found)) > 1 and sum(n for n in counts.values() if n > 1) > 0.7 * counts.total()
 
     def steps(self, holder: Element, scope: Scope) -> Iterator[tuple[Step, float]]:
         """Steps that find an element by its first piece of text, or by all its text if that is as fixed."""

@@ -164,6 +164,8 @@ class Proposer:
             if level and len(element.text) > _MAX_CUT_TEXT * (1 + 10 * self.many) + 2 * len(inner):
                 break
             outer = scope.reader.texts(spot.reading, element)[0]
+            if outer != inner and element.tag in ("body", "html"):
+                break
             if (grown := grown + (outer != text)) > 1 + self.many:
                 break
             # An inline tag may hold only the first of several parts, or be missing where there is no link.
@@ -176,7 +178,7 @@ class Proposer:
             text = outer
         if spot.node.parent == spot.element:
             mixed = scope.reader.texts(Rule(read="own"), spot.element) != [inner]
-            yield Source(spot.element, Rule(read="own"), 0.15 if mixed and spot.whole else 0.4)
+            yield Source(spot.element, Rule(read="own"), 0.7 if not spot.whole else 0.15 if mixed else 0.4)
         for node in [spot.node, *lineage(spot.node, scope.node)[:4]]:
             lead = next((e for e in node.previous_siblings if type(e) is Element and opening_of(e)), None)
             if lead is not None:

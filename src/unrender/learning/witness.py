@@ -9,7 +9,8 @@ from unrender.learning.locators import Way
 from unrender.learning.scopes import Scope, spread
 from unrender.learning.selectors import is_generated, tag_of
 from unrender.page.text import label_key
-from unrender.page.tree import Element, classes, escape_identifier, lineage
+from unrender.page.tree import Element, Text, classes, escape_identifier, lineage
+from unrender.template.reader import opening_of
 
 _SETTING = 5
 
@@ -41,7 +42,9 @@ class Witness:
         written = alone.search if alone.search(example.page.text) else lambda text: label in text
         self.unlabelled = [bool(label) and not (scope.shows(label) or written(scope.page.text)) for scope in scopes]
         holders = [e for e in lineage(spot.element, example.node)[:3] if e.text.strip() == spot.element.text.strip()]
-        self.marked = {e: css for e in holders if (css := _own_classes(e)) and example.node.select(css) == [e]}
+        self.marked = {
+            e: css for e in holders if (css := _own_classes(e) or _own_id(e)) and example.node.select(css) == [e]
+        }
         # A link's class goes with the link, which another page may do without.
         marks = ", ".join(css for element, css in self.marked.items() if element.tag != "a")
         self.unmarked = [bool(marks) and scope.node.select_one(marks) is None for scope in scopes]
@@ -67,9 +70,12 @@ class Witness:
         named = way.kind == "markup" and way.doubt <= 0.6 and (self.many or all(len(each) <= 1 for each in found))
         # A rule that reads around the marked element cannot see that it is gone.
         blind = element not in self.marked and not (named and element.text.strip() == self.spot.element.text.strip())
+        led = bool(self.label) and _lead(element) == label_key(self.label)
+        speaks = named and element.text.strip() == self.spot.element.text.strip() and self.label not in element.text
         for number, elements in enumerate(found):
             if elements and not foreign[number]:
-                unlabelled = self.unlabelled[number] and not (named and alike[number])
+                unlabelled = self.unlabelled[number] or (led and _lead(elements[0]) != label_key(self.label))
+                unlabelled &= not (speaks and alike[number])
                 foreign[number] = (
                     unlabelled or (self.unmarked[number] and blind) or self._is_other(element, elements[0])
                 )
@@ -79,15 +85,31 @@ class Witness:
         return spread(elements, 8) if self.many else elements[:1]
 
     def _is_other(self, element: Element, found: Element) -> bool:
-        """Whether `found` has other classes than `element`, and ones that the example uses for something else."""
-        if not (own := _own_classes(element)) or found.matches(own):
+        """Whether `found` lacks the id of `element`, or has classes that the example uses for something else."""
+        if not (own := _own_classes(element) or _own_id(element)) or found.matches(own):
             return False
+        if own.startswith("#"):
+            return True
         other = _own_classes(found)
         return self.example.node.select_one(other) is not None if other else not classes(found)
 
 
+def _lead(element: Element) -> str:
+    """The key of the text that an element's nearest neighbour before it opens with."""
+    for each in lineage(element)[:4]:
+        for node in each.previous_siblings:
+            text = node.data.strip() if type(node) is Text else opening_of(node)
+            if text.strip(":："):
+                return label_key(text)
+    return ""
+
+
 def _own_classes(element: Element) -> str:
     return ", ".join(f".{escape_identifier(name)}" for name in classes(element) if not is_generated(name))
+
+
+def _own_id(element: Element) -> str:
+    return f"#{escape_identifier(name)}" if (name := element.attr("id")) and not is_generated(name) else ""
 
 
 def _setting(elements: Sequence[Element]) -> str:

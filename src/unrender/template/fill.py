@@ -48,7 +48,8 @@ def values(field: Value, rules: Sequence[Rule], reader: Reader, scope: Node) -> 
 
 def tidy(items: list[str], *, distinct: bool, captions: bool) -> list[str]:
     if not captions:
-        items = [item for item in items if item[-1] not in ":："]
+        plain = [item for item in items if item[-1] not in ":："]
+        items = plain if plain or len(items) == 1 else items  # where all end so, it is their style
     return list(dict.fromkeys(items)) if distinct else items
 
 
