@@ -91,14 +91,19 @@ class Labels:
         fixed = [bool(share) and self.series.showing(more) == share for more in first_pieces(holder)[1:3]]
         return sum(any(map(str.isalnum, piece.data)) for piece in pieces[first + 1 + sum(fixed) : place][:30])
 
-    def _overlaps_a_value(self, folded: str) -> bool:
-        return any(folded in value or (len(value) > 3 and value in folded) for value in self.values)
+    def _is_data(self, folded: str, *, unique: bool) -> bool:
+        """Whether a text is mostly one of the example's values or, if no other page has it, overlaps one."""
+        return any(
+            (value in folded and (2 * len(value) > len(folded) or (unique and len(value) > 3)))
+            or (unique and folded in value)
+            for value in self.values
+        )
 
     def _doubt(self, piece: Node, text: str) -> float | None:
         share = self.series.showing(text)
         if len(text) > MAX_LABEL or not any(map(str.isalpha, text)):
             return None
-        if (folded := fold(text)) in self.values or (share == 0 and self._overlaps_a_value(folded)):
+        if self._is_data(fold(text), unique=share == 0):
             return None
         around = [element for element in lineage(piece)[:4] if opening_of(element) == text]
         tags = {element.tag for element in around}

@@ -183,7 +183,7 @@ class Proposer:
             lead = next((e for e in node.previous_siblings if type(e) is Element and opening_of(e)), None)
             if lead is not None:
                 yield Source(lead, Rule(read="tail"), 0.05)
-                yield Source(lead, Rule(read="section"), 0.3)
+                yield Source(lead, Rule(read="section"), 0.6 if self.many else 0.3)
                 break
 
     def _outputs(self, reading: Rule, found: Found, scopes: Sequence[Scope]) -> list[Output]:

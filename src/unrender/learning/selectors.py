@@ -49,6 +49,7 @@ class Selectors:
         """The element as one step of a path: its tag and the class that most pages have."""
         tag = tag_of(element)
         classed = (name for name in self.names(element) if name.css.startswith(f"{tag}.") and name.doubt < 0.9)
+        classed = (name for name in classed if not any(map(is_generated, name.css.split(".")[1:])))
         return next(classed, Selector(tag, 0)).css
 
     def leading(self, element: Element, scope: Node) -> list[Selector]:

@@ -9,12 +9,13 @@ from unrender.learning.locate import Spot
 from unrender.learning.scopes import Scope
 from unrender.page.text import fold, label_key
 from unrender.page.tree import lineage
+from unrender.template.cuts import words_of
 from unrender.template.reader import LINKS
 
 Output = tuple[str, ...]
 """What a rule gives on one scope; empty for a blank."""
 
-_SPOTS = 8
+_SPOTS = 12
 _RATED = 400
 _SURROUNDINGS = {
     "nav, footer, aside, select, button, [hidden], [aria-hidden=true]": 0.6,
@@ -72,7 +73,7 @@ class Wanted:
         kept = []
         for spot, rating in rated:  # many in one kind of place must not crowd out the only one in another
             seen[_path(spot)] += 1
-            if seen[_path(spot)] <= (2 if fellows else 3) and rating < rated[0][1] + 2.5:
+            if seen[_path(spot)] <= (2 if fellows else 3) and rating < rated[0][1] + 3:
                 kept.append((spot, rating))
         return kept[: _SPOTS + 4 * bool(fellows)]
 
@@ -87,13 +88,26 @@ class Wanted:
         # People copy a value: one that differs in case is more likely another.
         doubt += 0.6 * (self.texts[0] not in spot.element.text and self.texts[0].lower() in spot.element.text.lower())
         if not spot.whole:
-            doubt += 0.4 + 0.25 * math.log(1 + len(spot.node.text.strip()) / (len(spot.spelling) + 8))
+            doubt += _cutting_doubt(spot)
         doubt += sum(more for css, more in _SURROUNDINGS.items() if spot.element.closest(css) is not None)
         doubt += 0.15 * math.log(1 + min((abs(spot.place - place) for place in company), default=0) / 3)
         marks = (e.attr(mark) or "" for e in lineage(spot.element)[:3] for mark in ("class", "id", "itemprop"))
         if spot.place and names_field(pieces[spot.place - 1].data[:60], name):
             return doubt - 0.7
         return doubt - 0.3 * any(names_field(word, name) for mark in marks for word in mark.split())
+
+
+def _cutting_doubt(spot: Spot) -> float:
+    """A value within a text is plain after a label, and unlikely in a long text or in the middle of a word."""
+    text = fold(spot.node.text)
+    before, _, after = text.partition(spot.spelling)
+    if before.endswith((":", "】")):
+        return 0.3
+    edges = before[-1:] + spot.spelling[0], spot.spelling[-1] + after[:1]
+    split = sum(
+        len(edge) == 2 and not edge.isascii() and len(words_of(edge)) == 1 for edge in edges if edge in spot.node.text
+    )
+    return 0.4 + 0.25 * math.log(1 + len(text) / (len(spot.spelling) + 8)) + 0.5 * split
 
 
 def _path(spot: Spot) -> tuple[str, ...]:

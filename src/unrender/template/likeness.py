@@ -33,7 +33,9 @@ def likeness(text: str, samples: Sequence[str]) -> float:
     for sample in samples:
         other_outline, other_digits, other_length = _features(sample)
         ratio = min(length, other_length) / max(length, other_length)
-        alike = 0.5 + 0.5 * Indel.normalized_similarity(outline, other_outline)
+        # The punctuation of prose says little; that of a code or a date says much.
+        weight = 0.2 if other_length > 20 and other_digits < 0.2 else 0.5
+        alike = 1 - weight * Indel.normalized_distance(outline, other_outline)
         best = max(best, alike * (1 - abs(digits - other_digits)) * min(1.0, 3 * ratio) ** 0.5 * (0.9 + 0.1 * ratio))
     return best
 
