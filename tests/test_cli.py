@@ -195,7 +195,13 @@ def test_an_input_is_never_overwritten(arguments):
     [
         (["convert", "pages/1.html", "pages", "-f", "title=Tide Table for Landlubers"], TITLES[0]),
         (["convert", "pages/1.html", "pages", "-f", "title"], "name=value"),
-        (["convert", "1.xml", "pages/1.html", "pages"], "this is a page"),
+        (["convert", "1.xml", "pages/1.html", "pages"], "the example page first"),
+        (["convert", "pages/1.html", "pages", "1.xml"], "the example page first"),
+        (["convert", "pages/1.html", "pages/2.html", "pages"], "this is a page"),
+        (["convert", "pages/1.html", "pages", "pages/2.html"], "is a folder"),
+        (["extract", "pages", "1.json"], "give the template"),
+        (["explain", "pages/1.html", "1.json"], "give the template"),
+        (["extrct"], "Did you mean 'extract'?"),
         (["convert", "pages", "1.xml", "pages"], "one page is wanted"),
         (["convert", "pages/1.html", "1.xml"], "the pages to convert"),
         (["convert", "pages/1.html", "none.xml", "pages"], "none.xml: No such file"),
@@ -210,6 +216,38 @@ def test_an_input_is_never_overwritten(arguments):
 )
 def test_mistakes_get_a_message(arguments, message):
     assert message in run(*arguments, status=2).stderr
+
+
+def test_learn_takes_the_example_as_convert_does():
+    run("learn", "pages/1.html", "1.json", "pages", "-o", "plain.json")
+    run("learn", "-e", "pages/1.html", "1.json", "pages", "-o", "option.json")
+    assert Path("plain.json").read_text("utf-8") == Path("option.json").read_text("utf-8")
+
+
+def test_a_field_option_adds_to_a_record_file():
+    records = lines(run(*CONVERT, "-f", "year=2019", "--format", "jsonl").stdout)
+    assert [record["title"] for record in records] == TITLES
+    assert records[1]["year"] == "2021"
+
+
+def test_a_missing_extra_is_named_before_the_run(monkeypatch):
+    monkeypatch.setitem(sys.modules, "duckdb", None)
+    assert "unrender[query]" in run(*CONVERT, "-o", "out.parquet", status=2).stderr
+    assert not list(Path().glob("out*"))
+
+
+def test_export_writes_a_file():
+    run(*CONVERT, "--save", "t.json")
+    run("export", "t.json", "--format", "xsd", "-o", "t.xsd")
+    assert Path("t.xsd").read_text("utf-8") == run("export", "t.json", "--format", "xsd").stdout
+    run("export", "t.json", "-o", "t.json", status=2)
+
+
+def test_xml_output_can_be_queried():
+    pytest.importorskip("duckdb")
+    run(*CONVERT, "-o", "out.xml")
+    found = lines(run("query", "out.xml", "-w", "author contains wren and price = 18").stdout)
+    assert [(row["title"], row["author"]) for row in found] == [(TITLES[1], ["Ines Barrow", "Tobias Wren"])]
 
 
 def test_output_is_utf8_on_any_console():

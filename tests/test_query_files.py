@@ -52,7 +52,7 @@ def test_files_as_people_save_them(tmp_path, name, text, encoding):
         ("x.json", '[{"a": 1}', "x.json: "),
         ("x.json", '{"a":' * 5000 + "1" + "}" * 5000, "x.json"),
         ("x.csv", "a,b\n1,2\n1,2\n1,2,3\n", "x.csv: row 3 has more cells"),
-        ("x.html", "<html></html>", "must be JSON Lines, JSON or CSV"),
+        ("x.html", "<html></html>", "must be JSON Lines, JSON, CSV"),
     ],
     ids=range(8),
 )

@@ -66,7 +66,7 @@ class Template:
         from unrender.batch import sources
         from unrender.trust.check import check
 
-        known = read_records(Path(truth)) if isinstance(truth, str | os.PathLike) else truth
+        known = read_records(Path(truth), blanks=True) if isinstance(truth, str | os.PathLike) else truth
         return check(self.model, sources.pages(pages), known)
 
     def repair(self, pages: Iterable[PageLike]) -> "Template":

@@ -1,4 +1,4 @@
-"""Files of records as users have them: JSON Lines, JSON and CSV, in any encoding."""
+"""Files of records as users have them: JSON Lines, JSON, XML and CSV, in any encoding."""
 
 import csv
 import io
@@ -15,6 +15,7 @@ import msgspec
 
 from unrender.analysis.database import unique
 from unrender.analysis.typed import ORIGIN
+from unrender.analysis.xml import parse, records_in
 from unrender.errors import QueryError
 from unrender.files import read_text
 from unrender.page.source import decode
@@ -23,6 +24,7 @@ MAX_BYTES = 2**30  # for a file that is read whole; JSON Lines in UTF-8 is not, 
 _ROWS_FOR_HEADER = 200
 _FORMULA_GUARD = re.compile(r"'(?=\s*[=+\-@＝＋－＠])")
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[{\]\["\d])')
+_XML_RECORDS = re.compile(r"<records[\s>/]|<[^<>]*\s_page\s*=")
 _decode_record = msgspec.json.Decoder(dict[str, Any]).decode
 
 
@@ -50,12 +52,18 @@ def read_mapping(given: object) -> dict[str, dict[str, str | list[str]]]:
         raise QueryError(f"{path or 'fields'}: {cause}; a mapping of fields is like {example}") from cause
 
 
-def read_records(path: Path) -> Iterator[dict[str, Any]]:
+def read_records(path: Path, *, blanks: bool = False) -> Iterator[dict[str, Any]]:
+    """With `blanks`, an empty cell of a table is a field whose value is None."""
     text = decode(sys.stdin.buffer.read()) if str(path) == "-" else read_text(path, MAX_BYTES, QueryError)
-    if text.count("\0", 0, 4096) > 2 or text.lstrip().startswith("<"):
-        raise QueryError(f"{path}: records must be JSON Lines, JSON or CSV; `unrender discover` makes them from pages")
+    is_markup = text.lstrip().startswith("<")
+    if is_markup and _XML_RECORDS.search(text, 0, 4096):
+        return iter(records_in(parse(text, str(path), QueryError)))
+    if is_markup or text.count("\0", 0, 4096) > 2:
+        is_page = is_markup or path.suffix.lower() in (".gz", ".warc")
+        hint = "`unrender discover` makes them from pages" if is_page else "save the file as one of these"
+        raise QueryError(f"{path}: records must be JSON Lines, JSON, CSV or unrender's XML; {hint}")
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text)
-    return _json(text, path) if is_json else _csv(text, path)
+    return _json(text, path) if is_json else _csv(text, path, blanks)
 
 
 def _json(text: str, path: Path) -> Iterator[dict[str, Any]]:
@@ -81,7 +89,7 @@ def _json(text: str, path: Path) -> Iterator[dict[str, Any]]:
             raise QueryError(f"{path}, line {number}: {cause}; each line must be one JSON object") from cause
 
 
-def _csv(text: str, path: Path) -> Iterator[dict[str, Any]]:
+def _csv(text: str, path: Path, blanks: bool) -> Iterator[dict[str, Any]]:
     def rows(separator: str) -> Iterator[list[str]]:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         return filter(any, ([cell.strip() for cell in row] for row in reader))
@@ -101,8 +109,10 @@ def _csv(text: str, path: Path) -> Iterator[dict[str, Any]]:
     for number, row in enumerate(table, 1):
         if any(row[len(names) :]):
             raise QueryError(f"{path}: row {number} has more cells than the header; quote values that hold {separator}")
-        record: dict[str, Any] = {name: _unguarded(cell) for name, cell in zip(names, row, strict=False) if cell}
-        if record.pop("_fits", "").lower() == "false":
+        record: dict[str, Any] = {
+            name: _unguarded(cell) or None for name, cell in zip(names, row, strict=False) if cell or blanks
+        }
+        if (record.pop("_fits", None) or "").lower() == "false":
             record["_fits"] = False
         yield record
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from unrender.cli.crawl import Crawler, crawl_options
-from unrender.cli.learn import Method, read_examples, taught, teaching_options
+from unrender.cli.learn import Method, parted, read_examples, taught, teaching_options
 from unrender.cli.options import refuse_options, run_options, save_option
 
 if TYPE_CHECKING:
@@ -48,8 +48,8 @@ def convert(
     """
     from unrender.batch.sources import Sources, is_url, one_page
 
-    pages = rest if fields else rest[1:]
-    if not (pages or (crawl and (fields or rest))):
+    first, pages = parted([page, *rest], needs_record=not fields)
+    if not (pages or (crawl and (fields or first))):
         raise click.UsageError("give the example page, its record (or -f options), and the pages to convert")
     if not crawl:
         refuse_options(crawler.options, "is for a crawl: add --crawl")
@@ -59,7 +59,7 @@ def convert(
         """An example comes as the crawl's pages will: with its headers, and rendered if they are."""
         return crawler(place, depth=0, listed=False)[0] if crawl and is_url(place) else one_page(place)
 
-    given = read_examples(page, fields, examples if fields else [(page, Path(rest[0])), *examples], fetch)
+    given = read_examples(page, fields, [*first, *examples], fetch)
     if crawl:
         with warnings.catch_warnings(action="ignore"):
             taught(given, Sources([]), method)  # a slip in the example should not cost a crawl

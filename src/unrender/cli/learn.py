@@ -30,7 +30,7 @@ def teaching_options(command: Callable[..., None]) -> Callable[..., None]:
             "fields",
             multiple=True,
             metavar="NAME=VALUE",
-            help="A value on the first page named, in place of a record file. Repeat a name for a list.",
+            help="A value on the first page named, in place of a record file or added to it. Repeat a name for a list.",
         ),
         click.option(
             "-e",
@@ -46,14 +46,29 @@ def teaching_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def parted(places: Sequence[str], *, needs_record: bool) -> tuple[list[tuple[str, Path]], Sequence[str]]:
+    """PAGE [RECORD] PAGES... as the example that a record makes, if there is one, and the places after it."""
+    from unrender.formats.examples import is_record
+
+    # A glob may well name many pages that end in .xml.
+    records = [at for at, place in enumerate(places[:4]) if is_record(place)]
+    if needs_record and len(records) == 1 and records != [1]:
+        raise click.UsageError(f"{places[records[0]]} is a record: give the example page first, then its record")
+    if len(places) > 1 and (needs_record or records == [1]):
+        if Path(places[1]).is_dir():
+            raise click.UsageError(f"{places[1]} is a folder, where the example's record (XML or JSON) belongs")
+        return [(places[0], Path(places[1]))], places[2:]
+    return [], places[1:]
+
+
 def read_examples(
     page: str | None, fields: Sequence[str], files: Sequence[tuple[str, Path]], fetch: "Callable[[str], Page]"
 ) -> "list[Example]":
-    """The examples of -f, which are about `page`, and of -e."""
+    """The examples of -f, which are about `page`, and of record files."""
     from unrender.formats.examples import paired_example, read_example
 
     paired = [paired_example(fetch(page), fields)] if page and fields else []
-    return paired + [read_example(fetch(page), record) for page, record in files]
+    return [read_example(fetch(page), record) for page, record in files] + paired
 
 
 def taught(examples: "Sequence[Example]", siblings: "Sources", method: Method) -> "Template":
@@ -70,7 +85,7 @@ def taught(examples: "Sequence[Example]", siblings: "Sources", method: Method) -
 
 
 @click.command()
-@click.argument("pages", nargs=-1)
+@click.argument("pages", nargs=-1, metavar="EXAMPLE.html EXAMPLE.xml [PAGES]...")
 @teaching_options
 @click.option("-o", "--output", type=FILE, required=True, metavar="T.json", help="The template file to write.")
 def learn(
@@ -78,18 +93,23 @@ def learn(
 ) -> None:
     """Learn a template from examples, and save it.
 
-    PAGES are other pages of the series, without records. They show which of the possible rules hold.
+    The example is given as to convert, or with -e. PAGES are other pages of the series, without records. They show
+    which of the possible rules hold.
 
     \b
-      unrender learn -e pages/1.html 1.json pages/ -o books.json
+      unrender learn pages/1.html 1.json pages/ -o books.json
+      unrender learn -e pages/1.html 1.json -e pages/7.html 7.json pages/ -o books.json
       unrender learn pages/1.html pages/ -f title="Tide Tables" -o books.json
     """
     from unrender.batch.sources import Sources, one_page, refuse_to_overwrite
 
-    if not (pages if fields else examples):
-        raise click.UsageError("give an example: -e PAGE RECORD, or PAGE -f NAME=VALUE")
+    first, rest = parted(pages, needs_record=not (fields or examples))
+    if not (pages if fields else first or examples):
+        raise click.UsageError("give an example: PAGE RECORD, or PAGE -f NAME=VALUE")
     refuse_to_overwrite([output], [*pages, *(name for pair in examples for name in pair)])
-    siblings = Sources(pages[1:] if fields else pages)
-    template = taught(read_examples(pages[0] if fields else None, fields, examples, one_page), siblings, method)
+    siblings = Sources(rest if fields or first else pages)
+    template = taught(
+        read_examples(pages[0] if fields else None, fields, [*first, *examples], one_page), siblings, method
+    )
     template.save(output)
     say(f"Saved {output}, with the fields {', '.join(template.model.fields)}")

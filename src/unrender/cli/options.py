@@ -1,6 +1,7 @@
 """Arguments and options that commands share."""
 
 import logging
+import os
 from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import wraps
@@ -15,8 +16,16 @@ from unrender.formats import FORMATS, Output
 FILE = click.Path(path_type=Path, readable=False)  # whoever reads the file reports its faults
 
 pages_argument = click.argument("pages", nargs=-1, required=True)
-template_argument = click.argument("template", type=FILE)
 save_option = click.option("--save", type=FILE, metavar="T.json", help="Also save the template.")
+
+
+def _not_pages(_: click.Context, __: click.Parameter, path: Path) -> Path:
+    if os.path.isdir(path) or path.name.lower().endswith((".html", ".htm", ".warc", ".gz", ".zip")):  # noqa: PTH112
+        raise click.UsageError(f"{path} is no template; give the template (from `unrender learn`) first, then pages")
+    return path
+
+
+template_argument = click.argument("template", type=FILE, callback=_not_pages)
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from unrender.cli.options import FILE, output_options
-from unrender.cli.screen import aligned, printable, say
+from unrender.cli.screen import aligned, counted, printable, say
 from unrender.formats import Output
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def query(
 ) -> None:
     """Ask one question of the records of several sites.
 
-    RECORDS are JSON Lines, JSON or CSV files, one for each site; - is stdin. A condition has
+    RECORDS are JSON Lines, JSON, XML or CSV files, one for each site; - is stdin. A condition has
     = != < <= > >= contains, is null, and, or, not and brackets. Units are converted; currencies never are.
     """
     from glob import glob
@@ -65,7 +65,7 @@ def query(
         output.write(answer)
     else:
         _show(api.typed(answer) if output.typed else answer, _columns(answer, chosen=bool(select or sql)))
-    say(f"{len(answer):,} row{'s' * (len(answer) != 1)}" + (f" written to {output.path}" if output.path else ""))
+    say(counted(len(answer), "row") + (f" written to {output.path}" if output.path else ""))
 
 
 def _places(field: str, sites: dict[str, str | list[str]]) -> Iterator[tuple[str, str]]:

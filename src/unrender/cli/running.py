@@ -16,7 +16,7 @@ from unrender.batch.run import outcomes
 from unrender.batch.sources import Sources, refuse_to_overwrite
 from unrender.batch.tally import Tally
 from unrender.batch.worker import Outcome
-from unrender.cli.screen import aligned, progress, say
+from unrender.cli.screen import aligned, counted, progress, say
 from unrender.errors import OutputError, PageError
 from unrender.files import is_stream
 from unrender.formats import Output
@@ -96,7 +96,7 @@ def _reported(results: Iterable[Outcome], tally: Tally) -> Iterator[Outcome]:
 
 
 def _summary(tally: Tally, path: Path | None) -> list[str]:
-    heading = [f"{tally.written:,} page{'s' * (tally.written != 1)} written" + (f" to {path}" if path else "")]
+    heading = [f"{counted(tally.written, 'page')} written" + (f" to {path}" if path else "")]
     heading += [f"{tally.misfits:,} of them not fitting"] * bool(tally.misfits)
     heading += [f"{tally.failed:,} more failed"] * bool(tally.failed)
     fills = list(tally.fills())

@@ -26,6 +26,10 @@ def say(*lines: str) -> None:
     print(printable("\n".join(lines)), file=sys.stderr, flush=True)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def aligned(rows: Iterable[tuple[str, str]]) -> list[str]:
     """Names and remarks as two columns, in which Japanese lines up too. On a terminal, cut to its width."""
     rows = list(rows)

@@ -1,45 +1,20 @@
-from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 import click
 
 from unrender.cli.options import output_options, pages_argument
-from unrender.cli.screen import progress, say
-from unrender.errors import PageError, UnrenderError
+from unrender.cli.reading import Reading
+from unrender.errors import PageError
 
 if TYPE_CHECKING:
     from unrender.formats import Output, Row
-    from unrender.page import Page
 
 
-class _Reading:
-    """The readable pages of PAGES, in their order. It names the others, and the exit status tells of them."""
-
-    def __init__(self, places: Sequence[str]) -> None:
-        self._places = places
-        self._failed = False
-        self.pages: list[Page] = []
-
-    def __iter__(self) -> "Iterator[Page]":
-        from unrender.batch.sources import Sources
-
-        sources = Sources(self._places)
-        for source in progress(sources, sources.count):
-            try:
-                page = source.read()
-                page.tree  # noqa: B018
-            except UnrenderError as error:
-                self._failed = True
-                say(str(error))
-            else:
-                self.pages.append(page)
-                yield page
-
-    def finish(self, output: "Output", rows: "list[Row]") -> None:
-        if not rows:
-            raise PageError("no page could be read, so nothing was written")
-        output.write(rows)
-        click.get_current_context().exit(self._failed)
+def _finish(reading: Reading, output: "Output", rows: "list[Row]") -> None:
+    if not rows:
+        raise PageError("no page could be read, so nothing was written")
+    output.write(rows)
+    click.get_current_context().exit(bool(reading.failed))
 
 
 @click.command()
@@ -61,10 +36,10 @@ def similar(page: str, candidates: tuple[str, ...], measure: Literal["slots", "t
     from unrender.batch.sources import one_page, refuse_to_overwrite
 
     refuse_to_overwrite([output.path], [page, *candidates])
-    reading = _Reading(candidates)
+    reading = Reading(candidates)
     found = series.similar(one_page(page), reading, measure)
-    reading.finish(
-        output, [{"_page": one.page.name, "score": round(one.score, 3), "match": one.match} for one in found]
+    _finish(
+        reading, output, [{"_page": one.page.name, "score": round(one.score, 3), "match": one.match} for one in found]
     )
 
 
@@ -80,6 +55,7 @@ def cluster(pages: tuple[str, ...], output: "Output") -> None:
     from unrender.batch.sources import refuse_to_overwrite
 
     refuse_to_overwrite([output.path], pages)
-    reading = _Reading(pages)
-    numbers = {page: number for number, group in enumerate(series.cluster(reading), 1) for page in group}
-    reading.finish(output, [{"_page": page.name, "cluster": numbers[page]} for page in reading.pages])
+    reading = Reading(pages)
+    read = list(reading)
+    numbers = {page: number for number, group in enumerate(series.cluster(read), 1) for page in group}
+    _finish(reading, output, [{"_page": page.name, "cluster": numbers[page]} for page in read])

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from unrender.cli.options import FILE, pages_argument, template_argument
-from unrender.cli.screen import printable, say
+from unrender.cli.reading import Reading
+from unrender.cli.screen import counted, printable, say
 
 if TYPE_CHECKING:
     from unrender.trust.check import FieldReport
@@ -78,28 +79,41 @@ def _finding_lines(name: str, finding: "Finding") -> list[str]:
 @click.command()
 @template_argument
 @pages_argument
-@click.option("--truth", type=FILE, metavar="RECORDS", help="Known records, each with its _page, to score against.")
+@click.option("--truth", type=FILE, metavar="RECORDS", help="A corrected output (JSON, XML or CSV) to score against.")
 @json_option
 def check(template: Path, pages: tuple[str, ...], truth: Path | None, as_json: bool) -> None:
     """Compare fill rates and value shapes with those at learning.
 
-    Exits with 1 if the site has drifted, for cron and CI.
+    Exits with 1 if the site has drifted or a page is unreadable, for cron and CI.
     """
     from unrender.api import load
 
-    report = load(template).check(pages, truth=truth)
+    reading = Reading(pages)
+    report = load(template).check(reading, truth=truth)
     if as_json:
         kept = ("fill", "learned_fill", "unusual", "drift", "precision", "recall")
         fields = {name: {key: getattr(field, key) for key in kept} for name, field in report.fields.items()}
-        summary = {key: getattr(report, key) for key in ("pages", "misfits", "drifted", "accuracy")}
-        _print(_json({**summary, "fields": fields}))
+        summary = {key: getattr(report, key) for key in ("pages", "misfits", "drifted", "scored", "accuracy")}
+        differences = [difference._asdict() for difference in report.differences]
+        _print(_json({**summary, "unreadable": reading.failed, "fields": fields, "differences": differences}))
     else:
-        _print(f"{report.pages} pages, {report.misfits} not fitting", *(f"  {name}" for name in report.misfit_names))
+        heading = f"{counted(report.pages, 'page')}, {report.misfits} not fitting"
+        _print(
+            heading + f", {reading.failed} more unreadable" * bool(reading.failed),
+            *(f"  {name}" for name in report.misfit_names),
+        )
         _print(*map(_field_line, report.fields.values()))
         if report.accuracy is not None:
-            _print(f"conversion accuracy {report.accuracy:.1%}")
+            _print(f"conversion accuracy {report.accuracy:.1%}, on {counted(report.scored, 'page')}")
+            for page, name, given, wanted in report.differences:
+                _print(f"  {page}: {name} is {_shown(given)}, but should be {_shown(wanted)}")
         _print("The pages have drifted: try `unrender repair`." if report.drifted else "No drift.")
-    click.get_current_context().exit(int(report.drifted))
+    click.get_current_context().exit(int(report.drifted or bool(reading.failed)))
+
+
+def _shown(texts: list[str]) -> str:
+    text = "; ".join(texts)
+    return _json(text[:80] + "…" * (len(text) > 80)) if text else "blank"
 
 
 def _field_line(field: "FieldReport") -> str:
@@ -148,8 +162,17 @@ def repair(template: Path, pages: tuple[str, ...], output: Path | None) -> None:
     default="selectors",
     help="selectors: each rule's XPath and CSS, as JSON Lines.",
 )
-def export(template: Path, format: Literal["selectors", "json-schema", "xsd"]) -> None:
+@click.option("-o", "--output", type=FILE, metavar="OUT", help="The file to write.  [default: stdout]")
+def export(template: Path, format: Literal["selectors", "json-schema", "xsd"], output: Path | None) -> None:
     """Print the rules as XPath and CSS, or the records' schema."""
     from unrender.api import load
+    from unrender.batch.sources import refuse_to_overwrite
+    from unrender.files import replacing
 
-    click.echo(load(template).export(format), nl=False)
+    text = load(template).export(format)
+    if output is None or str(output) in ("-", "/dev/stdout"):
+        click.echo(text, nl=False)
+    else:
+        refuse_to_overwrite([output], [template])
+        with replacing(output) as scratch:
+            scratch.write_bytes(text.encode())

@@ -1,16 +1,18 @@
 """The record that a user writes for an example page: XML, JSON, or name=value pairs."""
 
 import json
+import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from unrender.analysis.xml import MAX_NESTING, TEXT, key_of, own_text, parse
 from unrender.errors import ExampleError
 from unrender.files import read_text
 from unrender.formats.output import Row
-from unrender.formats.skeleton import MAX_NESTING, TEXT, Skeleton, attributes_of, key_of, parse
+from unrender.formats.skeleton import Skeleton, attributes_of
 from unrender.learning.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Element, children
@@ -26,6 +28,17 @@ class Example(NamedTuple):
     record: Row | Element
     name: str
     """Where the record was written."""
+
+
+def is_record(place: str) -> bool:
+    """Whether a name among pages is that of a record file. A page in XHTML may end in .xml too."""
+    path = Path(place)
+    if path.suffix.lower() not in (".xml", ".json") or not os.path.isfile(path):  # noqa: PTH113
+        return False
+    try:
+        return "<html" not in read_text(path, MAX_EXAMPLE_BYTES, ExampleError).lower()
+    except ExampleError:
+        return False
 
 
 def read_example(page: Page, path: Path) -> Example:
@@ -96,12 +109,12 @@ class _Form:
 
     def __init__(self, found: list[tuple[Example, Element]], many: bool = False) -> None:
         self.many = many or any((element.attr("_list") or "").lower() in ("true", "1") for _, element in found)
-        self.has_text = any(_own_text(element) for _, element in found)
+        self.has_text = any(own_text(element) for _, element in found)
         places: dict[str, list[tuple[Example, Element]]] = {}
         repeated: set[str] = set()
         for example, element in found:
             inner = children(element)
-            if inner and (text := _own_text(element)):
+            if inner and (text := own_text(element)):
                 raise ExampleError(
                     f"{example.name}: <{element.tag}> holds both elements and the text “{text[:40]}”;"
                     " give the text an element of its own, or leave out the markup inside it"
@@ -111,7 +124,7 @@ class _Form:
                 places.setdefault(key_of(child), []).append((example, child))
         self.parts = {key: _Form(inner, key in repeated) for key, inner in places.items()}
         if self.parts and self.has_text:
-            example, element = next(pair for pair in found if _own_text(pair[1]))
+            example, element = next(pair for pair in found if own_text(pair[1]))
             raise ExampleError(f"{example.name}: <{element.tag}> holds text in one place and elements in another")
         names = dict.fromkeys(name for _, element in found for name in element.attrs if name not in _MARKS + _HINTS)
         attributes = {name: _fixed_value(name, found) for name in names}
@@ -121,7 +134,7 @@ class _Form:
     def value(self, element: Element) -> Row | str | None:
         if self.parts or "" in self.skeleton.attributes.values():
             return self.fields(element)
-        return _own_text(element) or None
+        return own_text(element) or None
 
     def fields(self, element: Element) -> Row:
         record: Row = {
@@ -130,7 +143,7 @@ class _Form:
             if self.skeleton.attributes.get(name) == ""
         }
         if self.has_text:
-            record[TEXT] = _own_text(element) or None
+            record[TEXT] = own_text(element) or None
         for child in children(element):
             form = self.parts[key := key_of(child)]
             value = form.value(child)
@@ -165,8 +178,3 @@ def _fixed_value(name: str, found: list[tuple[Example, Element]]) -> str:
         raise ExampleError(f'{missing}; correct it, or add _fixed="{name}" if it is to be the same in every record')
     warnings.warn(f'{missing}, so every record gets it as it is; add _fixed="{name}" to confirm', stacklevel=2)
     return value
-
-
-def _own_text(element: Element) -> str:
-    parts = (getattr(node, "data", "") for node in element.children if type(node).__name__ in ("Text", "CData"))
-    return "".join(parts).strip()

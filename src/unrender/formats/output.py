@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
@@ -23,6 +24,7 @@ class Format(NamedTuple):
     """The writer goes through the records once. Any other gets records that it can go through many times."""
     binary: bool = False
     """The writer needs `Target.path`, so it cannot print."""
+    needs_duckdb: bool = False
 
 
 FORMATS = {
@@ -31,9 +33,9 @@ FORMATS = {
     "xml": Format("xml.write_document", (".xml",), streams=True),
     "csv": Format("csv.write", (".csv",)),
     "xlsx": Format("xlsx.write", (".xlsx",), binary=True),
-    "parquet": Format("databases.write_parquet", (".parquet",), binary=True),
+    "parquet": Format("databases.write_parquet", (".parquet",), binary=True, needs_duckdb=True),
     "sqlite": Format("databases.write_sqlite", (".sqlite", ".sqlite3", ".db"), binary=True),
-    "duckdb": Format("databases.write_duckdb", (".duckdb",), binary=True),
+    "duckdb": Format("databases.write_duckdb", (".duckdb",), binary=True, needs_duckdb=True),
 }
 
 
@@ -78,6 +80,8 @@ class Output:
         if format is None and name != os.devnull:
             endings = ", ".join(kind.endings[0] for kind in FORMATS.values())
             raise OutputError(f"{name}: no format has this ending; use one of {endings}, or give --format")
+        if format and FORMATS[format].needs_duckdb and not find_spec("duckdb"):  # better heard before a long run
+            raise OutputError(f'{name}: writing {format} needs DuckDB: pip install "unrender[query]"')
         return Output(path, format)
 
     def write(self, records: Iterable[Row], skeleton: str = "") -> None:

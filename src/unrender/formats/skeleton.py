@@ -6,13 +6,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from xml.parsers import expat
 
-from unrender.errors import UnrenderError
+from unrender.analysis.xml import TEXT, key_of
 from unrender.formats.output import Row
-from unrender.page.tree import Element, HTMLParseError, children, parse_xml
-
-MAX_NESTING = 20
-TEXT = "#text"
-"""The key of an element's own text, where it has attributes as fields ("@name") too."""
+from unrender.page.tree import Element, children
 
 _MARKUP = re.compile('[&<>"\r\n\t\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]')
 _IN_TEXT = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;", '"': '"', "\n": "\n", "\t": "\t"}
@@ -60,34 +56,8 @@ class Skeleton:
             yield f"{opening}>{text}</{self.tag}>" if text else f"{opening}/>"
 
 
-def parse(text: str, name: str, error: type[UnrenderError]) -> Element:
-    """The root of an XML text. Trouble is raised as `error`, with `name` and the place."""
-    blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
-    text = text.lstrip()  # XML allows nothing before its declaration, but people leave a line there
-    try:
-        root = parse_xml(text).root
-    except HTMLParseError as cause:
-        fault = cause.error
-        what = fault.code.removeprefix("xml-").replace("-", " ")
-        line = (text.split("\n")[fault.line - 1 :] or [""])[0][max(fault.col - 40, 0) : fault.col + 40].strip()
-        hint = "; write & as &amp;" if re.search(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)", line) else ""
-        raise error(
-            f"{name}: line {fault.line + blank_lines}, column {fault.col + 1}: malformed XML ({what}) at `{line}`{hint}"
-        ) from cause
-    assert root is not None
-    level = [root]
-    for _ in range(MAX_NESTING):
-        if not (level := [child for element in level for child in children(element)]):
-            return root
-    raise error(f"{name}: nested more than {MAX_NESTING} deep")
-
-
 def attributes_of(element: Element) -> dict[str, str]:
     return {name: element.attr(name) or "" for name in element.attrs}
-
-
-def key_of(element: Element) -> str:
-    return (element.tag == "field" and element.attr("name")) or element.tag
 
 
 @lru_cache(maxsize=4096)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from unrender.analysis.xml import TEXT
 from unrender.errors import OutputError
-from unrender.formats.skeleton import TEXT, Skeleton, attribute_list, named
+from unrender.formats.skeleton import Skeleton, attribute_list, named
 from unrender.formats.xml import skeleton_from
 from unrender.template.model import Field, Group, Model, Records
 

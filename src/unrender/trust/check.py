@@ -4,17 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import PurePath
 from typing import Any
 
 from unrender.errors import ExampleError, PageError
-from unrender.learning.examples import clean, texts_in
+from unrender.learning.examples import texts_in
 from unrender.page import Page
-from unrender.page.text import fold
 from unrender.template.extract import extract
 from unrender.template.likeness import is_usual
 from unrender.template.model import Model, Records, Value
 from unrender.trust.explain import all_fields
+from unrender.trust.truth import Difference, Truth
 
 _MISFITS = 0.05
 _LEAST_FALL = 0.1
@@ -55,6 +54,10 @@ class Report:
     misfits: int = 0
     misfit_names: list[str] = field(default_factory=list)
     """The first few."""
+    scored: int = 0
+    """Pages that have a known record."""
+    differences: list[Difference] = field(default_factory=list)
+    """The first few slots that differ from the known records."""
 
     @property
     def drifted(self) -> bool:
@@ -82,7 +85,7 @@ def _slots(record: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, li
 def check(model: Model, pages: Iterable[Page], truth: Iterable[Mapping[str, Any]] | None) -> Report:
     fields = dict(all_fields(model.fields))
     report = Report({name: FieldReport(name, _learned_fill(leaf)) for name, leaf in fields.items()})
-    known = _Known(truth or ())
+    known = Truth(fields, truth or ())
     for page in pages:
         record, fits = extract(model, page)
         report.pages += 1
@@ -98,10 +101,15 @@ def check(model: Model, pages: Iterable[Page], truth: Iterable[Mapping[str, Any]
                     tally.unusual += not is_usual(
                         texts[0], leaf.profile, strictly=bool(leaf.profile and leaf.profile.shapes)
                     )
-        if (wanted := known.of(page.name)) is not None:
-            _compare(record, clean(wanted, f"the true record of {page.name}"), report, fields)
+        known.offer(page.name, record)
     if not report.pages:
         raise PageError("no page could be read, so nothing was checked")
+    scored = set()
+    for about, name, counts, differences in known.compare():
+        scored.add(about)
+        report.fields[name].truth.update(counts)
+        report.differences += differences[: _NAMED - len(report.differences)]
+    report.scored = len(scored)
     if truth is not None and report.accuracy is None:
         raise ExampleError('no true record is about these pages and fields: each needs a "_page" that names its page')
     for tally in report.fields.values():
@@ -124,36 +132,3 @@ def _drift(tally: FieldReport, learned_on: int) -> str:
     if tally.unusual > max(1, _UNUSUAL * tally.filled):
         return f"{tally.unusual} of {tally.filled} values are unlike those at learning"
     return ""
-
-
-class _Known:
-    """True records by their pages, which may be named from another folder."""
-
-    def __init__(self, truth: Iterable[Mapping[str, Any]]) -> None:
-        self.by_name = {str(record.get("_page")): record for record in truth}
-        counts = Counter(PurePath(name).name for name in self.by_name)
-        self.by_file = {
-            file: record for name, record in self.by_name.items() if counts[file := PurePath(name).name] == 1
-        }
-
-    def of(self, name: str) -> Mapping[str, Any] | None:
-        return self.by_name.get(name) or self.by_file.get(PurePath(name).name)
-
-
-def _compare(
-    record: Mapping[str, Any], wanted: Mapping[str, Any], report: Report, fields: Mapping[str, Value | Records]
-) -> None:
-    def columns(of: Mapping[str, Any]) -> dict[str, list[list[str]]]:
-        found: dict[str, list[list[str]]] = {}
-        for name, texts in _slots(of):
-            found.setdefault(name, []).append(list(map(fold, texts)))
-        return found
-
-    given = columns(record)
-    for name, slots in columns(wanted).items():
-        if isinstance(fields.get(name), Value):
-            got = given.get(name, [])
-            have, want = (Counter(text for texts in side for text in texts) for side in (got, slots))
-            exact = sum(one == other for one, other in zip(got, slots, strict=False))
-            counts = {"right": (have & want).total(), "given": have.total(), "wanted": want.total()}
-            report.fields[name].truth.update(counts, slots=max(len(got), len(slots)), exact=exact)

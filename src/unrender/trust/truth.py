@@ -1,0 +1,162 @@
+"""Known records, nested or as the rows of a table, and how a template's records compare with them."""
+
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby, zip_longest
+from typing import Any, NamedTuple, TypeAlias
+
+from unrender.errors import DataWarning, ExampleError
+from unrender.learning.examples import clean, texts_in
+from unrender.page.text import fold
+from unrender.template.model import Records, Value
+
+Slots: TypeAlias = list[list[str]]
+"""A field's texts, once for every record that could have the field."""
+
+_NUMBER = re.compile(r"[+-]?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?")
+_OF_TYPED = re.compile(r"(.+)_(?:unit|precision|text)")
+
+
+class Difference(NamedTuple):
+    page: str
+    field: str
+    given: list[str]
+    wanted: list[str]
+
+
+@dataclass
+class _Match:
+    shared: int
+    """How many last parts of their names the page and the known record share."""
+    page: str
+    record: Mapping[str, Any] | None
+    """None where two pages have the same claim."""
+
+
+class Truth:
+    def __init__(self, fields: Mapping[str, Value | Records], known: Iterable[Mapping[str, Any]]) -> None:
+        self._fields = fields
+        self._names = {_key(name): name for name in fields} | {_exact(name): name for name in fields}
+        self._unknown: dict[str, str] = {}
+        self._extracted: set[str] = set()
+        self._rows: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
+        for record in known:
+            marks = {name: fold(name) for name in record if fold(str(name)) in ("_page", "_fits", "_site")}
+            page = next((str(record[name]) for name, mark in marks.items() if mark == "_page"), "")
+            values = {name: value for name, value in record.items() if name not in marks}
+            self._rows[page].append(clean(values, f"the true record of {page}"))
+        # The pages may be named from another folder, so names are matched from their ends.
+        self._by_ending: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for page in self._rows:
+            for ending in _endings(page):
+                self._by_ending[ending].append(page)
+        self._matches: dict[str, _Match] = {}
+
+    def offer(self, page: str, record: Mapping[str, Any]) -> None:
+        """Keep a page's record if no other page has a name as close to a known one."""
+        self._extracted.update(map(_key, record))
+        ending = next((ending for ending in _endings(page) if ending in self._by_ending), ())
+        found = [page] if page in self._rows else self._by_ending.get(ending, [])
+        if len(found) == 1:
+            shared, best = len(ending) + (page in self._rows), self._matches.get(found[0])
+            if best is None or shared > best.shared:
+                self._matches[found[0]] = _Match(shared, page, record)
+            elif shared == best.shared and page != best.page:
+                best.record = None
+
+    def compare(self) -> Iterator[tuple[str, str, Counter[str], list[Difference]]]:
+        """For each page and field that is known: their names, the counts, and the slots that differ."""
+        for known, match in self._matches.items():
+            if match.record is not None:
+                given = self._slots([match.record])
+                for name, slots in self._slots(self._rows[known]).items():
+                    yield match.page, name, *self._compared(match.page, name, given.get(name, []), slots)
+        unknown = {key: name for key, name in self._unknown.items() if key not in self._extracted}
+        for key, name in unknown.items():
+            if (typed := _OF_TYPED.fullmatch(key)) and typed[1] in self._names:
+                raise ExampleError(f'the true records are typed ("{name}"); write them without --typed')
+        if unknown:
+            names = ", ".join(f'"{name}"' for name in unknown.values())
+            warnings.warn(f"not scored, as the template has no such field: {names}", DataWarning, stacklevel=2)
+
+    def _compared(self, page: str, name: str, got: Slots, wanted: Slots) -> tuple[Counter[str], list[Difference]]:
+        if isinstance(leaf := self._fields[name], Value) and leaf.many:  # a table has a list in one cell
+            joined = {fold("; ".join(texts)): texts for texts in got}
+            wanted = [joined.get(fold(t[0]), re.split(r"\s*;\s*", t[0])) if len(t) == 1 else t for t in wanted]
+        have, want = (Counter(_plain(text) for texts in side for text in texts) for side in (got, wanted))
+        pairs = list(zip_longest(got, wanted))
+        differences = [
+            Difference(page, name, one or [], other or [])
+            for one, other in pairs
+            if one is None or other is None or list(map(_plain, one)) != list(map(_plain, other))
+        ]
+        counts = Counter(right=(have & want).total(), given=have.total(), wanted=want.total())
+        counts.update(slots=len(pairs), exact=len(pairs) - len(differences))
+        return counts, differences
+
+    def _slots(self, records: Iterable[Mapping[str, Any]]) -> dict[str, Slots]:
+        """The slots of each field that one page's record names, or the rows into which a table has spread it."""
+        tables: dict[str, list[dict[str, list[str]]]] = defaultdict(list)
+        named: dict[str, None] = {}
+
+        def enter(value: Any, path: str, rows: dict[str, dict[str, list[str]]]) -> None:
+            name = self._names.get(_exact(path)) or self._names.get(_key(path), "")
+            leaf = self._fields.get(name)
+            if isinstance(leaf, Value):
+                if (owner := _owner(name)) not in rows:
+                    tables[owner].append(rows.setdefault(owner, {}))
+                items = value if isinstance(value, list) else [value]
+                # An XML element with fixed attributes has its text beside them.
+                texts: Any = [item.get("#text") if isinstance(item, dict) else item for item in items]
+                rows[owner][name] = texts_in(texts)
+                named[name] = None
+            elif isinstance(value, dict):
+                for key, inner in value.items():
+                    enter(inner, f"{path}.{key}" if path else key, rows)
+            elif leaf and not value:
+                named.update({inner: None for inner in self._fields if inner.startswith(f"{name}[].")})
+            elif leaf and isinstance(value, list):
+                for item in value:
+                    enter(item, path, dict(rows))
+            elif value and not path.rpartition(".")[2].startswith("@"):
+                self._unknown[_key(path)] = path
+
+        for record in records:
+            enter(record, "", {})
+        outer = {_owner(name) for name, leaf in self._fields.items() if isinstance(leaf, Records)}
+        for owner, rows in tables.items():
+            filled = [row for row in rows if any(row.values())]
+            # A table repeats the fields around a list in each of its rows.
+            tables[owner] = [row for row, _ in groupby(filled)] if owner in outer else filled
+            if not owner:
+                tables[owner] = (filled or rows)[:1]
+        values = (name for name in named if isinstance(self._fields[name], Value))
+        return {name: [row.get(name, []) for row in tables[_owner(name)]] for name in values}
+
+
+def _owner(name: str) -> str:
+    """The list whose records have the field; nothing for a field of the page."""
+    return name.rpartition("[].")[0]
+
+
+def _exact(name: str) -> str:
+    return "=" + name.replace("[].", ".")
+
+
+def _key(name: str) -> str:
+    return fold(name.replace("[].", "."))
+
+
+def _endings(page: str) -> Iterator[tuple[str, ...]]:
+    parts = tuple(re.split(r"[/\\]+", page))
+    return (parts[at:] for at in range(len(parts)))
+
+
+def _plain(text: str) -> str | Decimal:
+    """A spreadsheet saves 12.50 as 12.5."""
+    text = fold(text)
+    return Decimal(text.replace(",", "")) if _NUMBER.fullmatch(text) else text
