@@ -14,6 +14,7 @@ Parts = tuple[dict[str, Any], float]
 """Some of a cut's parts, and their doubt."""
 
 _TOKEN = re.compile(r"\s*(?:\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[一-鿿]+|\S)\s*")
+_NUMBERING = re.compile(r"[\d.)]+")
 _MID_NUMBER = re.compile(r"\d[.,]\d")
 _ITEM_SEPARATORS = (" ", ",", "/", "|", " - ", "・", "、", ";")
 _LIST_SEPARATORS = ("\n", "、", "，", ", ", " / ", "／", ";", "|", "・", ",", "/", " · ", "•")
@@ -41,7 +42,10 @@ def _starts(left: str) -> list[Parts]:
         halved |= after in ":：" and count < len(tokens) and tokens[-count - 1].strip().isalpha()
         found.append(({"after": after}, _doubt(after) + 0.03 + 0.02 * count + 0.6 * halved))
     if left.endswith(" "):
-        found += [({"after": tokens[-1]}, _doubt(tokens[-1]) + 0.08), ({"after": " "}, 0.8)]
+        found += [
+            ({"after": tokens[-1]}, _doubt(tokens[-1]) + 0.08),
+            ({"after": " "}, 0.3 if _NUMBERING.fullmatch(whole) else 0.8),
+        ]
     return found
 
 
@@ -58,8 +62,8 @@ def _ends(right: str) -> list[Parts]:
             # A word after a value names it, so it must be there; a mark only parts it from what may follow.
             naming = end.lstrip()[:1].isalpha()
             found.append(({"before": end}, doubt + 0.3 * (not naming)))
-            found.append(({"until": end}, doubt + 0.5 * naming))
-            found.append(({"trim": end}, doubt + 0.5 * naming + 0.05))
+            if not end.lstrip()[:1].isdigit():
+                found += [({"until": end}, doubt + 0.5 * naming), ({"trim": end}, doubt + 0.5 * naming + 0.05)]
     return found
 
 

@@ -132,7 +132,7 @@ class Proposer:
             label = replace(way.locator[0], xpath="")  # what recurs with each item is its content, not a label
             doubt += 1.0 * (len(self.wanted.scope.find((label,))) > 1 and bool(label.label or label.opening))
         doubt += 0.8 * (self.many and way.kind == "position") - 0.4 * names_field(way.label, self.name)
-        doubt -= 0.25 * (signs.named and not way.label)
+        doubt -= 0.25 * (signs.named and spot.shown and not way.label)
         for reading, more in readings.items():
             labelled = label_in(reading.cut)
             # A label in the text finds the value, so the locator matters less.

@@ -79,6 +79,8 @@ class Witness:
                 foreign[number] = (
                     unlabelled or (self.unmarked[number] and blind) or self._is_other(element, elements[0])
                 )
+        if named and (not self.many or all(share in (0, 1) for share in alike)):
+            alike = [1.0] * len(found)  # another layout, as the name never stands in two settings on one page
         return Signs(foreign, alike, located, named or bool(way.label))
 
     def _sample(self, elements: tuple[Element, ...]) -> Sequence[Element]:
