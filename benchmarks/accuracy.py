@@ -16,7 +16,7 @@ def fields(site: Site, template: unrender.Template, counts: Counter) -> float:
     """The share of slots that are exactly right; `counts` gathers the values by confidence."""
     slots = []
     for number, page in enumerate(site.pages):
-        for name, finding in template.explain(page).fields.items() if number != site.example()[0] else ():
+        for name, finding in template.explain(page).fields.items() if number != site.examples()[0] else ():
             if (right := site.is_right(number, name, finding.value)) is not None:
                 slots.append(right)
                 if finding.value:
@@ -30,24 +30,27 @@ def records(site: Site, template: unrender.Template) -> float:
     def cells(rows: list[dict], names: list[str]) -> list:
         return [[key("".join(row[name] or "")) for name in names] for row in rows]
 
-    names = list(site.example()[1]["records"][0])
+    names = list(site.truth[site.examples()[0]]["records"][0])
     return mean(
         cells(template.extract(page)["records"], names) == cells(row["records"], names)
         for page, row in zip(site.pages, site.truth, strict=True)
     )
 
 
-def main(arguments: list[str] | None = None) -> None:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", type=Path, nargs="?")
     parser.add_argument("--related", nargs="*", default=[], help="words that names of related sites share")
-    options = parser.parse_args(arguments)
+    options = parser.parse_args()
+    if not options.corpus:
+        print("accuracy is not scored: it needs a folder of labelled series")
+        return
     warnings.simplefilter("ignore")
     every = sites(options.corpus)
     samples = {site.name: [unrender.Page(page) for page in site.pages[:4]] for site in every}
     confidence, own, other = Counter(), Counter(), Counter()
     for site in every:
-        template = unrender.learn(*site.lesson())
+        template = unrender.learn(*site.lesson(site.examples()[0]))
         exact = records(site, template) if "records" in site.truth[0] else fields(site, template, confidence)
         misfits = Counter(template.explain(page).fits for page in site.pages)
         taken = Counter(

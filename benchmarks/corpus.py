@@ -18,20 +18,24 @@ class Site:
     truth: list[dict]
     """For each page, its `fields` (each a list of texts) or its `records`."""
 
-    def example(self) -> tuple[int, dict]:
-        """The page that shows the most, and its record."""
-        if "records" in self.truth[0]:
-            number = max(range(len(self.truth)), key=lambda n: min(len(self.truth[n]["records"]), 3))
-            return number, {"records": self.truth[number]["records"][:3]}
-        number = max(range(len(self.truth)), key=lambda n: sum(map(bool, self.truth[n]["fields"].values())))
-        fields = self.truth[number]["fields"].items()
-        return number, {name: texts if name in self.lists else texts[0] for name, texts in fields if texts}
+    def examples(self) -> list[int]:
+        """The first and the last of the pages that show the most."""
+        shown = [
+            min(len(row["records"]), 3) if "records" in row else sum(map(bool, row["fields"].values()))
+            for row in self.truth
+        ]
+        best = [number for number, count in enumerate(shown) if count == max(shown)]
+        return sorted({best[0], best[-1]})
 
-    def lesson(self) -> tuple[list, list[bytes]]:
+    def lesson(self, example: int) -> tuple[list, list[bytes]]:
         """The arguments of `learn`. A third of a longer series stays unseen."""
-        number, record = self.example()
-        others = self.pages[:number] + self.pages[number + 1 :]
-        return [(self.pages[number], record)], others[: min(SIBLINGS, max(3, len(others) * 2 // 3))]
+        row = self.truth[example]
+        if "records" in row:
+            record = {"records": row["records"][:3]}
+        else:
+            record = {name: texts if name in self.lists else texts[0] for name, texts in row["fields"].items() if texts}
+        others = self.pages[:example] + self.pages[example + 1 :]
+        return [(self.pages[example], record)], others[: min(SIBLINGS, max(3, len(others) * 2 // 3))]
 
     def is_right(self, number: int, name: str, value: object) -> bool | None:
         """Whether a value is the field's on a page; None where that is not labelled."""
