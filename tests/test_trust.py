@@ -50,7 +50,8 @@ def rebuilt(name, maker, price, weight, stuff):
     items = "".join(f"<dd><a>{each}</a></dd>" for each in stuff)
     return page(
         f'<main><header><h2 class="title">{name}</h2></header><dl>{facts}<dt>Ships</dt><dd>in two days</dd>'
-        f'<dt>Made of</dt>{items}</dl><form><span class="price">{price}</span><button>Add to basket</button></form></main>'
+        f"<dt>Made of</dt>{items}</dl>"
+        f'<form><span class="price">{price}</span><button>Add to basket</button></form></main>'
     )
 
 
@@ -169,6 +170,19 @@ def test_check_notices_misfits_blanks_and_shapes(template):
     for field, change in ("maker", ("Maker", "Brand")), ("price", ("$", "from EUR ")):
         report = template.check([html.replace(*change) for html in pages])
         assert [name for name, each in report.fields.items() if each.drift] == [field]
+
+
+def test_a_rare_field_may_show_new_shapes():
+    def tools(weights):
+        return [
+            old(name, maker, price, weight, stuff)
+            for (name, maker, price, _, stuff), weight in zip(TOOLS, weights, strict=True)
+        ]
+
+    pages = tools(["210 g", "60 g", "900 g", *[None] * 5])
+    template = unrender.learn([(pages[0], record(*TOOLS[0]))], pages)
+    assert not template.check(tools(["5 g", "7 g", "80 g", "about 3 g", "2 g (dry)", None, None, None])).drifted
+    assert template.check(tools(["in stock"] * 8)).fields["weight"].drift
 
 
 def test_the_check_command_scores_against_true_records(folder):

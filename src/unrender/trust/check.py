@@ -10,8 +10,8 @@ from unrender.errors import ExampleError, PageError
 from unrender.learning.examples import texts_in
 from unrender.page import Page
 from unrender.template.extract import extract
-from unrender.template.likeness import is_usual
-from unrender.template.model import Model, Records, Value
+from unrender.template.likeness import is_usual, silhouette
+from unrender.template.model import Model, Profile, Records, Value
 from unrender.trust.explain import all_fields
 from unrender.trust.truth import Difference, Truth
 
@@ -98,9 +98,7 @@ def check(model: Model, pages: Iterable[Page], truth: Iterable[Mapping[str, Any]
                 tally.slots += 1
                 tally.filled += bool(texts)
                 if texts and isinstance(leaf, Value):
-                    tally.unusual += not is_usual(
-                        texts[0], leaf.profile, strictly=bool(leaf.profile and leaf.profile.shapes)
-                    )
+                    tally.unusual += not _is_familiar(texts[0], leaf.profile)
         known.offer(page.name, record)
     if not report.pages:
         raise PageError("no page could be read, so nothing was checked")
@@ -121,14 +119,28 @@ def _learned_fill(leaf: Value | Records) -> float | None:
     return leaf.fill if isinstance(leaf, Records) else leaf.profile.fill if leaf.profile else None
 
 
+def _is_familiar(text: str, profile: Profile | None) -> bool:
+    """The shapes, where there are any, come from all the values at learning, and the samples from only a few."""
+    if profile and profile.shapes:
+        return silhouette(text) in profile.shapes
+    return is_usual(text, profile, strictly=False)
+
+
+def _beyond_chance(then: float, of_then: float, now: float, of_now: int) -> bool:
+    """Whether chance would hardly part two shares so far, in samples of these sizes."""
+    pooled = (then * of_then + now * of_now) / (of_then + of_now)
+    return abs(then - now) > 2.5 * math.sqrt(pooled * (1 - pooled) * (1 / of_then + 1 / of_now))
+
+
 def _drift(tally: FieldReport, learned_on: int) -> str:
     if tally.learned_fill is not None and tally.slots:
-        # A fall counts when chance, in two samples of these sizes, would hardly bring it.
-        pooled = (tally.learned_fill * learned_on + tally.filled) / (learned_on + tally.slots)
-        chance = 2.5 * math.sqrt(pooled * (1 - pooled) * (1 / learned_on + 1 / tally.slots))
         fall = tally.learned_fill - tally.fill
-        if fall > max(_LEAST_FALL, chance) or (tally.learned_fill == 1 and fall >= 0.5):
+        clear = fall > _LEAST_FALL and _beyond_chance(tally.learned_fill, learned_on, tally.fill, tally.slots)
+        if clear or (tally.learned_fill == 1 and fall >= 0.5):
             return f"filled on {tally.fill:.0%}, against {tally.learned_fill:.0%} at learning"
     if tally.unusual > max(1, _UNUSUAL * tally.filled):
-        return f"{tally.unusual} of {tally.filled} values are unlike those at learning"
+        # A field that few pages showed at learning has shown few of its shapes.
+        seen = max(1, (tally.learned_fill or 0) * learned_on)
+        if tally.unusual == tally.filled or _beyond_chance(0, seen, tally.unusual / tally.filled, tally.filled):
+            return f"{tally.unusual} of {tally.filled} values are unlike those at learning"
     return ""
