@@ -53,6 +53,10 @@ CASES = {
         ("<h1>Pine shelf (80 cm) <small>(used)</small></h1>", {"name": "Pine shelf (80 cm)"}),
         ("<h1>Stool</h1>", {"name": "Stool"}),
     ],
+    "a link inside a text that a link ends": [
+        (f"<p class=b>{text} <a>More</a></p>", {"brief": text.replace("<a>", "").replace("</a>", "")})
+        for text in ["Holds a list.", "Walks a <a>tree</a> twice.", "Sorts <a>rows</a> by key."]
+    ],
     "bold labels in one block": [
         ("<p><b>Born:</b> 1901<br><b>Died:</b> 1980<br><b>Home:</b> Ely</p>", {"died": "1980", "home": "Ely"}),
         ("<p><b>Born:</b> 1950<br><b>Home:</b> Rye</p>", {"died": None, "home": "Rye"}),
@@ -212,6 +216,7 @@ CASES = {
 }
 
 NEED_SIBLINGS = {
+    "a link inside a text that a link ends",
     "within a sentence",
     "a label worded otherwise on some pages",
     "one of a few words, anywhere in a text",

@@ -26,6 +26,7 @@ from unrender.template.model import Cut, Rule
 from unrender.template.reader import opening_of, take
 
 _CUTS = 8
+_INTERRUPTED = 3.0
 _BACKUP_MARGIN = 0.7
 _MAX_CUT_TEXT = 3000
 _MAX_READ = 80
@@ -126,13 +127,14 @@ class Proposer:
     def _combine(
         self, way: Way, found: Found, readings: dict[Rule, float], signs: Signs, spot: Spot, doubt: float
     ) -> None:
-        crowded = 0.0 if self.many else sum(len(elements) > 1 for elements in found) / len(found)
+        crowded = 0.0 if self.many else sum(len(elements) > 1 for elements in found) / sum(map(bool, found))
         doubt += 0.25 * (self.many and any("sibling::*[1]" in step.xpath for step in way.locator[-1:]))
         if self.many and way.kind == "label" and way.locator[0].css and len(found[self.here]) > 1:
             label = replace(way.locator[0], xpath="")  # what recurs with each item is its content, not a label
             doubt += 1.0 * (len(self.wanted.scope.find((label,))) > 1 and bool(label.label or label.opening))
         doubt += 0.8 * (self.many and way.kind == "position") - 0.4 * names_field(way.label, self.name)
         doubt -= 0.25 * (signs.named and spot.shown and not way.label)
+        doubt += _INTERRUPTED * self._interrupted(next(iter(readings)), found)
         for reading, more in readings.items():
             labelled = label_in(reading.cut)
             # A label in the text finds the value, so the locator matters less.
@@ -152,6 +154,16 @@ class Proposer:
                     self.ranking.add(Candidate(rule, total, spot, named, outputs, sure, distinct))
                 else:
                     self.ranking.add(Candidate(rule, total, spot, way, outputs, signs, distinct))
+
+    def _interrupted(self, reading: Rule, found: Found) -> float:
+        """For an element's own text, the share of pages where a link or the like cuts it in more pieces than here."""
+        if reading.read != "own":
+            return 0.0
+        texts = [
+            scope.reader.texts(reading, each[0])[0] if each else ""
+            for scope, each in zip(self.scopes, found, strict=True)
+        ]
+        return sum("\n" in text for text in texts) / len(texts) * ("\n" not in texts[self.here])
 
     def _sources(self, spot: Spot) -> Iterator[Source]:
         scope = self.wanted.scope

@@ -86,6 +86,7 @@ class Ranking:
         self._varies = min(series.showing(text) or 0 for text in self.samples) < 0.8
         self._worths: dict[Output, float] = {(): 0.0}
         self.scores: dict[Candidate, float] = {}
+        self._doubts: dict[Rule, float] = {}
         self.limit = math.inf
         """A rule with more doubt than this can neither win nor sway the vote."""
         self._siblings = sum(wanted is None for wanted in taught)
@@ -95,6 +96,9 @@ class Ranking:
         self.limit = math.inf
 
     def add(self, candidate: Candidate) -> None:
+        if candidate.doubt >= self._doubts.get(candidate.rule, math.inf):
+            return  # one rule that reaches several occurrences has one voice
+        self._doubts[candidate.rule] = candidate.doubt
         if self.others and is_blind(candidate.rule):
             theirs = zip(candidate.signs.foreign, candidate.outputs, self.others, strict=True)
             candidate.signs = candidate.signs._replace(

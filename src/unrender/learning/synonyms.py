@@ -27,17 +27,21 @@ def synonyms(candidate: Candidate, scopes: Sequence[Scope], *, many: bool) -> It
         return
     having: dict[str, set[int]] = defaultdict(set)
     spelled: dict[str, str] = {}
+    neighbours: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for number, scope in enumerate(scopes):
-        for element in scope.find((Step(first.css),)):
-            text = collapse(element.text if first.label else opening_of(element))
-            having[label_key(text)].add(number)
-            spelled.setdefault(label_key(text), text)
+        texts = [collapse(e.text if first.label else opening_of(e)) for e in scope.find((Step(first.css),))]
+        keys = ["", *map(label_key, texts), ""]
+        for text, before, key, after in zip(texts, keys, keys[1:], keys[2:], strict=False):
+            having[key].add(number)
+            spelled.setdefault(key, text)
+            neighbours[key].add((before, after))
     ours = having[own]
     for key, theirs in sorted(having.items(), key=lambda item: -len(item[1])):
         chance = comb(len(scopes) - len(ours), len(theirs)) / comb(len(scopes), len(theirs))
         respelled = Indel.normalized_similarity(own, key) >= _SPELLING and _digits(own) == _digits(key)
         exhaustive = chance < _CHANCE and len(theirs) > 1 and len(ours | theirs) >= 0.75 * len(scopes)
-        if key and ours.isdisjoint(theirs) and (respelled or exhaustive):
+        in_its_place = not neighbours[own].isdisjoint(neighbours[key])
+        if key and ours.isdisjoint(theirs) and (respelled or (exhaustive and in_its_place)):
             step = replace(first, label=spelled[key]) if first.label else replace(first, opening=spelled[key])
             rule = replace(candidate.rule, find=(step, *rest))
             outputs = [tuple(scope.reader.values(rule, scope.node)[: None if many else 1]) for scope in scopes]

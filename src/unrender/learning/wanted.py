@@ -86,7 +86,7 @@ class Wanted:
             describes = spot.reading.json or spot.reading.attribute in ("content", "datetime", *LINKS)
             return doubt + (0.75 if describes else 1.3) + 0.8 * (not spot.whole)
         # People copy a value: one that differs in case is more likely another.
-        doubt += 0.6 * (self.texts[0] not in spot.element.text and self.texts[0].lower() in spot.element.text.lower())
+        doubt += 1.2 * (self.texts[0] not in spot.element.text and self.texts[0].lower() in spot.element.text.lower())
         if not spot.whole:
             doubt += _cutting_doubt(spot)
         doubt += sum(more for css, more in _SURROUNDINGS.items() if spot.element.closest(css) is not None)
