@@ -130,7 +130,17 @@ def test_a_cut_off_archive_never_passes_for_whole(name, carry):
             except archives.PageError:
                 read.append(None)
         assert set(read) - {None} <= set(HTML.values()), length
-        assert None in read or whole[length:].lstrip().startswith(b"WARC/"), length
+        assert None in read or whole[length:].lstrip().startswith((b"WARC/", b"\x1f\x8b\x08")), length
+
+
+@pytest.mark.parametrize("carry", [True, False])
+def test_a_warc_cut_in_the_checksum_of_a_record_is_not_whole(carry):
+    whole = Path(pack("s.warc.gz", {"a.html": HTML["a.html"]})).read_bytes()
+    for missing in range(1, 20):
+        Path(cut := f"{missing}.warc.gz").write_bytes(whole[:-missing])
+        *_, last = archives.members(File(cut, str(Path(cut).resolve())), len(whole), carry)
+        with pytest.raises(archives.PageError):
+            last.read()
 
 
 @pytest.mark.parametrize("name", ["s.zip", "s.tar.gz", "s.warc.gz"])

@@ -134,7 +134,7 @@ def _warc(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
     # A place is an offset in the packed file. With none to note, a file that was gzipped as a whole can be read too.
     stream = _Rationed(unpacked(file, archive.name) if carry else file)
     records = ArchiveIterator(stream)
-    end = 0
+    end, is_closed = 0, True
     try:
         for record in records:
             stream.left = 2 * (record.length or 0) + _MAX_HEADER_BYTES
@@ -146,11 +146,13 @@ def _warc(archive: File, file: IO[bytes], carry: bool) -> Iterator[Entry]:
             if record.length is None or record.raw_stream.limit:
                 raise EOFError(_CUT_OFF)
             end, stream.left = records.offset, _MAX_HEADER_BYTES
+            unpacker = records.reader.decompressor  # warcio accepts a gzip member that lacks its end
+            is_closed = unpacker is None or unpacker.eof
     except ArchiveLoadFailed as error:
         raise EOFError(" ".join(str(error).split())[:400]) from error
     except AttributeError as error:  # warcio's answer to some cut-off headers; at others it just stops
         raise EOFError(_CUT_OFF) from error
-    if stream.read(1) or stream.tell() != end:
+    if not is_closed or stream.read(1) or stream.tell() != end:
         raise EOFError(_CUT_OFF)
 
 
