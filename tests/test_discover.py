@@ -2,6 +2,9 @@
 
 import json
 import random
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -75,6 +78,11 @@ FORMS = {
     "square brackets": each("［{}］{}<br>"),
     "preformatted": each("{}:   {}\n", "<pre>{}</pre>"),
     "bold above": each("<b>{}</b><br>{}<br><br>"),
+    "bold colon apart": each("<div><b>{}</b><b>:</b> {}</div>"),
+    "bold dash": each("<li><b>{}</b> - {}</li>", "<ul>{}</ul>"),
+    "bullet cell": each("<tr><td>•</td><td>{}</td><td>{}</td></tr>", "<table>{}</table>"),
+    "paragraphs in turn": each("<p class='a'>{}</p><p class='b'>{}</p>"),
+    "angle brackets": each("＜{}＞{}<br>"),
 }
 
 
@@ -355,6 +363,110 @@ def test_a_name_on_one_page_of_many_is_a_field(form):
     pages = site(form, 40)
     pages[16] = page(16, FORMS[form](facts(16) | {"Dimmer": "Yes"}))
     assert named(pages).extract(pages[0]) == facts(0) | {"Dimmer": None}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_pairs_stay_pairs_when_lists_are_looked_for(form):
+    def bare(n):
+        return FORMS[form]({"Maker": MAKERS[n], "Colour": COLOURS[n], "Weight (kg)": f"{n}.5"})
+
+    record = unrender.discover([bare(n) for n in range(5)]).extract(bare(6))
+    assert record == {"Maker": "Gorse Ltd", "Colour": "Plum", "Weight (kg)": "6.5"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{} - {}<br>",
+        "{}／{}<br>",
+        "<p>{}……{}</p>",
+        "{}　{}<br>",
+        "{}：<br>{}<br>",
+        "【{}】<br>{}<br>",
+        "■{}<br>{}<br><br>",
+    ]
+    + [f"<b>{{}}:</b> {{}}{joiner}" for joiner in (" · ", " / ", "; ")],
+)
+def test_weak_marks_and_values_on_the_next_line(line):
+    def pairs(n):
+        return {"所在地": f"{CITIES[n]}市", "築年数": f"{n + 3}年", "管理費": f"{n + 1}000円"}
+
+    def made(n):
+        return page(n, each(line)(pairs(n)).replace(line.rpartition("}")[2] + "</div>", "</div>"))
+
+    assert named([made(n) for n in range(6)]).extract(made(6)) == pairs(6)
+
+
+def test_a_name_of_two_words_after_a_bullet_is_not_parted():
+    def made(n):
+        return page(n, f"<p>■Maker<br>{MAKERS[n]}<br>■Shade colour<br>{COLOURS[n]}<br></p>")
+
+    assert named([made(n) for n in range(6)]).extract(made(6)) == {"Maker": "Gorse Ltd", "Shade colour": "Plum"}
+
+
+def test_code_contents_and_the_readers_own_links_give_no_pairs():
+    def made(n):
+        return page(
+            n,
+            f"""<p>lamp::Shade{n}</p><p>Your rating: <a href="/rate">Rate lamp {n}</a></p>
+            <p><b>Contents:</b> <a href="#a">Part {n}</a></p>
+            <pre><span class="k">default:</span> stop({n})</pre>{FORMS["th td"](facts(n))}""",
+        )
+
+    assert named([made(n) for n in range(6)]).extract(made(9)) == facts(9)
+
+
+def test_a_hidden_sort_key_is_no_part_of_a_value():
+    def made(n):
+        return page(n, FORMS["th td"](facts(n) | {"Made": f"<span style='display:none'>0{n}</span>May {n}"}))
+
+    assert named([made(n) for n in range(6)]).extract(made(9))["Made"] == "May 9"
+
+
+def test_tables_with_some_of_the_same_columns_are_one_list():
+    def rows(n):
+        names = ["Bulb", "Watts", "Hours", *[["Socket"], ["Tint"], []][n % 3]]
+        return [{name: f"{name[0]}{n}{row}" for name in names} for row in range(3)]
+
+    def made(n):
+        head = "".join(f"<th>{name}" for name in rows(n)[0])
+        body = "".join("<tr>" + "".join(f"<td>{cell}" for cell in row.values()) for row in rows(n))
+        return page(n, f"<table class='bulbs'><tr>{head}<tr><th colspan=4>Group {n}{body}</table>")
+
+    template = named([made(n) for n in range(9)])
+    for n in 20, 21, 22:
+        assert template.extract(made(n)) == {"bulbs": [{"Socket": None, "Tint": None} | row for row in rows(n)]}
+
+
+def test_running_text_comes_under_its_heading_and_the_title_without_the_site():
+    def made(n):
+        care, history = f"Dust the {COLOURS[n]} shade weekly.", f"First made by {MAKERS[n]}."
+        return f"""<title>Lamp {n} | Lumen</title><h2>Care</h2><p>{care}</p><p>Use bulb {n}.</p>
+            <h2>History</h2><p>{history}</p><p>Redrawn in 199{n}.</p>"""
+
+    assert unrender.discover([made(n) for n in range(6)]).extract(made(6)) == {
+        "title": "Lamp 6",
+        "Care": "Dust the Plum shade weekly. Use bulb 6.",
+        "History": "First made by Gorse Ltd. Redrawn in 1996.",
+    }
+
+
+def test_a_price_list_is_records_and_not_names():
+    pages = sorted((Path(__file__).parent.parent / "examples/teas/pages").glob("*.html"))
+    record = unrender.discover(pages).extract(next(path for path in pages if path.stem == "silver-heron"))
+    assert record["packs"] == [{"text": "Tin, 125 g", "price": "£42.55"}, {"text": "Box, 400 g", "price": "£120.25"}]
+    assert record["notes"][:3] == ["melon", "hay", "honey"]
+    assert record["story"].startswith("Buds alone")
+    assert "Tin, 125 g" not in record
+
+
+def test_the_command_says_when_no_field_is_found(tmp_path):
+    (tmp_path / "1.html").write_text("<p>Closed today</p>")
+    command = [sys.executable, "-m", "unrender", "discover", str(tmp_path), "--labelled-only"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode
+    assert not done.stdout
+    assert "no field was found" in done.stderr
 
 
 def test_no_pages_is_an_error():

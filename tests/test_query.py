@@ -35,7 +35,7 @@ def pages(records, where=None, **options):
 
 def discovered(*names):
     folders = {name: sorted((SHOPS / name).glob("*.html")) for name in names}
-    templates = {name: unrender.discover(files, unlabelled=False) for name, files in folders.items()}
+    templates = {name: unrender.discover(files) for name, files in folders.items()}
     return {name: list(templates[name].extract_all(files, jobs=1)) for name, files in folders.items()}
 
 

@@ -5,6 +5,7 @@ import click
 
 from unrender.cli.crawl import Crawler, crawl_options
 from unrender.cli.options import pages_argument, refuse_options, run_options, save_option
+from unrender.errors import TemplateError
 
 if TYPE_CHECKING:
     from unrender.cli.running import Run
@@ -31,6 +32,9 @@ def discover(pages: tuple[str, ...], labelled_only: bool, save: Path | None, run
         refuse_options(crawler.options, "is for a crawl, which starts from a single URL")
     sources = Sources(crawler(pages[0]) if crawls else pages)
     template = api.discover(sources.sample(), unlabelled=not labelled_only)
+    if not template.model.fields:
+        way_out = "leave out --labelled-only" if labelled_only else "give two or more different pages of one series"
+        raise TemplateError(f"no field was found, so nothing was written: {way_out}, or give an example to `learn`")
     if save:
         template.save(save)
     run(template, sources, failed=crawler.outcomes["failed"])

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from unrender.discovery.chapters import keep_chapters
 from unrender.discovery.fields import arranged
 from unrender.discovery.forms import forms_of
-from unrender.discovery.furniture import announces_aside, set_aside
-from unrender.discovery.inline import Leads, inline_sightings
+from unrender.discovery.furniture import announces_aside, leads_away, set_aside
+from unrender.discovery.inline import Leads, inline_sightings, soft_sightings
 from unrender.discovery.judge import drop_headings, judge
 from unrender.discovery.labels import Labels
 from unrender.discovery.matrices import Matrix, matrices_of
@@ -35,8 +36,10 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
     outline = Outline(sheets)
     forms = forms_of(_sightings(grids, outline))
     judge(forms, sheets)
+    lists = repeats(grids, [sighting for form in forms for sighting in form.sightings()], headless=unlabelled)
+    if unlabelled:
+        lists = keep_chapters(forms, lists, len(sheets))
     kept = [sighting for form in forms for sighting in form.sightings()]
-    lists = repeats(grids, kept, headless=unlabelled)
     found = [entry for repeat in lists if (entry := list_field(repeat, sheets, outline))]
     taken = {piece for repeat in lists for piece in repeat.pieces()}
     drop_headings(forms, taken)
@@ -51,10 +54,11 @@ def discover_model(pages: Sequence[Page], *, unlabelled: bool) -> Model:
 
 def _sightings(grids: dict[Sheet, list[Matrix]], outline: Outline) -> Iterator[Sighting]:
     leads = Leads(list(grids))
-    for sheet, matrices in grids.items():
-        labels = Labels(sheet, matrices)
-        for sighting in chain(labels.sightings(), inline_sightings(labels, leads)):
-            sighting.sections = outline.above(sighting.label)
-            names = [sighting.name] if sheet.linked(sighting.start, sighting.end) else []
-            if not any(map(announces_aside, [*names, *map(outline.title, sighting.sections)])):
-                yield sighting
+    pages = (Labels(sheet, matrices) for sheet, matrices in grids.items())
+    marked = (s for labels in pages for s in chain(labels.sightings(), inline_sightings(labels, leads)))
+    for sighting in chain(marked, soft_sightings(list(grids))):
+        sighting.sections = outline.above(sighting.label)
+        if sighting.sheet.linked(sighting.start, sighting.end) and leads_away(sighting.name):
+            continue
+        if not any(announces_aside(outline.title(heading)) for heading in sighting.sections):
+            yield sighting

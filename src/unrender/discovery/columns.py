@@ -45,6 +45,11 @@ def _is_label(text: str) -> bool:
     return text.endswith((":", "：")) and is_name(text)
 
 
+def _is_woven(elements: list[Element]) -> bool:
+    """Whether bare text and elements take turns on one line, so that the bare text alone would be garbled."""
+    return sum(len(_own_pieces(one)) > 2 and "\n" not in text_of(one) for one in elements) > len(elements) / 4
+
+
 class _Columns:
     def __init__(self, units: list[Element], nested: str) -> None:
         self.nested = nested
@@ -58,7 +63,7 @@ class _Columns:
         if steps:
             name = first.attr("itemprop") or markup_name(_shared_marks(elements)) or tag_name(first.tag, name)
         find = (Step(":scope > " + " > ".join(steps)),) if steps else ()
-        groups = self._groups(elements) if len(steps) < _MAX_DEPTH else {}
+        groups = self._groups(elements) if len(steps) < _MAX_DEPTH and not (steps and first.tag == "pre") else {}
         own = [text for element in elements if _WORD.search(text := " ".join(_own_pieces(element)))]
         # Children that come and go within a text are part of it, like the highlighted words of a search result.
         prose = len(own) > len(elements) / 2 and all(
@@ -73,7 +78,10 @@ class _Columns:
         elif len(own) >= self.least:
             pieces = [_own_pieces(element) for element in elements]
             count = len(pieces[0]) if all(len(some) == len(pieces[0]) for some in pieces) else 1
-            if count == 1:
+            if count == 1 and _is_woven(elements):
+                yield from self._text([text_of(element) for element in elements], Rule(find), name)
+                groups = {step: group for step, group in groups.items() if list(map(len, group)) == [1] * len(elements)}
+            elif count == 1:
                 yield from self._text(own, Rule(find, "own"), name)
             else:
                 for line in range(count):

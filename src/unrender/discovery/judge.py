@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
 from unrender.discovery.forms import Form, holder_of, pages_of
-from unrender.discovery.markup import words
+from unrender.discovery.markup import PRICE, words
 from unrender.discovery.sheets import Box, Sheet
 from unrender.discovery.sightings import Sighting, Sign
 from unrender.discovery.tails import ACTION
@@ -28,10 +28,10 @@ def judge(forms: Sequence[Form], sheets: Sequence[Sheet]) -> None:
     _drop_nested(forms)
     if len(sheets) > 1:
         _drop_dead(forms)
-    _drop_strays(forms)
+    _drop_strays(forms, len(sheets))
 
 
-def _repeats(seen: list[Sighting]) -> bool:
+def recurs(seen: list[Sighting]) -> bool:
     """A name that comes again and again under one heading belongs to the items of a list."""
     values = defaultdict(set)
     for sighting in seen:
@@ -49,8 +49,8 @@ def varies(seen: list[Sighting]) -> bool:
 
 def _plausible(form: Form, count: int) -> dict[str, list[Sighting]]:
     total = sum(map(len, form.names.values()))
-    single = {key: seen for key, seen in form.names.items() if not _repeats(seen)}
-    if sum(map(len, single.values())) < total / 2:
+    single = {key: seen for key, seen in form.names.items() if not recurs(seen)}
+    if sum(map(len, single.values())) < total / 2 or _is_price_list(single, count):
         return {}
     single = _without_rankings(single)
     least = min(count, max(2, round(0.15 * count)))
@@ -60,6 +60,14 @@ def _plausible(form: Form, count: int) -> dict[str, list[Sighting]]:
         fixed, usual = 1, {key: seen for key, seen in single.items() if key in usual or seen[0].sign >= Sign.TAG}
     kept = {key: seen for key, seen in usual.items() if _convinces(seen, len(usual), fixed, count)}
     return kept | _neighbours(form, single, kept, least) if kept and fixed >= 0.5 else kept
+
+
+def _is_price_list(names: dict[str, list[Sighting]], count: int) -> bool:
+    """Plain cells that change from page to page, each before a price, are things on offer and not names."""
+    seen = [sighting for some in names.values() for sighting in some]
+    return all(s.sign < Sign.TAG and PRICE.fullmatch(s.value) for s in seen) and all(
+        pages_of(some) < 0.7 * count for some in names.values()
+    )
 
 
 def _without_rankings(names: dict[str, list[Sighting]]) -> dict[str, list[Sighting]]:
@@ -103,7 +111,7 @@ def _neighbours(
             among = len(kept) > 1 and sign >= weakest and not holders.isdisjoint(map(holder_of, seen))
             if among or sign >= max(weakest, Sign.TAG):
                 found[key] = seen
-        elif len(kept) > 2 and sign >= Sign.TAG and _repeats(seen):
+        elif len(kept) > 2 and sign >= Sign.TAG and recurs(seen):
             # A name that recurs, among many that do not, is the subject's where it first stands.
             first = {s.sheet: holder_of(s) for s in sorted(seen, key=lambda s: -s.start)}
             if len(mine := [s for s in seen if holder_of(s) is first[s.sheet] in holders]) >= least:
@@ -201,6 +209,8 @@ def _drop_nested(forms: Sequence[Form]) -> None:
             rival = outer.sign >= Sign.TAG and (
                 standing[1] < needed * pages_of(form.kept[outer.key]) or standing[2] < Sign.TAG
             )
+            if outer.label.tag in ("th", "dt") and len(form.kept) > 4 and all(theirs.inline for _, theirs in inner):
+                rival |= standing[1] <= pages_of(form.kept[outer.key]) > 2  # one row among many is no heading
             if outer.label.tag == "tr" and any(s.label.tag in ("th", "td") for s, _ in inner):
                 rival = False
             if rival or (outer.sign > standing[2] and len(inner) == 1):
@@ -242,17 +252,20 @@ def _drop_dead(forms: Sequence[Form]) -> None:
         }
 
 
-def _drop_strays(forms: Sequence[Form]) -> None:
+def _drop_strays(forms: Sequence[Form], count: int) -> None:
     """A pair on its own is the site's if it is a menu, stands in a sidebar, or links away far below the others."""
     kept = [s for form in forms for s in form.sightings()]
     company = Counter(map(holder_of, kept))
     last = {s.sheet: s.end for s in sorted(kept, key=lambda s: s.end) if company[holder_of(s)] > 1}
+    # A price that each page has, and has differently, is the subject's even in a sidebar.
+    each = (seen for form in forms for seen in form.kept.values() if len({s.value for s in seen}) > 0.8 * count)
+    figures = {s for seen in each for s in seen if PRICE.match(s.value)}
 
     def belongs(s: Sighting) -> bool:
         if company[holder_of(s)] > 1:
             return True
         if any(box.tag == "aside" or _SIDE & {w for m in box.marks for w in words(m)} for box in s.label.lineage()):
-            return s.sheet not in last
+            return s.sheet not in last or (s in figures and not s.sheet.linked(s.start, s.end))
         if s.sheet.linked(s.start, s.end) < 0.5:
             return True
         menu = s.end - s.start > 4 and s.sheet.own(s.start, s.end) < 0.4 * s.sheet.size(s.start, s.end)

@@ -19,7 +19,9 @@ _CONTROLS = "select, textarea, input:not([type=hidden], [type=image], [type=subm
 _HOLDS_PAIR = re.compile(r"(?:：|】|(?<!\d):) ?\S|\d: \S")
 _COLONS = (":", "：")
 _HELP = frozenset({"?", "？", "(?)", "[?]", "¶", "*"})
-_SEPARATORS = "|｜"
+_SEPARATORS = ("|", "｜")
+_JOINERS = (" ·", " •", " /", ";")  # separators only between two pairs
+_DASH = re.compile(r"[-–—] ")
 _LAYOUT = ("table", "div", "form", "center")
 _MAX_NAME_PIECES = 4
 
@@ -69,6 +71,8 @@ class Labels:
             if half_linked or _HOLDS_PAIR.search(text):
                 return None
         after = self.pieces[box.end] if box.end < box.parent.end else None
+        if last.text.endswith("::") or (after and after.text.startswith("::")):  # as in std::vector
+            return None
         if last.text[-1] in ENDINGS or (after and after.text[0] in ":："):
             return Sign.COLON
         if {box.tag, inner.tag} & {"th", "dt"} or (count == 1 and any(map(_is_naming, box.marks + inner.marks))):
@@ -88,8 +92,9 @@ class Labels:
         if is_stressed(box):
             return Sign.STYLE
         kids = box.parent.kids
-        alternates = box.index % 2 == 0 and len(kids) % 2 == 0 and (len(kids) == 2 or box.tag not in ("li", "p"))
-        return Sign.PLACE if alternates else None
+        if box.index % 2 or len(kids) % 2:
+            return None
+        return Sign.PLACE if len(kids) == 2 or box.tag not in ("li", "p") or _alternate(kids) else None
 
     def _opens_line(self, box: Box) -> bool:
         return box.index == 0 or self.pieces[box.start - 1].line != self.pieces[box.start].line
@@ -99,9 +104,17 @@ class Labels:
         run = self._run(label, sign)
         if not run or self._in_form(label, run):
             return None
-        if self.sheet.text(run[0].start, run[0].end) in _COLONS and not (run := run[1:]):
+        colon = run[0] if self.sheet.text(run[0].start, run[0].end) in _COLONS else None
+        if colon and not (run := run[1:]):
             return None
-        return self._named(Sighting.of(self.sheet, label, self._lead(label), sign, *self._way(label, sign, run)))
+        if colon and colon.tag not in BREAKING and _twins(label, colon):  # a reading would stop at it
+            run, way = self._way(colon, sign, run)
+            way = way._replace(xpath=f"following-sibling::*[1]/{way.xpath}".rstrip("/"))
+        else:
+            run, way = self._way(label, sign, run)
+        if way.read != "text" and not way.cut and (dash := _DASH.match(self.pieces[run[0].start].text)):
+            way = way._replace(cut=Cut(unbroken=True, starts=dash[0]))
+        return self._named(Sighting.of(self.sheet, label, self._lead(label), sign, run, way))
 
     def _shown(self, label: Box) -> list[Box]:
         """A name's pieces, without a tip or the mark that opens one."""
@@ -129,7 +142,9 @@ class Labels:
                 return run, Way(read="section")
             # The last pair of a line shows its separator before it.
             around = self.pieces[first_line[-1].end - 1], self.pieces[label.start - 1]
-            trim = next((p.text[-1] for p in around if p.line == line and p.text[-1] in _SEPARATORS), "")
+            trim = next((p.text[-1] for p in around if p.line == line and p.text.endswith(_SEPARATORS)), "")
+            if (end := first_line[-1].end) in self.sure and self.pieces[end].line == line:
+                trim = trim or next((mark for mark in _JOINERS if f" {around[0].text}".endswith(mark)), "")
             return first_line, Way(read="tail", cut=Cut(trim=trim) if trim else None)
         mixed = sign != Sign.HEADING and any(kid.tag != first.tag and kid.tag in _LAYOUT for kid in run)
         # Where the markup says where a value ends, a page yet unseen may have several where these have one.
@@ -183,6 +198,12 @@ class Labels:
 
 def _twins(label: Box, other: Box) -> bool:
     return label.tag == other.tag and label.element.attr("class") == other.element.attr("class")
+
+
+def _alternate(kids: list[Box]) -> bool:
+    """Whether two styles take turns."""
+    styles = [(kid.tag, kid.marks) for kid in kids[:4]]
+    return styles[0] != styles[1] and styles[:2] == styles[2:]
 
 
 def _sibling(label: Box, value: Box) -> Way:

@@ -19,6 +19,7 @@ STRESSED = HEADINGS | {"th", "dt", "b", "strong", "label"}
 _CLASSES = [re.compile(f"[{members}]") for members in (r"\d", "a-z", "A-Z", "一-鿿", "ァ-ヺ", "ぁ-ゖ", r"^\w\s", r"\s")]
 _SAMPLED_ROWS = 6
 _SAMPLED_COLUMNS = 6
+_MARKS = frozenset(":：•·・■»")
 _DROP = 0.2
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
 
@@ -96,7 +97,7 @@ def matrices_of(sheet: Sheet) -> Iterator[Matrix]:
 
 
 def _cells(row: list[Box]) -> list[Box]:
-    return [cell for cell in row if (cell.innermost().kids or [cell])[0].text not in (":", "：")]
+    return [cell for cell in row if (cell.innermost().kids or [cell])[0].text not in _MARKS]
 
 
 def side_of_names(sheet: Sheet, boxes: list[list[Box]]) -> Literal["row", "column", ""]:

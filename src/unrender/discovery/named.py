@@ -20,6 +20,7 @@ from unrender.page.tree import children, xpath_string
 from unrender.template.model import Cut, Open, Rule, Step, Value
 
 _LONGEST_ITEM = 120
+_LONGEST_GLOSS = 40
 
 
 @dataclass
@@ -107,13 +108,22 @@ def _value(css: str, seen: list[Sighting], within: str) -> Value | None:
             left = {sheet for sheet in left if not got[best][sheet]}
     if right < len(wanted) / 2:
         return None
+    if any(_is_glossed(s) for s in seen):
+        rules = [replace(rule, read="unglossed") if rule.read == "text" else rule for rule in rules]
     rules = [trimmed for rule in rules for trimmed in without_tails(rule, seen)]
     if (more := _continuation(seen, rules[0])) is not None:
         return Value((rules[0], more), many=True, gather=True)
-    if _is_list(seen) and not any(rule.cut and rule.cut.after for rule in rules):
+    if _is_list(seen) and not any(rule.cut and (rule.cut.after or rule.cut.starts) for rule in rules):
         return Value(tuple(replace(rule, cut=replace(rule.cut or Cut(), split="\n")) for rule in rules), many=True)
     # A name may stand twice in one block, once for each value.
     return Value(tuple(rules), many=len({(holder_of(s), s.value) for s in seen}) > len(set(map(holder_of, seen))))
+
+
+def _is_glossed(sighting: Sighting) -> bool:
+    """Whether a small part of the value is ruby or hidden. A long one is what a "more" button would show."""
+    sheet = sighting.sheet
+    size = sum(len(piece.text) for piece in sheet.pieces[sighting.start : sighting.end] if piece in sheet.glosses)
+    return 0 < size < min(_LONGEST_GLOSS, sheet.size(sighting.start, sighting.end))
 
 
 def _continuation(seen: list[Sighting], rule: Rule) -> Rule | None:

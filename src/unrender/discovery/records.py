@@ -1,7 +1,7 @@
 """From a list that was found to a field: where its units stand, and the values within each."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import median
 
@@ -14,6 +14,7 @@ from unrender.discovery.places import path_of, selector
 from unrender.discovery.repeats import Repeat
 from unrender.discovery.sections import Outline
 from unrender.discovery.sheets import Sheet
+from unrender.page.grid import Grid
 from unrender.page.text import text_of
 from unrender.page.tree import Element, children, xpath_string
 from unrender.template.fill import fill, filled
@@ -43,31 +44,49 @@ def list_field(repeat: Repeat, sheets: Sequence[Sheet], outline: Outline) -> Fou
 
 
 def _table(repeat: Repeat, css: str) -> Records | None:
-    """A table's columns are found by their headers, wherever they stand."""
-    stretch = max(repeat.stretches, key=lambda stretch: len(stretch.units))
-    sheet = stretch.sheet
-    grid = sheet.reader.grid(stretch.holder.element)
-    lines = (box.element for start, _ in stretch.units for box in sheet.pieces[start].lineage())
-    rows = [grid.row_of[line] for line in lines if line in grid.row_of]
-    first = next((row for row in rows if any(cell and cell.tag == "td" for cell in grid.rows[row])), None)
-    if first is None:
-        return None
+    """A table's columns are found by their headers, wherever they stand and whichever of them a page has."""
+    columns: dict[Step, list[str]] = {}
+    tests: set[str] = set()
+    skipped: set[str] = set()
+    for stretch in {s.headers: s for s in sorted(repeat.stretches, key=lambda s: len(s.units))}.values():
+        grid = stretch.sheet.reader.grid(stretch.holder.element)
+        lines = (box.element for start, _ in stretch.units for box in stretch.sheet.pieces[start].lineage())
+        rows = (grid.row_of[line] for line in lines if line in grid.row_of)
+        first = next((row for row in rows if any(cell and cell.tag == "td" for cell in grid.rows[row])), 0)
+        last = None
+        for column, cells in enumerate(_headers(grid, first)):
+            texts = list(map(text_of, cells))
+            headers = tuple(text.replace("\n", " ") for text in texts)
+            if headers and (grid.column(headers) or (-1,))[0] == column:
+                columns[Step(column=headers)] = [name_of(text) or text for text in texts]
+                last = cells[-1]
+            elif column == 0 and not headers:
+                columns[Step(xpath="*[1]")] = ["name"]
+        if last is not None:
+            tests.add(_has_text(last))
+            skipped.update(_has_text(line) for line in grid.lines[first - 1 : first] if line.select_one("td"))
     fields: dict[str, Field] = {}
-    for column in range(min(len(grid.rows[first]), MAX_FIELDS * 2)):
-        cells = [c for c in grid.above(first, column) if not any(r[0] == c == r[-1] for r in grid.rows[:first] if r)]
-        texts = [text for cell in cells if (text := text_of(cell))]
-        headers = tuple(text.replace("\n", " ") for text in texts)
-        value = Value((Rule((Step(column=headers),)),))
-        if headers and (grid.column(headers) or (-1,))[0] == column:
-            put(fields, [name_of(text) or text for text in texts], value)
-        elif column == 0 and not headers:
-            put(fields, ["name"], Value((Rule((Step(xpath="*[1]"),)),)))
-    head = grid.above(first, len(grid.rows[first]) - 1)
-    if len(fields) < 2 or not head:
+    for step, names in columns.items():
+        put(fields, names, Value((Rule((step,)),)))
+    if len(fields) < 2:
         return None
-    last = xpath_string(str(head[-1].xpath("normalize-space()")))
-    rows_step = Step(css, xpath=f"self::*[*/tr/*[normalize-space()={last}]]/*/tr[td]")
-    return Records((Units((rows_step,), skip=(text_of(grid.lines[first - 1]),)),), fields, least=2)
+    step = Step(css, xpath=f"self::*[*/tr/*[{' or '.join(sorted(tests))}]]/*/tr[td]{_none_of(skipped)}")
+    return Records((Units((step,)),), fields, least=2)
+
+
+def _has_text(element: Element) -> str:
+    return f"normalize-space()={xpath_string(str(element.xpath('normalize-space()')))}"
+
+
+def _none_of(tests: set[str]) -> str:
+    return "".join(f"[not({test})]" for test in sorted(tests))
+
+
+def _headers(grid: Grid, first: int) -> Iterator[list[Element]]:
+    """For each column, the cells with text over the first record. One that covers its row is a caption."""
+    captions = {row[0] for row in grid.rows[:first] if row and row[0] == row[-1]}
+    for column in range(min(len(grid.rows[first]), MAX_FIELDS * 2) if first else 0):
+        yield [cell for cell in grid.above(first, column) if cell not in captions and text_of(cell)]
 
 
 def _units(repeat: Repeat, css: str) -> Units:
@@ -87,9 +106,13 @@ def _without_fixed(units: Units, repeat: Repeat) -> Units:
     """A unit at either end that several pages have alike, and that is not of the list's shape, is the site's."""
     readers = dict.fromkeys(stretch.sheet.reader for stretch in repeat.stretches)
     found = (list(find_units(reader, units, reader.tree)) for reader in readers)
-    texts = Counter(text for some in found for text in {text_of(unit) for unit in some[:3] + some[-3:]})
+    ends = [{text_of(unit): unit for unit in some[:3] + some[-3:]} for some in found]
+    texts = Counter(text for units_by_text in ends for text in units_by_text)
     listed = {s.sheet.pieces[start].text for s in repeat.stretches for start, _ in s.units}
-    fixed = (text for text, count in texts.items() if text and count > 1 and not any(map(text.startswith, listed)))
+    fixed = {text for text, count in texts.items() if text and count > 1 and not any(map(text.startswith, listed))}
+    tests = set() if units.part else {_has_text(some[text]) for some in ends for text in fixed & some.keys()}
+    if len(tests) == len(fixed) > 0:  # XPath tells them far faster, unless a script in them changes
+        return Units((replace(units.find[0], xpath=units.find[0].xpath + _none_of(tests)),))
     return replace(units, skip=tuple(sorted(fixed)))
 
 

@@ -30,7 +30,9 @@ def open_rule(places: dict[Form, str], sheets: Sequence[Sheet], names: list[str]
 def _is_open(form: Form) -> bool:
     seen = form.sightings()
     chapters = all(s.sign == Sign.HEADING for s in seen) and fmean(len(s.value) for s in seen) > _SHORT
-    spaced = any(s.way.cut and s.way.cut.before for s in seen)  # where a new name would start cannot be told
+    spaced = any(
+        s.way.cut and s.way.cut.before and not s.way.cut.unbroken for s in seen
+    )  # where a new name would start cannot be told
     return len(form.kept) > 1 and not chapters and not spaced and len(seen) >= 0.8 * sum(map(len, form.names.values()))
 
 

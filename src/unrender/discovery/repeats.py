@@ -1,8 +1,8 @@
 """The lists of a series: sibling subtrees, or runs of siblings, that repeat one shape with text of the page's own."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -37,6 +37,7 @@ class Stretch:
     weight: float
     odd: int
     """How many units are of another shape."""
+    headers: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -56,7 +57,7 @@ def repeats(grids: dict[Sheet, list[Matrix]], pairs: list[Sighting], *, headless
     """The lists that matter, weightiest first; without `headless`, only the tables with headers."""
     sheets = list(grids)
     names = {s.sheet.pieces[s.label.start] for s in pairs}
-    values = {piece for s in pairs for piece in s.sheet.pieces[s.start : s.end]}
+    values = {piece: s.key for s in pairs for piece in s.sheet.pieces[s.start : s.end]}
     found: dict[tuple[Path, Cutting], Repeat] = {}
     for sheet in sheets:
         for cutting, stretch in chain(_tables(sheet, grids[sheet]), _stretches(sheet) if headless else ()):
@@ -67,14 +68,15 @@ def repeats(grids: dict[Sheet, list[Matrix]], pairs: list[Sighting], *, headless
     own = sum(sheet.own(0, len(sheet.pieces)) for sheet in sheets)
     options = [
         repeat
-        for repeat in found.values()
+        for repeat in _joined(found)
         if len({stretch.sheet for stretch in repeat.stretches}) >= max(0.15 * len(sheets), min(2, len(sheets) - 1))
-        and repeat.weight > (0 if repeat.cutting.headers else _LEAST_SHARE * own)
+        and repeat.weight > (0 if repeat.cutting.headers or _is_beside_title(repeat) else _LEAST_SHARE * own)
         and any(len(stretch.units) > 1 for stretch in repeat.stretches)
         and not _holds(repeat, names)
         and not (described and _is_offers(repeat))
         # A list that is a pair's value stays one, unless it is a table or what the page is about.
-        and (repeat.cutting.headers or repeat.weight > _MAIN_SHARE * own or not _holds(repeat, values))
+        and (repeat.cutting.headers or repeat.weight > _MAIN_SHARE * own or not _holds(repeat, values.keys()))
+        and (repeat.cutting.headers or not _crosses(repeat, values))
     ]
     options.sort(key=lambda repeat: (not repeat.cutting.headers, -repeat.weight))
     pieces = {repeat: repeat.pieces() for repeat in options}
@@ -92,9 +94,38 @@ def repeats(grids: dict[Sheet, list[Matrix]], pairs: list[Sighting], *, headless
     return sorted(chosen, key=lambda repeat: -repeat.weight)
 
 
-def _holds(repeat: Repeat, pieces: set[Box]) -> bool:
+def _joined(found: dict[tuple[Path, Cutting], Repeat]) -> list[Repeat]:
+    """Tables at one place with mostly the same headers are one list, if no page has both."""
+    tables: dict[Path, list[Repeat]] = defaultdict(list)
+    for (place, cutting), repeat in sorted(found.items(), key=lambda entry: -len(entry[1].stretches)):
+        if headers := set(cutting.headers):
+            pages = {stretch.sheet for stretch in repeat.stretches}
+            for host in tables[place][:_MANY]:
+                alike = len(headers.intersection(host.cutting.headers)) >= max(2, len(headers) / 2)
+                if alike and not any(stretch.sheet in pages for stretch in host.stretches):
+                    host.stretches += repeat.stretches
+                    break
+            else:
+                tables[place].append(repeat)
+    return [*chain(*tables.values()), *(repeat for repeat in found.values() if not repeat.cutting.headers)]
+
+
+def _crosses(repeat: Repeat, values: dict[Box, str]) -> bool:
+    """Whether the units are the values of different names, as the dd of one dl are."""
+    names = ({values.get(s.sheet.pieces[start]) for start, _ in s.units} - {None} for s in repeat.stretches)
+    return sum(len(found) > 1 for found in names) > len(repeat.stretches) / 3
+
+
+def _holds(repeat: Repeat, pieces: Set[Box]) -> bool:
     hits = [not pieces.isdisjoint(s.sheet.pieces[a:b]) for s in repeat.stretches for a, b in s.units]
     return sum(hits) > len(hits) / 3
+
+
+def _is_beside_title(repeat: Repeat) -> bool:
+    """However short, a list of plain words beside the title is about the subject."""
+    first = repeat.stretches[0]
+    holder = first.holder
+    return holder.tag in ("ul", "ol") and holder.is_beside_title() and not first.sheet.linked(holder.start, holder.end)
 
 
 def _is_offers(repeat: Repeat) -> bool:
@@ -126,7 +157,7 @@ def _tables(sheet: Sheet, grids: list[Matrix]) -> Iterator[tuple[Cutting, Stretc
             headers = tuple(label_key(sheet.text(cell.start, cell.end)) for cell in grid.rows[0])
             units = [(row[0].start, row[-1].end) for row in grid.rows[1:]]
             weight = sum(sheet.own(*unit) for unit in units)
-            yield Cutting("", "tr", headers), Stretch(sheet, grid.holder, units, len(headers), weight, 0)
+            yield Cutting("", "tr", headers), Stretch(sheet, grid.holder, units, len(headers), weight, 0, headers)
 
 
 def _stretches(sheet: Sheet) -> Iterator[tuple[Cutting, Stretch]]:

@@ -62,6 +62,7 @@ class Outline:
         self._titles: dict[Box, str] = {}
         self._before: dict[Box, Box | None] = {}
         self._pages: Counter[str] = Counter()
+        self._subjects: set[str] = set()
         slots = defaultdict(list)
         for sheet in sheets:
             titles = {
@@ -70,6 +71,8 @@ class Outline:
                 if len(box.parent.kids) > 1 and not sheet.pieces[box.start].aside and _is_heading(sheet, box)
             }
             self._titles |= titles
+            if (head := sheet.reader.tree.select_one("head > title")) is not None:
+                self._subjects.update(title for title in titles.values() if " " in title and title in head.text)
             for box, title in titles.items():
                 slots[_slot(box)].append(title)
             self._pages.update({label_key(title) for title in titles.values()})
@@ -92,8 +95,9 @@ class Outline:
             title = self._titles[heading]
             if _slot(heading) in self._values or title.count(" ") >= _MAX_WORDS:
                 break
-            # The further a heading stands from a pair, the more pages must have it.
-            if self._pages[label_key(title)] < (self._most if found else self._some) or not is_name(title):
+            # Most pages must have a heading that stands far from a pair, or that is in a page's title.
+            far = found or title in self._subjects
+            if self._pages[label_key(title)] < (self._most if far else self._some) or not is_name(title):
                 break
             found.append(heading)
             forks = 1

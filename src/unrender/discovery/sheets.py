@@ -7,7 +7,7 @@ equal by tag and texts by string. A page meets a few references, not all, so tha
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -15,7 +15,7 @@ from rapidfuzz.distance import LCSseq
 
 from unrender.learning.selectors import is_generated
 from unrender.page import Page
-from unrender.page.text import BREAKING, UNSEEN, collapse
+from unrender.page.text import BREAKING, GLOSSES, UNSEEN, collapse
 from unrender.page.tree import Element, Text
 from unrender.template.reader import Reader
 
@@ -79,6 +79,9 @@ class Box:
         """Its element's number among the siblings with a tag, from 1."""
         return int(str(self.element.xpath(f"string(count(preceding-sibling::{tag}))"))) + 1
 
+    def is_beside_title(self) -> bool:
+        return any(kid.tag == "h1" for kid in self.parent.kids[:3])
+
     def holds(self, other: "Box") -> bool:
         return self.start <= other.start and other.end <= self.end
 
@@ -140,6 +143,12 @@ class Sheet:
                     box.parent.kids.append(box)
                     box.marks = marks_of(box.element)
         self.boxes = [box for box in opened if box.kids]
+
+    @cached_property
+    def glosses(self) -> set[Box]:
+        """The pieces that are ruby or hidden."""
+        boxes = (self.box_of[element] for element in self.reader.tree.select(GLOSSES) if element in self.box_of)
+        return {piece for box in boxes for piece in self.pieces[box.start : box.end]}
 
     def weigh(self) -> None:
         self._own = [0, *accumulate(len(piece.text) * (1 - piece.shared) for piece in self.pieces)]

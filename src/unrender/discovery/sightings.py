@@ -62,5 +62,7 @@ class Sighting:
     def of(sheet: Sheet, label: Box, lead: str, sign: Sign, run: list[Box], way: Way) -> "Sighting":
         """The pair whose value is these boxes."""
         start, end = run[0].start, run[-1].end
-        value = sheet.text(start, end).lstrip(":： ").removesuffix(way.cut.trim if way.cut else "").rstrip()
+        value = sheet.text(start, end).lstrip(":： ")
+        if way.cut:
+            value = value.removeprefix(way.cut.starts).removesuffix(way.cut.trim).rstrip()
         return Sighting(sheet, label, name_of(lead), lead, sign, start, end, way, value)

@@ -44,7 +44,7 @@ def _tail(pieces: list[Box], counts: Counter[str], pages: int) -> str:
         start -= 1
     for at in range(start, len(pieces)):
         piece = pieces[at]
-        everywhere = pages > 4 and counts[piece.text] > 0.9 * pages and not pieces[0].linked
+        everywhere = pages > 4 and counts[piece.text] > 0.9 * pages >= counts[pieces[0].text] and not pieces[0].linked
         if piece.linked and len(piece.text) < 50 and (everywhere or ACTION.match(piece.text)):
             # The fixed words that lead up to the link go with it, but no earlier link does, and no number.
             while at > start and not pieces[at - 1].linked and not pieces[at - 1].text[0].isdigit():

@@ -3,16 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from os.path import commonprefix
 from typing import Any
 
+from msgspec.structs import replace
+
 from unrender.discovery.fields import Found
-from unrender.discovery.markup import PRICE, tag_name, thing_named
+from unrender.discovery.markup import PRICE, markup_name, tag_name, thing_named
 from unrender.discovery.places import Path, near, path_of, selector, tags_of
 from unrender.discovery.sheets import Box, Sheet
 from unrender.page.text import BREAKING, fold
 from unrender.page.tree import css_string
 from unrender.template import fill
-from unrender.template.model import Field, Rule, Step, Value
+from unrender.template.model import Cut, Field, Rule, Step, Value
 
 _JSON_LD = 'script[type="application/ld+json"]'
 _NOT_SUBJECTS = frozenset({"BreadcrumbList", "WebSite", "WebPage", "ItemList", "ImageObject", "SiteNavigationElement"})
@@ -23,6 +27,8 @@ _NOT_FACTS = frozenset(
 _MAIN_KEYS = ("name", "text", "url")
 _SAME_THING = {"name": "title", "headline": "title", "thumbnailUrl": "image", "offers": "url"}
 _AMOUNT = re.compile(r"[$€£¥￥円]|\d[.,]\d\d")
+_TITLE = "head > title"
+_SITE_NAME = re.compile(r"(?: ?[|｜]| [-–—:]+ |: ).+")
 _PROSE = 150
 _MAX_BY_CLASS = 20
 
@@ -31,8 +37,8 @@ def unlabelled_fields(sheets: Sequence[Sheet], taken: set[Box]) -> list[Found]:
     """`taken` are the pieces that pairs and lists hold. Of rules that read the same, the first is kept."""
     found: dict[tuple[str, ...], Found] = {}
     readings: list[list[str]] = []
-    proposals = [*_titles(sheets), *_from_json_ld(sheets), *_from_text(sheets, taken), *_from_meta(), *_images(sheets)]
-    for entry in proposals:
+    shown = chain(_titles(sheets), _from_json_ld(sheets), _from_text(sheets, taken))
+    for entry in chain(shown, _from_meta(sheets), _images(sheets)):
         if entry.names in found:
             continue
         read = [_read(sheet, entry.field) for sheet in sheets]
@@ -40,7 +46,8 @@ def unlabelled_fields(sheets: Sequence[Sheet], taken: set[Box]) -> list[Found]:
         copy = any(
             sum(a == b != "" for a, b in zip(read, other, strict=True)) > 0.8 * len(present) for other in readings
         )
-        if len(present) >= len(sheets) / 2 and len(set(present)) >= min(2, len(sheets)) and not copy:
+        kinds = len(present) / 2 if entry.names == ("image",) else 0  # an icon is not the page's image
+        if len(present) >= len(sheets) / 2 and len(set(present)) >= max(kinds, min(2, len(sheets))) and not copy:
             found[entry.names] = entry
             readings.append(read)
     return list(found.values())
@@ -56,20 +63,30 @@ def _at(css: str, attribute: str = "") -> Value:
 
 def _titles(sheets: Sequence[Sheet]) -> Iterator[Found]:
     paths = defaultdict(list)
+    chaptered = 0
     for sheet in sheets:
-        for box in sheet.boxes:
-            if box.tag == "h1" and not box.aside and sheet.own(box.start, box.end):
-                path = path_of(box)
-                paths[tags_of(path)].append(path)
-                break
-    if paths:
+        headings = [box for box in sheet.boxes if box.tag == "h1" and not box.aside and sheet.own(box.start, box.end)]
+        for box in headings[:1]:
+            path = path_of(box)
+            paths[tags_of(path)].append(path)
+            titled = fold(sheet.text(box.start, box.end)) in _read(sheet, _at(_TITLE))
+            chaptered += not titled and path in map(path_of, headings[1:])
+    if paths and chaptered < len(sheets) / 4:
         places = sorted(paths.values(), key=len, reverse=True)[:3]
-        yield Found(("title",), Value(tuple(Rule((Step(selector(found, sheets)),)) for found in places)))
+        cut = Cut(trim="¶") if any(piece.text == "¶" for piece in sheets[0].pieces) else None
+        yield Found(("title",), Value(tuple(Rule((Step(selector(found, sheets)),), cut=cut) for found in places)))
 
 
-def _from_meta() -> Iterator[Found]:
-    yield Found(("title",), _at('meta[property="og:title"]', "content"))
-    yield Found(("title",), _at("head > title"))
+def _without_site_name(rule: Rule, sheets: Sequence[Sheet]) -> Value:
+    """A title less what all pages have after a separator."""
+    titles = [sheet.reader.value(rule, sheet.reader.tree) or "" for sheet in sheets]
+    ending = _SITE_NAME.search(commonprefix([title[::-1] for title in titles if title])[::-1])  # noqa: RUF071
+    return Value((replace(rule, cut=Cut(trim=ending[0])) if ending and len(sheets) > 1 else rule,))
+
+
+def _from_meta(sheets: Sequence[Sheet]) -> Iterator[Found]:
+    for rule in Rule((Step('meta[property="og:title"]'),), attribute="content"), Rule((Step(_TITLE),)):
+        yield Found(("title",), _without_site_name(rule, sheets))
     for name, key in (
         ("description", "og:description"),
         ("image", "og:image"),
@@ -163,7 +180,9 @@ def _name(sheet: Sheet, box: Box, taken: set[Box]) -> str:
     if "image" in name or ("price" in name and not _AMOUNT.search(sheet.text(box.start, box.end))):
         return ""
     if size >= _PROSE and sheet.linked(box.start, box.end) < 0.3:
-        return name or "description"
+        return (name or "description") if taken.isdisjoint(pieces[box.start : box.end]) else ""
+    if not name and box.tag == "p" and box.is_beside_title():
+        return markup_name(box.marks)  # beside the title, any class will do
     return name or (tag_name(box.tag) if box.tag in ("time", "address") else "")
 
 

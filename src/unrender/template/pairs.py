@@ -6,18 +6,22 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from unrender.page.text import collapse, label_key, text_of
-from unrender.page.tree import Element, xpath_string
+from unrender.page.tree import Element, Text, xpath_string
 from unrender.template.model import Open, Pairs, Record, Rule, Step
 from unrender.template.reader import Reader, opening_of
 
 MAX_NAME = 90
 _MAX_WORDS = 12
 _MAX_INLINE_WORDS = 7
+_BRACKETS = ("【】", "［］", "[]", "＜＞", "〈〉", "《》")
+_WORDS = r"(?:(?<=[a-z]) [a-z]++$)?"  # "■Release date" is all name
 _MARKS = {
-    **{a: re.compile(rf"\{a}([^\{a}\{b}]{{1,40}})\{b}\s*+[:：]?") for a, b in zip("【［[", "】］]", strict=True)},
-    **{bullet: re.compile(rf"{bullet} ?([^\s:：{bullet}]{{1,15}}+)(?: ?[:：]|(?= ))") for bullet in "■◆●□◇▼"},
+    **{a: re.compile(rf"\{a}([^\{a}\{b}]{{1,40}})\{b}\s*+[:：]?") for a, b in map(tuple, _BRACKETS)},
+    **{mark: re.compile(rf"{mark} ?([^\s:：{mark}]{{1,15}}+{_WORDS})(?: ?[:：]|(?= |$))") for mark in "■◆●□◇▼"},
 }
-_COLON = re.compile(r"([^:：]{1,40})(?:：|:(?!//)(?!(?<=\d:)\d))")
+MARKED = re.compile(r"[:：【\[［＜〈《■◆●□◇▼]")
+"""Found in any text that may hold a pair."""
+_COLON = re.compile(r"([^:：]{1,40})(?:：|:(?!//|:\S|:$)(?!(?<=\d:)\d))")
 _SEPARATOR = re.compile(r"( [/|｜／·•] )")
 _ENDED = re.compile(r"。|[！!]$|\.\.\.|…")
 _TWO_SENTENCES = re.compile(r"[a-z]{4}\. [A-Z]")
@@ -40,7 +44,7 @@ class Inline(NamedTuple):
 def name_of(label: str) -> str:
     """A label without its bullet, brackets and colon."""
     name = collapse(_WRAPPED.sub("", label)).lstrip("•·・■□●○◆◇▼▶»*/|- ").rstrip(":：¶ \u200e\u200f")
-    return name[1:-1].strip() if name[:1] + name[-1:] in ("【】", "［］", "[]") else name
+    return name[1:-1].strip() if name[:1] + name[-1:] in _BRACKETS else name
 
 
 def is_name(name: str) -> bool:
@@ -92,7 +96,9 @@ def new_pairs(pairs: Pairs, reader: Reader, known: frozenset[str]) -> Iterator[t
     """Each name's element, name and value, but for names whose `label_key` is known."""
     for element in reader.tree.select(pairs.names):
         if pairs.form == "lines":
-            for line in text_of(element).split("\n"):
+            # The names stand in the element's own text. Most that the CSS finds only hold other elements.
+            marked = any(type(node) is Text and MARKED.search(node.data) for node in element.children)
+            for line in text_of(element).split("\n") if marked else ():
                 for pair in inline_pairs(line):
                     if pair.value and label_key(pair.name) not in known:
                         yield element, pair.name, pair.value
