@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import unrender
 from benchmarks.corpus import Site, sites
-from unrender.learning import propose, rank, values
+from unrender.learning import rank, sources, vote
 from unrender.learning.locators import Locators
 
 
@@ -29,13 +29,13 @@ SWITCHES = {
     "coverage": [patch.object(rank, "_COVERAGE", 0.0)],
     "likeness": [patch.object(rank, "worth", lambda *_: 1.0)],
     "setting": [patch.object(rank, "_UNLIKE_SETTING", 0.0), patch.object(rank, "_UNLIKE_ITEMS", 0.0)],
-    "agreement": [patch.object(rank, "_AGREEMENT", 0.0)],
+    "agreement": [patch.object(vote, "_AGREEMENT", 0.0)],
     "several": [patch.object(rank, "_SEVERAL", 0.0)],
     "foreign": [patch.object(rank, "_FOREIGN", 0.0)],
     "constant": [patch.object(rank, "_CONSTANT", 0.0)],
     "residue": [patch.object(rank, "_RESIDUE", 0.0)],
-    "alternatives": [patch.object(rank.Ranking, "_gain", lambda *_: 0.0)],
-    "synonyms of labels": [patch.object(values, "synonyms", lambda *_, **__: ())],
+    "alternatives": [patch.object(vote.Choice, "_gain", lambda *_: 0.0)],
+    "synonyms of labels": [patch.object(vote, "synonyms", lambda *_, **__: ())],
     "labels": [without_rules(lambda c: any(step.label or step.opening for step in c.rule.find))],
     "table headers": [patch.object(Locators, "_by_column", lambda *_: ())],
     "positions": [without_rules(lambda c: c.way.kind == "position")],
@@ -44,7 +44,7 @@ SWITCHES = {
     "tail and section": [without_rules(lambda c: c.rule.read in ("tail", "section"))],
     "cuts by line or part": [without_cuts("line", "item")],
     "cuts by shape": [without_cuts("shape")],
-    "cuts by vocabulary": [patch.object(propose, "vocabulary", lambda *_: ())],
+    "cuts by vocabulary": [patch.object(sources, "vocabulary", lambda *_: ())],
 }
 
 

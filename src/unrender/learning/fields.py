@@ -7,10 +7,11 @@ from typing import Any
 from unrender.errors import ExampleError
 from unrender.learning.examples import Example, kind_of, texts_in
 from unrender.learning.locators import Locators
-from unrender.learning.rank import Choice, is_blind
+from unrender.learning.rank import is_blind
 from unrender.learning.records import learn_records
 from unrender.learning.scopes import Series
 from unrender.learning.values import Lesson, choose, gathered, value_of, warn_if_unsettled
+from unrender.learning.vote import Choice
 from unrender.learning.wanted import Wanted
 from unrender.template.fill import Path, regrouped
 from unrender.template.model import Field, Group, Value

@@ -1,48 +1,25 @@
-"""From the occurrences of an example's value to every rule that gives it back, each with its output on all scopes."""
+"""From an occurrence of an example's value to the rules that give it back: each source, by each way, with each cut."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cache
 from operator import countOf
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from unrender.learning.cutting import cut_doubt, list_cuts, value_cuts
 from unrender.learning.labels import Label
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators, Way
 from unrender.learning.narrowing import narrowed
 from unrender.learning.rank import Candidate, Ranking
-from unrender.learning.scopes import Scope
-from unrender.learning.vocabulary import vocabulary
-from unrender.learning.wanted import Output, Wanted, names_field
+from unrender.learning.sources import MAX_READ, Found, Readings, Source, Sources
+from unrender.learning.wanted import Wanted, names_field
 from unrender.learning.witness import Signs, Witness
-from unrender.page.text import BREAKING, fold, label_key
-from unrender.page.tree import Element, lineage
+from unrender.page.text import fold, label_key
+from unrender.page.tree import Element
 from unrender.template.cuts import label_in
-from unrender.template.fill import tidy
-from unrender.template.model import Cut, Rule
-from unrender.template.reader import opening_of, take
+from unrender.template.model import Rule
 
-_CUTS = 8
-_INTERRUPTED = 3.0
 _BACKUP_MARGIN = 0.7
-_MAX_CUT_TEXT = 3000
-_MAX_READ = 80
-_MAX_ITEMS = 20_000
-
-
-class Source(NamedTuple):
-    """A text that holds the value."""
-
-    element: Element
-    reading: Rule
-    doubt: float
-
-
-Found = list[tuple[Element, ...]]
-"""For each scope, what a locator finds there."""
+"""A portable rule is worth keeping as a backup even where it cannot win."""
 
 
 class Proposer:
@@ -51,226 +28,130 @@ class Proposer:
     def __init__(self, locators: Locators, ranking: Ranking, wanted: Wanted, name: str) -> None:
         self.locators = locators
         self.ranking = ranking
-        self.scopes = locators.series.scopes
         self.wanted = wanted
-        self.here = self.scopes.index(wanted.scope)
         self.name = name
         self.many = ranking.many
-        self._values: dict[Rule, dict[Element, list[str]]] = defaultdict(dict)
+        self.scope = wanted.scope
+        self.scopes = locators.series.scopes
+        self.here = self.scopes.index(self.scope)
+        self.sources = Sources(wanted, self.scopes, many=self.many)
 
     def propose(self, spot: Spot, doubt: float) -> None:
         if doubt > self.ranking.limit:
             return
-        sources = sorted(self._sources(spot), key=lambda source: source.doubt)
-        witness = Witness(self.wanted.scope, spot, self._label(spot, sources), self.scopes, many=self.many)
+        sources = self.sources.at(spot)
+        witness = Witness(self.scope, spot, self._label(spot, sources), self.scopes, many=self.many)
         for source in sources:
-            if doubt + source.doubt <= self.ranking.limit and (readings := self._readings(source, spot)):
-                self._at(source, readings, witness, doubt + source.doubt)
+            if doubt + source.doubt <= self.ranking.limit and (readings := self.sources.readings(source, spot)):
+                self._from(source, readings, witness, doubt + source.doubt)
 
     def _label(self, spot: Spot, sources: list[Source]) -> str:
-        """The label that names the spot, if one does."""
+        """The label that names the spot, if one does: an element beside it, or the words before it."""
         labels: list[Label | None] = []
-        for source in sources * (spot.shown and not spot.outside):
+        for source in sources if spot.shown and not spot.outside else ():
             if source.reading.read == "tail":
-                labels.append(self.locators.labels.own(source.element, self.wanted.scope))
-            elif source.doubt < 0.5 and source.reading == spot.reading and source.element != self.wanted.scope.node:
-                labels += self.locators.labels.near(source.element, self.wanted.scope)
-        named = [(label.doubt, label.name) for label in labels if label and self._names(label, spot)]
-        if self.many:  # what recurs with each item is its content, not a label
-            named = [pair for pair in named if countOf(self.wanted.scope.node.stripped_strings, pair[1]) < 3]
+                labels.append(self.locators.labels.own(source.element, self.scope))
+            elif source.doubt < 0.5 and source.reading == spot.reading and source.element != self.scope.node:
+                labels += self.locators.labels.near(source.element, self.scope)
+        named = [(label.doubt, label.name) for label in labels if label and label.name and self._leads(label, spot)]
         if not (spot.whole or named):
-            named = [
-                (d, label) for rule, d in self._readings(sources[0], spot).items() if (label := label_in(rule.cut))
-            ]
+            readings = self.sources.readings(sources[0], spot).items()
+            named = [(doubt, label) for rule, doubt in readings if (label := label_in(rule.cut))]
         return min(named, default=(0, ""))[1]
 
-    def _names(self, label: Label, spot: Spot) -> bool:
-        """Whether a label that names an element also names this value in it."""
-        return bool(label.name) and not self.locators.labels.gap(label.holder, spot.place, self.wanted.scope)
+    def _leads(self, label: Label, spot: Spot) -> bool:
+        """Whether a label of an element around the value stands right at the value, and is no part of it."""
+        inside = spot.whole and self.scope.haystack.places[label.holder] == spot.place
+        recurs = self.many and countOf(self.scope.node.stripped_strings, label.name) > 2
+        return not (inside or recurs or self.locators.labels.gap(label.holder, spot.place, self.scope))
 
-    def _at(self, source: Source, readings: dict[Rule, float], witness: Witness, doubt: float) -> None:
-        least = min(readings.values())
+    def _from(self, source: Source, readings: Readings, witness: Witness, doubt: float) -> None:
+        least = doubt + min(readings.values())
         labelled = any(label_in(reading.cut) for reading in readings)
-        searching = source.reading.json or any(
-            r.cut and (r.cut.starts or r.cut.after or r.cut.before or r.cut.shape) for r in readings
-        )
-        if doubt + least > self.ranking.limit:
-            return
+        reach = None if self.many else MAX_READ if any(map(_searches, readings)) else 3
         seen: set[object] = set()
-        fruitful: dict[tuple[Element, ...], bool] = {}
-        for way in self._ways(source, witness.spot):
-            if (
-                way.label
-                and not any(step.column for step in way.locator)
-                and label_key(way.label) != label_key(witness.label)
-            ):
-                way = way._replace(label="", doubt=way.doubt + 0.3)  # it names something around the value
-            # A portable rule is kept as a backup even where it cannot win.
-            limit = self.ranking.limit + _BACKUP_MARGIN * way.portable
-            if doubt + least + (way.doubt / 3 if labelled and len(seen) < 4 else way.doubt) > limit:
-                continue
-            here = self.wanted.scope.find(way.locator)
-            if here not in fruitful:
-                reached = source.element in here[: _MAX_ITEMS if self.many else _MAX_READ if searching else 3]
-                outputs = (
-                    self._outputs(reading, [here], [self.wanted.scope])[0] for reading in islice(readings, _CUTS)
-                )
-                fruitful[here] = reached and any(map(self.wanted.may_be, outputs))
-            if fruitful[here]:
+
+        @cache
+        def is_fruitful(elements: tuple[Element, ...]) -> bool:
+            return source.element in elements[:reach] and self.sources.may_give(readings, elements)
+
+        for way in self._ways(source, witness) if least <= self.ranking.limit else ():
+            hopeful = least + (way.doubt / 3 if labelled and len(seen) < 4 else way.doubt) <= self._limit(way)
+            if hopeful and is_fruitful(self.scope.find(way.locator)):
                 found = [scope.find(way.locator) for scope in self.scopes]
-                if not seen and len(readings) > 1:
-                    readings = self._distinct_readings(readings, found, self.ranking.limit - doubt)
+                if not seen:
+                    readings = self.sources.tried(readings, found, self.ranking.limit - doubt)
                 if (key := (way.kind, way.portable, *found)) not in seen:
                     seen.add(key)
-                    self._combine(way, found, readings, witness.signs(way, source.element, found), witness.spot, doubt)
+                    signs = witness.signs(way, source.element, found)
+                    self._combine(way, found, readings, signs, witness.spot, doubt + self._doubt(way, found))
 
-    def _combine(
-        self, way: Way, found: Found, readings: dict[Rule, float], signs: Signs, spot: Spot, doubt: float
-    ) -> None:
-        crowded = 0.0 if self.many else sum(len(elements) > 1 for elements in found) / sum(map(bool, found))
-        doubt += 0.25 * (self.many and any("sibling::*[1]" in step.xpath for step in way.locator[-1:]))
-        if self.many and way.kind == "label" and way.locator[0].css and len(found[self.here]) > 1:
-            label = replace(way.locator[0], xpath="")  # what recurs with each item is its content, not a label
-            doubt += 1.0 * (len(self.wanted.scope.find((label,))) > 1 and bool(label.label or label.opening))
-        doubt += 0.8 * (self.many and way.kind == "position") - 0.4 * names_field(way.label, self.name)
-        doubt -= 0.25 * (signs.named and spot.shown and not way.label)
-        doubt += _INTERRUPTED * self._interrupted(next(iter(readings)), found)
-        for reading, more in readings.items():
-            labelled = label_in(reading.cut)
-            # A label in the text finds the value, so the locator matters less.
-            total = doubt + more + (way.doubt / 3 + 0.1 * crowded if labelled else way.doubt + 0.8 * crowded)
-            if total > self.ranking.limit + _BACKUP_MARGIN * way.portable:
-                continue
-            here = self._outputs(reading, [found[self.here]], [self.wanted.scope])[0]
-            distinct = self.many and self.wanted.repeats(here)
-            missed = self.wanted.misses(tuple(dict.fromkeys(here)) if distinct else here)
-            if missed is not None:
-                outputs = self._outputs(reading, found, self.scopes)
-                outputs = [tuple(dict.fromkeys(output)) for output in outputs] if distinct else outputs
-                rule, total = replace(reading, find=way.locator), total + missed + 0.5 * distinct
-                if labelled:
-                    named = way._replace(kind="label", label=labelled)
-                    sure = Signs([False] * len(found), [1.0] * len(found), signs.located, True)
-                    self.ranking.add(Candidate(rule, total, spot, named, outputs, sure, distinct))
-                else:
-                    self.ranking.add(Candidate(rule, total, spot, way, outputs, signs, distinct))
+    def _limit(self, way: Way) -> float:
+        return self.ranking.limit + _BACKUP_MARGIN * way.portable
 
-    def _interrupted(self, reading: Rule, found: Found) -> float:
-        """For an element's own text, the share of pages where a link or the like cuts it in more pieces than here."""
-        if reading.read != "own":
-            return 0.0
-        texts = [
-            scope.reader.texts(reading, each[0])[0] if each else ""
-            for scope, each in zip(self.scopes, found, strict=True)
-        ]
-        return sum("\n" in text for text in texts) / len(texts) * ("\n" not in texts[self.here])
-
-    def _sources(self, spot: Spot) -> Iterator[Source]:
-        scope = self.wanted.scope
-        if not spot.shown or spot.outside:
-            yield Source(spot.element, spot.reading, 0.0)
-            return
-        text = inner = scope.reader.texts(spot.reading, spot.element)[0]
-        grown = 0
-        for level, element in enumerate(lineage(spot.element, scope.node.parent)[:7]):
-            if level and len(element.text) > _MAX_CUT_TEXT * (1 + 10 * self.many) + 2 * len(inner):
-                break
-            outer = scope.reader.texts(spot.reading, element)[0]
-            if outer != inner and element.tag in ("body", "html"):
-                break
-            if (grown := grown + (outer != text)) > 1 + self.many:
-                break
-            # An inline tag may hold only the first of several parts, or be missing where there is no link.
-            inline = element.tag not in BREAKING and not element.attr("class") and not self.many
-            yield Source(
-                element,
-                spot.reading,
-                (0.1 if self.many else 0.02) * level + (1.1 if element.tag == "tr" else 0.6) * grown + 0.15 * inline,
-            )
-            text = outer
-        if spot.node.parent == spot.element:
-            mixed = scope.reader.texts(Rule(read="own"), spot.element) != [inner]
-            yield Source(spot.element, Rule(read="own"), 0.7 if not spot.whole else 0.15 if mixed else 0.4)
-        for node in [spot.node, *lineage(spot.node, scope.node)[:4]]:
-            lead = next((e for e in node.previous_siblings if type(e) is Element and opening_of(e)), None)
-            if lead is not None:
-                yield Source(lead, Rule(read="tail"), 0.05)
-                yield Source(lead, Rule(read="section"), 0.6 if self.many else 0.3)
-                break
-
-    def _outputs(self, reading: Rule, found: Found, scopes: Sequence[Scope]) -> list[Output]:
-        known = self._values[reading]
-        outputs: list[Output] = []
-        for scope, elements in zip(scopes, found, strict=True):
-            items: list[str] = []
-            for element in elements[: _MAX_ITEMS if self.many else _MAX_READ]:
-                if element not in known:
-                    known[element] = scope.reader.read(reading, element)
-                items += known[element]
-                if items and not self.many:
-                    break
-            outputs.append(
-                tuple(tidy(items, distinct=False, captions=self.wanted.captions) if self.many else items[:1])
-            )
-        return outputs
-
-    def _readings(self, source: Source, spot: Spot) -> dict[Rule, float]:
-        """The source's reading with each cut that leaves the value, or the first items of the list."""
-        texts = self.wanted.scope.reader.texts(source.reading, source.element)
-        text = next((text for text in texts if spot.spelling in fold(text)), "")
-        cuts = list(value_cuts(text, spot.spelling, delimited=spot.whole, alone=len(self.scopes) < 3))
-        if self.many:
-            whole = 1.0 * (source.element.tag == "a" and source.reading.read == "text")  # a link is one item
-            cuts += [
-                (cut, doubt + whole)
-                for cut, doubt in list_cuts(text, [spot.spelling, *map(fold, self.wanted.texts[1:])])
-            ]
-        kept: dict[Rule, float] = {}
-        for cut, doubt in sorted(cuts, key=lambda proposed: proposed[1]):
-            rule = replace(source.reading, cut=cut)
-            if rule not in kept and [*map(fold, take(rule, [text])[:1])] == [spot.spelling]:
-                kept[rule] = doubt
-        return kept
-
-    def _ways(self, source: Source, spot: Spot) -> list[Way]:
-        scope = self.wanted.scope
-        if spot.outside:
-            return self.locators.outward(source.element, scope)
+    def _ways(self, source: Source, witness: Witness) -> list[Way]:
+        if witness.spot.outside:
+            return self.locators.outward(source.element, self.scope)
         if source.reading.read in ("tail", "section"):
-            return self.locators.as_label(source.element, scope)
-        ways = self.locators.ways(source.element, scope)
-        if len(self.wanted.texts) < 2:
-            return ways
-        folded = set(map(fold, self.wanted.texts))
-        narrower = []
-        for way in ways[:12]:
-            found = scope.find(way.locator)[: 3 * len(folded) + 10]
-            items = [e for e in found if fold("".join(scope.reader.texts(source.reading, e))) in folded]
-            if len(self.wanted.texts) <= len(items) < len(found):
-                locators = narrowed(way.locator, items, [e for e in found if e not in items])
-                narrower += [way._replace(locator=locator, doubt=way.doubt + 0.5) for locator in locators]
-        return ways + narrower
+            ways = self.locators.as_label(source.element, self.scope)
+        else:
+            ways = self.locators.ways(source.element, self.scope)
+            ways = ways + [narrower for way in ways[:12] for narrower in self._narrowed(way, source.reading)]
 
-    def _distinct_readings(self, readings: dict[Rule, float], found: Found, limit: float) -> dict[Rule, float]:
-        """The cuts, tried where the best locator leads: the simplest of those that do alike, and the most fruitful."""
-        distinct: dict[tuple[Output, ...], tuple[float, Rule, float]] = {}
-        first = next(iter(readings))
-        texts = [
-            "\n".join(scope.reader.texts(first, elements[0])) if elements else ""
-            for scope, elements in zip(self.scopes, found, strict=True)
-        ]
-        for reading, doubt in islice(readings.items(), 60):
-            if distinct and doubt > limit:
-                break
-            outputs = tuple(self._outputs(reading, found, self.scopes))
-            doubt += cut_doubt(reading.cut, texts, outputs, self.wanted.texts[0]) if reading.cut else 0
-            if outputs not in distinct or doubt < distinct[outputs][2]:
-                distinct[outputs] = doubt - 2 * sum(map(bool, outputs)) / len(outputs), reading, doubt
-            if all(outputs):
-                limit = min(limit, doubt + 1.2)
-        if not self.many and (words := vocabulary(self.wanted.texts[0], texts)):
-            # It is closed, so any cut that does the same is better.
-            reading = replace(first, cut=Cut(words=words))
-            distinct.setdefault(tuple(self._outputs(reading, found, self.scopes)), (-2.0, reading, 0.85))
-        kept = sorted(distinct.values(), key=lambda kept: kept[0])[:_CUTS]
-        return {reading: doubt for _, reading, doubt in kept}
+        def names_another(way: Way) -> bool:
+            by_header = any(step.column for step in way.locator)
+            return bool(way.label) and not by_header and label_key(way.label) != label_key(witness.label)
+
+        return [way._replace(label="", doubt=way.doubt + 0.4) if names_another(way) else way for way in ways]
+
+    def _narrowed(self, way: Way, reading: Rule) -> list[Way]:
+        """The way less what it finds between the example's items."""
+        if len(self.wanted.texts) < 2:
+            return []
+        folded = set(map(fold, self.wanted.texts))
+        found = self.scope.find(way.locator)[: 3 * len(folded) + 10]
+        items = [element for element in found if fold("".join(self.scope.reader.texts(reading, element))) in folded]
+        if not len(self.wanted.texts) <= len(items) < len(found):
+            return []
+        locators = narrowed(way.locator, items, [element for element in found if element not in items])
+        return [way._replace(locator=locator, doubt=way.doubt + 0.5) for locator in locators]
+
+    def _doubt(self, way: Way, found: Found) -> float:
+        """What this field adds to a way's own doubt."""
+        doubt = -0.4 * names_field(way.label, self.name)
+        if self.many and way.locator:
+            doubt += 0.8 * (way.kind == "position") + 0.25 * ("sibling::*[1]" in way.locator[-1].xpath)
+            label = replace(way.locator[0], xpath="")
+            if (label.label or label.opening) and len(found[self.here]) > 1 and len(self.scope.find((label,))) > 1:
+                doubt += 1.0  # what recurs with each item is its content, not a label
+        return doubt
+
+    def _combine(self, way: Way, found: Found, readings: Readings, signs: Signs, spot: Spot, doubt: float) -> None:
+        crowded = 0.0 if self.many else sum(len(elements) > 1 for elements in found) / sum(map(bool, found))
+        doubt -= 0.25 * (signs.named and spot.shown and not way.label)
+        for reading, more in readings.items():
+            # A label in the text finds the value, so the locator matters less.
+            label = label_in(reading.cut)
+            total = doubt + more + (way.doubt / 3 + 0.1 * crowded if label else way.doubt + 0.8 * crowded)
+            if total > self._limit(way):
+                continue
+            here = self.sources.output(reading, self.scope, found[self.here])
+            distinct = self.many and self.wanted.repeats(here)
+            if (missed := 0.5 if distinct else self.wanted.misses(here)) is None:
+                continue
+            outputs = self.sources.outputs(reading, found)
+            candidate = Candidate(
+                replace(reading, find=way.locator), total + missed, spot, way, outputs, signs, distinct
+            )
+            if distinct:
+                candidate.outputs = [tuple(dict.fromkeys(output)) for output in outputs]
+            if label:
+                candidate.way = way._replace(kind="label", label=label)
+                candidate.signs = Signs([False] * len(found), [1.0] * len(found), signs.located, True)
+            self.ranking.add(candidate)
+
+
+def _searches(reading: Rule) -> bool:
+    """Whether a reading gives nothing at most elements, so that a locator may find many."""
+    cut = reading.cut
+    return bool(reading.json or (cut and (cut.starts or cut.after or cut.before or cut.shape)))

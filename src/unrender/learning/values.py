@@ -3,19 +3,17 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from unrender.errors import AmbiguityWarning
 from unrender.learning.locate import Spot
 from unrender.learning.locators import Locators
 from unrender.learning.propose import Proposer
-from unrender.learning.rank import Candidate, Choice, Ranking
-from unrender.learning.synonyms import synonyms
+from unrender.learning.rank import Candidate, Ranking
+from unrender.learning.vote import Choice
 from unrender.learning.wanted import Output, Wanted
-from unrender.template.model import Rule, Value
+from unrender.template.model import Value
 from unrender.template.wording import rule_words
 
-_BACKUPS = 3
 _GATHERED = 12
 _UNSETTLED = 0.55
 
@@ -52,11 +50,7 @@ def choose(lesson: Lesson, locators: Locators) -> Choice | None:
             proposer = Proposer(locators, ranking, wanted, lesson.name)
             for spot, doubt in wanted.likely_spots(lesson.name, lesson.company[number], lesson.taken):
                 proposer.propose(spot, doubt)
-            choice = (
-                ranking.choose(partial(synonyms, scopes=locators.series.scopes, many=lesson.many))
-                if ranking.scores
-                else None
-            )
+            choice = Choice(ranking) if ranking.scores else None
     return choice
 
 
@@ -66,7 +60,7 @@ def value_of(lesson: Lesson, choice: Choice) -> Value:
         many=lesson.many,
         distinct=choice.rules[0].distinct,
         captions=lesson.many and any(wanted.captions for _, wanted in lesson.shown),
-        backups=_backups(choice),
+        backups=choice.backups(),
     )
 
 
@@ -83,18 +77,6 @@ def gathered(lesson: Lesson, locators: Locators) -> Value | None:
         rules.append(choice.rule(choice.rules[0]))
         taken.append(choice.rules[0].spot)
     return Value(tuple(rules), many=True, gather=True, captions=wanted.captions)
-
-
-def _backups(choice: Choice) -> tuple[Rule, ...]:
-    """Portable rules that never contradict the chosen ones, and find nearly all that those do."""
-    wanted = sum(map(bool, choice.outputs))
-    kept: dict[object, Rule] = {}
-    for candidate in choice.scores:
-        if candidate.way.portable and candidate not in choice.rules:
-            agreed = [new == old for new, old in zip(candidate.outputs, choice.outputs, strict=True) if new]
-            if all(agreed) and len(agreed) >= 0.7 * wanted:
-                kept.setdefault(candidate.voice, candidate.rule)
-    return tuple(kept.values())[:_BACKUPS]
 
 
 def warn_if_unsettled(path: str, lesson: Lesson, choice: Choice, locators: Locators) -> None:
@@ -117,7 +99,7 @@ def warn_if_unsettled(path: str, lesson: Lesson, choice: Choice, locators: Locat
 
     warnings.warn(
         f"field {path!r} has two readings on {scopes[closest].reader.page.name}: {reading(ours, choice.rules)}, "
-        f"which was chosen, or {reading(theirs, list(choice.scores))}. Add that page's record to settle it.",
+        f"which was chosen, or {reading(theirs, choice.candidates)}. Add that page's record to settle it.",
         AmbiguityWarning,
         stacklevel=2,
     )
