@@ -9,8 +9,9 @@ from unittest.mock import patch
 
 import unrender
 from benchmarks.corpus import Site, sites
-from unrender.learning import rank, sources, vote
+from unrender.learning import rank, sources, vote, witness
 from unrender.learning.locators import Locators
+from unrender.learning.witness import Signs
 
 
 def without_rules(unwanted):
@@ -31,7 +32,7 @@ SWITCHES = {
     "setting": [patch.object(rank, "_UNLIKE_SETTING", 0.0), patch.object(rank, "_UNLIKE_ITEMS", 0.0)],
     "agreement": [patch.object(vote, "_AGREEMENT", 0.0)],
     "several": [patch.object(rank, "_SEVERAL", 0.0)],
-    "foreign": [patch.object(rank, "_FOREIGN", 0.0)],
+    "foreign": [patch.object(witness, "Signs", lambda foreign, *rest: Signs([False] * len(foreign), *rest))],
     "constant": [patch.object(rank, "_CONSTANT", 0.0)],
     "residue": [patch.object(rank, "_RESIDUE", 0.0)],
     "alternatives": [patch.object(vote.Choice, "_gain", lambda *_: 0.0)],

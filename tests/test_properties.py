@@ -161,6 +161,8 @@ def saved(tmp_path_factory):
         ('"unrender": 1,', "", "not a template"),
         ('"css": "h1"', '"css": "h1["', r"fields\.name\.rules\[0\]"),
         ('"css": "h1"', '"selector": "h1"', r"`selector`.*fields\.name\.rules\[0\]"),
+        ('"unrender": 1', '"unrender": "1"', "number of the format"),
+        ('"name": {', '"_page": {', "another name"),
         ('"fields": {', '"fields": {{', "line 3"),
     ],
 )

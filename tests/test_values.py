@@ -57,6 +57,13 @@ CASES = {
         (f"<p class=b>{text} <a>More</a></p>", {"brief": text.replace("<a>", "").replace("</a>", "")})
         for text in ["Holds a list.", "Walks a <a>tree</a> twice.", "Sorts <a>rows</a> by key."]
     ],
+    "a title whose level and kind vary": [
+        (
+            f"<{tag} class={tag}x>{number} {title}</{tag}><p>On {title.lower()}, at length.</p><p class=n>{len(title)} notes</p>",
+            {"title": title},
+        )
+        for tag, number, title in [("h3", "4.1", "Sums"), ("h4", "7.2.3", "Long division"), ("h2", "9", "Roots")]
+    ],
     "bold labels in one block": [
         ("<p><b>Born:</b> 1901<br><b>Died:</b> 1980<br><b>Home:</b> Ely</p>", {"died": "1980", "home": "Ely"}),
         ("<p><b>Born:</b> 1950<br><b>Home:</b> Rye</p>", {"died": None, "home": "Rye"}),
@@ -216,6 +223,7 @@ CASES = {
 }
 
 NEED_SIBLINGS = {
+    "a title whose level and kind vary",
     "a link inside a text that a link ends",
     "within a sentence",
     "a label worded otherwise on some pages",
@@ -266,6 +274,11 @@ def test_an_example_may_say_that_a_field_is_absent():
 def test_a_value_that_is_not_on_the_page_names_the_field_and_the_nearest_text():
     with pytest.raises(unrender.UnrenderError, match=r"field 'maker\.name'.*'Hollis & Daughter'"):
         unrender.learn([(page("<p>Hollis &amp; Daughter</p>"), {"maker": {"name": "Holis and Daughter"}})])
+
+
+def test_the_record_of_another_page_is_told_as_such():
+    with pytest.raises(unrender.UnrenderError, match="record of another"):
+        unrender.learn([(page("<p>Ann Roe, 41, Leeds</p>"), {"name": "Bo Lund", "age": "29", "town": "Truro"})])
 
 
 @pytest.mark.parametrize("record", [[], {}, {"a": None}, {"a": True}, {"a": [["x"]]}, {"a": ["x", {"b": "x"}]}])

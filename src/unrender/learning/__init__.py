@@ -58,8 +58,11 @@ def _check(scope: Scope, record: Example) -> None:
             problems.append(f"field {path!r}: {text[:200]!r} is not on the page; the nearest texts are {nearest}")
         if len(problems) == 10:
             break
-    if problems:
+    if len(problems) > 2 and 2 * len(problems) > len(texts_in(record)):
+        advice = "Most of the record is not on this page: is it the record of another?"
+    else:
         advice = "Copy each value as the page shows it, or leave it empty if the page has none."
+    if problems:
         raise ExampleError("\n".join(f"{scope.reader.page.name}: {problem}" for problem in problems) + f"\n{advice}")
 
 

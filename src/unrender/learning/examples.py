@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from unrender.errors import ExampleError
 from unrender.page.text import collapse, fold
+from unrender.template.model import RESERVED
 
 MAX_DEPTH = 20
 
@@ -27,7 +28,7 @@ def clean(record: Any, where: str, depth: int = 0) -> Example:
     if depth > MAX_DEPTH:
         raise ExampleError(f"{where}: the example is nested more than {MAX_DEPTH} deep")
     # A record that unrender wrote can be corrected and taught as it stands.
-    names = [name for name in record if name not in ("_page", "_fits")]
+    names = [name for name in record if name not in RESERVED]
     return {str(name): _clean(record[name], f"{where}, field {str(name)!r}", depth) for name in names}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unrender.learning.scopes import Series
+from unrender.page.text import HEADINGS
 from unrender.page.tree import Element, Node, children, classes, css_string, escape_identifier, lineage
 
 POSITION = 0.8
@@ -66,6 +67,8 @@ class Selectors:
         names = self.names(element)
         yield from names[:5]
         yield Selector(tag_of(element), 1.2)
+        if element.tag in HEADINGS:  # its level may follow the page's depth in the site
+            yield Selector(f":is({', '.join(sorted(HEADINGS))})", 0.8)
         anchors = [depth for depth in range(1, len(chain)) if self.names(chain[depth])[0].doubt < 1]
         identified = [depth for depth in anchors[_ANCHORS:] if "#" in self.names(chain[depth])[0].css]
         for rank, depth in enumerate(anchors[:_ANCHORS] + identified[:1]):

@@ -12,7 +12,7 @@ from unrender.learning.locate import Spot
 from unrender.learning.scopes import Scope
 from unrender.learning.vocabulary import vocabulary
 from unrender.learning.wanted import Output, Wanted
-from unrender.page.text import BREAKING, fold
+from unrender.page.text import BREAKING, HEADINGS, fold
 from unrender.page.tree import Element, lineage
 from unrender.template.fill import tidy
 from unrender.template.model import Cut, Rule
@@ -77,8 +77,9 @@ class Sources:
         nodes = [spot.node, *lineage(spot.node, self.wanted.scope.node)[:4]]
         leads = (e for node in nodes for e in node.previous_siblings if type(e) is Element and opening_of(e))
         for lead in islice(leads, 1):
-            yield Source(lead, Rule(read="tail"), 0.05)
-            yield Source(lead, Rule(read="section"), 0.6 if self.many else 0.3)
+            line, section = (0.3, 0.05) if lead.tag in HEADINGS else (0.05, 0.3)
+            yield Source(lead, Rule(read="tail"), line)
+            yield Source(lead, Rule(read="section"), 0.6 if self.many else section)
 
     def readings(self, source: Source, spot: Spot) -> Readings:
         """The source's reading with each cut that leaves the value, or the first items of the list."""

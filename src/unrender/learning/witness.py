@@ -71,7 +71,11 @@ class Witness:
         # A rule that reads around the marked element cannot see that it is gone.
         blind = element not in self.marked and not (named and element.text.strip() == self.spot.element.text.strip())
         led = bool(self.label) and _lead(element) == label_key(self.label)
-        speaks = named and element.text.strip() == self.spot.element.text.strip() and self.label not in element.text
+        speaks = (
+            named
+            and element.text.strip() == self.spot.element.text.strip()
+            and (self.label not in element.text or element.tag == "h1")
+        )
         for number, elements in enumerate(found):
             if elements and not foreign[number]:
                 unlabelled = self.unlabelled[number] or (led and _lead(elements[0]) != label_key(self.label))

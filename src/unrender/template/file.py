@@ -8,7 +8,7 @@ import msgspec
 
 from unrender.errors import TemplateError
 from unrender.page.tree import Element, compile_xpath
-from unrender.template.model import Field, Model, Step, Units
+from unrender.template.model import RESERVED, Field, Model, Step, Units
 
 VERSION = 1
 MAX_TEMPLATE_BYTES = 16 * 2**20
@@ -40,9 +40,13 @@ def loads(text: str, name: str) -> Model:
         version = data.pop("unrender", None) if isinstance(data, dict) else None
         if version is None:
             raise TemplateError(f'{name}: not a template (no "unrender" key); make one with `unrender learn`')
+        if type(version) is not int:
+            raise TemplateError(f'{name}: "unrender" is the number of the format, such as {VERSION}, not {version!r}')
         if version != VERSION:
             raise TemplateError(f"{name}: template format {version!r} is not known here; upgrade unrender")
         model = msgspec.convert(data, Model)
+        if reserved := sorted(RESERVED & model.fields.keys()):
+            raise TemplateError(f"{name}: unrender adds {reserved[0]!r} to records itself; give the field another name")
         for place, part in _parts(model, "$", 0):
             _try_queries(part, f"{name}: at `{place}`")
     except RecursionError:
@@ -50,7 +54,7 @@ def loads(text: str, name: str) -> Model:
     except msgspec.ValidationError as error:
         raise TemplateError(f"{name}: {_with_field_names(str(error), data)}") from error
     except ValueError as error:
-        raise TemplateError(f"{name}: {error}") from error
+        raise TemplateError(f"{name}: a template is JSON, and this is not: {error}") from error
     return model
 
 

@@ -4,6 +4,9 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+RESERVED = frozenset({"_page", "_fits"})
+"""The names under which a run adds to records."""
+
 Record: TypeAlias = dict[str, "Entry"]
 Entry: TypeAlias = "str | list[str] | Record | list[Record] | None"
 Reading: TypeAlias = Literal["text", "own", "tail", "section", "unglossed"]
