@@ -1,7 +1,7 @@
 """CSS for a place that many boxes share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -73,13 +73,4 @@ def selector(found: Iterable[Path], sheets: Sequence[Sheet]) -> str:
         return all(len(tree.select(css)) == count for tree, count in counts.items())
 
     best = next(filter(fits, options), None)
-    return _chain(_loosened(best, fits)) if best else whole
-
-
-def _loosened(path: Path, fits: Callable[[Path], bool]) -> Path:
-    """One mark a step where that is enough: the others often tell a state, which the next page may lack."""
-    for depth, (tag, marks) in enumerate(path):
-        if len(marks) > 1:
-            options = ((*path[:depth], (tag, (mark,)), *path[depth + 1 :]) for mark in marks[:2])
-            path = next(filter(fits, options), path)
-    return path
+    return _chain(best) if best else whole
