@@ -1,7 +1,7 @@
 """Whether a page is of the series that a template was learned on."""
 
 from unrender.page.text import label_key
-from unrender.template.model import Model, Record, Step, Value
+from unrender.template.model import Model, Record, Step
 from unrender.template.reader import Reader
 
 
@@ -13,11 +13,8 @@ def holds(mark: Step, reader: Reader) -> bool:
 
 def fits(model: Model, reader: Reader, record: Record) -> bool:
     """A page that gives every field that all pages gave needs few marks; one that does not needs most."""
-    expected = given = 0
-    for name, field in model.fields.items():
-        if type(field) is Value and field.profile and field.profile.fill == 1:
-            expected += 1
-            given += bool(record[name])
+    expected = len(model.expected)
+    given = sum(map(bool, map(record.get, model.expected)))
     if not given and expected > 1:
         return False
     marks = model.fit.marks

@@ -1,5 +1,6 @@
 """The parts of a template. They are plain data, and the template file is their JSON."""
 
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -63,7 +64,7 @@ class Cut(Part, frozen=True):
     """Take whichever of these stands first."""
 
 
-class Rule(Part, frozen=True):
+class Rule(Part, frozen=True, dict=True):
     """One way to a value: where it stands, which text is read there, and how it is cut."""
 
     find: Locator = ()
@@ -74,6 +75,15 @@ class Rule(Part, frozen=True):
     """Keys into the element's JSON. Lists on the way are looked through; "@type=X" keeps objects of a type."""
     cut: Cut | None = None
     confidence: float = 1.0
+
+    @cached_property
+    def selector(self) -> str:
+        """The locator as CSS, if it is no more than that."""
+        return self.find[0].css if self.find and self.find == (Step(self.find[0].css),) else ""
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return self.read == "text" and not (self.cut or self.attribute or self.json)
 
 
 class Clue(Part, frozen=True):
@@ -182,7 +192,7 @@ class Fit(Part, frozen=True):
     """How many pages the template was learned on."""
 
 
-class Model(Part, frozen=True, kw_only=True):
+class Model(Part, frozen=True, kw_only=True, dict=True):
     method: Literal["rules", "cascade"] = "rules"
     fields: dict[str, Field]
     open: Open | None = None
@@ -191,3 +201,8 @@ class Model(Part, frozen=True, kw_only=True):
     """For the cascade: digests of the blocks that stood on every page."""
     skeleton: str = ""
     """The example XML, emptied."""
+
+    @cached_property
+    def expected(self) -> list[str]:
+        """The values that every page had at learning."""
+        return [name for name, f in self.fields.items() if isinstance(f, Value) and f.profile and f.profile.fill == 1]

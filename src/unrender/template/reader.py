@@ -76,6 +76,7 @@ class Reader:
         self._labels: dict[tuple[Node, str, bool], tuple[list[Element], list[str], list[str]]] = {}
         self._texts: dict[tuple[Element, Reading], str] = {}
         self._grids: dict[Element, Grid] = {}
+        self._row: tuple[Node | None, Grid | None, Element | None] = None, None, None
         self._json: dict[Element, Any] = {}
         self._above: dict[str, dict[Element, Element | None]] = {}
         self.origins: dict[Element, Element] = {}
@@ -87,11 +88,13 @@ class Reader:
 
     def value(self, rule: Rule, scope: Node) -> str | None:
         """The first value that the rule finds."""
-        plain = rule.cut is None and rule.read == "text" and not (rule.attribute or rule.json)
+        if rule.selector:  # most rules, and the search can end at the first match
+            if (element := scope.select_one(rule.selector)) is None:
+                return None
+            if found := self.read(rule, element):
+                return found[0]
         for element in self.find(rule.find, scope):
-            if plain and (text := text_of(element)):  # most rules, so it is worth passing by the layers below
-                return text.replace("\n", " ")
-            if not plain and (found := self.read(rule, element)):
+            if found := self.read(rule, element):
                 return found[0]
         return None
 
@@ -162,14 +165,17 @@ class Reader:
         return self._grids[table]
 
     def _cells(self, start: Node, headers: tuple[str, ...] | int) -> list[Element]:
-        line = start.closest("tr, table")
-        if line is None or (table := line.closest("table")) is None:
+        if start != self._row[0]:  # a record's fields all start from its row
+            line = start.closest("tr, table")
+            table = line and line.closest("table")
+            self._row = start, table and self.grid(table), None if line == table else line
+        _, grid, line = self._row
+        if grid is None:
             return []
-        grid = self.grid(table)
         if (place := (headers - 1, 0) if isinstance(headers, int) else grid.column(headers)) is None:
             return []
         column, first = place
-        rows = range(first, len(grid.lines)) if line == table else (grid.row_of.get(line, -1),)
+        rows = range(first, len(grid.lines)) if line is None else (grid.row_of.get(line, -1),)
         return [cell for row in rows if row >= first and (cell := grid.value(row, column))]
 
     def json(self, script: Element) -> Any:
@@ -193,6 +199,8 @@ class Reader:
         return [text]
 
     def read(self, rule: Rule, element: Element) -> list[str]:
+        if rule.is_plain:
+            return [text.replace("\n", " ")] if (text := text_of(element)) else []
         return take(rule, self.texts(rule, element))
 
     def absolute(self, link: str) -> str:
