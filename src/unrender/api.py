@@ -126,6 +126,7 @@ def learn(
 def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
     """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows."""
     from unrender.discovery import discover_model, sample
+    from unrender.discovery.sampling import SPREAD
     from unrender.learning.describe import described
     from unrender.learning.scopes import series_of
     from unrender.series import references
@@ -134,7 +135,8 @@ def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
     offered = sample(pages)
     chosen = references(offered) or offered
     refuse_shells(chosen)
-    return Template(described(discover_model(chosen, unlabelled=unlabelled), series_of(chosen)))
+    # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
+    return Template(described(discover_model(chosen, unlabelled=unlabelled), series_of(chosen), typical=SPREAD))
 
 
 def similar(

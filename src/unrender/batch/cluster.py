@@ -1,5 +1,6 @@
 """The same crew of processes, driven by the workers of a Dask cluster. Only places and records travel."""
 
+import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -57,9 +58,10 @@ class Cluster:
 
     def outcomes(self, orders: bytes, shares: Iterable[list[Source]]) -> Iterator[Outcome]:
         run = uuid4().hex
-        tasks = (_Task(self, _do, run, orders, _Sealed(share)) for share in shares)
-        for share in ahead(tasks, lambda: 4 * self.threads()):
-            yield from share
+        # Dask looks into lists, item by item, but lets bytes be.
+        tasks = (_Task(self, _do, run, orders, pickle.dumps(share)) for share in shares)
+        for done in ahead(tasks, lambda: 4 * self.threads()):
+            yield from pickle.loads(done)
 
     def threads(self) -> int:
         """Workers come and go, so they are counted anew every few seconds."""
@@ -74,13 +76,6 @@ class Cluster:
             yield
         except Exception as error:  # anything may come back from another machine
             raise WorkerError(f"{self.address}: the cluster failed: {type(error).__name__}: {error}") from error
-
-
-class _Sealed:
-    """Dask searches lists for tasks, item by item, but lets an object be."""
-
-    def __init__(self, share: list[Source]) -> None:
-        self.share = share
 
 
 class _Task:
@@ -106,8 +101,8 @@ def _places(archive: File, size: int) -> list[Source]:
     return list(members(archive, size, carry=False))
 
 
-def _do(run: str, orders: bytes, sealed: _Sealed) -> list[Outcome]:
-    return _crew(run, orders).do(sealed.share)
+def _do(run: str, orders: bytes, share: bytes) -> bytes:
+    return _crew(run, orders).do_pickled(share)
 
 
 @lru_cache(maxsize=8)

@@ -67,23 +67,29 @@ class Crew:
         return pickle.dumps((work, seconds))
 
     def do(self, share: list[Source]) -> list[Outcome]:
+        outcomes: list[Outcome] = pickle.loads(self.do_pickled(pickle.dumps(share)))
+        return outcomes
+
+    def do_pickled(self, share: bytes) -> bytes:
+        """For a go-between, which need not open what it passes on."""
         done = self._ask(share)
-        return done if isinstance(done, list) else [self._alone(source) for source in share]
+        return done if isinstance(done, bytes) else pickle.dumps(list(map(self._alone, pickle.loads(share))))
 
     def _alone(self, source: Source) -> Outcome:
         """A death may come from outside, so a page is blamed only when it brings one about again and again."""
         for _ in range(_TRIES):
-            done = self._ask([source])
-            if isinstance(done, list):
-                return done[0]
+            done = self._ask(pickle.dumps([source]))
+            if isinstance(done, bytes):
+                outcome: Outcome = pickle.loads(done)[0]
+                return outcome
             if done == _TIMED_OUT:
                 return Outcome(source.name, error=f"{source.name}: the page took too long and was given up")
         return Outcome(source.name, error=f"{source.name}: the page crashes its worker (exit status {done})")
 
-    def _ask(self, share: list[Source]) -> list[Outcome] | int:
+    def _ask(self, share: bytes) -> bytes | int:
         """The outcomes, or the exit status of the process that died of the share."""
         process = self._take()
-        outcomes: list[Outcome] | None = _exchange(process, share)
+        outcomes: bytes | None = _exchange(process, share)
         if outcomes is None:
             return self._bury(process)
         self._idle.append(process)
@@ -101,6 +107,9 @@ class Crew:
         raise WorkerError(f"worker processes die as they start (exit status {status})")
 
     def _start(self) -> "subprocess.Popen[bytes]":
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+        # Dask has its workers hand memory back at once. Ours would do so after every page, and be slower by a fifth.
+        environment.pop("MALLOC_TRIM_THRESHOLD_", None)
         with self._lock:
             if self._closed:
                 raise WorkerError("the run has ended")
@@ -109,7 +118,7 @@ class Crew:
                     [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                    env=environment,
                     start_new_session=True,  # Ctrl-C is for the parent, which then closes the crew
                 )
             except OSError as error:
@@ -155,14 +164,15 @@ def serve() -> None:
         while True:
             answers.write(pickle.dumps(answer))
             answers.flush()
-            first, *others = pickle.load(asked)
+            first, *others = pickle.loads(pickle.load(asked))
             watch(_REACH_SECONDS)
-            answer = outcomes = []
+            outcomes = []
             wound = float("-inf")
             for source in first.held(), *others:
                 if monotonic() - wound > seconds / 30:  # winding the watchdog costs as much as a small page
                     watch(seconds)
                     wound = monotonic()
                 outcomes.append(attempt(work, source))
+            answer = pickle.dumps(outcomes)
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
         os._exit(0)

@@ -9,24 +9,24 @@ from unrender.learning.scopes import spread
 from unrender.page import Page, PageLike
 
 _SKIMMED = 64
-_SPREAD = 12
+SPREAD = 12
 _UNUSUAL = 4
 _LEAD = re.compile(r"^\s*+([^\d:：]{1,30})[:：】]")
 
 
 def sample(pages: Iterable[PageLike]) -> list[Page]:
-    """Pages from all over the series, and a few more that seem to have names that those lack."""
+    """Pages from all over the series, and after them a few that seem to have names that those lack."""
     skimmed = _evenly([pages] if isinstance(pages, bytes | str | os.PathLike | Page) else pages)
     if not skimmed:
         raise TemplateError("discovery needs pages: give two or more of one site")
-    if len(skimmed) <= _SPREAD + _UNUSUAL:
+    if len(skimmed) <= SPREAD + _UNUSUAL:
         return skimmed
     names = {page: _likely_names(page) for page in skimmed}
-    chosen = set(spread(skimmed, _SPREAD))
+    chosen = dict.fromkeys(spread(skimmed, SPREAD))
     for _ in range(_UNUSUAL):
         known = set().union(*(names[page] for page in chosen))
-        chosen.add(max(skimmed, key=lambda page: len(names[page] - known)))
-    return [page for page in skimmed if page in chosen]
+        chosen[max(skimmed, key=lambda page: len(names[page] - known))] = None
+    return list(chosen)
 
 
 def _evenly(pages: Iterable[PageLike]) -> list[Page]:

@@ -25,10 +25,10 @@ _SHAPES = 6
 _UNITS = 60
 
 
-def described(model: Model, series: Series) -> Model:
-    """The model with profiles and clues for its fields, and with its marks. The first scope is the richest."""
+def described(model: Model, series: Series, typical: int | None = None) -> Model:
+    """The model with profiles and clues for its fields, and with its marks. Profiles are of the first `typical` scopes."""
     clues = Clues(series)
-    fields, places = _described(model.fields, series.scopes, clues)
+    fields, places = _described(model.fields, series.scopes[:typical], clues)
     return replace(model, fields=fields, fit=fit_of(series, places), boilerplate=clues.boilerplate())
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import contains
 from typing import NamedTuple
 
 from unrender.learning.locate import Spot
@@ -38,9 +39,8 @@ class Witness:
         self.label = label
         self.many = many
         # "List Price:" is not "Price:", unless words run into the label on the example too.
-        alone = re.compile(rf"(?<![^\W\d_])(?<![^\W\d_] ){re.escape(label)}")
-        written = alone.search if alone.search(example.page.text) else lambda text: label in text
-        self.unlabelled = [bool(label) and not (scope.shows(label) or written(scope.page.text)) for scope in scopes]
+        written = _stands_alone if _stands_alone(example.page.text, label) else contains
+        self.unlabelled = [bool(label) and not (written(each.page.text, label) or each.shows(label)) for each in scopes]
         holders = [e for e in lineage(spot.element, example.node)[:3] if e.text.strip() == spot.element.text.strip()]
         self.marked = {
             e: css for e in holders if (css := _own_classes(e) or _own_id(e)) and example.node.select(css) == [e]
@@ -98,6 +98,11 @@ class Witness:
             return True
         other = _own_classes(found)
         return self.example.node.select_one(other) is not None if other else not classes(found)
+
+
+def _stands_alone(text: str, label: str) -> bool:
+    starts = (match.start() for match in re.finditer(re.escape(label), text))
+    return any(not text[max(start - 2, 0) : start].removesuffix(" ")[-1:].isalpha() for start in starts)
 
 
 def _lead(element: Element) -> str:

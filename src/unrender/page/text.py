@@ -17,6 +17,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 GLOSSES = 'rt, rp, [hidden], [style*="display:none"], [style*="display: none"], .sr-only, .visually-hidden'
 """What stands in a text but is not read with it: ruby, and parts that are hidden."""
 
+_LONGEST_LABEL = 400
 _BREAK = "\0"  # the parser leaves none in a text
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"
 _BLANK = " " + _INVISIBLE
@@ -37,7 +38,9 @@ def fold(text: str) -> str:
 
 def label_key(text: str) -> str:
     """What makes two labels the same: "Author:", "AUTHORS" and "Author(s)" are."""
-    return _label_key(text) if len(text) < 400 else _label_key.__wrapped__(text)
+    if len(text) > _LONGEST_LABEL:
+        text = collapse(text)
+    return _label_key(text) if len(text) <= _LONGEST_LABEL else text
 
 
 @lru_cache(maxsize=8192)

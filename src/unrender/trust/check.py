@@ -10,7 +10,7 @@ from unrender.errors import ExampleError, PageError
 from unrender.learning.examples import texts_in
 from unrender.page import Page
 from unrender.template.extract import extract
-from unrender.template.likeness import is_usual, silhouette
+from unrender.template.likeness import silhouette
 from unrender.template.model import Model, Profile, Records, Value
 from unrender.trust.explain import all_fields
 from unrender.trust.truth import Difference, Truth
@@ -120,16 +120,15 @@ def _learned_fill(leaf: Value | Records) -> float | None:
 
 
 def _is_familiar(text: str, profile: Profile | None) -> bool:
-    """The shapes, where there are any, come from all the values at learning, and the samples from only a few."""
-    if profile and profile.shapes:
-        return silhouette(text) in profile.shapes
-    return is_usual(text, profile, strictly=False)
+    """Values that kept bringing new shapes at learning, as titles do, may have any."""
+    return not (profile and profile.shapes) or silhouette(text) in profile.shapes
 
 
 def _beyond_chance(then: float, of_then: float, now: float, of_now: int) -> bool:
     """Whether chance would hardly part two shares so far, in samples of these sizes."""
     pooled = (then * of_then + now * of_now) / (of_then + of_now)
-    return abs(then - now) > 2.5 * math.sqrt(pooled * (1 - pooled) * (1 / of_then + 1 / of_now))
+    # Many fields are tested, and a discovered one may be there only because its sample had it unusually often.
+    return abs(then - now) > 3.3 * math.sqrt(pooled * (1 - pooled) * (1 / of_then + 1 / of_now))
 
 
 def _drift(tally: FieldReport, learned_on: int) -> str:
