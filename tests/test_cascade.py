@@ -7,7 +7,8 @@ import unrender
 
 def profile(name, *rows, note="", name_tag="H1"):
     cells = "".join(f"<TR><TD><FONT size=2>{label}</FONT><TD>{value}</TR></TR>" for label, value in rows)
-    return f"<HTML><HEAD><TITLE>教員紹介</TITLE><BODY><{name_tag}>{name}</{name_tag}><TABLE>{cells}</TABLE>{note}<HR>雲井大学"
+    body = f"<{name_tag}>{name}</{name_tag}><TABLE>{cells}</TABLE>{note}"
+    return f"<HTML><HEAD><TITLE>教員紹介</TITLE><BODY>{body}<HR>雲井大学"
 
 
 EXAMPLE = profile(

@@ -188,8 +188,31 @@ def test_a_damaged_example_ends_in_a_message(data, ending, tmp_path):
     assert result.stdout if result.exit_code < 2 else result.stderr.count("Error: ") == 1
 
 
-TAGS = ["<p>", "</p>", "<b>", "</b>", "<br>", "<hr>", "<table>", "<tr>", "<td>", "<td rowspan=2>", "<th>", "</table>", "<li>",
-        "<pre>", "\n", "<dt>", "<dd>", "<o:p>", "<svg>", "<a href='/x y'>", "<h2 class='1 a:b'>", "<template>", "<i hidden>"]  # fmt: skip
+TAGS = [
+    "<p>",
+    "</p>",
+    "<b>",
+    "</b>",
+    "<br>",
+    "<hr>",
+    "<table>",
+    "<tr>",
+    "<td>",
+    "<td rowspan=2>",
+    "<th>",
+    "</table>",
+    "<li>",
+    "<pre>",
+    "\n",
+    "<dt>",
+    "<dd>",
+    "<o:p>",
+    "<svg>",
+    "<a href='/x y'>",
+    "<h2 class='1 a:b'>",
+    "<template>",
+    "<i hidden>",
+]
 SOUP = st.lists(st.sampled_from([*TAGS, "Name:", " ", "Ann", "Bo", "12", "7.5", ", ", "山"]), max_size=30).map("".join)
 VALUE = st.sampled_from(["Ann", "Bo", "12", "山", "Ann Bo", None])
 RECORD = st.fixed_dictionaries({"x": VALUE, "y": VALUE})

@@ -59,7 +59,7 @@ CASES = {
     ],
     "a title whose level and kind vary": [
         (
-            f"<{tag} class={tag}x>{number} {title}</{tag}><p>On {title.lower()}, at length.</p><p class=n>{len(title)} notes</p>",
+            f"<{tag} class={tag}x>{number} {title}</{tag}><p>On {title}, at length.</p><p class=n>{tag} notes</p>",
             {"title": title},
         )
         for tag, number, title in [("h3", "4.1", "Sums"), ("h4", "7.2.3", "Long division"), ("h2", "9", "Roots")]

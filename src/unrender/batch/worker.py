@@ -84,7 +84,7 @@ class Crew:
                 return outcome
             if done == _TIMED_OUT:
                 return Outcome(source.name, error=f"{source.name}: the page took too long and was given up")
-        return Outcome(source.name, error=f"{source.name}: the page crashes its worker (exit status {done})")
+        return Outcome(source.name, error=f"{source.name}: the page crashes its worker (exit status {done!r})")
 
     def _ask(self, share: bytes) -> bytes | int:
         """The outcomes, or the exit status of the process that died of the share."""

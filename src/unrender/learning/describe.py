@@ -26,7 +26,7 @@ _UNITS = 60
 
 
 def described(model: Model, series: Series, typical: int | None = None) -> Model:
-    """The model with profiles and clues for its fields, and with its marks. Profiles are of the first `typical` scopes."""
+    """The model with its marks, its fields' clues, and their profiles on the first `typical` scopes."""
     clues = Clues(series)
     fields, places = _described(model.fields, series.scopes[:typical], clues)
     return replace(model, fields=fields, fit=fit_of(series, places), boilerplate=clues.boilerplate())

@@ -168,7 +168,7 @@ class Reader:
         if start != self._row[0]:  # a record's fields all start from its row
             line = start.closest("tr, table")
             table = line and line.closest("table")
-            self._row = start, table and self.grid(table), None if line == table else line
+            self._row = start, self.grid(table) if table else None, None if line == table else line
         _, grid, line = self._row
         if grid is None:
             return []
