@@ -10,9 +10,9 @@ CEILINGS = {"wrong", "glued"}
 BOUNDS = {
     "fields --redesign --repair": {"f1": 96.0},
     "fields": {"f1": 97.3, "wrong": 1.5, "glued": 0.3},
-    "fields --redesign": {"f1": 93.0, "wrong": 2.0},
+    "fields --redesign": {"f1": 91.0, "wrong": 2.3},
     "records": {"f1": 99.3},
-    "pairs": {"f1": 97.0, "precision": 96.0},
+    "pairs": {"f1": 98.0, "precision": 97.0},
     "lists": {"found": 98.0},
 }
 

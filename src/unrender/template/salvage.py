@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
+from unrender.page.text import label_key
 from unrender.page.tree import Node
 from unrender.template.cascade import Cascade, Ground
 from unrender.template.cuts import label_in
@@ -57,12 +58,18 @@ def recover(model: Model, reader: Reader) -> dict[Path, Evidence]:
     if lost:
         taken = {item for evidence in found.values() if evidence.rule for item in evidence.items}
 
-        def accepts(field: Value, items: list[str], ground: Ground) -> bool:
-            # A field that may be absent can be told from its neighbour by a heading only.
-            certain = ground == "heading" or (field.profile is not None and field.profile.fill > 0.9)
-            return certain and items[0] not in taken and is_usual(items[0], field.profile, strictly=ground != "heading")
+        cascade = Cascade(reader.tree, model.boilerplate)
 
-        for path, assigned in Cascade(reader.tree, model.boilerplate).assign(lost, accepts).items():
+        def accepts(field: Value, items: list[str], ground: Ground) -> bool:
+            if ground == "heading":  # it must have been the value's label, and lead nothing else here
+                heading = label_key(field.clue.heading if field.clue else "")
+                certain = any(map(is_labelled, field.rules)) and cascade.keys.count(heading) <= 1
+            else:  # a field that may be absent cannot be told from its neighbour
+                certain = field.profile is not None and field.profile.fill > 0.9
+            free = items[0] not in taken and not items[0].endswith((":", "："))
+            return certain and free and is_usual(items[0], field.profile, strictly=ground != "heading")
+
+        for path, assigned in cascade.assign(lost, accepts).items():
             found[path] = Evidence(assigned.values, None, assigned.ground, assigned.block.nodes[0])
     return {path: evidence for path, evidence in found.items() if evidence.items}
 
@@ -76,6 +83,12 @@ def _counts(rule: Rule) -> bool:
     return any(step.index is not None or "nth-" in step.css for step in rule.find[:1])
 
 
+def _is_sure(field: Value, backup: Rule, items: list[str], reader: Reader) -> bool:
+    """Whether a backup that has no label finds one value only, and one of the usual shape."""
+    alone = field.many or len(set(reader.values(backup, reader.tree))) == 1
+    return alone and is_usual(items[0], field.profile, strictly=True)
+
+
 def _by_rules(field: Value, reader: Reader, *, labelled: bool) -> Evidence | None:
     """The value that most of the rules that still hold agree on."""
     groups = [field.rules] if field.gather else [(rule,) for rule in dict.fromkeys(field.rules + field.backups)]
@@ -83,12 +96,8 @@ def _by_rules(field: Value, reader: Reader, *, labelled: bool) -> Evidence | Non
     for rules in groups:
         if all(is_labelled(rule) if labelled else not _counts(rule) for rule in rules):
             items, rule = values(field, rules, reader, reader.tree)
-            if (
-                items
-                and rule
-                and is_usual(items[0], field.profile, strictly=not (rule in field.rules or is_labelled(rule)))
-            ):
-                readings.append(Evidence(items, rule))
+            if items and rule and (rule in field.rules or is_labelled(rule) or _is_sure(field, rule, items, reader)):
+                readings += [Evidence(items, rule)] * is_usual(items[0], field.profile, strictly=False)
     votes = Counter(tuple(reading.items) for reading in readings)
     best = max(readings, key=lambda reading: votes[tuple(reading.items)], default=None)
     return best and best._replace(support=votes[tuple(best.items)])
