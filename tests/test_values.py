@@ -298,6 +298,14 @@ def test_two_readings_are_reported_with_the_page_that_settles_them():
     assert template.extract(trip("Riga", "Kiel")) == {"city": "Kiel"}
 
 
+def test_a_long_list_that_no_rule_gives_exactly_is_learned_with_a_warning():
+    items = [f"step {number}" for number in range(20)]
+    html = page("<ol>" + "".join(f"<li>{item}" for item in items) + "</ol>")
+    with pytest.warns(unrender.AmbiguityWarning, match="'steps': no rule gives just what was taught"):
+        template = unrender.learn([(html, {"steps": items[:10] + items[11:]})])
+    assert template.extract(html) == {"steps": items}
+
+
 def test_strays_among_the_siblings_do_no_harm():
     books = [page(f"<main class=book><h1>Book {n}</h1>{rows(('Year', 1990 + n))}</main>") for n in range(4)]
     strays = [b"", b"\0\0\0\0", "<h1>404</h1>", page("<ul><li><a>Book 1</a><li><a>Book 2</a></ul>")]

@@ -10,7 +10,7 @@ from unrender.learning.locators import Locators
 from unrender.learning.rank import is_blind
 from unrender.learning.records import learn_records
 from unrender.learning.scopes import Series
-from unrender.learning.values import Lesson, choose, gathered, value_of, warn_if_unsettled
+from unrender.learning.values import Lesson, choose, gathered, nearest, value_of, warn_if_unsettled
 from unrender.learning.vote import Choice
 from unrender.learning.wanted import Wanted
 from unrender.template.fill import Path, regrouped
@@ -45,7 +45,7 @@ class _Learner:
         choices: dict[Path, Choice] = {}
         for path, lesson in self.lessons.items():
             lesson.taken = [choice.rules[0].spot for choice in choices.values()]
-            if choice := choose(lesson, self.locators):
+            if lesson.shown and (choice := choose(lesson, self.locators) or nearest(lesson, self.locators)):
                 choices[path] = choice
         values = {path: self._value(path, lesson, choices) for path, lesson in self.lessons.items()}
         return regrouped(fields, values)

@@ -39,8 +39,6 @@ class Lesson:
 
 def choose(lesson: Lesson, locators: Locators) -> Choice | None:
     """The rules that give the examples back and do best on the siblings, if any do."""
-    if not lesson.shown:
-        return None
     ranking = Ranking(locators.series, lesson.taught, lesson.others, many=lesson.many)
     choice = None
     for number, wanted in lesson.shown:
@@ -64,6 +62,17 @@ def value_of(lesson: Lesson, choice: Choice) -> Value:
     )
 
 
+def nearest(lesson: Lesson, locators: Locators) -> Choice | None:
+    """For a long list that no rule gives exactly, the best rule for its first items."""
+    number, wanted = lesson.shown[0]
+    for count in (8, 3, 1) if lesson.many and len(wanted.texts) > _GATHERED else ():
+        start = Wanted(wanted.scope, wanted.texts[:count], whole=False)
+        taught = [start if other == number else None for other in range(len(lesson.taught))]
+        if choice := choose(replace(lesson, taught=taught), locators):
+            return choice
+    return None
+
+
 def gathered(lesson: Lesson, locators: Locators) -> Value | None:
     """A short list whose items have no markup in common: each is a field of its own."""
     number, wanted = lesson.shown[0]
@@ -84,7 +93,9 @@ def warn_if_unsettled(path: str, lesson: Lesson, choice: Choice, locators: Locat
     scopes = locators.series.scopes
     for scope, wanted, output in zip(scopes, lesson.taught, choice.outputs, strict=True):
         if wanted and wanted.misses(output) is None:
-            message = f"field {path!r}: no rule fits all examples; {scope.reader.page.name} reads {_shown(output)}"
+            message = (
+                f"field {path!r}: no rule gives just what was taught; {scope.reader.page.name} reads {_shown(output)}"
+            )
             warnings.warn(message, AmbiguityWarning, stacklevel=2)
             return
     open_votes = [n for n, wanted in enumerate(lesson.taught) if wanted is None and choice.outputs[n]]

@@ -33,7 +33,9 @@ def names_field(text: str, name: str) -> bool:
 
 
 class Wanted:
-    def __init__(self, scope: Scope, texts: Sequence[str]) -> None:
+    def __init__(self, scope: Scope, texts: Sequence[str], *, whole: bool = True) -> None:
+        """Unless it is `whole`, a list is known to go on."""
+        self.whole = whole
         self.scope = scope
         self.texts = list(texts)
         self.spellings = [{fold(text), *(spot.spelling for spot in scope.spots(text))} for text in texts[:50]]
@@ -45,7 +47,7 @@ class Wanted:
         if len(output) < len(self.texts) or not self.texts:
             return None if output or self.texts else 0.0
         if all(fold(text) in spellings for text, spellings in zip(output, self.spellings, strict=False)):
-            return 0.0 if len(output) == len(self.texts) else 2.5  # people give the first few of a long list
+            return 2.5 * ((len(output) > len(self.texts)) == self.whole)  # people give the first few of a long list
         if len(output) == len(self.texts) and sorted(map(fold, output)) == sorted(map(fold, self.texts)):
             return 1.0
         return None
