@@ -50,7 +50,7 @@ def test_files_as_people_save_them(tmp_path, name, text, encoding):
         ("x.jsonl", LINES + "[1]\n", "x.jsonl, line 3"),
         ("x.json", "[1]", "x.json: item 1 is not a record"),
         ("x.json", '[{"a": 1}', "x.json: "),
-        ("x.json", '{"a":' * 5000 + "1" + "}" * 5000, r"x(\.json)?: "),
+        ("x.json", '{"a":' * 5000 + "1" + "}" * 5000, r"x\.json, line 1|x: a record is nested"),
         ("x.csv", "a,b\n1,2\n1,2\n1,2,3\n", "x.csv: row 3 has more cells"),
         ("x.html", "<html></html>", "must be JSON Lines, JSON, CSV"),
     ],
