@@ -1,5 +1,10 @@
+import signal
+
 import pytest
 from websites import Site
+
+# A background job ignores Ctrl-C, and so would the commands that tests start and then interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
