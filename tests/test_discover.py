@@ -532,3 +532,18 @@ def test_tag_soup_gives_the_same_loadable_template_twice(seed, tmp_path):
     template.save(path := tmp_path / "t.json")
     assert unrender.load(path) == unrender.discover(pages)
     assert template.extract(pages[0])["title"] == "Lamp 0"
+
+
+def test_sections_built_alike_do_not_swallow_the_pairs_in_one_of_them():
+    def manual(number):
+        table = each("<tr><th>{}</th><td>{}</td></tr>", "<table>{}</table>")(facts(number))
+        parts = (
+            f"<div class=part><h2>Use {number}-{part}</h2>"
+            + "".join(f"<p>Step {number}-{part}-{step}: wipe the {COLOURS[step]} shade well.</p>" for step in range(6))
+            + "</div>"
+            for part in range(8 + number)
+        )
+        return page(number, f"<div class=part><h2>Facts {number}</h2>{table}</div>{''.join(parts)}")
+
+    record = unrender.discover([manual(number) for number in range(6)]).extract(manual(6))
+    assert facts(6).items() <= record.items()

@@ -11,7 +11,7 @@ from unrender.discovery.markup import PRICE
 from unrender.discovery.matrices import Matrix
 from unrender.discovery.places import Path, near, path_of
 from unrender.discovery.sheets import Box, Sheet
-from unrender.discovery.sightings import Sighting
+from unrender.discovery.sightings import Sighting, Sign
 from unrender.page.text import label_key
 
 _LEAST_SHARE = 0.08  # of the pages' own text
@@ -58,6 +58,7 @@ def repeats(grids: dict[Sheet, list[Matrix]], pairs: list[Sighting], *, headless
     sheets = list(grids)
     names = {s.sheet.pieces[s.label.start] for s in pairs}
     values = {piece: s.key for s in pairs for piece in s.sheet.pieces[s.start : s.end]}
+    marked = {s.sheet.pieces[s.label.start]: s.key for s in pairs if s.sign >= Sign.TAG}
     found: dict[tuple[Path, Cutting], Repeat] = {}
     for sheet in sheets:
         for cutting, stretch in chain(_tables(sheet, grids[sheet]), _stretches(sheet) if headless else ()):
@@ -77,6 +78,8 @@ def repeats(grids: dict[Sheet, list[Matrix]], pairs: list[Sighting], *, headless
         # A list that is a pair's value stays one, unless it is a table or what the page is about.
         and (repeat.cutting.headers or repeat.weight > _MAIN_SHARE * own or not _holds(repeat, values.keys()))
         and (repeat.cutting.headers or not _crosses(repeat, values))
+        # The page's sections may be built alike, but one that holds the subject's pairs is no record.
+        and (repeat.cutting.headers or len({marked[piece] for piece in repeat.pieces() & marked.keys()}) < 2)
     ]
     options.sort(key=lambda repeat: (not repeat.cutting.headers, -repeat.weight))
     pieces = {repeat: repeat.pieces() for repeat in options}
