@@ -8,7 +8,6 @@ and site.json ("neutral": patterns of names that are neither right nor wrong) it
 
 import argparse
 import json
-import time
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -23,6 +22,7 @@ from unittest.mock import patch
 import parsel
 
 import unrender
+from benchmarks.speed import cpu
 from unrender.discovery import matrices, sheets
 from unrender.page.source import decode
 from unrender.page.tree import parse
@@ -30,15 +30,6 @@ from unrender.page.tree import parse
 EXAMPLES = Path(__file__).parent.parent / "examples"
 SAMPLE = 30
 PARSEL_FIELDS = 5
-
-
-def cpu(work: Callable[[], object], rounds: int = 3) -> float:
-    def once() -> float:
-        start = time.process_time()
-        work()
-        return time.process_time() - start
-
-    return min(once() for _ in range(rounds))
 
 
 def by_hand(page: bytes) -> list[str | None]:

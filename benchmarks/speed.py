@@ -14,7 +14,7 @@ import unrender
 WORDS = "amber birch cedar dune ember fern grove heath inlet juniper kelp larch moss nettle".split()  # noqa: SIM905
 
 
-def cpu(work: Callable[[], object], rounds: int) -> float:
+def cpu(work: Callable[[], object], rounds: int = 3) -> float:
     """The least of several runs, which is the one that was disturbed least."""
     times = []
     for _ in range(rounds):

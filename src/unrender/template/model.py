@@ -39,6 +39,11 @@ class Step(Part, frozen=True):
 Locator: TypeAlias = tuple[Step, ...]
 
 
+def as_css(locator: Locator) -> str:
+    """The locator as CSS, if it is no more than that."""
+    return locator[0].css if locator and locator == (Step(locator[0].css),) else ""
+
+
 class Cut(Part, frozen=True):
     """How a value is taken out of a text. Its parts apply in the order in which they stand."""
 
@@ -78,8 +83,7 @@ class Rule(Part, frozen=True, dict=True):
 
     @cached_property
     def selector(self) -> str:
-        """The locator as CSS, if it is no more than that."""
-        return self.find[0].css if self.find and self.find == (Step(self.find[0].css),) else ""
+        return as_css(self.find)
 
     @cached_property
     def is_plain(self) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from unrender.page.tree import css_to_xpath, xpath_string
-from unrender.template.model import Field, Group, Locator, Model, Records, Rule, Step, Units
+from unrender.template.model import Field, Group, Locator, Model, Records, Rule, Units, as_css
 from unrender.template.wording import cut_words, rule_words, units_words
 from unrender.trust.explain import all_fields
 
@@ -38,17 +38,13 @@ def _row(rule: Rule | Units, *, relative: bool) -> dict[str, Any]:
             notes += [f"then read {'.'.join(rule.json)} in its JSON"] * bool(rule.json)
             notes += [f"then cut: {cut_words(rule.cut)}"] if rule.cut else []
             notes += [f"the CSS finds the element; read its {rule.attribute}"] * bool(
-                rule.attribute and _css(rule.find)
+                rule.attribute and as_css(rule.find)
             )
         else:
             notes += [f"leave out the ones that read {text!r}" for text in rule.skip]
     except _InexpressibleError as reason:
         return {"xpath": None, "css": None, "note": f"no selector: {reason}", "rule": words}
-    return {"xpath": xpath, "css": _css(rule.find), "note": "; ".join(notes), "rule": words}
-
-
-def _css(locator: Locator) -> str | None:
-    return locator[0].css if len(locator) == 1 and locator[0] == Step(locator[0].css) else None
+    return {"xpath": xpath, "css": as_css(rule.find) or None, "note": "; ".join(notes), "rule": words}
 
 
 def _xpath(locator: Locator, *, relative: bool) -> str:
