@@ -537,11 +537,11 @@ def test_tag_soup_gives_the_same_loadable_template_twice(seed, tmp_path):
 def test_sections_built_alike_do_not_swallow_the_pairs_in_one_of_them():
     def manual(number):
         table = each("<tr><th>{}</th><td>{}</td></tr>", "<table>{}</table>")(facts(number))
+        tips = [f"Wipe shade {number}-{part} with a dry cloth, and let it stand" for part in range(4 + number)]
         parts = (
             f"<div class=part><h2>Use {number}-{part}</h2>"
-            + "".join(f"<p>Step {number}-{part}-{step}: wipe the {COLOURS[step]} shade well.</p>" for step in range(6))
-            + "</div>"
-            for part in range(8 + number)
+            f"<blockquote>{tip}</blockquote><table><tr><td>{tip}</td></tr></table></div>"
+            for part, tip in enumerate(tips)
         )
         return page(number, f"<div class=part><h2>Facts {number}</h2>{table}</div>{''.join(parts)}")
 
