@@ -1,5 +1,6 @@
 """A table as a reader sees it: spans filled in, and each column under its headers."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -10,11 +11,14 @@ _ROWS = compile_xpath("tr | */tr")
 _CELLS = ":scope > td, :scope > th"
 _MAX_COLUMNS = 1000  # what browsers allow a colspan
 _MAX_HEADER_ROWS = 6
+# HTML's rule for non-negative integers ignores what follows the digits: "2;" and "2.0" are 2.
+# Six of them are enough to pass every limit.
+_INTEGER = re.compile(r"[\t\n\f\r ]*(?:\+|-(?=0+(?![0-9])))?0*([0-9]{1,6})")
 
 
 def _span(cell: Element, name: str) -> int:
-    text = (cell.attr(name) or "").strip()
-    return int(text) if text.isdecimal() and len(text) < 7 else 1
+    found = _INTEGER.match(cell.attr(name) or "")
+    return int(found[1]) if found else 1
 
 
 class Grid:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, takewhile
 from unicodedata import normalize
 
-from unrender.page.tree import Element, Node, Text
+from unrender.page.tree import Element, Node, Text, lineage
 
 UNSEEN = frozenset({"script", "style", "template", "iframe", "noembed", "noframes", "svg", "textarea"})
 BREAKING = frozenset(
@@ -17,6 +18,11 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 GLOSSES = 'rt, rp, [hidden], [style*="display:none"], [style*="display: none"], .sr-only, .visually-hidden'
 """What stands in a text but is not read with it: ruby, and parts that are hidden."""
 
+_SET_APART = frozenset("a big del img input ins label meter progress s small strike sub sup svg time".split())  # noqa: SIM905
+_WIDE_SPACE = "\u2003"
+_WIDE_SPACE_STAND_IN = "\ufdd0"  # a noncharacter, which outlasts the collapsing of white space
+_DIGITS_MEET = re.compile(r"\d\0\d")
+_DIGIT_GROUP = re.compile(r"\d{3}(?!\d)")
 _LONGEST_LABEL = 400
 _BREAK = "\0"  # the parser leaves none in a text
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"
@@ -54,14 +60,40 @@ def shape(text: str) -> str:
     return _CLASSES.sub(lambda run: " 9aあア漢"[run.lastindex or 0], normalize("NFKC", text))
 
 
+def gap(before: Text, after: Text) -> str:
+    """What stands between two texts that follow each other on a line: a space if two numbers would fuse, or nothing.
+
+    `$12<sup>99</sup>` and `<del>17</del><ins>12</ins>` are two numbers each, and `<b>20</b>24` is one.
+    Before three digits the space is a wide one, since "135 130" is how many languages write 135130.
+    """
+    if not (before.data[-1:].isdecimal() and after.data[:1].isdecimal() and _look_apart(before, after)):
+        return ""
+    return _WIDE_SPACE if _DIGIT_GROUP.match(after.data) else " "
+
+
+def _look_apart(before: Text, after: Text) -> bool:
+    around_before, around_after = set(lineage(before)), set(lineage(after))
+    closed, opened = around_before - around_after, around_after - around_before
+    between = takewhile(lambda node: node != after, before.following)
+    if any(type(node) is Element and node.tag in _SET_APART for node in chain(closed, between)):
+        return True
+    return _styles(closed) != _styles(opened)  # equal styles are the digits of a counter
+
+
+def _styles(elements: set[Element]) -> set[str]:
+    spans = [element for element in elements if element.tag == "span"]
+    return {style for span in spans for name in ("class", "style") if (style := span.attr(name))}
+
+
 def text_of(node: Node, unseen: frozenset[str] = UNSEEN) -> str:
     """The text in a node, with a newline wherever a browser starts a line and single spaces elsewhere."""
     preformatted = type(node) is Element and node.tag == "pre"
+    element = None
     for element in node.iter_elements():
         if element.tag in BREAKING or element.tag in unseen:
             break
     else:
-        if not preformatted:
+        if not preformatted and (element is None or not _DIGITS_MEET.search(_BREAK.join(node.strings))):
             return " ".join(node.text.split()).strip(_BLANK)
     return text_of_run(node.children, unseen, preformatted=preformatted)
 
@@ -69,11 +101,16 @@ def text_of(node: Node, unseen: frozenset[str] = UNSEEN) -> str:
 def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, preformatted: bool = False) -> str:
     """Like `text_of`, for neighbouring nodes."""
     parts: list[str] = []
+    previous: Text | None = None
     pending: list[Node | str] = [*reversed(nodes)]
     while pending:
         node = pending.pop()
         if type(node) is Text:
-            parts.append(node.data.replace("\n", _BREAK) if preformatted else node.data)
+            data = node.data
+            if data[:1].isdecimal() and previous is not None and parts[-1][-1:].isdecimal():
+                parts.append(gap(previous, node).replace(_WIDE_SPACE, _WIDE_SPACE_STAND_IN))
+            parts.append(data.replace("\n", _BREAK) if preformatted else data)
+            previous = node
         elif type(node) is Element and (tag := node.tag) not in unseen:
             if tag in BREAKING:
                 parts.append(_BREAK)
@@ -84,5 +121,5 @@ def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, prefo
                 pending += reversed(node.children)
         elif type(node) is str:
             parts.append(node)
-    lines = " ".join("".join(parts).split()).split(_BREAK)
+    lines = " ".join("".join(parts).split()).replace(_WIDE_SPACE_STAND_IN, _WIDE_SPACE).split(_BREAK)
     return "\n".join([text for line in lines if (text := line.strip(_BLANK))])
