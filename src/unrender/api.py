@@ -17,10 +17,10 @@ from unrender.template.extract import extract
 from unrender.template.model import Model
 
 if TYPE_CHECKING:
-    from unrender.analysis.alignment import FieldMapping
-    from unrender.analysis.run import Answer
-    from unrender.analysis.sites import Sources
     from unrender.crawler.crawl import Visit
+    from unrender.querying.alignment import FieldMapping
+    from unrender.querying.run import Answer
+    from unrender.querying.sites import Sources
     from unrender.series import Similarity
     from unrender.trust.check import Report
     from unrender.trust.explain import Explanation
@@ -62,8 +62,8 @@ class Template:
         self, pages: Iterable[PageLike], *, truth: "Iterable[Mapping[str, Any]] | str | os.PathLike[str] | None" = None
     ) -> "Report":
         """Fill rates and shapes against those at learning. `truth` holds known records, each with its "_page"."""
-        from unrender.analysis.loading import read_records
         from unrender.batch import sources
+        from unrender.formats.loading import read_records
         from unrender.trust.check import check
 
         known = read_records(Path(truth), blanks=True) if isinstance(truth, str | os.PathLike) else truth
@@ -187,7 +187,7 @@ def typed(records: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
 
     An amount's unit stands beside it in `NAME_unit`, and a text that says more or does not parse in `NAME_text`.
     """
-    from unrender.analysis.typed import Typed
+    from unrender.values.typed import Typed
 
     return list(Typed(list(records)))
 
@@ -207,6 +207,6 @@ def query(
     A site is a file or a list of records; several come as a list, or as a dict by name. `fields` says how the sites'
     fields align, where that is not to be worked out. Rows that cannot be compared issue `DataWarning`.
     """
-    from unrender.analysis.run import run
+    from unrender.querying.run import run
 
     return run(records, where, select, sort, limit, sql, fields)

@@ -10,7 +10,7 @@ from unrender.cli.screen import aligned, counted, printable, say
 from unrender.formats import Output
 
 if TYPE_CHECKING:
-    from unrender.analysis.run import Answer
+    from unrender.querying.run import Answer
 
 _ROWS_SHOWN = 500
 _COLUMNS_SHOWN = 5

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from unrender.analysis.database import unique
+from unrender.formats.duck import unique
 from unrender.formats.output import Row
 from unrender.formats.table import columns, rows
 

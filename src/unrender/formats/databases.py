@@ -9,9 +9,9 @@ from typing import Any
 
 from msgspec.json import encode
 
-from unrender.analysis.database import connect, identifier, literal
 from unrender.errors import OutputError
 from unrender.formats.columns import Table
+from unrender.formats.duck import connect, identifier, literal
 from unrender.formats.output import Row, Target
 
 _SQLITE_TYPES = {"VARCHAR": "TEXT", "BIGINT": "INTEGER", "DOUBLE": "REAL", "TIMESTAMPTZ": "TIMESTAMP"}

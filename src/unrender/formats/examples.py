@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from unrender.analysis.xml import MAX_NESTING, TEXT, key_of, own_text, parse
 from unrender.errors import ExampleError
 from unrender.files import read_text
 from unrender.formats.output import Row
 from unrender.formats.skeleton import Skeleton, attributes_of
+from unrender.formats.xml_input import MAX_NESTING, TEXT, key_of, own_text, parse
 from unrender.learning.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Element, children

@@ -95,7 +95,7 @@ class Output:
             if self.folder or self.typed or not kind.streams:
                 records = stack.enter_context(replayable(records))
             if self.typed:
-                from unrender.analysis.typed import Typed
+                from unrender.values.typed import Typed
 
                 records = Typed(records)
             path = stack.enter_context(replacing(self.path)) if self.path and not self.folder else self.path

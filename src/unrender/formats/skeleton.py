@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from xml.parsers import expat
 
-from unrender.analysis.xml import TEXT, key_of
 from unrender.formats.output import Row
+from unrender.formats.xml_input import TEXT, key_of
 from unrender.page.tree import Element, children
 
 _MARKUP = re.compile('[&<>"\r\n\t\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]')

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from unrender.analysis.xml import parse
 from unrender.errors import TemplateError
 from unrender.files import replacing
 from unrender.formats.output import Row, Target
 from unrender.formats.skeleton import Skeleton
+from unrender.formats.xml_input import parse
 
 _DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*]|^\.|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.IGNORECASE)

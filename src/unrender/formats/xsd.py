@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from unrender.analysis.xml import TEXT
 from unrender.errors import OutputError
 from unrender.formats.skeleton import Skeleton, attribute_list, named
 from unrender.formats.xml import skeleton_from
+from unrender.formats.xml_input import TEXT
 from unrender.template.model import Field, Group, Model, Records
 
 _OPTIONAL = {"minOccurs": "0"}

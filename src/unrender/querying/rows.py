@@ -3,13 +3,13 @@
 from datetime import UTC, datetime, time
 from typing import TYPE_CHECKING, Any
 
-from unrender.analysis.alignment import Field
-from unrender.analysis.cells import Cells
-from unrender.analysis.dates import Period
-from unrender.analysis.kinds import DATE, YES_NO, Quantity, Value
-from unrender.analysis.sites import Site
-from unrender.analysis.typed import ORIGIN, Route
 from unrender.errors import QueryError
+from unrender.querying.alignment import Field
+from unrender.querying.cells import Cells
+from unrender.querying.sites import Site
+from unrender.values.dates import Period
+from unrender.values.kinds import DATE, YES_NO, Quantity, Value
+from unrender.values.typed import ORIGIN, Route
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from unrender.analysis.alignment import Field
-from unrender.analysis.database import literal
-from unrender.analysis.kinds import Reading, read_field
-from unrender.analysis.loading import read_records
-from unrender.analysis.sites import Site
-from unrender.analysis.typed import Route, site_mark
 from unrender.errors import QueryError
+from unrender.formats.duck import literal
+from unrender.formats.loading import read_records
+from unrender.querying.alignment import Field
+from unrender.querying.sites import Site
+from unrender.values.kinds import Reading, read_field
+from unrender.values.typed import Route, site_mark
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -6,13 +6,13 @@ from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from unrender.analysis.alignment import Field
-from unrender.analysis.cells import Cells
-from unrender.analysis.database import identifier, unique
-from unrender.analysis.kinds import DATE, YES_NO
-from unrender.analysis.sites import Site
-from unrender.analysis.typed import Form
 from unrender.errors import DataWarning, QueryError
+from unrender.formats.duck import identifier, unique
+from unrender.querying.alignment import Field
+from unrender.querying.cells import Cells
+from unrender.querying.sites import Site
+from unrender.values.kinds import DATE, YES_NO
+from unrender.values.typed import Form
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -13,12 +13,12 @@ from typing import Any
 
 import msgspec
 
-from unrender.analysis.database import unique
-from unrender.analysis.typed import ORIGIN
-from unrender.analysis.xml import parse, records_in
 from unrender.errors import QueryError
 from unrender.files import read_text
+from unrender.formats.duck import unique
+from unrender.formats.xml_input import parse, records_in
 from unrender.page.source import decode
+from unrender.values.typed import ORIGIN
 
 MAX_BYTES = 2**30  # for a file that is read whole; JSON Lines in UTF-8 is not, and has no limit
 _ROWS_FOR_HEADER = 200

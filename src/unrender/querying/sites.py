@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from unrender.analysis.loading import plain_head, read_records
-from unrender.analysis.typed import Route, leaves
 from unrender.errors import DataWarning, QueryError
+from unrender.formats.loading import plain_head, read_records
 from unrender.page.text import collapse
+from unrender.values.typed import Route, leaves
 
 Source: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
 Sources: TypeAlias = "Source | Iterable[Source] | Mapping[str, Source]"

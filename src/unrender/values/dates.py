@@ -5,7 +5,7 @@ import re
 from datetime import date, datetime, time
 from typing import NamedTuple
 
-from unrender.analysis.numerals import number
+from unrender.values.numerals import number
 
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "s": 1925, "h": 1988, "r": 2018}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905

@@ -7,11 +7,11 @@ from decimal import Decimal
 from typing import NamedTuple, TypeAlias
 from unicodedata import normalize
 
-from unrender.analysis.amounts import Amount, amount
-from unrender.analysis.dates import Dated, Period, dated
-from unrender.analysis.names import names_amount, names_identifier, names_prose, stated_unit
-from unrender.analysis.numerals import settled_mark
-from unrender.analysis.units import NO_UNIT, UNITS, Unit
+from unrender.values.amounts import Amount, amount
+from unrender.values.dates import Dated, Period, dated
+from unrender.values.names import names_amount, names_identifier, names_prose, stated_unit
+from unrender.values.numerals import settled_mark
+from unrender.values.units import NO_UNIT, UNITS, Unit
 
 TEXT, DATE, YES_NO = "text", "date", "yes/no"
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from unrender.analysis.numerals import NUMERAL, number
-from unrender.analysis.units import CURRENCIES, NO_UNIT, UNITS, Unit, counted
+from unrender.values.numerals import NUMERAL, number
+from unrender.values.units import CURRENCIES, NO_UNIT, UNITS, Unit, counted
 
 _CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
 _HEAD = re.compile(

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
-from unrender.analysis.units import NO_UNIT, UNITS, Unit
+from unrender.values.units import NO_UNIT, UNITS, Unit
 
 # A line is a word and its synonyms. Phrases are joined by "_".
 _GLOSSARY = """

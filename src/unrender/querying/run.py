@@ -8,19 +8,19 @@ from typing import Any
 
 import msgspec
 
-from unrender.analysis.alignment import Field, FieldMapping, align, find, mapping
-from unrender.analysis.cells import Cells
-from unrender.analysis.conditions import Compiler, Test
-from unrender.analysis.database import connect, unique
-from unrender.analysis.hints import near
-from unrender.analysis.language import comparisons, name_list, parse, sort_list
-from unrender.analysis.loading import read_mapping
-from unrender.analysis.rows import Shaper, pick
-from unrender.analysis.sites import Site, Sources, named
-from unrender.analysis.sql import run_sql, sql_fields
-from unrender.analysis.typed import ORIGIN
 from unrender.errors import DataWarning, QueryError
 from unrender.files import replacing
+from unrender.formats.duck import connect, unique
+from unrender.formats.loading import read_mapping
+from unrender.querying.alignment import Field, FieldMapping, align, find, mapping
+from unrender.querying.cells import Cells
+from unrender.querying.conditions import Compiler, Test
+from unrender.querying.hints import near
+from unrender.querying.language import comparisons, name_list, parse, sort_list
+from unrender.querying.rows import Shaper, pick
+from unrender.querying.sites import Site, Sources, named
+from unrender.querying.sql import run_sql, sql_fields
+from unrender.values.typed import ORIGIN
 
 
 class Answer(list[dict[str, Any]]):

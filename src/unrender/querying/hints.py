@@ -2,8 +2,8 @@
 
 from rapidfuzz import fuzz, process
 
-from unrender.analysis.names import words
 from unrender.page.text import fold
+from unrender.values.names import words
 
 
 def near(name: str, names: list[str]) -> str:

@@ -8,15 +8,15 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
 
-from unrender.analysis.database import unique
-from unrender.analysis.hints import listed, near
-from unrender.analysis.kinds import TEXT, YES_NO, Quantity, Reading, read_field
-from unrender.analysis.names import CONTRASTS, FILLERS, is_vague, words
-from unrender.analysis.sites import Column, Site
-from unrender.analysis.typed import ORIGIN, Form
-from unrender.analysis.units import NO_UNIT, UNITS
 from unrender.errors import DataWarning, QueryError
+from unrender.formats.duck import unique
 from unrender.page.text import fold
+from unrender.querying.hints import listed, near
+from unrender.querying.sites import Column, Site
+from unrender.values.kinds import TEXT, YES_NO, Quantity, Reading, read_field
+from unrender.values.names import CONTRASTS, FILLERS, is_vague, words
+from unrender.values.typed import ORIGIN, Form
+from unrender.values.units import NO_UNIT, UNITS
 
 FieldMapping: TypeAlias = Mapping[str, Mapping[str, str | list[str]]]
 """For each field, the name or names that it has on each site."""

@@ -7,16 +7,16 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from unrender.analysis.alignment import Field
-from unrender.analysis.amounts import amount
-from unrender.analysis.cells import Cells
-from unrender.analysis.database import literal
-from unrender.analysis.dates import Period, dated, year
-from unrender.analysis.kinds import DATE, TEXT, YES_NO, Quantity, Reading, Value, answer, normal
-from unrender.analysis.language import Comparison, Condition, Logic
-from unrender.analysis.names import stated_unit
-from unrender.analysis.units import NO_UNIT, UNITS
 from unrender.errors import QueryError
+from unrender.formats.duck import literal
+from unrender.querying.alignment import Field
+from unrender.querying.cells import Cells
+from unrender.querying.language import Comparison, Condition, Logic
+from unrender.values.amounts import amount
+from unrender.values.dates import Period, dated, year
+from unrender.values.kinds import DATE, TEXT, YES_NO, Quantity, Reading, Value, answer, normal
+from unrender.values.names import stated_unit
+from unrender.values.units import NO_UNIT, UNITS
 
 _HOLDS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,

@@ -8,10 +8,10 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from unrender.analysis.dates import Period
-from unrender.analysis.kinds import TEXT, Quantity, Reading, Value, decimal_mark, read_field
-from unrender.analysis.units import NO_UNIT
 from unrender.errors import DataWarning
+from unrender.values.dates import Period
+from unrender.values.kinds import TEXT, Quantity, Reading, Value, decimal_mark, read_field
+from unrender.values.units import NO_UNIT
 
 Route: TypeAlias = tuple[str, ...]
 """The names that lead to a field, outermost first."""

@@ -1,1 +1,0 @@
-"""What records mean: the types of their values, which fields of two sites are one, and questions over them."""

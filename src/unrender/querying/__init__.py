@@ -1,0 +1,1 @@
+"""One question across the records of several sites."""
