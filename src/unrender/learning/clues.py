@@ -10,6 +10,7 @@ from unrender.page.blocks import Block, blocks
 from unrender.page.terms import terms
 from unrender.page.text import fold, label_key
 from unrender.page.tree import Element, lineage
+from unrender.page.view import View
 from unrender.template import cuts
 from unrender.template.cascade import digest
 from unrender.template.model import Clue, Cut
@@ -24,7 +25,7 @@ class Clues:
         """`exact` cuts every sibling into blocks, as the paper does; otherwise their pieces of text stand in."""
         self.series = series
         self.exact = exact
-        self._blocks = cache(lambda scope: list(blocks(scope.node)))
+        self._blocks = cache(lambda scope: list(blocks(View(scope.node))))
         self._keys = cache(lambda scope: [label_key(block.text) for block in self._blocks(scope)])
         self._folded = cache(lambda scope: [fold(block.text) for block in self._blocks(scope)])
         self._showing = Counter(key for scope in series.scopes for key in set(self._keys(scope))) if exact else None

@@ -11,8 +11,8 @@ from unrender.learning.scopes import Scope
 from unrender.learning.selectors import Selectors, tag_of
 from unrender.page.text import HEADINGS, collapse, fold, label_key
 from unrender.page.tree import Element, Node, lineage
+from unrender.template.extents import opening_of
 from unrender.template.model import Step
-from unrender.template.reader import opening_of
 
 MAX_LABEL = 60
 _LABELS = 3

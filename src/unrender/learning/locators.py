@@ -13,8 +13,8 @@ from unrender.learning.scopes import Scope, Series
 from unrender.learning.selectors import POSITION, Selectors, tag_of
 from unrender.page.text import HEADINGS, collapse, text_of
 from unrender.page.tree import Element, children, lineage, xpath_string
+from unrender.template.extents import opening_of
 from unrender.template.model import Locator, Step
-from unrender.template.reader import opening_of
 
 _FRAGILE = re.compile(r"[.#]|\[id|^html|@class")
 _QUOTED = re.compile(r'"[^"]*"')

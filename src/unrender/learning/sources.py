@@ -14,9 +14,10 @@ from unrender.learning.vocabulary import vocabulary
 from unrender.learning.wanted import Output, Wanted
 from unrender.page.text import BREAKING, HEADINGS, fold
 from unrender.page.tree import Element, lineage
+from unrender.template.extents import opening_of
 from unrender.template.fill import tidy
 from unrender.template.model import Cut, Rule
-from unrender.template.reader import opening_of, take
+from unrender.template.reader import take
 
 MAX_READ = 80
 _MAX_CUT_TEXT = 3000

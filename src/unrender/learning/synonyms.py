@@ -12,8 +12,8 @@ from rapidfuzz.distance import Indel
 from unrender.learning.rank import Candidate
 from unrender.learning.scopes import Scope
 from unrender.page.text import collapse, label_key
+from unrender.template.extents import opening_of
 from unrender.template.model import Step
-from unrender.template.reader import opening_of
 
 _SPELLING = 0.8
 _CHANCE = 0.03

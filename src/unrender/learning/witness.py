@@ -11,7 +11,7 @@ from unrender.learning.scopes import Scope, spread
 from unrender.learning.selectors import is_generated, tag_of
 from unrender.page.text import label_key
 from unrender.page.tree import Element, Text, classes, escape_identifier, lineage
-from unrender.template.reader import opening_of
+from unrender.template.extents import opening_of
 
 _SETTING = 5
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
-from unrender.page.text import BREAKING, UNSEEN, collapse
-from unrender.page.tree import Element, Node, Text
+from unrender.page.text import BREAKING
+from unrender.page.tree import Element, Text
+from unrender.page.view import View
 
 
 @dataclass(slots=True, eq=False)
@@ -15,23 +18,13 @@ class Block:
     nodes: list[Text]
 
 
-def blocks(scope: Node) -> Iterator[Block]:
-    """The blocks of `scope` in reading order."""
-    run: list[Text] = []
-    path = ""
-    pending: list[Node | str] = ["", *reversed(scope.children)]  # a string ends a block and restores a path
-    while pending:
-        node = pending.pop()
-        if type(node) is Text:
-            run.append(node)
-            continue
-        if type(node) is Element and node.tag not in UNSEEN:
-            if node.tag not in BREAKING:
-                pending += reversed(node.children)
-                continue
-            pending += [path, *reversed(node.children)]
-            node = f"{path}/{node.tag}" if path else node.tag
-        if type(node) is str:
-            if run and (text := collapse("".join([part.data for part in run]))):
-                yield Block(text, path, run)
-            run, path = [], node
+def blocks(view: View) -> Iterator[Block]:
+    """The view's lines, in reading order."""
+    paths = ["" if type(view.scope) is Element else view.root.tag]
+    for box in view.boxes[1:]:
+        above = paths[box.parent.index] if box.parent else ""
+        paths.append(f"{above}/{box.tag}".lstrip("/") if box.tag in BREAKING else above)
+    for _, line in groupby(view.pieces, attrgetter("line")):
+        pieces = list(line)
+        text = view.text(pieces[0].index, pieces[-1].index + 1)
+        yield Block(text, paths[pieces[0].box.index], [piece.node for piece in pieces])

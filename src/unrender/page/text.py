@@ -60,6 +60,11 @@ def shape(text: str) -> str:
     return _CLASSES.sub(lambda run: " 9aあア漢"[run.lastindex or 0], normalize("NFKC", text))
 
 
+def caption_of(icon: Element) -> str:
+    """What the markup says that a picture shows."""
+    return collapse(icon.attr("alt") or icon.attr("title") or icon.attr("aria-label") or "")
+
+
 def gap(before: Text, after: Text) -> str:
     """What stands between two texts that follow each other on a line: a space if two numbers would fuse, or nothing.
 

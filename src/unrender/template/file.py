@@ -8,7 +8,7 @@ import msgspec
 
 from unrender.errors import TemplateError
 from unrender.page.tree import Element, compile_xpath
-from unrender.template.model import RESERVED, Field, Model, Step, Units
+from unrender.template.model import RESERVED, Field, Model, Rule, Step, Units
 
 VERSION = 1
 MAX_TEMPLATE_BYTES = 16 * 2**20
@@ -93,8 +93,11 @@ def _try_queries(part: object, place: str) -> None:
     try:
         if isinstance(part, str):
             part.encode()  # JSON can spell half a surrogate pair
-        for css in filter(None, (part.css, part.above) if isinstance(part, Step) else ()):
-            probe.select(css)
+        if isinstance(part, Step):
+            for css in filter(None, (part.css, part.above, part.under and part.under[0])):
+                probe.select(css)
+        if isinstance(part, Rule) and part.omit:
+            probe.select(part.omit)
         if isinstance(part, Step) and part.xpath and not isinstance(compile_xpath(part.xpath)(probe), list):
             raise ValueError("the path must lead to elements")
         if isinstance(part, Units) and part.part == "runs":

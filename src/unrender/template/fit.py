@@ -6,7 +6,7 @@ from unrender.template.reader import Reader
 
 
 def holds(mark: Step, reader: Reader) -> bool:
-    if mark.label or mark.opening:
+    if mark.wording:
         return bool(reader.move(mark, reader.tree))
     return reader.tree.select_one(mark.css or "*") is not None
 

@@ -10,7 +10,9 @@ RESERVED = frozenset({"_page", "_fits"})
 
 Record: TypeAlias = dict[str, "Entry"]
 Entry: TypeAlias = "str | list[str] | Record | list[Record] | None"
-Reading: TypeAlias = Literal["text", "own", "tail", "section", "unglossed"]
+Reading: TypeAlias = Literal["text", "own", "tail", "section", "unglossed", "icons"]
+Extent: TypeAlias = Literal["first", "next", "tail", "line", "paragraph", "section", "rows", "previous", "below"]
+"""How far a label's value reaches. `wording.EXTENTS` says each in words."""
 
 
 class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
@@ -26,6 +28,14 @@ class Step(Part, frozen=True):
     """Keep those whose text is this."""
     opening: str = ""
     """Keep those whose first piece of text is this."""
+    name: str = ""
+    """Keep those in whose own text this name stands, as in "Size: M"."""
+    exact: bool = False
+    """The label, opening or name must be there to the letter: the site has another that is nearly the same."""
+    under: tuple[str, str] | None = None
+    """Keep those for which the last earlier match of this CSS is this heading."""
+    extent: Extent | None = None
+    """Go from each label to its value. One of several nodes is copied into an element of its own."""
     xpath: str = ""
     """Go on by a relative path."""
     column: tuple[str, ...] | int = ()
@@ -34,6 +44,11 @@ class Step(Part, frozen=True):
     """Go to the nearest match earlier on the page, such as the heading of a group of records."""
     index: int | None = None
     """Keep the one at this place; negative counts from the end."""
+
+    @property
+    def wording(self) -> str:
+        """The text that it looks for, if any."""
+        return self.label or self.opening or self.name
 
 
 Locator: TypeAlias = tuple[Step, ...]
@@ -74,7 +89,12 @@ class Rule(Part, frozen=True, dict=True):
 
     find: Locator = ()
     read: Reading = "text"
-    """The element's text, its own pieces, the rest of its line, all up to its next twin, or its text less glosses."""
+    """The element's text, its own pieces, the rest of its line, all up to its next twin, or its text less glosses.
+
+    "icons" is its text or, if it has none, the captions of its icons.
+    """
+    omit: str = ""
+    """CSS for the parts of the element that are not read."""
     attribute: str = ""
     json: tuple[str, ...] = ()
     """Keys into the element's JSON. Lists on the way are looked through; "@type=X" keeps objects of a type."""
@@ -87,7 +107,7 @@ class Rule(Part, frozen=True, dict=True):
 
     @cached_property
     def is_plain(self) -> bool:
-        return self.read == "text" and not (self.cut or self.attribute or self.json)
+        return self.read == "text" and not (self.cut or self.attribute or self.json or self.omit)
 
 
 class Clue(Part, frozen=True):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from unrender.page.text import collapse, label_key, text_of
 from unrender.page.tree import Element, Text, xpath_string
+from unrender.template.extents import opening_of
 from unrender.template.model import Open, Pairs, Record, Rule, Step
-from unrender.template.reader import Reader, opening_of
+from unrender.template.reader import Reader
 
 MAX_NAME = 90
 _MAX_WORDS = 12

@@ -9,34 +9,16 @@ import msgspec
 
 from unrender.page import Page
 from unrender.page.grid import Grid
-from unrender.page.text import BREAKING, GLOSSES, HEADINGS, collapse, label_key, text_of, text_of_run
+from unrender.page.names import name_of
+from unrender.page.text import GLOSSES, caption_of, collapse, label_key, text_of, text_of_run
 from unrender.page.tree import Element, Node, Text, compile_xpath, lineage
 from unrender.template import cuts
-from unrender.template.model import Locator, Reading, Rule, Step
+from unrender.template.extents import Label, following, inline_labels, led_by, opening_of
+from unrender.template.model import Extent, Locator, Reading, Rule, Step
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
 _BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
 _decode_json = msgspec.json.Decoder(float_hook=str).decode  # 12.50 keeps its spelling
-
-
-def opening_of(element: Node) -> str:
-    return next(element.stripped_strings, "")
-
-
-def _is_twin(node: Element, label: Element) -> bool:
-    if label.tag in HEADINGS:
-        return node.tag in HEADINGS and node.tag <= label.tag
-    return node.tag == label.tag and node.attr("class") == label.attr("class")
-
-
-def following(label: Element, *, same_line: bool) -> list[Node]:
-    """The nodes that a label leads: those up to its next twin, and with `same_line` up to a line break."""
-    run: list[Node] = []
-    for node in label.next_siblings:
-        if type(node) is Element and (_is_twin(node, label) or (same_line and node.tag in BREAKING)):
-            break
-        run.append(node)
-    return run
 
 
 def _own_text(element: Element) -> str:
@@ -44,12 +26,22 @@ def _own_text(element: Element) -> str:
     return "\n".join(filter(None, pieces))
 
 
+def _without(element: Element, css: str) -> Element:
+    return copy(element).remove(css) if element.select_one(css) else element
+
+
+def _icons(element: Element) -> str:
+    captions = map(caption_of, element.iter_elements(include_self=True))
+    return text_of(element) or ", ".join(filter(None, captions))
+
+
 _READINGS: dict[Reading, Callable[[Element], str]] = {
     "text": text_of,
     "own": _own_text,
     "tail": lambda label: text_of_run(following(label, same_line=True)).lstrip(":： "),
     "section": lambda label: text_of_run(following(label, same_line=False)).lstrip(":： \n"),
-    "unglossed": lambda element: text_of(copy(element).remove(GLOSSES) if element.select_one(GLOSSES) else element),
+    "unglossed": lambda element: text_of(_without(element, GLOSSES)),
+    "icons": _icons,
 }
 
 
@@ -67,20 +59,50 @@ def json_values(data: Any, keys: Sequence[str]) -> Iterator[str]:
         yield str(data).lower() if isinstance(data, bool) else str(data)
 
 
+class _LabelIndex:
+    """The texts of some elements, read once for all the labels that are sought among them."""
+
+    def __init__(self, elements: list[Element], kind: str) -> None:
+        self._bearers: Sequence[Element | Label] = elements
+        if kind == "label":
+            self._texts = [element.text.strip() for element in elements]
+        elif kind == "opening":
+            self._texts = list(map(opening_of, elements))
+        else:
+            self._bearers = labels = [label for element in elements for label in inline_labels(element)]
+            self._texts = [label.name.text if label.name else "" for label in labels]
+        self._places: dict[Callable[[str], str], dict[str, list[int]]] = {}
+
+    def bearing(self, text: str, *, exact: bool) -> list[Label]:
+        if self._texts.count(text) == 1:
+            places = [self._texts.index(text)]
+        else:
+            places = self._by(collapse if exact or text in self._texts else label_key, text)
+        bearers = [self._bearers[place] for place in places]
+        return [bearer if isinstance(bearer, Label) else Label(bearer) for bearer in bearers]
+
+    def _by(self, key: Callable[[str], str], text: str) -> list[int]:
+        if key not in self._places:
+            places = self._places[key] = {}
+            for place, each in enumerate(self._texts):
+                places.setdefault(key(each), []).append(place)
+        return self._places[key].get(key(text), [])
+
+
 class Reader:
     """Reads one page, and remembers what several rules share: labels, texts, table grids and embedded JSON."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
         self.tree = page.tree
-        self._labels: dict[tuple[Node, str, bool], tuple[list[Element], list[str], list[str]]] = {}
-        self._texts: dict[tuple[Element, Reading], str] = {}
+        self._labels: dict[tuple[Node, str, str], _LabelIndex] = {}
+        self._texts: dict[tuple[Element, Reading, str], str] = {}
         self._grids: dict[Element, Grid] = {}
         self._row: tuple[Node | None, Grid | None, Element | None] = None, None, None
         self._json: dict[Element, Any] = {}
         self._above: dict[str, dict[Element, Element | None]] = {}
         self.origins: dict[Element, Element] = {}
-        """For each unit that is a copy, where on the page it begins."""
+        """For each unit or value that is a copy, where on the page it begins."""
 
     def values(self, rule: Rule, scope: Node) -> list[str]:
         """Every value that the rule finds."""
@@ -108,8 +130,8 @@ class Reader:
         return list(dict.fromkeys([element for start in starts for element in self.move(step, start)]))
 
     def move(self, step: Step, start: Any) -> list[Element]:
-        if step.label or step.opening:
-            found = self._labelled(step, start)
+        if step.wording or step.extent or step.under:
+            found = self._by_labels(step, start)
         else:
             found = start.select(step.css) if step.css else [start]
         if step.xpath:
@@ -123,23 +145,39 @@ class Reader:
             return [found[step.index]] if -len(found) <= step.index < len(found) else []
         return found
 
-    def _labelled(self, step: Step, start: Any) -> list[Element]:
-        """The elements that bear the label to the letter or, if none does, in another case, width or number."""
-        cached = self._labels.get(key := (start, step.css, not step.label))
-        if cached is None:
-            elements = start.select(step.css) if step.css else [start]
-            if step.label:
-                texts = [element.text.strip() for element in elements]
-            else:
-                texts = [next(element.stripped_strings, "") for element in elements]
-            cached = self._labels[key] = elements, texts, []
-        elements, texts, keys = cached
-        if (wanted := step.label or step.opening) not in texts:
-            keys += () if keys else map(label_key, texts)
-            wanted, texts = label_key(wanted), keys
-        if (count := texts.count(wanted)) < 2:
-            return [elements[texts.index(wanted)]] if count else []
-        return [element for element, text in zip(elements, texts, strict=True) if text == wanted]
+    def _by_labels(self, step: Step, start: Any) -> list[Element]:
+        labels = self.labels(step, start)
+        if step.extent:
+            return [value for label in labels if (value := self._value_of(label, step.extent)) is not None]
+        return list(dict.fromkeys([label.element for label in labels]))
+
+    def labels(self, step: Step, start: Any) -> list[Label]:
+        """The labels that bear the step's text to the letter or, if none does, in another case, width or number."""
+        if not (wanted := step.wording):
+            found = list(map(Label, start.select(step.css) if step.css else [start]))
+        else:
+            kind = "label" if step.label else "opening" if step.opening else "name"
+            index = self._labels.get(key := (start, step.css, kind))
+            if index is None:
+                index = self._labels[key] = _LabelIndex(start.select(step.css) if step.css else [start], kind)
+            found = index.bearing(wanted, exact=step.exact)
+        if step.under:
+            css, heading = step.under[0], label_key(step.under[1])
+            found = [label for label in found if label_key(self.heading_over(label.element, css)) == heading]
+        return found
+
+    def _value_of(self, label: Label, extent: Extent) -> Element | None:
+        nodes = led_by(label, extent)
+        if not nodes or (len(nodes) == 1 and type(nodes[0]) is Element):
+            return nodes[0] if nodes else None  # type: ignore[return-value]
+        holder = lineage(label.node.parent or label.node)[0]
+        value = Element("pre" if holder.closest("pre") else "div", None, map(copy, nodes))
+        self.origins[value] = holder
+        return value
+
+    def heading_over(self, element: Element, css: str) -> str:
+        heading = self._nearest_above(element, css)
+        return name_of(text_of(heading)) if heading else ""
 
     def _nearest_above(self, element: Element, css: str) -> Element | None:
         if css not in self._above:  # one pass for all records, where a path backwards would take one for each
@@ -193,9 +231,9 @@ class Reader:
             return [self.absolute(value) if value and rule.attribute in LINKS else value]
         if rule.json:
             return list(map(collapse, json_values(self.json(element), rule.json)))
-        text = self._texts.get(key := (element, rule.read))
+        text = self._texts.get(key := (element, rule.read, rule.omit))
         if text is None:
-            text = self._texts[key] = _READINGS[rule.read](element)
+            text = self._texts[key] = _READINGS[rule.read](_without(element, rule.omit) if rule.omit else element)
         return [text]
 
     def read(self, rule: Rule, element: Element) -> list[str]:

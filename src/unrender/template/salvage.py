@@ -75,7 +75,7 @@ def recover(model: Model, reader: Reader) -> dict[Path, Evidence]:
 
 
 def is_labelled(rule: Rule) -> bool:
-    named = (step.label or step.opening or (isinstance(step.column, tuple) and step.column) for step in rule.find)
+    named = (step.wording or (isinstance(step.column, tuple) and step.column) for step in rule.find)
     return any(named) or bool(label_in(rule.cut))
 
 

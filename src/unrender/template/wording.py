@@ -10,6 +10,18 @@ _READINGS = {
     "tail": "the rest of the line after",
     "section": "everything that follows",
     "unglossed": "the text, without ruby and hidden parts, of",
+    "icons": "the text, or else the icons' captions, of",
+}
+EXTENTS = {
+    "first": "the first thing with text after it, before the next label",
+    "next": "what stands next to it",
+    "tail": "the rest of its line, up to the next label",
+    "line": "the rest of its line, or else the next line",
+    "paragraph": "what follows it, up to a blank line or the next label",
+    "section": "what follows it, up to the next label",
+    "rows": "the rest of its row, and the rows without a label below",
+    "previous": "what stands before it",
+    "below": "the cell below it",
 }
 _PARTS = {
     "": "each of",
@@ -27,10 +39,13 @@ def _ordinal(place: int) -> str:
 
 def _step(step: Step) -> str:
     words = [f"`{step.css}`"] if step.css else []
-    if step.label or step.opening:
-        words[-1:] = [
-            f"{''.join(words[-1:])} that {'reads' if step.label else 'begins'} “{step.label or step.opening}”"
-        ]
+    if step.wording:
+        verb = "reads" if step.label else "begins" if step.opening else "names"
+        words = [f"{''.join(words)} that {verb} “{step.wording}”"]
+    if step.under:
+        words[-1:] = [f"{''.join(words[-1:])} under “{step.under[1]}”"]
+    if step.extent:
+        words.append(EXTENTS[step.extent])
     if neighbour := _NEIGHBOUR.fullmatch(step.xpath):
         words.append(f"the {neighbour[2] or 'element'} {'after' if neighbour[1] == 'following' else 'before'} it")
     elif step.xpath:
@@ -72,7 +87,8 @@ def rule_words(rule: Rule) -> str:
     if rule.attribute or rule.json:
         reading = f"the {rule.attribute} of" if rule.attribute else f"{'.'.join(rule.json)} in the JSON of"
     cut = cut_words(rule.cut) if rule.cut else ""
-    return f"{reading} {locator_words(rule.find)}" + (f"; {cut}" if cut else "")
+    omitted = f", without `{rule.omit}`" if rule.omit else ""
+    return f"{reading} {locator_words(rule.find)}{omitted}" + (f"; {cut}" if cut else "")
 
 
 def units_words(units: Units) -> str:

@@ -132,9 +132,9 @@ def _where(leaf: Value, rule: Rule, reader: Reader, scope: Node) -> list[str]:
 
 def _why_blank(rule: Rule, reader: Reader, scope: Node) -> str:
     for count, step in enumerate(rule.find):
-        label = replace(step, xpath="", column=(), index=None)
-        if (step.label or step.opening) and not reader.find((*rule.find[:count], label), scope):
-            return f"the label “{step.label or step.opening}” is not there"
+        label = replace(step, extent=None, xpath="", column=(), index=None)
+        if step.wording and not reader.find((*rule.find[:count], label), scope):
+            return f"the label “{step.wording}” is not there"
         if not reader.find(rule.find[: count + 1], scope):
             return f"nothing stands at {locator_words(rule.find[: count + 1])}"
     text = next((text for e in reader.find(rule.find, scope) for text in reader.texts(rule, e) if text), "")

@@ -1,0 +1,1 @@
+"""Candidates, their features, and the trained judges that weigh them."""

@@ -1,0 +1,66 @@
+"""A judge gives each candidate a probability from its features. It is a sum of small decision trees.
+
+The trees are fitted by `python -m training`, and their numbers lie in `weights/`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from operator import itemgetter
+from typing import IO, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Features: TypeAlias = Mapping[str, float]
+
+_ROWS_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Judge:
+    """All trees are complete and equally deep. The children of node n are 2n + 1 and, for greater values, 2n + 2."""
+
+    names: Sequence[str]
+    splits: NDArray[np.int16]
+    """For each tree and inner node, the number of the feature that it asks for."""
+    thresholds: NDArray[np.float32]
+    leaves: NDArray[np.float32]
+    """For each tree and leaf, what it adds to the log odds."""
+
+    def probabilities(self, candidates: Sequence[Features]) -> list[float]:
+        if not candidates:
+            return []
+        return self.rate(np.array(list(map(itemgetter(*self.names), candidates)), np.float32)).tolist()  # type: ignore[no-any-return]
+
+    def rate(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
+        """The probabilities of a table that has a row for each candidate and a column for each of `names`."""
+        parts = [self._log_odds(table[at : at + _ROWS_AT_ONCE]) for at in range(0, len(table), _ROWS_AT_ONCE)]
+        log_odds: NDArray[np.float64] = np.concatenate(parts)
+        return 1 / (1 + np.exp(-log_odds))
+
+    def _log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
+        trees, inner_nodes = self.splits.shape
+        row_starts = np.arange(len(table))[:, None] * table.shape[1]
+        tree_starts = np.arange(trees) * inner_nodes
+        node = np.zeros((len(table), trees), np.intp)
+        for _ in range(inner_nodes.bit_length()):
+            at = tree_starts + node
+            is_greater = table.take(row_starts + self.splits.take(at)) > self.thresholds.take(at)
+            node = 2 * node + 1 + is_greater
+        leaf = np.arange(trees) * (inner_nodes + 1) + node - inner_nodes
+        return self.leaves.take(leaf).sum(axis=1, dtype=np.float64)  # type: ignore[no-any-return]
+
+    def save(self, file: IO[bytes]) -> None:
+        np.savez_compressed(file, names=self.names, splits=self.splits, thresholds=self.thresholds, leaves=self.leaves)
+
+
+class _Shipped(dict[str, Judge]):
+    def __missing__(self, name: str) -> Judge:
+        with files(__package__).joinpath("weights", f"{name}.npz").open("rb") as file, np.load(file) as data:
+            self[name] = Judge(data["names"].tolist(), data["splits"], data["thresholds"], data["leaves"])
+        return self[name]
+
+
+JUDGES: dict[str, Judge] = _Shipped()
+"""By name. Each is read on first use; training puts in those that have not seen the site in hand."""

@@ -1,0 +1,229 @@
+"""How far the value of a label reaches. No extent asks for a tag or a class, so each holds in any markup."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain, islice, takewhile
+from typing import NamedTuple
+
+from unrender.page.names import COLONS, Name, names_in, next_name
+from unrender.page.text import BREAKING, HEADINGS, UNSEEN
+from unrender.page.tree import Element, Node, Text, children, lineage
+from unrender.template.model import Extent
+
+_AFTER_LABEL = re.compile(r"\s*+[:：][\s\u200e\u200f]*+")
+_DASH_AFTER_LABEL = re.compile(r"\s++[-–—=]\s++")
+_SEPARATORS = "|｜·•/／;,、"
+
+
+class Label(NamedTuple):
+    """An element that is a label, or a text with the name that stands in it."""
+
+    node: Element | Text
+    name: Name | None = None
+
+    @property
+    def element(self) -> Element:
+        """The label itself, or the element in whose text it stands."""
+        return self.node if type(self.node) is Element else lineage(self.node)[0]
+
+
+def opening_of(element: Node) -> str:
+    """An element's first piece of text."""
+    return next(element.stripped_strings, "")
+
+
+def inline_labels(element: Element) -> Iterator[Label]:
+    """The names in an element's own text."""
+    for node in element.children:
+        if type(node) is Text and not node.data.isspace():
+            yield from (Label(node, name) for name in names_in(node.data))
+
+
+def led_by(label: Label, extent: Extent) -> list[Node]:
+    """The nodes of a label's value. A text of which the value has only a part is a new node."""
+    return _EXTENTS[extent](label)
+
+
+def following(label: Element, *, same_line: bool) -> list[Node]:
+    """The nodes that a label leads: those up to its next twin, and with `same_line` up to a line break."""
+    run: list[Node] = []
+    for node in label.next_siblings:
+        if type(node) is Element and (_is_twin(node, label) or (same_line and node.tag in BREAKING)):
+            break
+        run.append(node)
+    return run
+
+
+def _is_twin(node: Element, label: Element) -> bool:
+    if label.tag in HEADINGS:
+        return node.tag in HEADINGS and node.tag <= label.tag
+    return node.tag == label.tag and node.attr("class") == label.attr("class")
+
+
+def _breaks(node: Node) -> bool:
+    return type(node) is Element and node.tag in BREAKING
+
+
+def _has_text(node: Node) -> bool:
+    if type(node) is Text:
+        return bool(node.data.strip())
+    return type(node) is Element and node.tag not in UNSEEN and bool(opening_of(node))
+
+
+def _is_content(node: Node) -> bool:
+    """Whether a node is text or an element, other than a mere line break or colon."""
+    if type(node) is Element and node.tag not in ("br", "script", "style"):
+        return opening_of(node) not in COLONS or len(node.text.strip()) > 1
+    return type(node) is Text and _has_text(node)
+
+
+def _after(label: Label) -> Iterator[Node]:
+    """All that follows a label in its parent, without the colon or dash between them."""
+    nodes: Iterator[Node] = iter(label.node.next_siblings)
+    if label.name:
+        nodes = chain([Text(label.node.text[label.name.end :])], nodes)
+    for node in nodes:
+        if type(node) is Text and _has_text(node):
+            has_colon = label.name or label.node.text.rstrip().endswith(COLONS)
+            mark = _AFTER_LABEL.match(node.data) or (not has_colon and _DASH_AFTER_LABEL.match(node.data))
+            yield Text(node.data[mark.end() :]) if mark else node
+            break
+        if _is_content(node):
+            yield node
+            break
+        if _breaks(node) and not _has_text(node):
+            yield node
+    yield from nodes
+
+
+def _until_next_label(label: Label) -> Iterator[Node]:
+    return _until_next_name(label, label.name) if label.name else _until_twin(label.element)
+
+
+def _until_twin(label: Element) -> Iterator[Node]:
+    has_colon = label.text.rstrip().endswith(COLONS)
+    for node in _after(Label(label)):
+        if type(node) is Element and (_is_twin(node, label) or (has_colon and opening_of(node).endswith(COLONS))):
+            return
+        yield node
+
+
+def _until_next_name(label: Label, name: Name) -> Iterator[Node]:
+    """The next name must be marked as this one is."""
+    text = label.node.text
+    if later := next_name(text, name.end, name.mark):
+        yield Text(text[name.end : later.start])
+        return
+    nodes = _after(label)
+    if text[name.end :].strip():
+        yield from islice(nodes, 1)
+    starts_line = False
+    for node in nodes:
+        opening = node.data if type(node) is Text else opening_of(node) if type(node) is Element else ""
+        if name.mark != "none" and (later := next_name(opening, 0, name.mark)):
+            if type(node) is Text:
+                yield Text(opening[: later.start])
+                return
+            # A colon within a link on the same line is part of the value: "Prequel: <a>Moss: The Return</a>".
+            if not later.start and (starts_line or _breaks(node) or later.end == len(opening)):
+                return
+        starts_line = _breaks(node) or (starts_line and not _has_text(node))
+        yield node
+
+
+def _tidied(nodes: Iterator[Node]) -> list[Node]:
+    """Without blanks at either end, or the separator that parts the value from the next pair."""
+    run = list(nodes)
+    content = [number for number, node in enumerate(run) if _is_content(node)]
+    run = run[content[0] : content[-1] + 1] if content else []
+    if run and type(last := run[-1]) is Text and (text := last.data.rstrip())[-1] in _SEPARATORS:
+        is_apart = text[-1] not in "/／" or text[-2:-1].isspace()  # an address may end in a slash
+        if is_apart and (run[1:] or text[:-1].strip()):
+            return _tidied(iter([*run[:-1], Text(text[:-1])]))
+    return run
+
+
+def _section(label: Label) -> list[Node]:
+    return _tidied(_until_next_label(label))
+
+
+def _tail(label: Label) -> list[Node]:
+    return _tidied(takewhile(lambda node: not _breaks(node), _until_next_label(label)))
+
+
+def _line(label: Label) -> list[Node]:
+    nodes = _after(label)
+    if on_its_line := _tidied(takewhile(lambda node: not _breaks(node), nodes)):
+        return on_its_line
+    section = _section(label)
+    return section[:1] if section and _breaks(section[0]) else _tidied(takewhile(lambda n: not _breaks(n), section))
+
+
+def _paragraph(label: Label) -> list[Node]:
+    run: list[Node] = []
+    breaks = 0
+    for node in _section(label):
+        is_break = type(node) is Element and node.tag == "br"
+        breaks = breaks + 1 if is_break else 0 if _is_content(node) else breaks
+        if breaks > 1 or (run and _breaks(node) and not is_break):
+            break
+        run.append(node)
+    return _tidied(iter(run))
+
+
+def _next(label: Label) -> list[Node]:
+    return _tidied(islice(filter(_is_content, _after(label)), 1))
+
+
+def _first(label: Label) -> list[Node]:
+    nodes = (node for node in _until_next_label(label) if _has_text(node) and _is_content(node))
+    return _tidied(islice(nodes, 1))
+
+
+def _previous(label: Label) -> list[Node]:
+    before = [Text(label.node.text[: label.name.start])] if label.name else []
+    return list(islice(filter(_has_text, chain(before, label.node.previous_siblings)), 1))
+
+
+def _next_element(node: Node) -> Element | None:
+    return next((each for each in node.next_siblings if type(each) is Element and each.tag not in UNSEEN), None)
+
+
+def _below(label: Label) -> list[Node]:
+    row = label.node.parent
+    if type(label.node) is not Element or row is None:
+        return []
+    cells = children(row)
+    below = _next_element(row) or (row.parent and _next_element(row.parent))  # a header may have a group to itself
+    while below and (under := children(below)):
+        if len(under) == len(cells) and not (len(cells) > 1 and all(cell.tag == "tr" for cell in under)):
+            return [under[cells.index(label.node)]]
+        below = under[0]
+    return []
+
+
+def _rows(label: Label) -> list[Node]:
+    row = label.node.parent
+    if type(label.node) is not Element or row is None:
+        return []
+    run: list[Node] = [*filter(_has_text, label.node.next_siblings)]
+    width = len(children(row))
+    for cells in (children(later) for later in row.next_siblings if type(later) is Element):
+        is_spanned = len(cells) == width - 1 and label.node.attr("rowspan")
+        if not is_spanned and (len(cells) != width or _has_text(cells[0])):
+            break
+        run += filter(_has_text, cells)
+    return run
+
+
+_EXTENTS: dict[Extent, Callable[[Label], list[Node]]] = {
+    "first": _first,
+    "next": _next,
+    "tail": _tail,
+    "line": _line,
+    "paragraph": _paragraph,
+    "section": _section,
+    "rows": _rows,
+    "previous": _previous,
+    "below": _below,
+}
