@@ -16,13 +16,13 @@ import unrender
 ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "src/unrender"
 LAYERS = [
-    {"errors", "heap"},
+    {"errors", "heap", "sampling"},
     {"page", "values"},
     {"files"},
     {"template"},
     {"layout", "series"},
     {"induction"},
-    {"learning"},
+    {"learning", "tasks"},
     {"discovery"},
     {"trust"},
     {"crawler"},

@@ -37,7 +37,7 @@ class Judge:
         """The probabilities of a table that has a row for each candidate and a column for each of `names`."""
         parts = [self._log_odds(table[at : at + _ROWS_AT_ONCE]) for at in range(0, len(table), _ROWS_AT_ONCE)]
         log_odds: NDArray[np.float64] = np.concatenate(parts)
-        return 1 / (1 + np.exp(-log_odds))
+        return np.reciprocal(1 + np.exp(-log_odds), dtype=np.float64)  # type: ignore[no-any-return]
 
     def _log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         trees, inner_nodes = self.splits.shape

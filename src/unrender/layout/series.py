@@ -47,6 +47,15 @@ class Layout:
             stable = self._stable[box.classes] = tuple(dict.fromkeys(shared))
         return stable
 
+    def stable_id(self, box: Box) -> str:
+        """The box's id, if another page has it too."""
+        identifier = box.element.attr("id") or ""
+        return identifier if identifier and self._id_pages[identifier] >= min(2, len(self.views)) else ""
+
+    @cached_property
+    def _id_pages(self) -> Counter[str | None]:
+        return Counter(chain.from_iterable({e.attr("id") for e in view.scope.select("[id]")} for view in self.views))
+
     def paths_of(self, view: View) -> list[int]:
         """A number for each box. It is the same for boxes that are reached through the same tags and main classes."""
         numbers = [0]

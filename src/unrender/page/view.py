@@ -112,6 +112,16 @@ class View:
     def box_of(self) -> dict[Element, Box]:
         return {box.element: box for box in self.boxes}
 
+    @cached_property
+    def piece_of(self) -> dict[Node, Piece]:
+        return {piece.node: piece for piece in self.pieces}
+
+    def bounds(self, node: Node) -> tuple[int, int] | None:
+        """Where a node's pieces start and end, if it is a box or a piece of this view."""
+        if type(node) is Element:
+            return (box.start, box.end) if (box := self.box_of.get(node)) else None
+        return (piece.index, piece.index + 1) if (piece := self.piece_of.get(node)) else None
+
     def text(self, start: int, end: int) -> str:
         """The text of the pieces from `start` up to `end`, with a newline between lines."""
         parts: list[str] = []

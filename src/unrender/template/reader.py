@@ -14,7 +14,7 @@ from unrender.page.text import GLOSSES, caption_of, collapse, label_key, text_of
 from unrender.page.tree import Element, Node, Text, compile_xpath, lineage
 from unrender.template import cuts
 from unrender.template.extents import Label, following, inline_labels, led_by, opening_of
-from unrender.template.model import Extent, Locator, Reading, Rule, Step
+from unrender.template.model import Locator, Reading, Rule, Step
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
 _BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
@@ -100,7 +100,7 @@ class Reader:
         self._grids: dict[Element, Grid] = {}
         self._row: tuple[Node | None, Grid | None, Element | None] = None, None, None
         self._json: dict[Element, Any] = {}
-        self._above: dict[str, dict[Element, Element | None]] = {}
+        self._above: dict[tuple[str, str], dict[Element, Element | None]] = {}
         self.origins: dict[Element, Element] = {}
         """For each unit or value that is a copy, where on the page it begins."""
 
@@ -148,7 +148,7 @@ class Reader:
     def _by_labels(self, step: Step, start: Any) -> list[Element]:
         labels = self.labels(step, start)
         if step.extent:
-            return [value for label in labels if (value := self._value_of(label, step.extent)) is not None]
+            return [self.holding(nodes, label) for label in labels if (nodes := led_by(label, step.extent))]
         return list(dict.fromkeys([label.element for label in labels]))
 
     def labels(self, step: Step, start: Any) -> list[Label]:
@@ -163,27 +163,30 @@ class Reader:
             found = index.bearing(wanted, exact=step.exact)
         if step.under:
             css, heading = step.under[0], label_key(step.under[1])
-            found = [label for label in found if label_key(self.heading_over(label.element, css)) == heading]
+            headings = [label_key(self.heading_over(label.element, css, step.css or "*")) for label in found]
+            found = [label for label, over in zip(found, headings, strict=True) if over == heading]
         return found
 
-    def _value_of(self, label: Label, extent: Extent) -> Element | None:
-        nodes = led_by(label, extent)
-        if not nodes or (len(nodes) == 1 and type(nodes[0]) is Element):
-            return nodes[0] if nodes else None  # type: ignore[return-value]
+    def holding(self, nodes: list[Node], label: Label) -> Element:
+        """An element that holds a label's value: the value's own, or else a new one with copies of its nodes."""
+        if len(nodes) == 1 and type(nodes[0]) is Element:
+            return nodes[0]
         holder = lineage(label.node.parent or label.node)[0]
         value = Element("pre" if holder.closest("pre") else "div", None, map(copy, nodes))
         self.origins[value] = holder
         return value
 
-    def heading_over(self, element: Element, css: str) -> str:
-        heading = self._nearest_above(element, css)
+    def heading_over(self, element: Element, css: str, among: str) -> str:
+        """The name of the last match of `css` before an element that matches `among`."""
+        heading = self._nearest_above(element, css, among)
         return name_of(text_of(heading)) if heading else ""
 
-    def _nearest_above(self, element: Element, css: str) -> Element | None:
-        if css not in self._above:  # one pass for all records, where a path backwards would take one for each
+    def _nearest_above(self, element: Element, css: str, among: str = "*") -> Element | None:
+        if (key := (css, among)) not in self._above:  # one pass for all, where a path backwards would take one for each
             matches, last = set(self.tree.select(css)), None
-            self._above[css] = {each: (last := each if each in matches else last) for each in self.tree.iter_elements()}
-        return self._above[css].get(self.origin(element))
+            in_order = self.tree.select(f"{css}, {among}")
+            self._above[key] = {each: (last := each if each in matches else last) for each in in_order}
+        return self._above[key].get(self.origin(element))
 
     def release(self, unit: Element) -> None:
         """Let go of a copied unit that has been read, so that a long list is not held twice."""

@@ -1,0 +1,214 @@
+"""Features of a label candidate: of its name, its form, and what stands beside it."""
+
+from collections.abc import Sequence
+from math import log1p
+from statistics import fmean
+from typing import NamedTuple
+
+from unrender.induction.features.place import Places
+from unrender.induction.labels import LabelCandidate, Occurrence
+from unrender.induction.words import ACTION, ATTRIBUTE, OTHER_ITEMS, suggestions_of
+from unrender.layout import UNKNOWN, Layout
+from unrender.page.names import COLONS
+from unrender.page.text import BREAKING, HEADINGS
+from unrender.page.view import Box
+
+_FAR = 12
+"""In pieces of text. What stands further from a label says little of it."""
+
+
+def variety(texts: Sequence[str]) -> float:
+    """0 where all are the same, 1 where all differ."""
+    return (len(set(texts)) - 1) / (len(texts) - 1) if len(texts) > 1 else UNKNOWN
+
+
+def digit_share(text: str) -> float:
+    return sum(map(str.isdigit, text[:60])) / (len(text[:60]) or 1)
+
+
+def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]:
+    name, firsts = candidate.name, candidate.firsts
+    times = [len(occurrences) for occurrences in candidate.pages.values()]
+    following = [occurrence.following for occurrence in firsts]
+    first = firsts[0]
+    lower = name.lower()
+    return {
+        "share": layout.share(len(firsts)),  # of the other pages that have it at this place
+        "share_anywhere": first.page.shared[first.start] if first.end > first.start else UNKNOWN,  # or at any
+        "seen": min(len(firsts), 4),  # pages that have it
+        "times": fmean(times),  # on a page
+        "most_times": max(times),  # on any page
+        "once": fmean([count == 1 for count in times]),  # share of its pages that have it once
+        "next_variety": variety(following),  # how much the text after it varies
+        "previous_variety": variety([occurrence.preceding for occurrence in firsts]),  # and the text before it
+        "next_digits": fmean(map(digit_share, following[:4])),  # share of digits in the text after it
+        "next_length": log1p(fmean(map(len, following))),  # its length
+        "next_colon": fmean([text.endswith(COLONS) for text in following]),  # it ends in a colon itself
+        "length": len(name) + 2 * sum(character > "\u2e7f" for character in name),  # a CJK character counts 3
+        "words": name.count(" ") + 1,  # in the name
+        "digits": digit_share(name),  # share of digits in the name
+        "lower_case": name[0].islower(),  # it starts so
+        "opens_with_sign": not name[0].isalnum(),  # such as a bracket
+        "punctuated": any(sign in name for sign in ",、?？\"'“«=&"),  # as names seldom are
+        "attribute_word": bool(ATTRIBUTE.search(lower)),  # such as "price"
+        "action_word": bool(ACTION.search(lower)),  # such as "share" or "your"
+        "others_word": bool(OTHER_ITEMS.search(lower)),  # such as "related"
+        "linked": first.end > first.start and first.page.view.pieces[first.start].box.linked,  # it is a link
+    }
+
+
+def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]], layout: Layout) -> dict[str, float]:
+    """`names` has the `name_features` of each candidate of the form."""
+    form = candidates[0].form
+    weights = [len(candidate.pages) for candidate in candidates]
+    pages = {page for candidate in candidates for page in candidate.pages}
+    recurring = [each for each in names if each["seen"] > 1]
+    firsts = [candidate.firsts[0] for candidate in candidates]
+    values = [
+        each.page.view.pieces[each.value_start] for each in firsts if each.value_start < len(each.page.view.pieces)
+    ]
+
+    def mean_of(feature: str) -> float:
+        return fmean([each[feature] for each in names], weights)
+
+    return {
+        "whole_element": form.kind == "label",  # the name is all that an element says
+        "opening": form.kind == "opening",  # it is the element's first text
+        "icon": form.kind == "icon",  # it is an icon's caption
+        "colon": form.mark == "colon",  # a colon ends it
+        "bracket": form.mark in ("bracket", "bullet"),  # brackets or a bullet set it off
+        "dash": form.mark == "dash",  # a dash, dots or a wide space end it
+        "count": form.mark == "count",  # it follows a number
+        "odd": form.is_odd,  # it is the second, fourth or sixth of like siblings
+        "form_share": layout.share(len(pages)),  # of the other pages that have the form
+        "form_size": sum(weights) / len(pages),  # names of this form on a page
+        "form_novelty": len(candidates) / sum(weights),  # 1 where no name recurs
+        "form_fixed": mean_of("share"),  # how many pages have its names
+        "form_times": mean_of("times"),  # how often they stand on a page
+        "form_next_variety": fmean([each["next_variety"] for each in recurring] or [UNKNOWN]),  # of what follows
+        "form_next_varies": fmean([each["next_variety"] > 0 for each in recurring] or [UNKNOWN]),  # at all
+        "form_next_digits": mean_of("next_digits"),  # in what follows
+        "form_next_length": mean_of("next_length"),  # of what follows
+        "form_next_linked": fmean([piece.box.linked for piece in values] or [0]),  # what follows is a link
+        "form_length": mean_of("length"),  # of its names
+        "form_digits": mean_of("digits"),  # in its names
+        "form_attribute_words": mean_of("attribute_word"),  # share of its names with such a word
+        "form_action_words": mean_of("action_word"),  # likewise
+        "form_linked": mean_of("linked"),  # share of its names that are links
+    }
+
+
+def setting_features(occurrence: Occurrence, places: Places) -> dict[str, float]:
+    """Of one occurrence."""
+    page, box, start = occurrence.page, occurrence.box, occurrence.start
+    pieces = page.view.pieces
+    piece = pieces[min(start, len(pieces) - 1)]
+    row = box if occurrence.inline else box.parent or box
+    at = min(occurrence.value_start, len(pieces) - 1)
+    value = pieces[at]
+    twin = _next_twin(box, row) if not occurrence.inline else None
+    end = max(twin.start if twin else row.end, at)
+    wrappers = _wrappers(occurrence.icon or piece.box, box)
+    tags = {each.tag for each in wrappers}
+    value_wrappers = _wrappers(value.box, value.box.outermost()) if value.box is not row else []
+    matrix = places.matrix(row) if len(row.children) > 1 and not occurrence.inline else None
+    below = matrix.rows[1].children[row.children.index(box)] if matrix and matrix.rows[1:] and box.parent else None
+    is_first_row = bool(matrix and matrix.rows[0] is row)
+    group = row.outermost().parent or row
+    return (
+        {
+            "aligned": page.aligned[piece.index],  # the alignment finds it on the reference pages
+            "header_cell": not tags.isdisjoint(("th", "dt")),  # by its tag
+            "stressed": not tags.isdisjoint(("b", "strong", "em")),  # by its tag
+            "heading": not tags.isdisjoint(HEADINGS),  # by its tag
+            "list_item": box.tag in ("li", "option", "dd"),  # by its tag
+            "label_tag": "label" in tags,  # by its tag
+            "block": box.tag in BREAKING,  # it has a line to itself
+            "label_class": any("label" in suggestions_of(each.classes) for each in wrappers),  # such as "key"
+            "value_class": any("value" in suggestions_of(each.classes) for each in value_wrappers),  # what follows
+            "starts_line": not start or pieces[start - 1].line != piece.line,  # its piece does
+            "starts_piece": not (occurrence.inline and occurrence.inline.start),  # no text is before it in its piece
+            "pieces_before": min(start - row.start, _FAR),  # in the box around it
+            "pieces_after": min(row.end - occurrence.end, _FAR),  # in the box around it
+            "label_pieces": occurrence.end - start,  # of the label itself
+            "in_title": bool(places.window_title) and piece.text in places.window_title,  # the window's title has it
+            "value_in_piece": bool(occurrence.rest),  # more text follows in its piece
+            "value_on_line": value.line == piece.line,  # the next text is on its line
+            "value_aligned": page.aligned[at],  # the alignment finds the next text on the reference pages
+            "value_shared": page.shared[at],  # share of the other pages that have the next text
+            "value_like_label": page.paths[value.box.index] == page.paths[piece.box.index],  # it has the same path
+            "value_linked": value.box.linked,  # the next text is a link
+            "value_control": value.box.tag in ("option", "button", "label"),  # or part of a form
+            "value_pieces": log1p(end - at),  # up to the next label like it, or the end of the box
+            "value_size": log1p(page.size(at, end)),  # in characters
+            "value_lines": log1p(len({each.line for each in pieces[at:end][: 4 * _FAR]})),  # in lines
+            "value_fixed": page.fixed(at, end),  # share of it that other pages have
+            "value_links": page.linked(at, end),  # share of it in links
+            "has_twin": twin is not None,  # a sibling like it follows
+            "previous_shared": page.shared[start - 1] if start else 1,  # share of pages that have the text before
+            "previous_digits": digit_share(occurrence.preceding),  # share of digits in it
+            "row_width": min(len(row.children), _FAR),  # elements in the box around it
+            "matrix_rows": min(len(matrix.rows), _FAR) if matrix else 0,  # like boxes beside that one
+            "first_row": is_first_row,  # it is the first of them
+            "first_row_change": matrix.first_row_change if matrix else 0,  # how much that row stands out
+            "first_column_change": matrix.first_column_change if matrix else 0,  # or the first column
+            "below_fixed": page.fixed(below.start, below.end) if below and is_first_row else UNKNOWN,  # the cell below
+            "group_pieces": log1p(group.end - group.start),  # of the box that holds its row and the like ones
+            "group_fixed": page.fixed(group.start, group.end),  # share of that box that other pages have
+            "group_linked": page.linked(group.start, group.end),  # share of it in links
+            "group_own": page.own_share(group.start, group.end),  # its share of the page's own text
+        }
+        | places.features(box, start, occurrence.end)
+    )
+
+
+def _wrappers(inner: Box, outer: Box) -> list[Box]:
+    """From the inner box up to the outer one."""
+    found = [inner]
+    while found[-1].index > outer.index and (parent := found[-1].parent):
+        found.append(parent)
+    return found
+
+
+def _next_twin(box: Box, row: Box) -> Box | None:
+    later = row.children[row.children.index(box) + 1 :] if box.parent else []
+    return next((each for each in later if each.tag == box.tag and each.classes == box.classes), None)
+
+
+class Neighbours(NamedTuple):
+    """The other candidates that bear on one, by their numbers."""
+
+    form: list[int]
+    """Shared by all of one form, the candidate itself among them."""
+    near: list[int]
+    rivals: list[int]
+    """Those that read the same text in another way."""
+    next: list[int]
+    """Those that stand where its value would."""
+    previous: list[int]
+    """Those whose value it would be."""
+    namesakes: list[int]
+
+
+def neighbour_features(neighbours: Sequence[Neighbours], first: Sequence[float]) -> list[dict[str, float]]:
+    """What a first look, which gave these probabilities, found around each candidate."""
+    totals = {id(each.form): each.form for each in neighbours}
+    form_sums = {key: sum(first[number] for number in form) for key, form in totals.items()}
+
+    def best(numbers: list[int]) -> float:
+        return max([first[number] for number in numbers], default=0)
+
+    return [
+        {
+            "first_look": own,  # its own probability
+            "form_mean": form_sums[id(each.form)] / len(each.form),  # that of its form's names
+            "form_others": form_sums[id(each.form)] - own,  # how many other labels the form is likely to have
+            "near_best": best(each.near),  # the likeliest label nearby
+            "near_sum": sum(first[number] for number in each.near),  # how many there are likely to be
+            "over_rival": own - best(each.rivals),  # its lead over another reading of its text
+            "next_is_label": best(each.next),  # what follows is a label itself
+            "previous_is_label": best(each.previous),  # it is the value of what stands before
+            "over_namesake": own - best(each.namesakes),  # its lead over the same name at another place
+        }
+        for each, own in zip(neighbours, first, strict=True)
+    ]

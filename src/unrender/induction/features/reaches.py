@@ -1,0 +1,124 @@
+"""Features of one way to read a label's values."""
+
+from collections.abc import Sequence
+from math import log1p
+from statistics import fmean
+
+from unrender.induction.features.labels import digit_share, variety
+from unrender.induction.labels import LabelCandidate
+from unrender.induction.reaches import EXTENTS, Reach, Span
+from unrender.induction.words import ACTION
+from unrender.layout import UNKNOWN, AlignedPage
+from unrender.page.names import COLONS, MARKED
+from unrender.page.view import Piece
+
+_PAGES = 3
+
+
+def reach_features(candidate: LabelCandidate, reaches: Sequence[Reach]) -> list[dict[str, float]]:
+    """Of each of a label's reaches."""
+    sizes = [sum(map(len, reach.texts)) for reach in reaches]
+    first = candidate.firsts[0]
+    forward = [
+        size for size, reach in zip(sizes, reaches, strict=True) if reach.extents[0] not in ("below", "previous")
+    ]
+    of_label = {
+        "seen": min(len(candidate.pages), 4),  # pages that have the label
+        "whole_element": candidate.form.kind != "name",  # the label is an element
+        "marked": candidate.form.mark not in ("none", "count"),  # a colon or the like points forward
+        "count": candidate.form.mark == "count",  # it follows a number in one text
+        "label_tag": first.box.tag in ("th", "dt"),  # it is a header cell or a term
+        "lower_case": candidate.name[0].islower(),  # as a unit is
+        "rivals": len(reaches),  # ways to read it
+        "has_forward": bool(forward),  # some extent finds text after the label
+    }
+    found = []
+    for reach, size in zip(reaches, sizes, strict=True):
+        texts = list(filter(None, reach.texts))
+        shown = [(span, text) for span, text in zip(reach.spans, reach.texts, strict=True) if span and text]
+        longest_first = sorted(shown, key=lambda each: -len(each[1]))
+        each_page = [_on_page(span, text) for span, text in longest_first[:_PAGES]]
+        reading = reach.reading
+        own = {
+            **{f"is_{extent}": extent in reach.extents for extent in EXTENTS},  # the extents that give it
+            "extents": len(reach.extents),  # how many do
+            "whole": reading.is_plain and not reading.find,  # nothing is left out
+            "unglossed": reading.read == "unglossed",  # hidden parts are left out
+            "first_line": bool(reading.cut and reading.cut.line is not None),  # later lines are
+            "until": bool(reading.cut and reading.cut.until),  # all from a fixed text on is
+            "omits": bool(reading.omit),  # some elements are
+            "first_part": bool(reading.find and not reading.attribute),  # all but the first element is
+            "address": bool(reading.attribute),  # it is a link's address
+            "icons": reading.read == "icons",  # or icons' captions
+            "fill": len(texts) / len(reach.texts),  # share of the pages on which it gives a value
+            "variety": variety(texts),  # how much that varies
+            "length": log1p(fmean(map(len, texts))),  # in characters
+            "length_spread": log1p(max(map(len, texts))) - log1p(min(map(len, texts))),  # longest against shortest
+            "of_longest": size / max(forward or sizes),  # its size beside the longest reading after the label
+            "smaller": sum(other < size for other in sizes) / len(sizes),  # share of the readings that are shorter
+            "digits": fmean(map(digit_share, texts)),  # share of digits
+            "wordless": fmean([not any(map(str.isalnum, text)) for text in texts]),  # it is only signs
+            "ends_in_colon": fmean([text.endswith(COLONS) for text in texts]),  # as a label does
+            "ends_open": fmean([text[-1] in "(（[,、/|" for text in texts]),  # in a separator or an open bracket
+            "unbalanced": fmean([text.count("(") != text.count(")") for text in texts]),  # its brackets are
+        }
+        found.append(of_label | own | {name: fmean([each[name] for each in each_page]) for name in each_page[0]})
+    return found
+
+
+def _on_page(span: Span, text: str) -> dict[str, float]:
+    occurrence = span.occurrence
+    page = occurrence.page
+    pieces = page.view.pieces
+    label = pieces[min(occurrence.start, len(pieces) - 1)]
+    inside = pieces[span.start : span.end]
+    kept = [piece for piece in inside if piece.text in text or text in piece.text] or inside or [label]
+    left_out = [piece for piece in inside if piece not in kept]
+    first, last = kept[0], kept[-1]
+    after = pieces[min(last.index + 1, len(pieces) - 1)]
+    row = occurrence.box if occurrence.inline else occurrence.box.parent or occurrence.box
+
+    def is_like_label(piece: Piece) -> bool:
+        same_path = page.paths[piece.box.index] == page.paths[label.box.index]
+        return piece is not label and same_path and (not occurrence.inline or bool(MARKED.search(piece.text)))
+
+    return {
+        "pieces": log1p(len(kept)),  # of text
+        "lines": log1p(len({piece.line for piece in kept})),  # that they stand on
+        "paths": len({page.paths[piece.box.index] for piece in kept}),  # kinds of element that they stand in
+        "on_label_line": first.line == label.line,  # it starts there
+        "fixed": _fixed(page, kept),  # share of it that other pages have
+        "linked": fmean([piece.box.linked for piece in kept]),  # share of its pieces in links
+        "hidden": any(piece.box.hidden for piece in kept),  # it has hidden text
+        "controls": any(piece.box.tag in ("button", "option", "label") for piece in kept),  # or a form's
+        "first_fixed": page.shared[first.index],  # share of the pages that have its first piece
+        "last_fixed": page.shared[last.index],  # and its last
+        "last_aligned": page.aligned[last.index],  # at the same place
+        "last_linked": last.box.linked and not first.box.linked,  # it ends in a link, and starts in none
+        "last_action": bool(ACTION.search(last.text[:60].lower())),  # it ends in words such as "see more"
+        "labels_inside": sum(map(is_like_label, kept)),  # pieces that are marked up as the label is
+        "colons_inside": sum(piece.text.endswith(COLONS) for piece in kept),  # pieces that end in a colon
+        "fixed_line_starts": sum(  # later lines that start with a text of most pages
+            2 * page.shared[piece.index] > 1 and pieces[piece.index - 1].line != piece.line for piece in kept[1:]
+        ),
+        "left_pieces": len(left_out),  # pieces of the extent that it leaves out
+        "left_fixed": _fixed(page, left_out),  # share of them that other pages have
+        "left_linked": any(piece.box.linked for piece in left_out),  # some are links
+        "left_hidden": any(piece.box.hidden for piece in left_out),  # or hidden
+        "left_action": any(ACTION.search(piece.text[:60].lower()) for piece in left_out),  # or like "see more"
+        "ends_row": last.index + 1 >= row.end,  # it ends where the box around the label does
+        "rest_of_row": log1p(max(row.end - last.index - 1, 0)),  # pieces that follow it in that box
+        "next_on_line": after.line == last.line,  # the next text is on its last line
+        "next_fixed": page.shared[after.index],  # share of the pages that have the next text
+        "next_like_label": is_like_label(after),  # it is marked up as the label is
+        "next_marked": bool(MARKED.search(after.text[:40])),  # it has a colon or brackets
+        "next_like_value": page.paths[after.box.index] == page.paths[first.box.index],  # or as the value is
+        "next_linked": after.box.linked,  # it is a link
+        "next_action": bool(ACTION.search(after.text[:60].lower())),  # or like "see more"
+    }
+
+
+def _fixed(page: AlignedPage, pieces: list[Piece]) -> float:
+    if not pieces:
+        return UNKNOWN
+    return fmean([page.shared[piece.index] for piece in pieces], [len(piece.text) for piece in pieces])

@@ -1,0 +1,178 @@
+"""Every text that might be a label, gathered over the pages by its name and its form."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from unrender.layout import UNKNOWN, AlignedPage, Layout
+from unrender.page.names import COLONS, MARKED, MAX_NAME, Mark, Name, is_name, name_of, names_in
+from unrender.page.text import caption_of
+from unrender.page.view import Box, Piece
+from unrender.template.extents import Label
+
+Kind: TypeAlias = Literal["label", "opening", "name", "icon"]
+"""The name is an element's whole text, its first piece of text, part of its own text, or an icon's caption."""
+
+_LONGEST_MARKED_TEXT = 1500
+_MOST_PIECES = 4
+_NAMING_TAGS = ("th", "dt")
+_ICONS = "img[alt], img[title], :is(i, span, svg):is([title], [aria-label])"
+_has_word = re.compile(r"\w").search
+
+
+class Form(NamedTuple):
+    """What the labels of one table or list have in common."""
+
+    path: int
+    kind: Kind
+    mark: Mark
+    classes: tuple[str, ...]
+    is_odd: bool
+    """Where siblings look the same, names and values take turns."""
+
+
+@dataclass(slots=True, eq=False)
+class Occurrence:
+    page: AlignedPage
+    box: Box
+    """The label's element, or the one in whose own text the name stands."""
+    start: int
+    end: int
+    """The label's pieces."""
+    inline: Name | None = None
+    icon: Box | None = None
+
+    @property
+    def label(self) -> Label:
+        return Label(self.page.view.pieces[self.start].node, self.inline) if self.inline else Label(self.box.element)
+
+    @property
+    def rest(self) -> str:
+        """What follows the name in its own piece of text."""
+        return self.page.view.pieces[self.start].node.data[self.inline.end :].strip() if self.inline else ""
+
+    @property
+    def value_start(self) -> int:
+        """The piece in which a value after the label would start."""
+        if self.rest:
+            return self.start
+        pieces = self.page.view.pieces
+        return self.end + (self.end < len(pieces) and pieces[self.end].text in COLONS)
+
+    @property
+    def following(self) -> str:
+        at, pieces = self.value_start, self.page.view.pieces
+        return self.rest or (pieces[at].text if at < len(pieces) else "")
+
+    @property
+    def preceding(self) -> str:
+        pieces = self.page.view.pieces
+        within = pieces[self.start].node.data[: self.inline.start].strip() if self.inline else ""
+        return within or (pieces[self.start - 1].text if self.start else "")
+
+
+@dataclass(slots=True, eq=False)
+class LabelCandidate:
+    name: str
+    form: Form
+    pages: dict[AlignedPage, list[Occurrence]] = field(default_factory=dict)
+    probability: float = 0.0
+
+    @property
+    def firsts(self) -> list[Occurrence]:
+        """Its first occurrence on each page that has it."""
+        return [occurrences[0] for occurrences in self.pages.values()]
+
+
+def propose_labels(layout: Layout) -> dict[Form, list[LabelCandidate]]:
+    """The candidates of each form in which some text recurs or is marked as a name."""
+    found: dict[tuple[str, int, Kind, Mark], LabelCandidate] = {}
+    forms: dict[Form, list[LabelCandidate]] = defaultdict(list)
+    for page in layout.pages:
+        for name, kind, mark, occurrence in _occurrences(page):
+            path = page.paths[occurrence.box.index]
+            candidate = found.get(key := (name, path, kind, mark))
+            if candidate is None:
+                form = Form(path, kind, mark, layout.stable_classes(occurrence.box), _is_odd(occurrence))
+                candidate = found[key] = LabelCandidate(name, form)
+                forms[form].append(candidate)
+            candidate.pages.setdefault(page, []).append(occurrence)
+    return {form: candidates for form, candidates in forms.items() if _is_plausible(form, candidates, layout)}
+
+
+def _is_plausible(form: Form, candidates: list[LabelCandidate], layout: Layout) -> bool:
+    if len(layout.pages) == 1 or form.mark in ("colon", "bracket", "bullet"):
+        return True
+    return any(len(each.pages) > 1 for each in candidates) or candidates[0].firsts[0].box.tag in _NAMING_TAGS
+
+
+def _is_odd(occurrence: Occurrence) -> bool:
+    box = occurrence.box
+    if occurrence.inline or box.parent is None or box.tag in _NAMING_TAGS:
+        return False
+    siblings = box.parent.children
+    before = siblings[: siblings.index(box)] if len(siblings) < MAX_NAME else []
+    return sum(each.tag == box.tag and each.classes == box.classes and each.end > each.start for each in before) % 2 > 0
+
+
+def _occurrences(page: AlignedPage) -> Iterator[tuple[str, Kind, Mark, Occurrence]]:
+    for piece in page.view.pieces:
+        size = len(piece.text)
+        if size <= MAX_NAME or (size <= _LONGEST_MARKED_TEXT and MARKED.search(piece.text)):
+            yield from _in_piece(page, piece)
+    for element in page.view.scope.select(_ICONS):
+        icon = page.view.box_of.get(element)
+        if icon and icon.start == icon.end and is_name(name := name_of(caption_of(element))):
+            box = icon.outermost()
+            if box.parent and box.parent.end > box.end:
+                yield name, "icon", "none", Occurrence(page, box, box.start, box.end, icon=icon)
+
+
+def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[tuple[str, Kind, Mark, Occurrence]]:
+    data, at = piece.node.data, piece.index
+    for name in names_in(data):
+        is_whole = not name.start and not data[name.end :].strip(" \n\t\r\xa0\u3000\u200e\u200f")
+        holder = _holder(page, piece) if is_whole else None
+        if holder is None:
+            yield name.text, "name", name.mark, Occurrence(page, piece.box, at, at + 1, name)
+        else:
+            after = page.view.pieces[at + 1 : at + 2]
+            mark = "colon" if after and after[0].text.startswith(COLONS) else name.mark
+            yield name.text, "label", mark, Occurrence(page, holder, holder.start, holder.end)
+        if is_whole and (wider := _wider_holder(page, holder or piece.box, piece, is_own=holder is None)):
+            text = page.view.text_of(wider)
+            mark = "colon" if text.endswith(COLONS) else "none"
+            yield name.text, "opening", mark, Occurrence(page, wider, wider.start, wider.end)
+            if is_name(whole := name_of(text)):
+                yield whole, "label", mark, Occurrence(page, wider, wider.start, wider.end)
+
+
+def _holder(page: AlignedPage, piece: Piece) -> Box | None:
+    """The outermost box that has this piece and, besides it, only marks such as a bullet or a colon."""
+    pieces = page.view.pieces
+    holder = None
+    box: Box | None = piece.box
+    while box and box.parent and box.end - box.start < _MOST_PIECES:
+        if box.end - box.start > 1:
+            after = pieces[piece.index + 1 : box.end]
+            if any(each.text not in COLONS for each in after) or any(
+                _has_word(each.text) for each in pieces[box.start : piece.index]
+            ):
+                break
+        holder, box = box, box.parent
+    return holder
+
+
+def _wider_holder(page: AlignedPage, box: Box, piece: Piece, *, is_own: bool) -> Box | None:
+    """A box in which other fixed text follows the piece: a translation, a unit or a tip."""
+    wider = box if is_own else box.parent
+    if wider is None or wider.start != piece.index or not 1 < wider.end - wider.start <= _MOST_PIECES:
+        return None
+    first, *others = page.shared[wider.start : wider.end]
+    if first in (0, UNKNOWN):
+        is_one_label = wider.outermost().tag in _NAMING_TAGS or page.view.pieces[wider.end - 1].text.endswith(COLONS)
+    else:
+        is_one_label = min(others) >= first / 2
+    return wider.outermost() if is_one_label else None

@@ -1,0 +1,98 @@
+"""Which texts are labels. A first judge looks at each alone, and a second also at what the first found around it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from unrender.induction.features.labels import (
+    Neighbours,
+    form_features,
+    name_features,
+    neighbour_features,
+    setting_features,
+)
+from unrender.induction.features.place import Places
+from unrender.induction.judge import JUDGES
+from unrender.induction.labels import LabelCandidate, Occurrence, propose_labels
+from unrender.layout import AlignedPage, Layout
+
+_NEAR = 8
+_MOST_NAMESAKES = 8
+_RECURRING_SHARE = 0.2
+"""A name that one page has is a candidate where it is marked, or where this share of its form's names recur."""
+
+
+class DescribedLabels(NamedTuple):
+    candidates: list[LabelCandidate]
+    features: list[dict[str, float]]
+    neighbours: list[Neighbours]
+
+
+def judged_labels(layout: Layout, places: Mapping[AlignedPage, Places]) -> list[LabelCandidate]:
+    """Every candidate, with its probability."""
+    candidates, features, neighbours = describe_labels(layout, places)
+    first_look = JUDGES["label"].probabilities(features)
+    for own, around in zip(features, neighbour_features(neighbours, first_look), strict=True):
+        own.update(around)
+    for candidate, probability in zip(candidates, JUDGES["label_in_context"].probabilities(features), strict=True):
+        candidate.probability = probability
+    return candidates
+
+
+def describe_labels(layout: Layout, places: Mapping[AlignedPage, Places]) -> DescribedLabels:
+    candidates: list[LabelCandidate] = []
+    features = []
+    for form, members in propose_labels(layout).items():
+        recurring = sum(len(each.pages) for each in members if len(each.pages) > 1)
+        total = sum(len(each.pages) for each in members)
+        is_open = form.mark not in ("none", "count", "dash") or recurring >= _RECURRING_SHARE * total or not recurring
+        names = [name_features(each, layout) for each in members]
+        of_form = form_features(members, names, layout)
+        for candidate, of_name in zip(members, names, strict=True):
+            if is_open or len(candidate.pages) > 1:
+                typical = _typical(candidate)
+                candidates.append(candidate)
+                features.append(of_name | of_form | setting_features(typical, places[typical.page]))
+    return DescribedLabels(candidates, features, _neighbours(candidates))
+
+
+def _typical(candidate: LabelCandidate) -> Occurrence:
+    """The occurrence with the median length of text after it."""
+    firsts = candidate.firsts
+    return sorted(firsts, key=lambda occurrence: len(occurrence.following))[len(firsts) // 2]
+
+
+def _neighbours(candidates: list[LabelCandidate]) -> list[Neighbours]:
+    forms, names = defaultdict(list), defaultdict(list)
+    starting, leading = defaultdict(list), defaultdict(list)
+    firsts = [candidate.firsts[0] for candidate in candidates]
+    for number, candidate in enumerate(candidates):
+        forms[candidate.form].append(number)
+        names[candidate.name].append(number)
+        for occurrence in candidate.firsts:
+            starting[occurrence.page, occurrence.start].append(number)
+            leading[occurrence.page, occurrence.value_start].append(number)
+    found = []
+    for number, (candidate, first) in enumerate(zip(candidates, firsts, strict=True)):
+        page, start = first.page, first.start
+        here = [other for other in starting[page, start] if other != number]
+        rivals = [o for o in here if _overlap(candidates[o].pages[page][0], first)]
+        near = [o for at in range(start - _NEAR, start + _NEAR + 1) for o in starting.get((page, at), ())]
+        found.append(
+            Neighbours(
+                forms[candidate.form],
+                [other for other in near if other != number and other not in rivals],
+                rivals,
+                [] if first.rest else starting.get((page, first.value_start), []),
+                [other for other in leading.get((page, start), ()) if other != number and other not in here],
+                [other for other in names[candidate.name][:_MOST_NAMESAKES] if other != number],
+            )
+        )
+    return found
+
+
+def _overlap(one: Occurrence, other: Occurrence) -> bool:
+    """Of two occurrences that start in the same piece."""
+    if one.inline and other.inline:
+        return one.inline.start < other.inline.end and other.inline.start < one.inline.end
+    return one.icon is None and other.icon is None

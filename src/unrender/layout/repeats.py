@@ -1,0 +1,228 @@
+"""Every way in which the pages repeat something: like elements, runs of siblings, lines and paragraphs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+from unrender.layout.selectors import Found, most_exact, selectors_of, step_of, tag_of
+from unrender.layout.series import AlignedPage, Layout
+from unrender.page.tree import Element, Text, escape_identifier
+from unrender.page.view import Box
+from unrender.sampling import spread
+from unrender.template.model import Parting, Step, Units
+
+_LEAST_OWN = 0.02
+"""Boxes that hold less than this share of a page's own text are no list of its records."""
+_LOOKED_INTO = 40
+_MOST_CONDITIONS = 5
+_INNER_BOXES = 60
+_MOST_SELECTORS = 40
+
+
+class Unit(NamedTuple):
+    """One record's place."""
+
+    box: Box
+    """Its element, the first of its run, or the one whose line it is."""
+    start: int
+    end: int
+
+
+@dataclass(slots=True, eq=False)
+class Repeat:
+    units: dict[AlignedPage, list[Unit]]
+    anchors: Found
+    """The boxes that the rule's selector must find, before its condition is asked."""
+    part: Parting = ""
+    condition: str = ""
+    """CSS that the units, or the starts of the runs, meet and their other siblings do not."""
+    probability: float = 0.0
+
+
+def propose_repeats(layout: Layout, pages: list[AlignedPage]) -> list[Repeat]:
+    """Of those that cut the pages in the same places, the first is kept."""
+    found: dict[object, Repeat] = {}
+    for repeat in (*_of_elements(layout, pages), *_of_lines(pages)):
+        if any(len(units) > 1 for units in repeat.units.values()):
+            cuts = tuple((page, *(unit[1:] for unit in units)) for page, units in repeat.units.items() if units)
+            found.setdefault(cuts, repeat)
+    return list(found.values())
+
+
+def _of_elements(layout: Layout, pages: list[AlignedPage]) -> Iterator[Repeat]:
+    seen = set()
+    for boxes in _families(layout, pages):
+        if (key := tuple(map(tuple, boxes.values()))) in seen:
+            continue
+        seen.add(key)
+        is_large = _own_share(boxes, _whole) >= _LEAST_OWN
+        if not is_large and _own_share(boxes, _with_siblings) < _LEAST_OWN:
+            continue
+        for condition, kept in [("", boxes), *(_subsets(layout, boxes) if is_large else ())]:
+            if is_large:
+                yield Repeat({page: list(_elements(each)) for page, each in kept.items()}, boxes, "", condition)
+            if any(_are_apart(each) for each in kept.values()):
+                yield Repeat({page: list(_runs(each)) for page, each in kept.items()}, boxes, "runs", condition)
+
+
+def _families(layout: Layout, pages: list[AlignedPage]) -> Iterator[Found]:
+    """Boxes that are alike: by path, by tag among siblings, by tags alone, in one named parent, or by class."""
+    families: dict[object, Found] = defaultdict(lambda: defaultdict(list))
+    for page in pages:
+        paths = page.paths
+        tag_paths = {page.view.root: 0}
+        for parent in page.view.boxes:
+            if parent.end == parent.start or not parent.children:
+                continue
+            above = paths[parent.index]
+            own_name = None
+            if len(parent.children) > 1:
+                table = parent.parent if parent.tag == "tbody" and parent.parent else parent
+                own_name = layout.stable_id(table), layout.stable_classes(table), _heading_of(page, table)
+            for box in parent.children:
+                tag_paths[box] = hash((tag_paths[parent], box.tag))
+                if box.tag == "br" or (box.end == box.start and box.tag not in ("hr", "img", "a", "input")):
+                    continue
+                families["path", paths[box.index]][page].append(box)
+                families["tag", above, box.tag][page].append(box)
+                families["tags", tag_paths[box]][page].append(box)
+                if own_name:
+                    families["parent", above, own_name, paths[box.index]][page].append(box)
+                for name in layout.stable_classes(box):
+                    families["class", box.tag, name][page].append(box)
+    for family in families.values():
+        if any(len(boxes) > 1 for boxes in family.values()):
+            yield {page: sorted(boxes, key=attrgetter("index")) for page, boxes in family.items()}
+
+
+def _heading_of(page: AlignedPage, box: Box) -> str:
+    """The fixed text with which a box opens, as a table does with its first header."""
+    return page.view.pieces[box.start].text if page.shared[box.start] > 0 and box.tag == "table" else ""
+
+
+def _whole(boxes: list[Box]) -> Iterator[tuple[int, int]]:
+    return ((box.start, box.end) for box in boxes)
+
+
+def _with_siblings(boxes: list[Box]) -> Iterator[tuple[int, int]]:
+    return ((box.start, later.start) for box, later in pairwise(boxes) if box.parent is later.parent)
+
+
+def _own_share(found: Found, stretches: Callable[[list[Box]], Iterator[tuple[int, int]]]) -> float:
+    """On the page where it is the largest."""
+    return max(sum(page.own_share(*stretch) for stretch in stretches(boxes)) for page, boxes in found.items())
+
+
+def _are_apart(boxes: list[Box]) -> bool:
+    """Whether other text stands between most siblings."""
+    gaps = [later.start > box.end for box, later in pairwise(boxes) if box.parent is later.parent]
+    return 2 * sum(gaps) > len(gaps)
+
+
+def _elements(boxes: list[Box]) -> Iterator[Unit]:
+    return (Unit(box, box.start, box.end) for box in boxes if box.end > box.start)
+
+
+def _runs(boxes: list[Box]) -> Iterator[Unit]:
+    for parent, group in groupby(boxes, attrgetter("parent")):
+        siblings = list(group)
+        if siblings[0].tag == "hr" and parent.start < siblings[0].start:
+            yield Unit(siblings[0], parent.start, siblings[0].start)
+        ends = [*(box.start for box in siblings[1:]), parent.end]
+        yield from (Unit(box, box.start, end) for box, end in zip(siblings, ends, strict=True) if end > box.start)
+
+
+def _subsets(layout: Layout, found: Found) -> Iterator[tuple[str, Found]]:
+    """Conditions that part the records from headers, advertisements and spacers, each with the boxes that meet it."""
+    boxes = [(page, box) for page, each in found.items() for box in each]
+    edges = [(page, box) for page, each in found.items() for box in (*each[:2], *each[-1:])]
+    sample = list(dict.fromkeys([*edges, *spread(boxes, _LOOKED_INTO)]))
+    meeting: dict[str, list[int]] = defaultdict(list)
+    for number, (page, box) in enumerate(sample):
+        for condition in _conditions(layout, page, box):
+            meeting[condition].append(number)
+    by_members: dict[tuple[int, ...], list[str]] = defaultdict(list)
+    for condition, numbers in meeting.items():
+        if len(sample) <= 5 * len(numbers) and len(numbers) < len(sample):
+            by_members[tuple(numbers)].append(condition)
+    # Where many conditions draw the same line, two kinds of thing are mixed. One alone may be an optional part.
+    ranked = sorted(by_members, key=lambda members: -len(members) * len(by_members[members]))
+    for members in ranked[:_MOST_CONDITIONS]:
+        condition = by_members[members][0]
+        yield condition, {page: [b for b in each if b.element.matches(condition)] for page, each in found.items()}
+
+
+def _conditions(layout: Layout, page: AlignedPage, box: Box) -> Iterator[str]:
+    conditions = [f".{escape_identifier(name)}" for name in layout.stable_classes(box)]
+    if len(box.children) > 1 and box.tag == "tr":
+        conditions += (f":has(> {tag_of(cell)}:nth-child({n}))" for n, cell in enumerate(box.children[:12], 1) if n > 1)
+    for inner in page.view.boxes[box.index + 1 : box.index + _INNER_BOXES]:
+        if inner.start >= box.end:
+            break
+        if inner.end > inner.start:
+            conditions.append(f":has({step_of(layout, inner)})")
+    conditions += (f"[{key}]" for key in box.element.attrs if key.isascii() and key.replace("-", "").isalpha())
+    return iter(dict.fromkeys(conditions))
+
+
+def _of_lines(pages: list[AlignedPage]) -> Iterator[Repeat]:
+    holders: dict[int, Found] = defaultdict(lambda: defaultdict(list))
+    for page in pages:
+        breaks = Counter(box.parent for box in page.view.boxes if box.tag == "br")
+        for box in page.view.boxes:
+            if (breaks[box] > 1 or box.tag == "pre") and page.own_share(box.start, box.end) >= _LEAST_OWN:
+                holders[page.paths[box.index]][page].append(box)
+    for found in holders.values():
+        lines = {page: [(box, list(_lines(page, box))) for box in boxes] for page, boxes in found.items()}
+        yield Repeat({p: [u for _, each in held for u in each if u] for p, held in lines.items()}, found, "lines")
+        paragraphs = {page: [u for box, each in held for u in _paragraphs(box, each)] for page, held in lines.items()}
+        yield Repeat(paragraphs, found, "paragraphs")
+
+
+def _lines(page: AlignedPage, holder: Box) -> Iterator[Unit | None]:
+    """None stands for a blank line. In preformatted text, one piece may stand in several lines."""
+    is_preformatted = any(box.tag == "pre" for box in holder.lineage())
+    line: list[int] = []
+    for node in holder.element.children:
+        bounds = page.view.bounds(node) or ()
+        if type(node) is Element and node.tag in ("br", "hr"):
+            parts = [False] * (2 if node.tag == "br" else 3)
+        elif type(node) is Text and is_preformatted:
+            parts = [bool(part.strip()) for part in node.data.split("\n")]
+        else:
+            parts = [True]
+        for number, has_text in enumerate(parts):
+            if number:
+                yield Unit(holder, line[0], line[-1]) if line and line[-1] > line[0] else None
+                line = []
+            line += bounds if has_text else ()
+    if line and line[-1] > line[0]:
+        yield Unit(holder, line[0], line[-1])
+
+
+def _paragraphs(holder: Box, lines: list[Unit | None]) -> Iterator[Unit]:
+    for _, group in groupby(lines, bool):
+        if together := list(filter(None, group)):
+            yield Unit(holder, together[0].start, together[-1].end)
+
+
+def rule_of(layout: Layout, repeat: Repeat) -> Units:
+    """The rule that finds the repeat's units the most exactly, on all the pages that were looked at."""
+    anchors = repeat.anchors
+    sample = max(anchors.values(), key=len)
+    box = sample[len(sample) // 2]
+    steps = {step_of(layout, each) for boxes in anchors.values() for each in boxes}
+    last_step = steps.pop() if len(steps) == 1 else tag_of(box)
+    holders = {page: [each.parent for each in boxes if each.parent] for page, boxes in anchors.items()}
+    if repeat.part == "runs" and box.parent:
+        css = most_exact(selectors_of(layout, box.parent), holders)
+        return Units((Step(css),), "runs", last_step + repeat.condition)
+    if repeat.part or not box.parent:
+        return Units((Step(most_exact(selectors_of(layout, box), anchors)),), repeat.part)
+    below_parent = (f"{css} > {last_step}" for css in selectors_of(layout, box.parent))
+    wanted = {page: [unit.box for unit in units] for page, units in repeat.units.items()}
+    choices = [*islice(selectors_of(layout, box), _MOST_SELECTORS), *below_parent]
+    return Units((Step(most_exact((css + repeat.condition for css in choices), wanted)),))

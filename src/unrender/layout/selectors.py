@@ -1,0 +1,102 @@
+"""CSS for a box, from the markup that the pages share."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import TypeAlias
+
+from unrender.layout.series import AlignedPage, Layout
+from unrender.page.tree import css_string, escape_identifier
+from unrender.page.view import Box
+
+Found: TypeAlias = dict[AlignedPage, list[Box]]
+
+_NAMING_ATTRIBUTES = ("itemprop", "data-testid")
+_ANCHORS = 3
+_LONGEST_SHORT_PATH = 4
+
+
+def tag_of(box: Box) -> str:
+    return escape_identifier(box.tag)
+
+
+def step_of(layout: Layout, box: Box) -> str:
+    """The box as one step of a path: its tag and its main class."""
+    main = layout.main_class(box) if box.tag not in ("html", "body") else ""
+    return tag_of(box) + (f".{escape_identifier(main)}" if main else "")
+
+
+def names_of(layout: Layout, box: Box) -> list[str]:
+    """Each selector that names the box by something of its own: a class, an id or a naming attribute."""
+    classes = [f".{escape_identifier(name)}" for name in layout.stable_classes(box)]
+    names = [f"[{key}={css_string(value)}]" for key in _NAMING_ATTRIBUTES if (value := box.element.attr(key))]
+    if identifier := layout.stable_id(box):
+        names.append(f"#{escape_identifier(identifier)}")
+    names += [*classes[:1], *classes[-1:], "".join(classes)]
+    return [tag_of(box) + name for name in dict.fromkeys(names) if name]
+
+
+def path_of(layout: Layout, box: Box, scope: Box | None = None, *, counted: bool = False) -> str:
+    """Child by child from `scope`, or from the root. With `counted`, like siblings are told apart by their number."""
+    steps = [step_of(layout, each) + (position_of(layout, each) if counted else "") for each in _below(scope, box)]
+    return " > ".join([":scope"] * (scope is not None) + steps[::-1])
+
+
+def tags_of(box: Box, scope: Box | None = None) -> str:
+    """The path of tags alone, which outlives any renaming of classes."""
+    return " > ".join([":scope"] * (scope is not None) + [tag_of(each) for each in reversed(_below(scope, box))])
+
+
+def _below(scope: Box | None, box: Box) -> list[Box]:
+    return list(takewhile(lambda above: above is not scope, box.lineage()))
+
+
+def position_of(layout: Layout, box: Box) -> str:
+    """What tells a box from the siblings that its step also matches, if there are such."""
+    same_tag = [child for child in (box.parent.children if box.parent else [box]) if child.tag == box.tag]
+    main = layout.main_class(box)
+    if sum(not main or main in child.classes.split() for child in same_tag) < 2:
+        return ""
+    return f":nth-of-type({same_tag.index(box) + 1})"
+
+
+def selectors_of(layout: Layout, box: Box, scope: Box | None = None) -> Iterator[str]:
+    """Selectors that find the box, perhaps among others. Those that ask less of the page come first."""
+    seen = set()
+    for css in _widest_first(layout, box, scope):
+        if css not in seen:
+            seen.add(css)
+            yield css
+
+
+def _widest_first(layout: Layout, box: Box, scope: Box | None) -> Iterator[str]:
+    chain = _below(scope, box)
+    names = names_of(layout, box)
+    yield from names
+    steps = [step_of(layout, each) for each in chain]
+    short_paths = [" > ".join(steps[length - 1 :: -1]) for length in range(1, len(chain[:_LONGEST_SHORT_PATH]) + 1)]
+    yield from short_paths[1:2]
+    anchors = [(depth, name) for depth, each in enumerate(chain[1:], 1) for name in names_of(layout, each)]
+    identified = [anchor for anchor in anchors[_ANCHORS:] if "#" in anchor[1]]
+    for depth, anchor in anchors[:_ANCHORS] + identified[:_ANCHORS]:
+        yield f"{anchor} {names[-1] if names else steps[0]}"
+        yield " > ".join([anchor, *steps[depth - 1 :: -1]])
+    yield from short_paths[2:]
+    yield path_of(layout, box, scope)
+    yield tags_of(box, scope)
+    yield path_of(layout, box, scope) + position_of(layout, box)
+    for depth, anchor in anchors[:_ANCHORS] + identified[:1]:
+        yield anchor + path_of(layout, box, chain[depth], counted=True).removeprefix(":scope")
+    yield path_of(layout, box, scope, counted=True)
+
+
+def most_exact(choices: Iterable[str], wanted: Found) -> str:
+    """The first selector that finds the boxes and no other with text, or else the one that comes nearest."""
+    errors = {}
+    for css in choices:
+        errors[css] = 0
+        for page, boxes in wanted.items():
+            found = {box for element in page.view.scope.select(css) if (box := page.view.box_of.get(element))}
+            errors[css] += sum(box.end > box.start for box in found.symmetric_difference(boxes))
+        if not errors[css]:
+            break
+    return min(errors, key=errors.__getitem__)
