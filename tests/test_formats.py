@@ -154,9 +154,36 @@ def test_no_cell_runs_as_a_formula(written, text):
     assert table(written("csv", {text: text})) == [["'" + text]] * 2
 
 
-@pytest.mark.parametrize("text", ["-5", "+3.5%", "-1,200", "-", "a=b"])
-def test_plain_numbers_are_left_alone(written, text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-5",
+        "+3.5%",
+        "-1,200",
+        "-",
+        "a=b",
+        "-$5.00",
+        "-5°C",
+        "-1.234,50 €",
+        "+2 km/h",
+        "-US$5.00",
+        "-CHF 5",
+        "-1.5e-3",
+        "-3円",
+    ],
+)
+def test_signed_amounts_are_left_alone(written, text):
     assert table(written("csv", {"n": text}))[1] == [text]
+
+
+@pytest.mark.parametrize("text", ["-A$5", "-5+A1", "-5 SUM(A1)", "-2/3", "-5cmd|' /C calc'!A0", "+81 3-1234-5678"])
+def test_what_starts_like_an_amount_and_computes_is_guarded(written, text):
+    assert table(written("csv", {"n": text}))[1] == ["'" + text]
+
+
+def test_a_null_in_a_list_is_an_empty_row_or_item(written):
+    record = {"n": ["a", None], "s": [None, {"a": "1"}, "b"]}
+    assert table(written("csv", record)) == [["n", "s.a", "s.value"], ["a", "", ""], ["a", "1", ""], ["a", "", "b"]]
 
 
 def test_a_failed_write_leaves_the_earlier_file(tmp_path):

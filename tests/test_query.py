@@ -256,3 +256,54 @@ def test_only_our_own_errors_come_out_of_any_question():
         except QueryError as error:
             assert error.__cause__ is None, words  # DuckDB must never see a faulty statement
     assert answered > 10
+
+
+@pytest.mark.parametrize(
+    ("prices", "where", "expected"),
+    [
+        (["1.299,00 €", "12,50 €", "999,00 €"], "price < 1.000 €", "12"),
+        (["1.299,00 €", "12,50 €", "999,00 €"], "price < 12,750", "1"),
+        (["1.299,00 €", "12,50 €", "999,00 €"], "price < 12.6", "1"),
+        (["€1,299.00", "€12.50", "€999.00"], "price < 1,000", "12"),
+        (["1299円", "12円"], "price < 1,000円", "1"),
+    ],
+)
+def test_a_number_in_a_condition_is_read_as_the_fields_are(prices, where, expected):
+    assert pages([{"_page": str(at), "price": price} for at, price in enumerate(prices)], where) == expected
+
+
+@pytest.mark.parametrize("sites", [[[{"n": "5"}]], [[{"n": "1,5"}], [{"n": "1.5"}]]])
+def test_a_number_that_the_field_does_not_settle_is_refused(sites):
+    with pytest.raises(QueryError, match=r"1\.000 may be 1 or 1000"):
+        unrender.query(sites, "n < 1.000")
+
+
+def test_a_unit_in_a_condition():
+    cells = [{"_page": "a", "battery": "3000 mAh", "cable": "3 m"}, {"_page": "b", "battery": "900 mAh"}]
+    assert pages(cells, "battery > 1000mah") == "a"
+    with pytest.raises(QueryError, match="2M has no unit"):
+        unrender.query(cells, "cable > 2M")
+
+
+@pytest.mark.parametrize("business", [["Retail", "Retail"], ["7", "7"]])
+def test_a_users_own_unit_column_is_a_field(business):
+    records = [{"business": one, "business_unit": unit} for one, unit in zip(business, ["North", "South"], strict=True)]
+    found = unrender.query(records, f"business = {business[0]} and business_unit = South")
+    assert found == [{"_site": "records", "_page": None, **records[1]}]
+
+
+def test_sql_keeps_time_zones():
+    records = [{"t": "2024-03-04T03:00Z"}, {"t": "2024-03-04T10:00+09:00"}, {"t": "2024-03-03T23:30-05:00"}]
+    found = [row["t"].isoformat() for row in unrender.query(records, sql="select t from records order by t")]
+    assert found == ["2024-03-04T10:00:00+09:00", "2024-03-04T03:00:00+00:00", "2024-03-03T23:30:00-05:00"]
+
+
+def test_sql_takes_the_day_in_the_zone_that_all_times_share():
+    found = unrender.query([{"t": "2024-03-04T01:00+09:00"}], sql="select t::date d from records")
+    assert found == [{"d": date(2024, 3, 4)}]
+
+
+def test_sql_gives_no_zone_to_a_time_without_one():
+    records = [{"t": "2024-03-04T01:00+09:00"}, {"t": "2024-03-04 01:00"}]
+    with pytest.warns(unrender.DataWarning, match="only some of its times have a zone"):
+        assert unrender.query(records, sql="select t from records") == records

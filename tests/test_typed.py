@@ -38,6 +38,15 @@ def values(*texts, name="field"):
         (["03/04/2020", "12/25/2020"], [date(2020, 3, 4), date(2020, 12, 25)]),
         (["2021年10月13日 9時05分", "Oct 13, 2021 at 9:05 am"], [datetime(2021, 10, 13, 9, 5)] * 2),
         (["2021-10-13T09:00:00+09:00"], [datetime(2021, 10, 13, tzinfo=UTC)]),
+        (["1.800E+01", "1.250E+01", "5e-1"], [18, 12.5, 0.5]),
+        (["1,800E+01", "2,5E3"], [18, 2500]),
+        (["12.50-", "100.00", "1,234.5-"], [-12.5, 100, -1234.5]),
+        (["12.4M", "870K", "1.2B", "15"], [12400000, 870000, 1200000000, 15]),
+        (["13. Okt. 2021", "mercredi 13 octobre 2021", "13 de outubro de 2021"], [date(2021, 10, 13)] * 3),
+        (["13 октября 2021 г.", "2021. október 13.", "2021년 10월 13일"], [date(2021, 10, 13)] * 3),
+        (["2021-10-13 04:00:00-05:00", "2021-10-13T04:00-05:00"], [datetime(2021, 10, 13, 9, tzinfo=UTC)] * 2),
+        (["2021-10-13 09:00:00.25 UTC"], [datetime(2021, 10, 13, 9, 0, 0, 250000, tzinfo=UTC)]),
+        (["2010-11", "2010-12"], [date(2010, 11, 1), date(2010, 12, 1)]),
         (["Yes", "no", "あり", "無", "○"], [True, False, True, False, True]),
     ],
 )
@@ -62,7 +71,17 @@ def test_spellings(texts, expected):
         (["2.4GHz", "3 gigahertz", "800MHz"], [2.4, 3, 0.8], "GHz"),
         (["12.1 Megapixels", "10MP", "1410万画素"], [12.1, 10, 14.1], "MP"),
         (["15%", "２０パーセント", "3割"], [15, 20, 30], "%"),
-        (["30 fps", "60fps"], [30, 60], "fps"),
+        (["30 fps", "60FPS"], [30, 60], "fps"),
+        (["250 Nm", "300Nm"], [250, 300], "Nm"),
+        (["512 Mb", "128 Mbit"], [512, 128], "Mbit"),
+        (["5 mW", "7 mW", "2 W", "1 MW"], [5, 7, 2000, 10**9], "mW"),
+        (["30 m²", "45 m2"], [30, 45], "m2"),
+        (["1,799 €", "12,- €", "3,50- €", "2 M€"], [1.799, 12, -3.5, 2000000], "EUR"),
+        (["¥1,500-", "¥980"], [1500, 980], "JPY"),
+        (["1 299,50 Kč", "5 CZK"], [1299.5, 5], "CZK"),
+        (["99 kr.", "5 kr"], [99, 5], "kr"),
+        (["1.5M views", "870K views"], [1500000, 870000], "views"),
+        (["3 dates", "5 dates"], [3, 5], "dates"),
     ],
 )
 def test_amounts_come_in_the_commonest_unit(texts, expected, unit):
@@ -105,7 +124,14 @@ def test_a_month_or_year_says_how_precise_it_is():
         ("Title", ["1984", "Dune", "Emma"]),
         ("姓", ["千", "十三", "五十嵐"]),
         ("Name", ["17型ノートパソコン", "15型デスクトップ"]),
-        ("field", ["1.5M", "2.3M"]),
+        ("field", ["10³", "10²", "$19⁹⁹", "¹120"]),
+        ("field", ["135\u2003130", "249\u2003199"]),
+        ("field", ["2021-10-13 10:00-12:00", "2021-10-14 22:00-02:00", "2021年10月15日 9:00-11:30"]),
+        ("field", ["2010-", "100-"]),
+        ("field", ["12 May", "3 März", "5 pm"]),
+        ("field", ["1GB-512MB", "5 (million)"]),
+        ("Firmware", ["2021.3.4", "2021.4.1"]),
+        ("Version in use", ["3.10", "3.11"]),
         ("field", ["5G", "4G"]),
         ("field", ["1980s", "1990s"]),
         ("CPU", ["Celeron 2.4GHz", "Pentium 4 2.8GHz"]),
@@ -118,10 +144,50 @@ def test_what_only_looks_like_a_value_stays_text(name, texts):
     assert column(*texts, name=name) == [{name: text} for text in texts]
 
 
-@pytest.mark.parametrize("texts", [["03/04/2020", "05/06/2020"], ["1.234", "2.500"], ["1,234 kg", "2,500 kg"]])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["03/04/2020", "05/06/2020"],
+        ["1.234", "2.500"],
+        ["1,234 kg", "2,500 kg"],
+        ["1,799 €", "1,659 €"],
+        ["£1.459", "£1.479"],
+        ["2010-11", "2011-12", "2012-13"],
+        ["2001-05", "2003-07", "2009-14"],
+        ["R1.2.3", "R2.1.1"],
+        ["3.10", "3.9", "3.12"],
+        ["2.1", "2.2", "2.2.1"],
+        ["1.5M", "2.3M"],
+        ["4K", "8K"],
+        ["5K", "800m", "400m"],
+        ["▲20", "▲5", "▼3"],
+    ],
+)
 def test_an_unsettled_reading_stays_text_and_says_so(texts):
     with pytest.warns(unrender.DataWarning, match=f'field stays text.*"{texts[0]}"'):
         assert values(*texts) == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "expected"),
+    [
+        ("Followers", ["1.2m", "870k"], [1200000, 870000]),
+        ("Monthly views", ["1,234", "5,678"], [1234, 5678]),
+        ("Release date", ["2010-11"], [date(2010, 11, 1)]),
+        ("設立", ["R1.6.3"], [date(2019, 6, 3)]),
+        ("Price", ["3.10", "3.9"], [3.1, 3.9]),
+    ],
+)
+def test_a_name_settles_what_the_values_leave_open(name, texts, expected):
+    assert values(*texts, name=name) == expected
+
+
+def test_bits_are_not_bytes():
+    assert column("128 MB", "1 GB", "512 Mb")[2] == {"field": None, "field_unit": None, "field_text": "512 Mb"}
+
+
+def test_a_version_says_nothing_of_the_decimal_mark():
+    assert unrender.typed([{"Version": "2.1", "Preis": "1.299 €"}])[0]["Preis"] == 1299
 
 
 def test_other_fields_of_the_same_site_settle_the_decimal_mark():

@@ -9,7 +9,14 @@ from unrender.formats.output import Row, Target
 from unrender.formats.table import columns, rows
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
-_HARMLESS = re.compile(r"[+-]?[\d,.]*(?:[eE][+-]?\d+)?%?")  # a plain number, or a dash for "none"
+# A signed amount, or a dash for "none". With no bracket, bar or second operand, it can call nothing.
+_CURRENCY = "$¢-¥₠-⃀￥"
+_AMOUNT = (
+    rf"[+\-＋－]? ?(?:[A-Za-z]{{1,3}} |(?![A-Z]+\$\d+$)[A-Z]{{0,2}}[{_CURRENCY}] ?)?"  # A$5 is a cell
+    r"[\d.,][\d.,'’ ]*+(?:[eE][+-]\d+)?"
+    rf"(?:[^\W\d_]|[ .%‰°℃℉′″{_CURRENCY}]|/(?=[^\W\d_]))*+"
+)
+_HARMLESS = re.compile(rf"[+-]+|{_AMOUNT}(?:; {_AMOUNT})*")
 
 
 def write(records: Iterable[Row], target: Target) -> None:
@@ -32,5 +39,5 @@ def _cell(value: object) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).lower()
-    text = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
+    text = "; ".join(str(item) for item in value if item is not None) if isinstance(value, list) else str(value)
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text

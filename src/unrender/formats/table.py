@@ -13,8 +13,8 @@ def rows(record: Row, prefix: str = "") -> Iterator[Row]:
     shared: Row = {}
     lists: list[tuple[str, list[Row]]] = []
     for name, value in _flat(record, prefix):
-        if type(value) is list and value and type(value[0]) is dict:
-            lists.append((name, value))
+        if type(value) is list and any(type(item) is dict for item in value):
+            lists.append((name, [*map(_as_record, value)]))
         else:
             shared[_unused(name, shared)] = value
     if not lists:
@@ -23,6 +23,13 @@ def rows(record: Row, prefix: str = "") -> Iterator[Row]:
         for item in items:
             for inner in rows(item, f"{name}."):
                 yield shared | {_unused(key, shared): value for key, value in inner.items()}
+
+
+def _as_record(item: object) -> Row:
+    """An item of a list of records. SQL and users' JSON may put a null or a bare value among them."""
+    if type(item) is dict:
+        return item
+    return {} if item is None else {"value": item}
 
 
 def _flat(record: Row, prefix: str) -> Iterator[tuple[str, object]]:

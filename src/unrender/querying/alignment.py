@@ -16,7 +16,7 @@ from unrender.querying.sites import Column, Site
 from unrender.values.kinds import TEXT, YES_NO, Quantity, Reading, read_field
 from unrender.values.names import CONTRASTS, FILLERS, is_vague, words
 from unrender.values.typed import ORIGIN, Form
-from unrender.values.units import NO_UNIT, UNITS
+from unrender.values.units import NO_UNIT, unit_named
 
 FieldMapping: TypeAlias = Mapping[str, Mapping[str, str | list[str]]]
 """For each field, the name or names that it has on each site."""
@@ -125,12 +125,14 @@ def _member(names: list[str], columns: list[Column]) -> Member:
 
 def _members(site: Site, columns: list[Column]) -> list[Member]:
     sections = {route[:end] for route in site.columns for end in range(1, len(route))}
+    units = set(map(site.unit_of, site.columns))  # each is read with its number
     namesakes: dict[tuple[str, ...], list[Column]] = {}
     for column in columns:
-        *above, last = column.route
-        stem, _, suffix = last.rpartition("_")
-        is_sidecar = suffix == "unit" and (*above, stem) in site.columns  # typed output's; read with its number
-        if column.route[0] not in ORIGIN and not is_sidecar and (column.rows or column.route not in sections):
+        if (
+            column.route[0] not in ORIGIN
+            and column.route not in units
+            and (column.rows or column.route not in sections)
+        ):
             namesakes.setdefault(words(column.names[-1]), []).append(column)
     # Where most columns are about the page's subject, a list is about other things: related items, reviews.
     widths = Counter(outer for column in columns for outer in site.lists_around(column))
@@ -237,5 +239,5 @@ def _candidates(name: str, fields: list[Field]) -> Iterator[list[Field]]:
         longer = having(lambda member: asked < set(member.words))
         if longer[1:] or having(lambda member: asked < set(member.words) and not CONTRASTS & set(member.words) - asked):
             yield longer
-    if len(spelt) > 3 and spelt in UNITS:  # megapixels
-        yield widest(having(lambda member: UNITS[spelt] in Form([*member.reading.values.values()]).units.values()))
+    if len(spelt) > 3 and (unit := unit_named(spelt)):  # megapixels
+        yield widest(having(lambda member: unit in Form([*member.reading.values.values()]).units.values()))

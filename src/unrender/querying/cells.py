@@ -39,7 +39,7 @@ class Cells:
         self.table = f"cells{number}"
         self.columns: dict[Field, str] = {}
         self.joins: list[str] = []
-        self._contents: dict[Field, Contents] = {}
+        self.contents: dict[Field, Contents] = {}  # of the fields that have been read
 
     @property
     def source(self) -> str:
@@ -56,7 +56,7 @@ class Cells:
         def text(route: Route) -> str:
             pointers.append(literal("".join("/" + name.replace("~", "~0").replace("/", "~1") for name in route)))
             found = f"nullif(nullif(found[{len(pointers)}], '[]'), '')"
-            if (unit := (*route[:-1], f"{route[-1]}_unit")) in site.columns:
+            if unit := site.unit_of(route):
                 return f"({found} || coalesce(' ' || {text(unit)}, ''))"
             return f"coalesce({found}, {literal(defaults[route])})" if route in defaults else found
 
@@ -109,10 +109,10 @@ class Cells:
 
     @cached_property
     def _mark(self) -> str | None:
-        return site_mark(column.texts for column in self.site.columns.values())
+        return site_mark({route: column.texts for route, column in self.site.columns.items()})
 
     def read(self, field: Field) -> Contents:
-        if field not in self._contents:
+        if field not in self.contents:
             name, member = self.columns[field], field.members[self.site.name]
             distinct = f"SELECT {name}, count(*) FROM {self.table} WHERE {name} IS NOT NULL GROUP BY ALL"
             counts = Counter[str](dict(self.database.execute(f"{distinct} ORDER BY min(rowid)").fetchall()))
@@ -120,8 +120,8 @@ class Cells:
             for cell, texts in lists.items():
                 counts.update(dict.fromkeys(texts, counts.pop(cell)))
             mark = "." if any(column.has_floats for column in member.columns) else self._mark
-            self._contents[field] = Contents(read_field(member.columns[0].names[-1], counts, mark), counts, lists)
-        return self._contents[field]
+            self.contents[field] = Contents(read_field(member.columns[0].names[-1], counts, mark), counts, lists)
+        return self.contents[field]
 
     def look_up(self, field: Field, values: Mapping[str, object], sql_type: str) -> str:
         """SQL for what `values` holds for each row's cell, or NULL."""

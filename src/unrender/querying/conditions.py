@@ -12,11 +12,22 @@ from unrender.formats.duck import literal
 from unrender.querying.alignment import Field
 from unrender.querying.cells import Cells
 from unrender.querying.language import Comparison, Condition, Logic
-from unrender.values.amounts import amount
+from unrender.values.amounts import Amount, amount
 from unrender.values.dates import Period, dated, year
-from unrender.values.kinds import DATE, TEXT, YES_NO, Quantity, Reading, Value, answer, normal
+from unrender.values.kinds import (
+    DATE,
+    TEXT,
+    YES_NO,
+    Quantity,
+    Reading,
+    Value,
+    answer,
+    implied_mark,
+    normal,
+    plain,
+)
 from unrender.values.names import stated_unit
-from unrender.values.units import NO_UNIT, UNITS
+from unrender.values.units import NO_UNIT, Unit, unit_named
 
 _HOLDS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -64,20 +75,15 @@ def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Te
     if comparison.operator == "is null":
         return [Test(field, f"({table.columns[field]} IS NULL)") for table in tables]
     is_order = comparison.operator not in ("=", "!=", "contains")
-    wanted = _wanted(comparison.value, whole=not is_order) if comparison.operator != "contains" else {}
-    if not wanted and not is_order:
+    meanings = _meanings(comparison.value, whole=not is_order) if comparison.operator != "contains" else {}
+    if not meanings and not is_order:
         return [Test(field, _text_sql(table.columns[field], comparison)) for table in tables]
 
     readings = [table.read(field).reading for table in tables]
-    bare = wanted.get("amount")
-    units = {value.unit for reading in readings for value in reading.values.values() if isinstance(value, Quantity)}
-    if isinstance(bare, Quantity) and bare.unit is NO_UNIT and len(stated := units - {NO_UNIT}) > 1:
-        named = UNITS.get(normal(comparison.name)) or stated_unit(comparison.name)  # megapixels, Weight (kg)
-        if named not in stated:
-            symbols = " and ".join(sorted(unit.symbol for unit in stated))
-            raise QueryError(f'"{comparison.name}" has values in {symbols}; give {comparison.value} a unit')
-        wanted["amount"] = Quantity(bare.number, named)
-
+    wanted = {
+        kind: _quantity(meaning, comparison, readings) if isinstance(meaning, Amount) else meaning
+        for kind, meaning in meanings.items()
+    }
     tests, compared = [], False
     for table, reading in zip(tables, readings, strict=True):
         target = wanted.get(reading.kind if reading.kind in (TEXT, DATE, YES_NO) else "amount")
@@ -99,9 +105,9 @@ def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Te
     return tests
 
 
-def _wanted(text: str, *, whole: bool) -> dict[str, Value]:
+def _meanings(text: str, *, whole: bool) -> dict[str, Value | Amount]:
     """What a value in a query may mean. 2021 is a number to one field and a year to another."""
-    form, meanings = normal(text), dict[str, Value]()
+    form, meanings = normal(text), dict[str, Value | Amount]()
     if len(form) > 80:
         return meanings
     if whole and (yes := answer(form)) is not None:
@@ -113,10 +119,40 @@ def _wanted(text: str, *, whole: bool) -> dict[str, Value]:
         if period == year(period.first.year):
             meanings["amount"] = Quantity(Decimal(period.first.year), NO_UNIT)
     elif (found := amount(form)) and not found.remarked:
-        meanings["amount"] = Quantity(found.with_point or found.with_comma or Decimal(0), found.unit)
+        meanings["amount"] = found
         if re.fullmatch("[12][0-9]{3}", form):
             meanings[DATE] = year(int(form))
     return meanings
+
+
+def _quantity(found: Amount, comparison: Comparison, readings: list[Reading]) -> Quantity:
+    """An amount in a condition, read as the field's own are."""
+    values = [value for reading in readings for value in reading.values.values() if isinstance(value, Quantity)]
+    units = {value.unit for value in values} - {NO_UNIT}
+    if found.scale and any(unit.is_measure for unit in units):
+        raise QueryError(f'"{comparison.name}": {comparison.value} has no unit; write one such as {min(units).symbol}')
+    marks = {reading.mark for reading in readings if reading.mark}
+    marks = marks or {implied_mark(found, comparison.name + comparison.value, None) or ""}
+    mark = marks.pop() if len(marks) == 1 else ""
+    if values and found.is_ambiguous and not mark:
+        way_out = "write it without grouping digits, and with other than three decimals"
+        raise QueryError(f'"{comparison.name}": {comparison.value} may be {found.either}; {way_out}')
+    return Quantity(found.number(mark or "."), _unit_meant(found.unit, comparison, units))
+
+
+def _unit_meant(given: Unit, comparison: Comparison, units: set[Unit]) -> Unit:
+    """The unit of an amount in a condition, among the `units` of the field."""
+    if given is not NO_UNIT:
+        # People type 3000mah and 250nm for mAh and Nm.
+        alike = [unit for unit in units if unit.symbol.lower() == given.symbol]
+        return alike[0] if len(alike) == 1 else given
+    if len({(unit.dimension, unit.size) for unit in units}) < 2:
+        return given
+    named = unit_named(comparison.name) or stated_unit(comparison.name)  # megapixels, Weight (kg)
+    if named not in units:
+        symbols = " and ".join(sorted(unit.symbol for unit in units))
+        raise QueryError(f'"{comparison.name}" has values in {symbols}; give {comparison.value} a unit')
+    return named
 
 
 def _is_comparable(value: Value, target: Value | None) -> bool:
@@ -157,7 +193,7 @@ def _text_sql(cell: str, comparison: Comparison) -> str:
         spellings = {char, parts, "".join(_OTHER_WIDTH.get(part, part) for part in parts), *_ALIKE.get(char, "")}
         return "(?:" + "|".join("".join(f"\\x{{{ord(c):x}}}" for c in spelling) for spelling in sorted(spellings)) + ")"
 
-    text, gap = "".join(normal(comparison.value).split()), _GAP
+    text, gap = "".join(plain(comparison.value).lower().split()), _GAP
     if re.fullmatch(r"[0-9][0-9-]{5,}[0-9x]", text):  # ISBNs and telephone numbers come with and without hyphens
         text, gap = text.replace("-", ""), r"[\s\pZ\p{Cf}\p{Pd}−ー]*"
     if len(text) > 1000:

@@ -78,11 +78,7 @@ class Shaper:
             for column in one.members[site.name].columns
         }
         self.names |= {(name,): name for name in ORIGIN}
-        self.names |= {
-            unit: f"{name}_unit"
-            for route, name in self.names.items()
-            if (unit := (*route[:-1], f"{route[-1]}_unit")) in site.columns
-        }
+        self.names |= {unit: f"{name}_unit" for route, name in self.names.items() if (unit := site.unit_of(route))}
         self.taken = {one.name for one in fields}
         self.blank = {"_site": site.name, "_page": None}
         self.blank |= {} if whole else {one.name: None for one in fields if one.name not in ORIGIN}

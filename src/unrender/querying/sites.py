@@ -16,11 +16,13 @@ from unrender.errors import DataWarning, QueryError
 from unrender.formats.loading import plain_head, read_records
 from unrender.page.text import collapse
 from unrender.values.typed import Route, leaves
+from unrender.values.units import unit_named
 
 Source: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
 Sources: TypeAlias = "Source | Iterable[Source] | Mapping[str, Source]"
 
 SAMPLE = 1000
+_PLAIN_NUMBERS = re.compile(r"[-+0-9.,e; ]+")  # CSV joins a list with semicolons
 _NESTING_DOT = re.compile(r"(?<=\S)\.(?!com\b)(?=[^\s\d.])")  # as in the columns of a CSV file
 
 
@@ -101,6 +103,14 @@ class Site:
                 self._note_shape(item, route)
             if (not inner or len(inner) < len(items)) and route not in self.columns:
                 self.columns[route] = Column(route)
+
+    def unit_of(self, route: Route) -> Route | None:
+        """The column NAME_unit, if it holds the units of this column's numbers, as in typed output."""
+        numbers, units = self.columns.get(route), self.columns.get((*route[:-1], f"{route[-1]}_unit"))
+        if not (numbers and units and numbers.texts and all(map(_PLAIN_NUMBERS.fullmatch, numbers.texts))):
+            return None
+        is_one_count = len(units.texts) == 1 and next(iter(units.texts)).isalpha()  # such as fps
+        return units.route if is_one_count or all(map(unit_named, units.texts)) else None
 
     def unfold(self, columns: Iterable[Column]) -> None:
         """Make each item of the lists that hold these columns a record, with the fields around it."""

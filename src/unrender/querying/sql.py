@@ -2,16 +2,18 @@
 
 import re
 import warnings
-from datetime import date
+from collections import defaultdict
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from unrender.errors import DataWarning, QueryError
-from unrender.formats.duck import identifier, unique
+from unrender.formats.duck import identifier, literal, unique
 from unrender.querying.alignment import Field
 from unrender.querying.cells import Cells
 from unrender.querying.sites import Site
-from unrender.values.kinds import DATE, YES_NO
+from unrender.values.dates import Period
+from unrender.values.kinds import DATE, YES_NO, Reading
 from unrender.values.typed import Form
 
 if TYPE_CHECKING:
@@ -50,12 +52,41 @@ def run_sql(
         for table, passes in zip(tables, filters, strict=True)
     ]
     database.execute(f"CREATE VIEW records AS {' UNION ALL BY NAME '.join(selects)}")
+    moments = [
+        moment for table in tables for contents in table.contents.values() for moment in _moments(contents.reading)
+    ]
+    database.execute(f"SET TimeZone = {literal(_time_zone(moments))}")
     result = database.sql(sql)
     if result is None:
         raise QueryError("the SQL gives no rows; end it with a SELECT from the table records")
     taken.clear()
     header = [unique(name, taken) for name in result.columns]
-    return [dict(zip(header, map(_plain, row), strict=True)) for row in result.fetchall()]
+    as_written = _by_instant(moments)
+    return [
+        {name: _plain(cell, as_written) for name, cell in zip(header, row, strict=True)} for row in result.fetchall()
+    ]
+
+
+def _moments(reading: Reading) -> list[datetime]:
+    """The field's times that have a zone."""
+    periods = (value for value in reading.values.values() if isinstance(value, Period))
+    return [period.moment for period in periods if period.moment and period.moment.tzinfo]
+
+
+def _time_zone(moments: list[datetime]) -> str:
+    """The zone in which SQL takes the day or the hour of a time: the one that all share, or else UTC."""
+    offsets = {(moment.utcoffset() or timedelta()) / timedelta(hours=1) for moment in moments}
+    if len(offsets) == 1 and (hours := offsets.pop()).is_integer() and hours:
+        return f"Etc/GMT{-hours:+.0f}"  # these names have the opposite sign
+    return "UTC"
+
+
+def _by_instant(moments: list[datetime]) -> dict[datetime, datetime]:
+    """DuckDB keeps only the instant of a time. This gives back its zone, unless the instant was written in two."""
+    spellings: dict[datetime, dict[timedelta | None, datetime]] = defaultdict(dict)
+    for moment in moments:
+        spellings[moment][moment.utcoffset()] = moment
+    return {instant: found.popitem()[1] for instant, found in spellings.items() if len(found) == 1}
 
 
 def _typed_columns(field: Field, tables: list[Cells]) -> dict[Cells, dict[str, str]]:
@@ -70,12 +101,16 @@ def _typed_columns(field: Field, tables: list[Cells]) -> dict[Cells, dict[str, s
     if len(kinds) != 1 or any(contents.lists for contents in readings):
         return {table: {"": table.columns[field]} for table in tables}
 
-    form = Form([value for reading, _, _ in readings for value in reading.values.values()])
+    every = [value for reading, _, _ in readings for value in reading.values.values()]
+    form = Form(every)
+    zoned = sum(len(_moments(reading)) for reading, _, _ in readings)
+    if 0 < zoned < len(every):
+        warnings.warn(f"{field.name} stays text: only some of its times have a zone", DataWarning, stacklevel=5)
+        return {table: {"": table.columns[field]} for table in tables}
     values = [{text: form.value(value) for text, value in reading.values.items()} for reading, _, _ in readings]
-    sql_type = {DATE: "TIMESTAMP" if form.has_time else "DATE", YES_NO: "BOOLEAN"}.get(
-        kinds.pop(), "BIGINT" if form.is_whole else "DOUBLE"
-    )
-    keeps_text = any(reading.remarked or len(reading.values) < len(counts) for reading, counts, _ in readings)
+    date_type = "TIMESTAMPTZ" if zoned else "TIMESTAMP" if form.has_time else "DATE"
+    sql_type = {DATE: date_type, YES_NO: "BOOLEAN"}.get(kinds.pop(), "BIGINT" if form.is_whole else "DOUBLE")
+    keeps_text = zoned or any(reading.remarked or len(reading.values) < len(counts) for reading, counts, _ in readings)
     columns = {}
     for table, (reading, _, _), plain in zip(tables, readings, values, strict=True):
         columns[table] = {"": table.look_up(field, plain, sql_type)}
@@ -87,12 +122,14 @@ def _typed_columns(field: Field, tables: list[Cells]) -> dict[Cells, dict[str, s
     return columns
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, as_written: dict[datetime, datetime]) -> Any:
     """A value of DuckDB's as one that every format can write."""
     if isinstance(value, list | tuple):
-        return [*map(_plain, value)]
+        return [_plain(item, as_written) for item in value]
     if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): _plain(item, as_written) for key, item in value.items()}
+    if isinstance(value, datetime):
+        return as_written.get(value, value)
     if isinstance(value, Decimal):
         return float(value)
     return value if value is None or isinstance(value, str | int | float | date) else str(value)

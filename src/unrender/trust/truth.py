@@ -13,11 +13,12 @@ from unrender.errors import DataWarning, ExampleError
 from unrender.learning.examples import clean, texts_in
 from unrender.page.text import fold
 from unrender.template.model import Records, Value
+from unrender.values.numerals import signed_number
 
 Slots: TypeAlias = list[list[str]]
 """A field's texts, once for every record that could have the field."""
 
-_NUMBER = re.compile(r"[+-]?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?")
+_NUMBER = re.compile(r"[+-]?(?!0[0-9])[0-9][0-9,.]*")  # a leading zero makes a code
 _OF_TYPED = re.compile(r"(.+)_(?:unit|precision|text)")
 
 
@@ -159,4 +160,5 @@ def _endings(page: str) -> Iterator[tuple[str, ...]]:
 def _plain(text: str) -> str | Decimal:
     """A spreadsheet saves 12.50 as 12.5."""
     text = fold(text)
-    return Decimal(text.replace(",", "")) if _NUMBER.fullmatch(text) else text
+    value = signed_number(text, ".") if _NUMBER.fullmatch(text) else None
+    return text if value is None else value

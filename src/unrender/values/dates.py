@@ -1,42 +1,45 @@
-"""What one text says as a date: 2021-10-13, Oct 13, 2021, 2021年10月13日, 令和5年, 13/10/2021."""
+"""What one text says as a date: 2021-10-13, Oct 13, 2021, 13. März 2021, 2021年10月13日, 令和5年, 13/10/2021."""
 
 import calendar
 import re
-from datetime import date, datetime, time
+from datetime import date, datetime
 from typing import NamedTuple
 
+from unrender.values.locales import months, weekdays
 from unrender.values.numerals import number
 
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "s": 1925, "h": 1988, "r": 2018}
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
 _YEAR = r"(?P<year>[12][0-9]{3})"
-_MONTH_NAME = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
-_DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
+_YEAR_WORD = r"(?: ?[грr]\.?| года| року| roku)?"
+_MONTH = r"(?P<month>[0-9]{1,2})"
+_MONTH_NAME = r"(?P<month>[^\W\d_]{3,}+)\.?"
+_DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.?o)?"  # NFKC makes an o of º
+_OF = "(?:of |del? )?"
 _KANJI = "[0-9〇一二三四五六七八九十]"
-_JAPANESE = rf" ?年(?: ?(?P<month>{_KANJI}{{1,3}}) ?月(?: ?(?P<day>{_KANJI}{{1,3}}) ?日)?)?"
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_EAST_ASIAN = rf" ?[年년](?: ?(?P<month>{_KANJI}{{1,3}}) ?[月월](?: ?(?P<day>{_KANJI}{{1,3}}) ?[日일])?)?"
+_WEEKDAY = r"(?:(?P<weekday>[^\W\d_]++(?:-feira)?)\.?,? (?:den )?)?"
 _TIME = (
     r"(?: ?\([^()]{1,9}\)| ?[月火水木金土日]曜日?)?"
-    r"(?:(?:t|,? (?:at )?|(?<![0-9]))(?P<hour>[0-9]{1,2})[:時](?P<minute>[0-9]{2})分?"
-    r"(?::?(?P<second>[0-9]{2})(?:\.[0-9]+)?秒?)?(?: ?(?P<half>[ap])\.?m\.?)? ?(?P<zone>z|[-+][0-9]{2}:?[0-9]{2})?)?"
+    r"(?:(?P<lead>t|,? (?:(?:at|um|à|alle|om|às|a las|kl\.?) )?|(?<![0-9]))"
+    r"(?P<hour>[0-9]{1,2})[:時](?P<minute>[0-9]{2})分?(?::?(?P<second>[0-9]{2}(?:\.[0-9]+)?)秒?)?"
+    r"(?: ?(?P<half>[ap])\.?m\.?| uhr)? ?(?P<utc>z|utc|gmt)?"
+    r"(?P<offset>(?:\+(?:0[0-9]|1[0-4])|-(?:0[0-9]|1[0-2])):?(?:00|30|45))?)?"
     r"(?P<remark> ?\([^()]*\))?"
 )
 _HINT = re.compile(r"[12][0-9]{3}|年|\A[^0-9$]+[0-9]+[./][0-9]+[./]")  # spares most amounts the forms below
 _FORMS = [
     re.compile(form + _TIME)
     for form in (
-        rf"{_YEAR}(?P<mark>[-/.]) ?(?P<month>[0-9]{{1,2}})(?P=mark) ?{_DAY}",
-        rf"{_YEAR}{_JAPANESE}",
-        rf"(?P<era>{'|'.join(_ERAS)}) ?(?P<year>{_KANJI}{{1,3}}|元){_JAPANESE}",
-        rf"(?P<era>{'|'.join(_ERAS)})(?P<year>[0-9]{{1,2}})[./](?P<month>[0-9]{{1,2}})[./]{_DAY}",
-        rf"{_WEEKDAY}{_MONTH_NAME}(?: {_DAY})?,? {_YEAR}",
-        rf"{_WEEKDAY}{_DAY}[ -](?:of )?{_MONTH_NAME},?[ -]{_YEAR}",
-        rf"(?P<month>[0-9]{{1,2}})(?P<swappable>[-/.]){_DAY}(?P=swappable){_YEAR}",
-        rf"{_YEAR}[-/](?P<month>[0-9]{{1,2}})",
+        rf"{_YEAR}(?P<mark>[-/.]) ?{_MONTH}(?P=mark) ?{_DAY}\.?",
+        rf"{_YEAR}{_EAST_ASIAN}",
+        rf"(?P<era>{'|'.join(_ERAS)}) ?(?P<year>{_KANJI}{{1,3}}|元){_EAST_ASIAN}",
+        rf"(?P<era>{'|'.join(_ERAS)})(?P<year>[0-9]{{1,2}})(?P<dotted>[./]){_MONTH}[./]{_DAY}",
+        rf"{_WEEKDAY}{_MONTH_NAME}(?: {_DAY})?,? {_OF}{_YEAR}{_YEAR_WORD}",
+        rf"{_WEEKDAY}{_DAY}\.?[ -]{_OF}{_MONTH_NAME},?[ -]{_OF}{_YEAR}{_YEAR_WORD}",
+        rf"{_YEAR}\. {_MONTH_NAME}(?: {_DAY}\.)?",
+        rf"{_MONTH}(?P<swappable>[-/.]|\. ){_DAY}(?P=swappable){_YEAR}",
+        r"(?P<year>(?:1[89]|2[01])[0-9]{2})(?P<short>-(?=[0-9]{2})|/)" + _MONTH,
     )
 ]
 
@@ -55,17 +58,38 @@ class Dated(NamedTuple):
     month_first: Period | None
     day_first: Period | None
     remarked: bool
+    rival: str = ""  # what else the text may well be: "a season"
 
 
 def dated(text: str) -> Dated | None:
-    """The date that a text, in NFKC and lower case, consists of."""
+    """The date that a text in its `normal` form consists of."""
+    text = text.lower()
     for form in _FORMS if _HINT.search(text) else ():
-        if found := form.fullmatch(text):
-            parts = found.groupdict()
+        if (found := form.fullmatch(text)) and _is_date(parts := found.groupdict()):
             one = _period(parts, parts["month"], parts.get("day"))
             other = _period(parts, parts["day"], parts["month"]) if "swappable" in parts else one
-            return Dated(one, other, bool(parts["remark"])) if one or other else None
+            return Dated(one, other, bool(parts["remark"]), _rival(parts)) if one or other else None
     return None
+
+
+def _is_date(parts: dict[str, str]) -> bool:
+    """Whether the words in a form are the names that it takes them for, and its time is not a range."""
+    if parts.get("weekday") and parts["weekday"] not in weekdays():
+        return False
+    if parts["month"] and not _whole(parts["month"]):
+        return False
+    offset = parts["offset"] or ""
+    # 10:00-12:00 is a morning. A program that means an offset also writes a T, the seconds or "UTC", or no colon.
+    may_be_range = offset.startswith("-") and ":" in offset
+    return not may_be_range or parts["lead"] == "t" or bool(parts["second"] or parts["utc"])
+
+
+def _rival(parts: dict[str, str]) -> str:
+    if parts.get("dotted") and parts["era"].isascii():
+        return "a version"
+    if parts.get("short") and len(parts["month"]) == 2 and int(parts["month"]) == (int(parts["year"]) + 1) % 100:
+        return "a season"
+    return ""
 
 
 def year(value: int) -> Period:
@@ -82,14 +106,21 @@ def _period(parts: dict[str, str], month: str | None, day: str | None) -> Period
             return Period(first, first.replace(day=calendar.monthrange(first.year, first.month)[1]))
         if not parts["hour"]:
             return Period(first, first)
-        hour = int(parts["hour"]) % 12 + 12 * (parts["half"] == "p") if parts["half"] else int(parts["hour"])
-        clock = f"{hour:02}:{parts['minute']}:{parts['second'] or '00'}{(parts['zone'] or '').upper()}"
-        return Period(first, first, datetime.combine(first, time.fromisoformat(clock)))
+        return Period(first, first, _moment(first, parts))
     except ValueError:  # 31 February, 25 o'clock
         return None
 
 
+def _moment(day: date, parts: dict[str, str]) -> datetime:
+    hour = int(parts["hour"]) % 12 + 12 * (parts["half"] == "p") if parts["half"] else int(parts["hour"])
+    zone = parts["offset"] or ("Z" if parts["utc"] else "")
+    return datetime.fromisoformat(f"{day}T{hour:02}:{parts['minute']}:{parts['second'] or '00'}{zone}")
+
+
 def _whole(part: str) -> int:
-    if part.isascii():
-        return int(part) if part.isdigit() else _MONTHS.index(part[:3]) + 1
-    return 1 if part == "元" else int(number(part, ".") or 0)
+    """The number in digits, kanji or a month's name; 0 for any other word."""
+    if part.isascii() and part.isdigit():
+        return int(part)
+    if re.fullmatch(f"{_KANJI}+", part):
+        return int(number(part, ".") or 0)
+    return 1 if part == "元" else months().get(part, 0)

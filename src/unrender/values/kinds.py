@@ -9,9 +9,17 @@ from unicodedata import normalize
 
 from unrender.values.amounts import Amount, amount
 from unrender.values.dates import Dated, Period, dated
-from unrender.values.names import names_amount, names_identifier, names_prose, stated_unit
+from unrender.values.names import (
+    names_amount,
+    names_count,
+    names_date,
+    names_identifier,
+    names_prose,
+    names_version,
+    stated_unit,
+)
 from unrender.values.numerals import settled_mark
-from unrender.values.units import NO_UNIT, UNITS, Unit
+from unrender.values.units import NO_UNIT, Unit
 
 TEXT, DATE, YES_NO = "text", "date", "yes/no"
 
@@ -19,12 +27,18 @@ _ANSWERS = dict.fromkeys("yes true あり 有り 有 はい 可 対応 ○ ◯ �
 _ANSWERS |= dict.fromkeys("no false なし 無し 無 いいえ 不可 非対応 × ✕ ✗".split(), False)  # noqa: SIM905
 _PLACEHOLDERS = frozenset({"", "-", "--", "---", "ー", "―", "?", "n/a", "na", "none", "unknown", "不明", "未定"})
 _LONGEST = 80  # characters; anything longer is prose
-_DASHES = str.maketrans("‐‑–—−", "-----", "\u200b\u200e\u200f\ufeff")
+_DASHES = str.maketrans("‐‑–—−", "-----", "\u061c\u200b\u200e\u200f\ufeff")
 _JAPANESE = re.compile(r"[ぁ-ヺ一-鿿]")
-_NO_MEASURE = re.compile(r"\d ?[MGTSＭＧＴＳ]\b|\d{4}s")  # 1.5M views, a 5G network, the 1990s
-_THREE_DIGITS = re.compile(r"[1-9][0-9]{2}")
+_RAISED = "¹²³⁰⁴-⁹₀-₉①-⑳"
+# NFKC would join these to the number beside them: 10³, $19⁹⁹, and two numbers that a wide space keeps apart.
+_FALSE_JOINS = re.compile(rf"(?<=[\d十百千万億兆]) ?(?=[{_RAISED}])|(?<=[{_RAISED}]) ?(?=\d)|(?<=\d)\u2003(?=\d)")
+_DECADE = re.compile(r"\d{3}0s")
+_THREE_DIGITS = re.compile(r"\D*[1-9][0-9]{2}\D*")
+_YEAR_SPAN = re.compile(r"[12][0-9]{3}[-/](?:[0-9]{2}){1,2}")
+_SHORT_VERSION = re.compile(r"[0-9]{1,3}\.([0-9]{1,2})")
+_LONG_VERSION = re.compile(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]{1,2}")
 # Those who write these units write decimal points too.
-_WITH_POINT = frozenset({"JPY", "USD", "GBP", "in", "ft", "yd", "mi", "oz", "lb", "pages"})
+_WITH_POINT = frozenset({"in", "ft", "yd", "mi", "oz", "lb", "pages"})
 
 
 class Quantity(NamedTuple):
@@ -49,16 +63,40 @@ class Reading:
     remarked: set[str] = field(default_factory=set)  # texts that say more than their value
     wordy: bool = False  # most texts only begin with their value
     doubt: str = ""  # why a field that looks typed stays text
+    mark: str | None = None  # the decimal mark of its amounts, where anything shows it
+
+
+def plain(text: str) -> str:
+    """The text in NFKC, with plain dashes and single spaces."""
+    if not text.isascii():
+        text = normalize("NFKC", text).translate(_DASHES)
+    return " ".join(text.split())
 
 
 def normal(text: str) -> str:
-    if not text.isascii():
-        text = normalize("NFKC", text).translate(_DASHES)
-    return " ".join(text.lower().split())
+    """The form in which a text is read as a value. Letter case stays, as it tells mW from MW."""
+    return plain(text if text.isascii() else _FALSE_JOINS.sub("^", text))
 
 
 def answer(text: str) -> bool | None:
-    return _ANSWERS.get(normal(text))
+    return _ANSWERS.get(plain(text).lower())
+
+
+def kind_of(text: str) -> str:
+    """What one text looks like by itself: `TEXT`, `DATE`, `YES_NO`, "number", "money", "length" and so on."""
+    return _kind(_parsed(normal(text))) if len(text) <= _LONGEST else TEXT
+
+
+def _parsed(form: str) -> Amount | Dated | bool | None:
+    if (yes := _ANSWERS.get(form.lower())) is not None:
+        return yes
+    return dated(form) or (None if _DECADE.search(form) else amount(form))
+
+
+def _kind(value: Amount | Dated | bool | None) -> str:
+    if isinstance(value, Amount):
+        return value.unit.family
+    return TEXT if value is None else DATE if isinstance(value, Dated) else YES_NO
 
 
 def decimal_mark(texts: list[str]) -> str | None:
@@ -71,13 +109,14 @@ def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = Non
     """Type a field, given how often each text occurs in it. It takes the kind that most of its values have."""
     found: dict[str, Amount | Dated | bool] = {}
     kinds: dict[str, list[str]] = {}
+    is_count = names_count(name)
     for text in counts:
         form = normal(text) if len(text) <= _LONGEST else "…"
-        if form in _PLACEHOLDERS:
+        if form.lower() in _PLACEHOLDERS:
             continue
-        value = _ANSWERS[form] if form in _ANSWERS else dated(form) or amount(form)
-        if isinstance(value, Amount) and value.unit.symbol in ("m", "g", "t", "s") and _NO_MEASURE.search(text):
-            value = None
+        value = _parsed(form)
+        if is_count and isinstance(value, Amount) and value.unit.symbol == "m":  # 1.2m followers are no metres
+            value = amount(form.replace("m", "M", 1))
         if value is not None:
             found[text] = value
         kinds.setdefault(_kind(value), []).append(text)
@@ -93,23 +132,32 @@ def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = Non
         return Reading()
     if kind == YES_NO:
         return Reading(kind, {text: value for text, value in found.items() if isinstance(value, bool)})
+    unparsed = kinds.get(TEXT, [])
     if kind == DATE:
-        return _dates({text: value for text, value in found.items() if isinstance(value, Dated)})
+        return _dates(name, {text: value for text, value in found.items() if isinstance(value, Dated)}, unparsed)
     amounts = {text: value for text, value in found.items() if isinstance(value, Amount)}
-    return _amounts(name, kind, amounts, site_mark)
+    return _amounts(name, kind, amounts, unparsed, site_mark)
 
 
-def _kind(value: Amount | Dated | bool | None) -> str:
-    if isinstance(value, Amount):
-        return value.unit.family
-    return TEXT if value is None else DATE if isinstance(value, Dated) else YES_NO
+def _unsettled(text: str, question: str) -> Reading:
+    return Reading(doubt=f'no value settles whether "{text}" {question}')
 
 
-def _dates(dates: dict[str, Dated]) -> Reading:
+def _dates(name: str, dates: dict[str, Dated], unparsed: list[str]) -> Reading:
+    if names_version(name):
+        return Reading()
+    first = next(iter(dates))
+    if (rival := dates[first].rival) and all(found.rival for found in dates.values()):
+        is_japanese_era = rival == "a version" and _JAPANESE.search(name)
+        if not (names_date(name) or is_japanese_era):
+            return _unsettled(first, f"is a date or {rival}")
+    if any(_YEAR_SPAN.fullmatch(normal(text)) for text in unparsed) and _YEAR_SPAN.fullmatch(normal(first)):
+        return _unsettled(first, "is a month or a span of years")
+
     orders = {found.month_first is None for found in dates.values() if None in found[:2]}
     unsure = [text for text, found in dates.items() if None not in found[:2] and found.month_first != found.day_first]
     if unsure and len(orders) != 1:
-        return Reading(doubt=f'no value settles whether "{unsure[0]}" has the day or the month first')
+        return _unsettled(unsure[0], "has the day or the month first")
     day_first = orders == {True}
     values: dict[str, Value] = {
         text: period
@@ -119,32 +167,87 @@ def _dates(dates: dict[str, Dated]) -> Reading:
     return Reading(DATE, values, {text for text, found in dates.items() if found.remarked})
 
 
-def _amounts(name: str, kind: str, amounts: dict[str, Amount], site_mark: str | None) -> Reading:
+def _amounts(name: str, kind: str, every: dict[str, Amount], unparsed: list[str], site_mark: str | None) -> Reading:
     implied = stated_unit(name)
     if kind == NO_UNIT.family:
         kind = implied.family
-    amounts = {text: found for text, found in amounts.items() if _unit(found, implied).family == kind}
+    amounts = {text: found for text, found in every.items() if _unit(found, implied).family == kind}
     if _are_identifiers(name, amounts, implied):
         return Reading()
+    if kind == NO_UNIT.family and not names_amount(name) and (version := _version(amounts, unparsed)):
+        return _unsettled(version, "is a number or a version")
+    if scaled := _unsure_scale(name, every, kind):
+        return _unsettled(scaled, "ends in a unit or in a multiplier")
+    if any(text.startswith(("▼", "▽")) for text in unparsed) and (up := next(filter(_has_triangle, amounts), "")):
+        return _unsettled(up, "is a rise or a minus")
 
-    mark = settled_mark(found[:2] for found in amounts.values())
     reading = Reading(kind, wordy=2 * sum(found.wordy for found in amounts.values()) > len(amounts))
     if reading.wordy and names_prose(name):
         return Reading()
-    # 999 beside 1,234 shows that the mark groups digits, and so does a price: none has three decimals.
-    groups = names_amount(name) or kind == "money" or any(_THREE_DIGITS.fullmatch(text) for text in amounts)
     reading.remarked = {text for text, found in amounts.items() if found.remarked}
+    own_mark = settled_mark(found[:2] for found in amounts.values())
+    implied_marks = {} if own_mark else _implied_marks(name, kind, amounts, site_mark)
     for text, found in amounts.items():
-        point, comma, unit = found.with_point, found.with_comma, _unit(found, implied)
-        if point is not None and comma is not None and point != comma:
-            customary = "." if unit.symbol in _WITH_POINT or _JAPANESE.search(name + text) else None
-            grouping = ("." if abs(point) > abs(comma) else ",") if groups else None
-            chosen = mark or customary or site_mark or grouping
-            if not chosen:
-                return Reading(doubt=f'no value settles whether "{text}" is {point.normalize():f} or {comma:f}')
-            point = point if chosen == "." else comma
-        reading.values[text] = Quantity((comma or Decimal(0)) if point is None else point, unit)
+        if (mark := implied_marks.get(text, own_mark or ".")) is None:
+            return _unsettled(text, f"is {found.either}")
+        reading.values[text] = Quantity(found.number(mark), _unit(found, implied))
+    reading.mark = own_mark or next(iter(implied_marks.values()), site_mark)
     return reading
+
+
+def _implied_marks(name: str, kind: str, amounts: dict[str, Amount], site_mark: str | None) -> dict[str, str | None]:
+    """The decimal mark of each ambiguous amount, in a field where no amount shows one."""
+    # 999 beside 1,234 shows that the mark groups digits, and so does a field that counts.
+    has_hundreds = kind in (NO_UNIT.family, "money") and any(map(_THREE_DIGITS.fullmatch, amounts))
+    is_whole = has_hundreds or (kind == NO_UNIT.family and names_count(name))
+    marks = {
+        text: implied_mark(found, name + text, site_mark)
+        or (found.grouping_mark if is_whole and not found.scale else None)
+        for text, found in amounts.items()
+        if found.is_ambiguous
+    }
+    known = set(marks.values()) - {None}
+    return dict.fromkeys(marks, known.pop()) if len(known) == 1 else marks
+
+
+def implied_mark(found: Amount, wording: str, site_mark: str | None) -> str | None:
+    """The decimal mark of an ambiguous amount by its language, its unit and the site's other numbers."""
+    if _JAPANESE.search(wording) or found.unit.symbol in _WITH_POINT:
+        return "."
+    # Few prices have three decimals. So custom settles $1,299 and 1.299 €, but not $3.499 or 1,799 €, which fuel costs.
+    if found.customary_mark == found.grouping_mark:
+        return found.customary_mark if site_mark in (None, found.customary_mark) else None
+    return site_mark
+
+
+def _has_triangle(text: str) -> bool:
+    return text.startswith(("▲", "△"))
+
+
+def _version(amounts: dict[str, Amount], unparsed: list[str]) -> str | None:
+    """A text that looks like a version among the others: 3.10 beside 3.9, or 3.9 beside 3.9.1."""
+    minors = {text: found[1] for text in amounts if (found := _SHORT_VERSION.fullmatch(text))}
+    if any(map(_LONG_VERSION.fullmatch, unparsed)):
+        return next(iter(minors), None)
+    is_padded = all(len(minor) == 2 for minor in minors.values())
+    tens = (text for text, minor in minors.items() if len(minor) == 2 and minor.endswith("0") and minor != "00")
+    return None if is_padded else next(tens, None)
+
+
+def _unsure_scale(name: str, amounts: dict[str, Amount], kind: str) -> str | None:
+    """A text such as 4K or 3M, unless the field shows that its letters stand for thousands and millions."""
+    scaled = {text: found for text, found in amounts.items() if found.scale}
+    if not scaled or names_count(name) or all(names_count(found.unit.symbol) for found in scaled.values()):
+        return None
+    first = next(iter(scaled))
+    if any(found.unit.symbol == "m" for found in amounts.values()):  # 5K and 800m are races, 5k and 1.2m are counts
+        return first
+    if scaled[first].unit.family != kind:
+        return None
+    letters = {found.scale for found in scaled.values()}
+    has_fraction = any(re.search(r"[0-9][.,][0-9]", text) for text in scaled)
+    is_plain = all(found.unit is NO_UNIT for found in scaled.values()) and stated_unit(name) is NO_UNIT
+    return None if is_plain and len(letters) > 1 and (has_fraction or names_amount(name)) else first
 
 
 def _unit(found: Amount, implied: Unit) -> Unit:
@@ -154,9 +257,9 @@ def _unit(found: Amount, implied: Unit) -> Unit:
 def _are_identifiers(name: str, amounts: dict[str, Amount], implied: Unit) -> bool:
     """Whether digits name a thing instead of counting it: ISBNs, postcodes, telephone and model numbers."""
     units = {found.unit for found in amounts.values()} - {NO_UNIT}
-    if implied is not NO_UNIT or any(unit.symbol.lower() in UNITS for unit in units):
+    if implied is not NO_UNIT or any(unit.is_measure or unit.is_money for unit in units):
         return False
-    if names_identifier(name):
+    if names_identifier(name) or names_version(name):
         return True
     forms = [normal(text) for text in amounts]
     if any(re.match(r"0[0-9]|\+[0-9 ]{8}", form) for form in forms):

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
-from unrender.values.units import NO_UNIT, UNITS, Unit
+from unrender.values.units import NO_UNIT, Unit, unit_named
 
 # A line is a word and its synonyms. Phrases are joined by "_".
 _GLOSSARY = """
@@ -65,7 +65,14 @@ CONTRASTS = frozenset(
 _IDENTIFIERS = frozenset(
     "id isbn issn asin jan ean upc gtin sku vin code postcode phone fax model version number".split()  # noqa: SIM905
 )
-_AMOUNTS = frozenset("price listprice cost salary total count amount population mileage".split())  # noqa: SIM905
+_VERSIONS = frozenset("version ver firmware revision rev build chapter section バージョン 版".split())  # noqa: SIM905
+# What is counted in whole numbers, often large ones. The words are in the singular.
+_COUNTS = frozenset(
+    """count population salary mileage view follower following subscriber like download install star fork vote review
+    comment share play listener member user visitor visit fan reader post reply sale sold employee revenue hit
+    再生 再生数 再生回数 回再生 閲覧数 フォロワー フォロワー数 登録者数 いいね 人口 件 人 回""".split()  # noqa: SIM905
+)
+_AMOUNTS = _COUNTS | {"price", "listprice", "cost", "total", "amount", "balance"}
 
 _SYNONYMS = {
     synonym.replace("_", " "): line.split()[0] for line in _GLOSSARY.strip().splitlines() for synonym in line.split()
@@ -76,13 +83,13 @@ _KNOWN = "|".join(
 )
 _WORD = re.compile(rf"{_KNOWN}|[0-9]+|[a-zà-ɏ]+|(?:(?!{_KNOWN})[^\W\da-z])+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-_STATED_UNIT = re.compile(r"[(\[] ?(?:単位:|in )?([^()\[\]]+?) ?[)\]] ?$")
+_STATED_UNIT = re.compile(r"[(\[] ?(?:単位:|[Ii]n )?([^()\[\]]+?) ?[)\]] ?$")
 
 
 def stated_unit(name: str) -> Unit:
     """The unit in a name such as "Weight (kg)"."""
-    stated = _STATED_UNIT.search(normalize("NFKC", name).lower())
-    return UNITS.get(stated[1], NO_UNIT) if stated else NO_UNIT
+    stated = _STATED_UNIT.search(normalize("NFKC", name))
+    return (stated and unit_named(stated[1])) or NO_UNIT
 
 
 def _all_words(name: str) -> list[str]:
@@ -113,6 +120,21 @@ def names_identifier(name: str) -> bool:
     """True of "Part Number" and "ISBN-13", but not of "Number of Batteries" or "Model Year"."""
     named = [word for word in words(name) if not word.isdigit()]
     return bool(named) and named[-1] in _IDENTIFIERS
+
+
+def names_version(name: str) -> bool:
+    return not _VERSIONS.isdisjoint(words(name)) and not names_date(name)
+
+
+def names_date(name: str) -> bool:
+    return not {"date", "birthdate", "month"}.isdisjoint(words(name)) or name.endswith(("日", "月"))
+
+
+def names_count(name: str) -> bool:
+    """True of "Monthly Views" and "Number of Beds", but not of "Share Price" or "User Rating"."""
+    named = words(name)
+    is_number_of = len(named) > 1 and named[0] == "number"
+    return is_number_of or (bool(named) and named[-1] in _COUNTS)
 
 
 def names_amount(name: str) -> bool:

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from unrender.errors import DataWarning
 from unrender.values.dates import Period
 from unrender.values.kinds import TEXT, Quantity, Reading, Value, decimal_mark, read_field
+from unrender.values.names import names_identifier, names_version
 from unrender.values.units import NO_UNIT
 
 Route: TypeAlias = tuple[str, ...]
@@ -30,9 +31,10 @@ def leaves(record: Mapping[str, Any], route: Route = ()) -> Iterator[tuple[Route
                 yield (*route, name), item
 
 
-def site_mark(fields: Iterable[Mapping[str, int]]) -> str | None:
-    """The decimal mark of a site, for those of its fields that do not show their own."""
-    return decimal_mark([text for counts in fields for text in list(counts)[:_TEXTS_FOR_MARK]])
+def site_mark(fields: Mapping[Route, Mapping[str, int]]) -> str | None:
+    """The decimal mark of a site, for those of its fields that do not show their own. Version 2.1 shows none."""
+    telling = (counts for (*_, name), counts in fields.items() if not (names_version(name) or names_identifier(name)))
+    return decimal_mark([text for counts in telling for text in list(counts)[:_TEXTS_FOR_MARK]])
 
 
 class Form:
@@ -85,7 +87,7 @@ class Typed:
         self.readings: dict[Route, dict[str, Reading]] = defaultdict(dict)
         self.keeps_text: set[Route] = set()
         for site, counts in sites.items():
-            mark = site_mark(counts.values())
+            mark = site_mark(counts)
             for route, texts in counts.items():
                 reading = read_field(route[-1], texts, mark)
                 if reading.doubt:
