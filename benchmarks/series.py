@@ -21,6 +21,7 @@ import unrender
 from unrender import Page
 from unrender.page.text import text_of
 from unrender.series import references
+from unrender.template.reader import Reader
 
 LABELS = "説明", "ステータス", "モジュール識別子", "ソースファイル"
 MEASURES: tuple[Literal["slots", "tags"], ...] = "slots", "tags"
@@ -109,7 +110,7 @@ def measure_references(folders: list[Path]) -> None:
             for page in pages:
                 page.tree  # noqa: B018
             parsed = time.process_time()
-            kept += len(references(pages[taught:], pages[:taught]))
+            kept += len(references(pages[taught:], list(map(Reader, pages[:taught]))))
             costs.append((time.process_time() - parsed) / (parsed - began))
             offered += len(pages) - taught
         print(f"references, {taught} example: {kept} of {offered} kept, {geometric_mean(costs):.1f} parses a page")

@@ -10,8 +10,9 @@ from websites import framed, listing, product, story
 import unrender
 from unrender import Page
 from unrender.cli import main
-from unrender.series import references
+from unrender.series import compare
 from unrender.series.shell import is_shell
+from unrender.template.reader import Reader
 
 MISSING = framed("<h1>Not found</h1><p>That page is gone.</p>")
 SHELL = '<body><noscript>Enable JavaScript.</noscript><div id="root"></div><script src="/app.js"></script>'
@@ -66,6 +67,10 @@ def test_plain_tables_of_two_sites_are_told_apart_by_their_labels():
 
     groups = unrender.cluster([table(labels, n) for n in range(4) for labels in ("abcdefghijklm", "nopqrstuvwxyz")])
     assert [names(group) for group in groups] == [{"a"}, {"n"}]
+
+
+def references(offered, like=()):
+    return [reader.page for reader in compare.references(offered, list(map(Reader, like)))]
 
 
 @pytest.mark.parametrize("taught", [0, 1])

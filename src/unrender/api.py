@@ -127,16 +127,19 @@ def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
     """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows."""
     from unrender.discovery import discover_model, sample
     from unrender.discovery.sampling import SPREAD
-    from unrender.learning.describe import described
-    from unrender.learning.scopes import series_of
+    from unrender.induction.describe import described
+    from unrender.layout import Layout
     from unrender.series import references
     from unrender.series.shell import refuse_shells
+    from unrender.template.reader import Reader
 
     offered = sample(pages)
-    chosen = references(offered) or offered
+    readers = references(offered) or list(map(Reader, offered))
+    chosen = [reader.page for reader in readers]
     refuse_shells(chosen)
     # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
-    return Template(described(discover_model(chosen, unlabelled=unlabelled), series_of(chosen), typical=SPREAD))
+    model = discover_model(chosen, unlabelled=unlabelled)
+    return Template(described(model, Layout([reader.view for reader in readers]), readers, typical=SPREAD))
 
 
 def similar(

@@ -15,6 +15,7 @@ from unrender.crawler.links import Link, links_of, listings
 from unrender.crawler.visitor import Visitor
 from unrender.errors import CrawlError, PageError, SkippedPageWarning
 from unrender.page import Page
+from unrender.page.view import View
 from unrender.series.groups import series_of
 from unrender.series.outline import Skeleton, outlines
 
@@ -125,7 +126,7 @@ class Crawl:
         return page
 
     def _keep(self, page: Page) -> None:
-        skeleton = Skeleton(page)
+        skeleton = Skeleton(View(page.tree))
         images = (image.attr("src") for image in page.tree.select("img"))
         content = hash((*(frozenset(texts) for texts in skeleton.texts.values()), *images))
         if (first := self._by_content.setdefault(content, len(self._pages))) < len(self._pages):

@@ -14,6 +14,7 @@ from unrender.learning.scopes import Scope, series_of
 from unrender.page import Page
 from unrender.series import references
 from unrender.template.model import Model
+from unrender.template.reader import Reader
 
 MAX_SIBLINGS = 30
 
@@ -41,7 +42,7 @@ def siblings_of(examples: Sequence[Page], pages: Sequence[Page]) -> list[Page]:
     known = {_identity(page) for page in examples}
     others = {identity: page for page in pages if (identity := _identity(page)) not in known}
     sample = [others[identity] for identity in sorted(others)[: 2 * MAX_SIBLINGS]]
-    return references(sample, examples)[:MAX_SIBLINGS]
+    return [reader.page for reader in references(sample, list(map(Reader, examples)))[:MAX_SIBLINGS]]
 
 
 def _identity(page: Page) -> tuple[int, int]:

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal, TypeAlias, TypeVar
 
 from unrender.errors import PageError
 from unrender.page import Page
+from unrender.page.view import View
 from unrender.series import tags
 from unrender.series.groups import groups, near_pairs, series_of
 from unrender.series.outline import Outline, Series, Skeleton, covered, likeness, outlines
+from unrender.template.reader import Reader
 
 Measure: TypeAlias = Literal["slots", "tags"]
 _Digest = TypeVar("_Digest")
@@ -37,8 +40,8 @@ def similar(page: Page, candidates: Iterable[Page], measure: Measure = "slots") 
         pages, counts = _digest(candidates, tags.tag_counts)
         scores = tags.cosines([first, *counts])[1:]
         return [Similarity(page, score, score > tags.THRESHOLD) for page, score in zip(pages, scores, strict=True)]
-    seed = Skeleton(page)
-    pages, skeletons = _digest(candidates, Skeleton)
+    seed = _skeleton(page)
+    pages, skeletons = _digest(candidates, _skeleton)
     shapes = outlines([seed, *skeletons])
     pairs = [*near_pairs(shapes), *((0, index, likeness(shapes[0], shape)) for index, shape in enumerate(shapes))]
     pairs = [pair for pair in pairs if pair[0] != pair[1]]
@@ -53,8 +56,12 @@ def similar(page: Page, candidates: Iterable[Page], measure: Measure = "slots") 
 
 def cluster(pages: Iterable[Page]) -> list[list[Page]]:
     """The pages by template, the largest group first."""
-    read, skeletons = _digest(pages, Skeleton)
+    read, skeletons = _digest(pages, _skeleton)
     return [[read[index] for index in group] for group in series_of(outlines(skeletons))]
+
+
+def _skeleton(page: Page) -> Skeleton:
+    return Skeleton(View(page.tree))
 
 
 def _digest(pages: Iterable[Page], digest: Callable[[Page], _Digest]) -> tuple[list[Page], list[_Digest]]:
@@ -67,21 +74,18 @@ def _digest(pages: Iterable[Page], digest: Callable[[Page], _Digest]) -> tuple[l
     return read, digests
 
 
-def references(pages: Sequence[Page], like: Sequence[Page] = ()) -> list[Page]:
-    """The readable pages of the template of the `like` pages or, with none, of the main series.
+def references(pages: Sequence[Page], like: Sequence[Reader] = ()) -> list[Reader]:
+    """The readable pages of the template of the `like` pages or, with none, of the main series, each with its view.
 
     It is more lenient than `similar`: to lose a layout variant harms a template more than to keep one stray.
     """
-    read, skeletons = [], [Skeleton(page) for page in like]
+    read = []
     for page in pages:
-        try:
-            skeletons.append(Skeleton(page))
-        except PageError:
-            continue
-        read.append(page)
+        with suppress(PageError):
+            read.append(Reader(page))
     if not read:
         return []
-    every = outlines(skeletons)
+    every = outlines([Skeleton(reader.view) for reader in (*like, *read)])
     seeds, shapes = every[: len(like)], every[len(like) :]
     kept = set().union(*(_siblings(seed, shapes) for seed in seeds or [_most_typical(shapes)]))
     return [read[index] for index in sorted(kept)]

@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from itertools import chain
 from math import log1p, sqrt
 
-from unrender.page import Page
 from unrender.page.text import BREAKING, UNSEEN
-from unrender.page.tree import Element, Node, Text
+from unrender.page.view import Box, View
 
 _NUMBER = re.compile(r"\d+")
 _OTHER_FRAME = 0.3
@@ -30,23 +29,23 @@ _Slots = dict[_Slot, set[int]]
 class Skeleton:
     """A page's visible tree with like siblings folded into one step, and the hashes of the texts at each step."""
 
-    def __init__(self, page: Page) -> None:
-        tree = page.tree
-        steps: dict[tuple[int, str, str | None, str | None], int] = {}
-        step_of: dict[Node | None, int] = {tree.select_one("body"): 0}
+    def __init__(self, view: View) -> None:
+        steps: dict[tuple[int, str, str | None, str], int] = {}
+        body = next((box for box in view.root.children if box.tag == "body"), None)
+        step_of: dict[Box | None, int] = {body: 0}
+        for box in view.boxes[1:]:
+            if (above := step_of.get(box.parent)) is not None and box.tag not in UNSEEN:
+                step_of[box] = steps.setdefault((above, box.tag, box.element.attr("id"), box.classes), len(steps) + 1)
         self.texts: defaultdict[int, set[int]] = defaultdict(set)
-        for node in tree.descendants:
-            if type(node) is Text:
-                if not (text := node.data).isspace() and (at := step_of.get(node.parent)) is not None:
-                    self.texts[at].add(hash(text.strip()))
-            elif type(node) is Element and (at := step_of.get(node.parent)) is not None and node.tag not in UNSEEN:
-                step_of[node] = steps.setdefault((at, node.tag, node.attr("id"), node.attr("class")), len(steps) + 1)
+        for piece in view.pieces:
+            if (step := step_of.get(piece.box)) is not None:
+                self.texts[step].add(hash(piece.text))
         self.steps = [
             (above, tag, "#" + _NUMBER.sub("", name) if name else "", classes.split() if classes else ())
             for above, tag, name, classes in steps
         ]
         self.names = {name for _, _, id_, classes in self.steps for name in (id_, *classes)} - {"", "#"}
-        self.framed = tree.select_one("body[id]") is not None
+        self.framed = body is not None and "id" in body.element.attrs
 
 
 @dataclass(slots=True, eq=False)

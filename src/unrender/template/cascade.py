@@ -13,7 +13,6 @@ from zlib import crc32
 from unrender.page.blocks import Block, blocks
 from unrender.page.terms import similarity, terms
 from unrender.page.text import label_key
-from unrender.page.tree import Node
 from unrender.page.view import View
 from unrender.template import cuts
 from unrender.template.model import Clue, Value
@@ -39,8 +38,8 @@ def values_in(block: Block, clue: Clue) -> list[str]:
 
 
 class Cascade:
-    def __init__(self, scope: Node, boilerplate: str) -> None:
-        self.blocks = list(blocks(View(scope)))
+    def __init__(self, view: View, boilerplate: str) -> None:
+        self.blocks = list(blocks(view))
         self.keys = [label_key(block.text) for block in self.blocks]
         fixed = set(boilerplate.split())
         self.pool = {number for number, block in enumerate(self.blocks) if digest(block.text) not in fixed}

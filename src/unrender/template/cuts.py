@@ -9,6 +9,8 @@ from unrender.template.model import Cut
 _NUMBER = r"\d++(?:[.,]\d++)*+"
 _LETTERS = r"[A-Za-zＡ-Ｚａ-ｚ]++"
 _MARKS = {"9": rf"(?<!\d){_NUMBER}", "a": rf"(?<![A-Za-zＡ-Ｚａ-ｚ]){_LETTERS}"}
+_MINUS = r"(?<![\w)\]%°])[-−]"  # after a word or a number it is a hyphen
+_MINUS_AND_CURRENCY = re.compile(rf"({_MINUS})([A-Z]{{0,2}}[$€£¥￥₽₹₩] ?)(?=\d)")
 _RUNS = re.compile(f"({_NUMBER})|{_LETTERS}")
 _LABEL = re.compile(r"[^:：]{1,40}[:：】][ 「『]*")
 _BRACKETS = {"(": ")", "（": "）", "[": "]", "「": "」"}
@@ -29,8 +31,9 @@ def outline(value: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _pattern(shape: str) -> re.Pattern[str]:
-    return re.compile("".join(_MARKS.get(mark) or re.escape(mark) for mark in shape))
+def _pattern(shape: str, signed: bool) -> re.Pattern[str]:
+    sign = f"(?:{_MINUS})?+" if signed else ""
+    return re.compile(sign + "".join(_MARKS.get(mark) or re.escape(mark) for mark in shape))
 
 
 def _between(line: str, cut: Cut) -> str | None:
@@ -64,6 +67,8 @@ def _split(text: str, separator: str) -> list[str]:
 
 def apply(cut: Cut, text: str) -> list[str]:
     """The values that `cut` takes from `text`: one at most, unless it splits."""
+    if cut.signed:
+        text = _MINUS_AND_CURRENCY.sub(r"\2\1", text)
     if cut.line is not None:
         lines = text.split("\n")
         if not -len(lines) <= cut.line < len(lines):
@@ -83,7 +88,9 @@ def apply(cut: Cut, text: str) -> list[str]:
     if cut.item is not None:
         pieces = [pieces[cut.item]] if -len(pieces) <= cut.item < len(pieces) else []
     if cut.shape:
-        pieces = [match[0] for match in map(_pattern(cut.shape).search, pieces) if match]
+        pieces = [
+            found[-1 if cut.last else 0] for found in map(_pattern(cut.shape, cut.signed).findall, pieces) if found
+        ]
     if cut.words:
         pieces = [next((word for word in words_of(piece) if word in cut.words), "") for piece in pieces]
     return [value for value in map(collapse, pieces) if value]

@@ -80,6 +80,10 @@ class Cut(Part, frozen=True):
     item: int | None = None
     shape: str = ""
     """Take the first stretch of this shape: 9 stands for a number, a for letters, all else for itself."""
+    last: bool = False
+    """Take the last stretch of the shape, not the first."""
+    signed: bool = False
+    """A number keeps its minus sign, also one that stands before a currency sign."""
     words: tuple[str, ...] = ()
     """Take whichever of these stands first."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin
 
@@ -12,6 +13,7 @@ from unrender.page.grid import Grid
 from unrender.page.names import name_of
 from unrender.page.text import GLOSSES, caption_of, collapse, label_key, text_of, text_of_run
 from unrender.page.tree import Element, Node, Text, compile_xpath, lineage
+from unrender.page.view import View
 from unrender.template import cuts
 from unrender.template.extents import Label, following, inline_labels, led_by, opening_of
 from unrender.template.model import Locator, Reading, Rule, Step
@@ -103,6 +105,11 @@ class Reader:
         self._above: dict[tuple[str, str], dict[Element, Element | None]] = {}
         self.origins: dict[Element, Element] = {}
         """For each unit or value that is a copy, where on the page it begins."""
+
+    @cached_property
+    def view(self) -> View:
+        """The page flattened. Rules do without it; learning and the cascade share this one."""
+        return View(self.tree)
 
     def values(self, rule: Rule, scope: Node) -> list[str]:
         """Every value that the rule finds."""

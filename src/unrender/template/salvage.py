@@ -27,7 +27,7 @@ class Evidence(NamedTuple):
 
 def by_cascade(model: Model, reader: Reader) -> dict[Path, Evidence]:
     fields = {path: field for path, field in leaves(model.fields) if isinstance(field, Value)}
-    assigned = Cascade(reader.tree, model.boilerplate).assign(fields)
+    assigned = Cascade(reader.view, model.boilerplate).assign(fields)
     return {path: Evidence(a.values, None, a.ground, a.block.nodes[0]) for path, a in assigned.items()}
 
 
@@ -58,7 +58,7 @@ def recover(model: Model, reader: Reader) -> dict[Path, Evidence]:
     if lost:
         taken = {item for evidence in found.values() if evidence.rule for item in evidence.items}
 
-        cascade = Cascade(reader.tree, model.boilerplate)
+        cascade = Cascade(reader.view, model.boilerplate)
 
         def accepts(field: Value, items: list[str], ground: Ground) -> bool:
             if ground == "heading":  # it must have been the value's label, and lead nothing else here

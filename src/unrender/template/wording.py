@@ -76,7 +76,7 @@ def cut_words(cut: Cut) -> str:
         cut.trim and f"up to any last “{cut.trim}”",
         cut.split and f"split at {separator}",
         cut.item is not None and f"part {_ordinal(cut.item)}",
-        cut.shape and f"the part shaped like “{cut.shape}”",
+        cut.shape and f"the {'last ' if cut.last else ''}part shaped like “{cut.shape}”",
         cut.words and f"the first of the words {', '.join(cut.words)}",
     ]
     return ", ".join(part for part in parts if part)

@@ -1,0 +1,140 @@
+"""Cuts that may take a value, or a list of values, out of the text that holds it. The plainest come first."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import Any, TypeAlias
+
+from unrender.induction.spelling import stretches
+from unrender.page.names import names_in
+from unrender.page.text import fold
+from unrender.template.cuts import outline, words_of
+from unrender.template.likeness import silhouette
+from unrender.template.model import Cut
+
+_Keys: TypeAlias = dict[str, Any]
+"""Some of a cut's keys."""
+
+_TOKEN = re.compile(r"\s*+(?:\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-zÀ-ɏぁ-ヺー]+|\S)")
+_NUMBER = re.compile(r"[-−]?\d[\d.,]*+")
+_PART_SEPARATORS = (",", "/", "|", " - ", "・", "、", ";", " ")
+_LIST_SEPARATORS = ("\n", "、", "，", ", ", " / ", "／", ";", "|", "・", ",", "/", " · ", "•")
+_LONGEST_DELIMITER = 40
+_LONGEST_SHAPE = 24
+_CONTEXT = 200
+_PLACES = 2
+_TEXTS_A_WORD = 2.5
+"""Where fewer texts than this share a word, the next page will bring one of its own."""
+
+
+def value_cuts(text: str, spelling: str) -> Iterator[Cut | None]:
+    """The caller tries them: most are proposed without a look. None stands for the whole text."""
+    if fold(text) == spelling:
+        yield None
+    for start, end in islice(stretches(text, spelling), _PLACES):
+        value = text[start:end]
+        left, right, lines = _context(text, start, end)
+        is_number = _NUMBER.fullmatch(value) and not left.endswith(("-", "−"))
+        sign: list[_Keys] = [{"signed": True} if is_number else {}]
+        starts, ends = _starts(left), _ends(right)
+        if value != text:
+            yield from _combined(lines, starts, ends, sign)
+        shape = outline(value.lstrip("-−") if is_number else value)
+        if any(map(str.isdigit, value)) and len(shape) <= _LONGEST_SHAPE:
+            required = [keys for keys in ends if "before" in keys]
+            yield from _combined(lines, [{}, *starts], [{"shape": shape}], sign)
+            if value != text:
+                yield from _combined(lines, [*required, {}], [{"shape": shape, "last": True}], sign)
+        for separator in _PART_SEPARATORS:
+            if separator in left + right and separator not in value:
+                places = left.count(separator), -1 - right.count(separator)
+                yield from _combined(lines, [{"split": separator, "item": place} for place in places], sign)
+
+
+def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[Cut]:
+    """Cuts that may split a text into the items."""
+    for start, end in islice(stretches(text, spellings[0]), _PLACES):
+        separators: Sequence[str] = _LIST_SEPARATORS
+        for number, spelling in enumerate(spellings[1:]):
+            rest = text[end : end + _CONTEXT + 2 * len(spelling)]
+            if (following := next(stretches(rest, spelling), None)) is None:
+                break
+            if number == 0:
+                separators = [rest[: following[0]], rest[: following[0]].strip()]
+            end += following[1]
+        splits: list[_Keys] = [{"split": separator} for separator in dict.fromkeys(separators) if separator]
+        yield from _combined(splits)
+        if "\n" not in text[start:end]:
+            left, right, lines = _context(text, start, end)
+            yield from _combined(lines, _starts(left), [{}, *_ends(right)], splits)
+
+
+def vocabulary(value: str, texts: Sequence[str]) -> Cut | None:
+    """A cut by a few words, `value` among them, of which every text has exactly one."""
+    having: dict[str, set[int]] = defaultdict(set)
+    for number, text in enumerate(texts):
+        for word in words_of(text[:_CONTEXT]):
+            having[word].add(number)
+    if value not in having:
+        return None
+    chosen, covered = [value], set(having[value])
+    alike = [word for word in having if silhouette(word) == silhouette(value) and len(word) <= 2 * len(value)]
+    for word in sorted(alike, key=lambda word: (-len(having[word]) / (1 + abs(len(word) - len(value))), word)):
+        if covered.isdisjoint(having[word]):
+            chosen.append(word)
+            covered |= having[word]
+    is_closed = 1 < len(chosen) <= len(covered) / _TEXTS_A_WORD and sum(len(having[word]) == 1 for word in chosen) <= 1
+    return Cut(words=tuple(sorted(chosen))) if is_closed and len(covered) == sum(map(bool, texts)) else None
+
+
+def _combined(*choices: Sequence[_Keys]) -> Iterator[Cut]:
+    for parts in product(*choices):
+        yield Cut(**{key: value for part in parts for key, value in part.items()})
+
+
+def _context(text: str, start: int, end: int) -> tuple[str, str, list[_Keys]]:
+    """What stands left and right of a stretch on its line, and the ways to choose that line."""
+    if "\n" in text[start:end]:
+        return text[:start].replace("\n", " "), text[end:].replace("\n", " "), [{"unbroken": True}]
+    before, after = text[:start].split("\n"), text[end:].split("\n")
+    lines: list[_Keys] = [{}]
+    if "\n" in text:
+        lines += [{"line": len(before) - 1}, {"line": -len(after)}]
+    elif before[0].strip() and not after[0]:  # on another page the value may run on
+        lines.insert(0, {"unbroken": True})
+    return before[-1], after[0], lines
+
+
+def _starts(left: str) -> list[_Keys]:
+    if not (lead := left.strip()):
+        return [{}]
+    labels = [left[name.start :].strip() for name in names_in(lead) if name.end == len(lead) and name.mark != "none"]
+    tokens = _TOKEN.findall(lead[-_CONTEXT:])
+    endings = ["".join(tokens[-count:]).strip() for count in (1, 2, 3)]
+    found: list[_Keys] = [{"starts": lead}] if len(lead) <= _LONGEST_DELIMITER else []
+    found += [{"after": text} for text in dict.fromkeys([*labels[::-1], *endings]) if len(text) <= _LONGEST_DELIMITER]
+    if left.endswith(" "):
+        found += [{"after": tokens[-1] + " "}, {"after": " "}]
+    return sorted(found, key=_has_digits)
+
+
+def _ends(right: str) -> list[_Keys]:
+    if not right.strip():
+        return [{}]
+    tokens = _TOKEN.findall(right[:_CONTEXT])
+    delimiters = [tokens[0], "".join(tokens[:2]), right]
+    if right.startswith(" "):
+        delimiters.append(" ")
+    found: list[_Keys] = []
+    for text in dict.fromkeys(delimiters):
+        if len(text) <= _LONGEST_DELIMITER:
+            # A word after a value names it, so it must be there. A mark only parts it from what may follow.
+            keys = ("before", "until", "trim") if text.lstrip()[:1].isalpha() else ("until", "trim", "before")
+            found += [{key: text} for key in keys]
+    return sorted(found, key=_has_digits)
+
+
+def _has_digits(keys: _Keys) -> bool:
+    """Digits in a delimiter are most often another value."""
+    return any(character.isdigit() for text in keys.values() for character in text)
