@@ -106,3 +106,47 @@ def test_typed_on_the_command_line():
     rows = [*map(json.loads, result.stdout.splitlines())]
     assert [row["価格"] for row in rows] == [89800, 158000, 118000, 248000, 200000, None]
     assert rows[-1]["価格_text"] == "オープン価格"
+
+
+def opened(path):
+    connect = sqlite3.connect if path.suffix == ".db" else pytest.importorskip("duckdb").connect
+    return closing(connect(str(path)))
+
+
+@pytest.fixture(params=["mine.db", "mine.duckdb"])
+def users_database(request, tmp_path):
+    with opened(path := tmp_path / request.param) as database:
+        for statement in (
+            "create table customers as select 'Ines' as name",
+            "create table records as select 'old' as name",
+            "create unique index by_name on records (name)",
+            "create view names as select name from records",
+        ):
+            database.execute(statement)
+        database.commit()
+    return path
+
+
+def names_in(path):
+    with opened(path) as database:
+        return [database.execute(f"select name from {table}").fetchall() for table in ("customers", "names")]
+
+
+def test_a_database_keeps_all_but_its_records(users_database):
+    Output.of(str(users_database)).write([{"name": "new", "price": "5"}])
+    assert names_in(users_database) == [[("Ines",)], [("new",)]]
+
+
+def test_records_that_a_database_refuses_change_nothing(users_database):
+    Output.of(str(users_database)).write([{"name": "old"}])
+    with pytest.raises(OutputError, match=r"(?i)unique|duplicate"):
+        Output.of(str(users_database)).write([{"name": "twin"}, {"name": "twin"}])
+    assert names_in(users_database) == [[("Ines",)], [("old",)]]
+
+
+@pytest.mark.parametrize("name", ["notes.db", "notes.duckdb"])
+def test_a_file_that_is_no_database_is_left_alone(tmp_path, name):
+    (path := tmp_path / name).write_text("my notes")
+    with pytest.raises(OutputError, match=name):
+        Output.of(str(path)).write([{"name": "new"}])
+    assert path.read_text() == "my notes"

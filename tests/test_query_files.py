@@ -117,3 +117,40 @@ def test_refusals(shops, arguments, message):
 def test_without_duckdb_the_extra_is_named(shops, monkeypatch):
     monkeypatch.setitem(sys.modules, "duckdb", None)
     assert 'pip install "unrender[query]"' in run("a.jsonl").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("price\n1,50\n2,75\n3\n", [{"price": "1,50"}, {"price": "2,75"}, {"price": "3"}]),
+        ("price\n€1.299,00\n€2,75\n", [{"price": "€1.299,00"}, {"price": "€2,75"}]),
+        ("Prices, March\nname;price\nOak;1,50\n", [{"name": "Oak", "price": "1,50"}]),
+        ("Prices,March,\nname,kind,price\nOak,tree,5\n", [{"name": "Oak", "kind": "tree", "price": "5"}]),
+        ("Prices\nname,price\nOak,5\n", [{"name": "Oak", "price": "5"}]),
+        (',name\n0,"Oak, ""old""" \n', [{"_": "0", "name": 'Oak, "old"'}]),
+        ('name,size\nOak,5" wide\n', [{"name": "Oak", "size": '5" wide'}]),
+    ],
+)
+def test_a_table_keeps_its_header_and_its_rows(tmp_path, recwarn, text, expected):
+    (path := tmp_path / "x.csv").write_text(text, "utf-8")
+    assert unrender.query(path) == [{"_site": "x", "_page": None, **record} for record in expected]
+    assert not recwarn.list
+
+
+@pytest.mark.parametrize("rest", ["Elm,ok\n", 'Elm,"ok"\nFir,fine\n'])
+def test_an_unclosed_quote_is_named(tmp_path, rest):
+    (path := tmp_path / "x.csv").write_text(f'name,note\nAsh,fine\nOak,"Best buy\n{rest}')
+    with pytest.raises(QueryError, match=r"x\.csv, line 3: a value opens with a quote"):
+        unrender.query(path)
+
+
+def test_a_title_that_may_be_the_header_is_named(tmp_path):
+    (path := tmp_path / "x.csv").write_text("name\nBarrow, Ines\nWren, Tobias\n")
+    with pytest.warns(unrender.DataWarning, match='"name" was taken for a title'):
+        unrender.query(path)
+
+
+def test_the_encoding_of_a_file_can_be_named(shops):
+    (shops / "c.csv").write_bytes("name\nZoë\n".encode("cp850"))
+    assert "--encoding" in run("c.csv").stderr
+    assert json.loads(run("c.csv", "--encoding", "cp850").stdout)["name"] == "Zoë"

@@ -1,6 +1,8 @@
 """Scoring a template against an output that a user has corrected."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -88,3 +90,24 @@ def test_names_that_cannot_be_scored_are_told():
 
 def test_an_unreadable_page_fails_the_check():
     assert "1 more unreadable" in run("check", "t.json", "site", "gone.html", status=1).stdout
+
+
+@pytest.mark.filterwarnings("default::unrender.DataWarning")
+def test_true_records_without_a_page_are_named():
+    Path("truth.csv").write_text(
+        "Checked by,Ines,\n_page,name,note\nsite/0/index.html,Fen Walk,\nsite/9/index.html,Gone,\n"
+    )
+    result = run("check", "t.json", "site", "--truth", "truth.csv", "--json")
+    assert "no single page matches these true records: site/9/index.html" in result.stderr
+    assert (json.loads(result.stdout)["unmatched"], json.loads(result.stdout)["scored"]) == (["site/9/index.html"], 1)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize(
+    "command", ["check t.json site", "explain t.json", "export t.json", "extract t.json site", "-h"]
+)
+def test_a_full_stdout_is_an_error_like_any_other(command):
+    with Path("/dev/full").open("w") as full:
+        program = [sys.executable, "-m", "unrender", *command.split()]
+        done = subprocess.run(program, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "Error: stdout: cannot write: No space left on device\n")

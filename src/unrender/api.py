@@ -8,15 +8,20 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from msgspec.structs import replace
+
 from unrender import crawler
 from unrender.errors import ExampleError, MisfitWarning, OutputError, TemplateError
 from unrender.files import read_text, replacing
 from unrender.page import Page, PageLike
+from unrender.page.encoding import warn_of_encoding
+from unrender.page.series_encoding import series_encoding
 from unrender.template import file
 from unrender.template.extract import extract
 from unrender.template.model import Model
 
 if TYPE_CHECKING:
+    from unrender.batch.sources import SourcesLike
     from unrender.crawler.crawl import Visit
     from unrender.querying.alignment import FieldMapping
     from unrender.querying.run import Answer
@@ -34,8 +39,10 @@ class Template:
 
     def extract(self, page: PageLike) -> dict[str, Any]:
         """The page's record. A page that is not of the series issues `MisfitWarning`."""
-        page = Page.of(page)
+        page = Page.of(page).in_series(self.model.encoding)
         record, fits = extract(self.model, page)
+        if page.doubt:
+            warn_of_encoding(page.name, page.doubt, "give it as a Page with its encoding")
         if not fits:
             warnings.warn(f"{page.name} does not fit the template", MisfitWarning, stacklevel=2)
         return record
@@ -56,7 +63,9 @@ class Template:
         """Whether the page fits, and each field's value, place, rule and confidence. Without a page, the rules."""
         from unrender.trust.explain import describe, explain
 
-        return describe(self.model) if page is None else explain(self.model, Page.of(page))
+        return (
+            describe(self.model) if page is None else explain(self.model, Page.of(page).in_series(self.model.encoding))
+        )
 
     def check(
         self, pages: Iterable[PageLike], *, truth: "Iterable[Mapping[str, Any]] | str | os.PathLike[str] | None" = None
@@ -69,12 +78,12 @@ class Template:
         known = read_records(Path(truth), blanks=True) if isinstance(truth, str | os.PathLike) else truth
         return check(self.model, sources.pages(pages), known)
 
-    def repair(self, pages: Iterable[PageLike]) -> "Template":
+    def repair(self, pages: "SourcesLike") -> "Template":
         """A new template that finds the same fields on changed pages. One that cannot be found stays blank."""
         from unrender.batch.sources import Sources
         from unrender.trust.repair import repair_model
 
-        return Template(repair_model(self.model, Sources(pages).sample()))
+        return Template(repair_model(self.model, _in_series(Sources.of(pages).sample(), self.model.encoding)))
 
     def export(self, format: Literal["selectors", "json-schema", "xsd"] = "selectors") -> str:
         """Each rule's XPath and CSS as JSON Lines, or the schema of the records as JSON or as XML."""
@@ -116,8 +125,11 @@ def learn(
     from unrender.series.shell import refuse_shells
 
     taught = [(Page.of(page), record) for page, record in examples]
+    siblings = [Page.of(page) for page in pages]
+    encoding = series_encoding(siblings, taught)
+    taught = [(page.in_series(encoding), record) for page, record in taught]
     try:
-        return Template(learn_model(taught, [Page.of(page) for page in pages], method))
+        return Template(replace(learn_model(taught, _in_series(siblings, encoding), method), encoding=encoding))
     except ExampleError:
         refuse_shells(page for page, _ in taught)
         raise
@@ -134,12 +146,18 @@ def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
     from unrender.template.reader import Reader
 
     offered = sample(pages)
+    encoding = series_encoding(offered)
+    offered = _in_series(offered, encoding)
     readers = references(offered) or list(map(Reader, offered))
     chosen = [reader.page for reader in readers]
     refuse_shells(chosen)
     # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
-    model = discover_model(chosen, unlabelled=unlabelled)
+    model = replace(discover_model(chosen, unlabelled=unlabelled), encoding=encoding)
     return Template(described(model, Layout([reader.view for reader in readers]), readers, typical=SPREAD))
+
+
+def _in_series(pages: Iterable[Page], encoding: str) -> list[Page]:
+    return [page.in_series(encoding) for page in pages]
 
 
 def similar(
@@ -204,12 +222,14 @@ def query(
     limit: int | None = None,
     sql: str | None = None,
     fields: "FieldMapping | str | os.PathLike[str] | None" = None,
+    encoding: str | None = None,
 ) -> "Answer":
     """The rows of one or more sites that pass a condition such as "screen >= 17in and price <= 20万円".
 
     A site is a file or a list of records; several come as a list, or as a dict by name. `fields` says how the sites'
-    fields align, where that is not to be worked out. Rows that cannot be compared issue `DataWarning`.
+    fields align, and `encoding` how the files are read, where that is not to be worked out. Rows that cannot be
+    compared issue `DataWarning`.
     """
     from unrender.querying.run import run
 
-    return run(records, where, select, sort, limit, sql, fields)
+    return run(records, where, select, sort, limit, sql, fields, encoding)

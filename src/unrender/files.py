@@ -9,11 +9,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from unrender.errors import OutputError, UnrenderError
-from unrender.page.source import decode
+from unrender.page.encoding import decode, warn_of_encoding
 
 
 def read_text(path: Path, limit: int, error: type[UnrenderError]) -> str:
     """A text file in any encoding that a browser knows. Trouble is raised as `error`."""
+    found = decode(read_bytes(path, limit, error))
+    if found.doubt:
+        warn_of_encoding(path, found.doubt, "save the file as UTF-8")
+    return found.text
+
+
+def read_bytes(path: Path, limit: int, error: type[UnrenderError]) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -21,7 +28,7 @@ def read_text(path: Path, limit: int, error: type[UnrenderError]) -> str:
         raise error(f"{path}: {cause.strerror}") from cause
     if len(data) > limit:
         raise error(f"{path}: the file is over the limit of {limit >> 20} MB")
-    return decode(data)
+    return data
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from unrender.batch.archives import members
 from unrender.batch.run import ahead
+from unrender.batch.sifting import PassedOver
 from unrender.batch.source import File, Source
 from unrender.batch.sources import Sources
 from unrender.batch.worker import Crew, Outcome
@@ -48,13 +49,16 @@ class Cluster:
 
     def listing(self, sources: Sources) -> Iterator[Source]:
         """The sources in order. Workers look through the archives, several at a time."""
-        for is_page, found in groupby(sources.unopened(), lambda item: isinstance(item, Source)):
+        sources.passed_over = passed_over = PassedOver()
+        for is_page, found in groupby(sources.unopened(passed_over), lambda item: isinstance(item, Source)):
             items: Iterator[Any] = found
-            if is_page:
-                yield from items
-            else:
-                for places in ahead((_Task(self, _places, *archive) for archive in items), self.threads):
-                    yield from places
+            for source in items if is_page else self._members(items, passed_over):
+                yield source.in_encoding(sources.encoding, sources.usual_encoding)
+
+    def _members(self, archives: Iterator[tuple[File, int]], passed_over: PassedOver) -> Iterator[Source]:
+        for places, others in ahead((_Task(self, _places, *archive) for archive in archives), self.threads):
+            passed_over.update(others)
+            yield from places
 
     def outcomes(self, orders: bytes, shares: Iterable[list[Source]]) -> Iterator[Outcome]:
         run = uuid4().hex
@@ -97,8 +101,9 @@ class _Task:
             return self.future.result()
 
 
-def _places(archive: File, size: int) -> list[Source]:
-    return list(members(archive, size, carry=False))
+def _places(archive: File, size: int) -> tuple[list[Source], PassedOver]:
+    passed_over = PassedOver()
+    return list(members(archive, size, carry=False, passed_over=passed_over)), passed_over
 
 
 def _do(run: str, orders: bytes, share: bytes) -> bytes:

@@ -16,6 +16,7 @@ from unrender.batch.sources import Sources, SourcesLike, is_url
 from unrender.batch.worker import Crew, Outcome, Work, attempt
 from unrender.errors import MisfitWarning, OutputError, SkippedPageWarning
 from unrender.formats import Row
+from unrender.page.encoding import warn_of_encoding
 from unrender.template.extract import extract
 from unrender.template.model import Model
 
@@ -36,14 +37,26 @@ class Pending(Protocol[T_co]):
 
 
 def records(model: Model, sources: SourcesLike, jobs: int | None, cluster: str | None) -> Iterator[Row]:
-    with closing(outcomes(partial(extract, model), Sources.of(sources), jobs, cluster)) as results:
-        for outcome in results:
+    pages = Sources.of(sources)
+    pages.usual_encoding = model.encoding
+    with closing(outcomes(partial(extract, model), pages, jobs, cluster)) as results:
+        for outcome in with_first_doubt(results):
             if outcome.error:
                 warnings.warn(outcome.error, SkippedPageWarning, stacklevel=2)
                 continue
             if not outcome.fits:
                 warnings.warn(f"{outcome.name} does not fit the template", MisfitWarning, stacklevel=2)
             yield outcome.row()
+
+
+def with_first_doubt(results: Iterable[Outcome]) -> Iterator[Outcome]:
+    """The outcomes, with a warning for the first whose encoding is in doubt. The rest of a series is alike."""
+    has_warned = False
+    for outcome in results:
+        if outcome.doubt and not has_warned:
+            warn_of_encoding(outcome.name, outcome.doubt)
+            has_warned = True
+        yield outcome
 
 
 def outcomes(

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import os
 import tarfile
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,14 +19,8 @@ from unrender.page import Page
 from unrender.page.source import MAX_PAGE_BYTES
 
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
-_FAULTS = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+FAULTS = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
-# Pages come with any ending or none (item.php?id=7), so it is the others that are listed.
-_NO_PAGE = frozenset(
-    """avif bak bmp cdx cdxj css csv db doc docx duckdb eot gif ico ini jpeg jpg js json jsonl lock log map md mjs mp3
-    mp4 ndjson otf parquet pdf png ppt pptx py pyc rss sh sqlite sqlite3 svg tif tiff toml tsv ttf txt wasm webm webp
-    woff woff2 xls xlsx xml xsd yaml yml""".split()  # noqa: SIM905
-)
 UNFINISHED = ".unfinished"
 """The ending of the file in which a run keeps its records until it is through."""
 
@@ -53,6 +48,14 @@ class Source(NamedTuple):
         except UnrenderError as error:
             return Source.failed(self.name, error)
 
+    def in_encoding(self, given: str | None, usual: str) -> "Source":
+        return self._replace(read=partial(_read_in, given, usual, self.read)) if given or usual else self
+
+
+def _read_in(encoding: str | None, usual: str, read: Callable[[], Page]) -> Page:
+    page = read()
+    return page.replace(encoding=encoding) if encoding else page.in_series(usual)
+
 
 def _refuse(message: str) -> NoReturn:
     raise PageError(message)
@@ -64,10 +67,16 @@ class File(NamedTuple):
     """Absolute, since a worker may stand in another folder."""
     system: Any = None
     """An fsspec file system, if not the local one."""
+    member: str = ""
+    """The name of the file within the zip file at `path`, if it is in one."""
 
     def open(self) -> IO[bytes]:
         file: IO[bytes] = self.system.open(self.path, "rb") if self.system else open(self.path, "rb")  # noqa: PTH123, SIM115
-        return file
+        if not self.member:
+            return file
+        member = zipfile.ZipFile(file).open(self.member)  # noqa: SIM115
+        weakref.finalize(member, file.close)
+        return member
 
     def read(self) -> Page:
         with reading(self.name), self.open() as file:
@@ -78,7 +87,7 @@ class File(NamedTuple):
 def reading(name: str) -> Iterator[None]:
     try:
         yield
-    except _FAULTS as error:
+    except FAULTS as error:
         raise PageError(f"{name}: {getattr(error, 'strerror', None) or f'cannot be read: {error}'}") from error
 
 
@@ -98,16 +107,6 @@ def ending(name: str) -> str:
     """What kind of file a name stands for: "html" for a.HTML.gz, "css" for a.css?v=2."""
     stem, dot, last = name.lower().partition("?")[0].rpartition(".")
     return ending(stem) if last in _UNPACKERS and dot else last if dot else ""
-
-
-def may_be_page(path: str) -> bool:
-    """Whether a file met in a folder or an archive is to be read. One that the user names always is."""
-    *folders, name = path.split("/")
-    return ending(name) not in _NO_PAGE and not any(map(is_hidden, [*folders, name])) and not name.endswith("~")
-
-
-def is_hidden(name: str) -> bool:
-    return (name.startswith(".") and name not in (".", "..")) or name == "__MACOSX" or name.endswith(UNFINISHED)
 
 
 def printable(name: str | bytes) -> str:

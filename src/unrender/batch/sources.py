@@ -2,6 +2,7 @@
 
 import glob
 import heapq
+import io
 import os
 import re
 import sys
@@ -11,10 +12,11 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 from unrender.batch.archives import is_archive, members
-from unrender.batch.source import UNFINISHED, File, Source, content, is_hidden, may_be_page, printable, reading
+from unrender.batch.sifting import HIDDEN, NO_PAGE, PARTS, PassedOver, holds_parts, is_hidden, is_page, why_not
+from unrender.batch.source import UNFINISHED, File, Source, content, printable, reading
 from unrender.errors import OutputError, PageError, SkippedPageWarning, UnrenderError
 from unrender.files import is_stream
 from unrender.page import Page, PageLike
@@ -32,9 +34,14 @@ class Sources:
     It can be gone through many times, if what it was given can. What cannot be read becomes a source that says why.
     """
 
-    def __init__(self, given: "PageLike | Iterable[PageLike]") -> None:
+    def __init__(self, given: "PageLike | Iterable[PageLike]", encoding: str | None = None) -> None:
         single = isinstance(given, str | bytes) or hasattr(given, "headers") or not isinstance(given, Iterable)
         self.given: Iterable[PageLike] = [given] if single else given  # type: ignore[assignment, list-item]
+        self.encoding = encoding
+        self.usual_encoding = ""
+        """That of the template which is to read the pages."""
+        self.passed_over = PassedOver()
+        """What the latest pass through the pages has left out."""
         self._once: dict[str, Source] = {}
 
     @staticmethod
@@ -42,21 +49,23 @@ class Sources:
         return given if isinstance(given, Sources) else Sources(given)
 
     def __iter__(self) -> Iterator[Source]:
-        for found in self.unopened():
-            yield from [found] if isinstance(found, Source) else members(*found)
+        self.passed_over = passed_over = PassedOver()
+        for found in self.unopened(passed_over):
+            for source in [found] if isinstance(found, Source) else members(*found, passed_over=passed_over):
+                yield source.in_encoding(self.encoding, self.usual_encoding)
 
-    def unopened(self) -> Iterator[Source | tuple[File, int]]:
+    def unopened(self, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
         """Like iterating, but an archive comes whole, with its size."""
         for number, item in enumerate(self.given, 1):
             if isinstance(item, os.PathLike) or (isinstance(item, str) and item and "<" not in item):
-                yield from self._at(os.fspath(item))
+                yield from self._at(os.fspath(item), passed_over)
             else:
                 page = Page.of(item)
                 if page.name == "<page>":
-                    page = Page(page.html, name=f"<page {number}>", content_type=page.content_type)
+                    page = page.replace(name=f"<page {number}>")
                 yield Source.holding(page)
 
-    def _at(self, place: str) -> Iterator[Source | tuple[File, int]]:
+    def _at(self, place: str, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
         name = "<stdin>" if place == "-" else printable(place)
         if is_url(place):
             yield self._once.get(place) or Source(place, partial(fetch, place))
@@ -67,7 +76,7 @@ class Sources:
         else:
             found = None
             try:
-                for found in _remote(place) if "://" in place else _local(place):
+                for found in _remote(place, passed_over) if "://" in place else _local(place, passed_over):
                     yield found
                 if found is None:
                     raise PageError(f"{name}: no HTML page is there (a glob takes files of any ending)")
@@ -104,7 +113,7 @@ class Sources:
     def count(self) -> int | None:
         """The number of pages, unless archives would have to be read for it."""
         total = 0
-        for found in self.unopened():
+        for found in self.unopened(PassedOver()):
             if not isinstance(found, Source):
                 return None
             total += 1
@@ -123,9 +132,9 @@ def pages(sources: SourcesLike) -> Iterator[Page]:
             yield page
 
 
-def one_page(place: str) -> Page:
+def one_page(place: str | Page, encoding: str | None = None) -> Page:
     """The page at a file name, a URL or "-"."""
-    first, *others = islice(Sources([place]), 2)
+    first, *others = islice(Sources([place], encoding), 2)
     if others:
         raise PageError(f"{place}: one page is wanted here, but this holds several")
     return first.read()
@@ -138,9 +147,8 @@ def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[str | P
         for path in _matches(place):
             if os.path.isdir(path):  # noqa: PTH112
                 real = (output.resolve() for output in existing.values())
-                clash = next(
-                    (out for out in real if out.is_relative_to(Path(path).resolve()) and may_be_page(out.name)), None
-                )
+                inside = (out for out in real if out.is_relative_to(Path(path).resolve()))
+                clash = next((out for out in inside if is_page(out.name, File(out.name, str(out)).open)), None)
             else:
                 clash = existing.get(_identity(path))
             if clash:
@@ -176,7 +184,7 @@ def _matches(place: str) -> Iterable[str]:
     return _in_order(glob.iglob(os.path.expanduser(place), recursive=True))  # noqa: PTH111, PTH207
 
 
-def _local(place: str) -> Iterator[Source | tuple[File, int]]:
+def _local(place: str, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
     here = str(Path.cwd())
     for path in _matches(place):
         if path.endswith(UNFINISHED):  # * matches the journal of the very run
@@ -184,31 +192,39 @@ def _local(place: str) -> Iterator[Source | tuple[File, int]]:
         if not os.path.isdir(path):  # noqa: PTH112
             yield _local_file(path, here)
         elif path == place or "**" not in place:  # ** has gone into the folder already
-            yield from _folder(path.rstrip("/" + os.sep) + os.sep, here)
+            yield from _folder(path.rstrip("/" + os.sep) + os.sep, here, passed_over)
 
 
-def _folder(folder: str, here: str, above: tuple[str, ...] = ()) -> Iterator[Source | tuple[File, int]]:
+def _folder(
+    folder: str, here: str, passed_over: PassedOver, above: tuple[str, ...] = ()
+) -> Iterator[Source | tuple[File, int]]:
     # Paths stay text here: a Path for each of a million files would take longer than listing them.
     if (real := os.path.realpath(folder)) in above:
         return
     try:
         with reading(printable(folder)), os.scandir(folder) as entries:
-            names = _in_order(entry.name + os.sep * entry.is_dir() for entry in entries if not is_hidden(entry.name))
+            names = _in_order(entry.name + os.sep * entry.is_dir() for entry in entries)
     except PageError as error:
         yield Source.failed(printable(folder), error)
         return
     for name in names:
         path = folder + name
-        if not name.endswith(os.sep):
-            if may_be_page(name):
-                yield _local_file(path, here)
-        elif not _holds_parts_of_a_page(path[:-1]):
-            yield from _folder(path, here, (*above, real))
+        if name.endswith(os.sep):
+            if is_hidden(name[:-1]):
+                passed_over.add(HIDDEN, printable(path))
+            elif holds_parts(path[:-1], os.path.exists):
+                passed_over.add(PARTS, printable(path))
+            else:
+                yield from _folder(path, here, passed_over, (*above, real))
+        elif is_page(name, partial(_open_regular, path)):
+            yield _local_file(path, here)
+        elif not name.endswith(UNFINISHED):
+            passed_over.add(NO_PAGE, printable(path))
 
 
-def _holds_parts_of_a_page(folder: str) -> bool:
-    """A browser that saves a.html puts its frames and advertisements in a_files."""
-    return folder.endswith("_files") and any(Path(folder[:-6] + end).exists() for end in (".html", ".htm"))
+def _open_regular(path: str) -> IO[bytes]:
+    """To open a pipe would be to wait for its writer."""
+    return io.BytesIO() if is_stream(Path(path)) else Path(path).open("rb")
 
 
 def _local_file(path: str, here: str) -> Source | tuple[File, int]:
@@ -223,7 +239,7 @@ def _found(file: File, size: int) -> Source | tuple[File, int]:
     return (file, size) if is_archive(file.name) else Source(file.name, file.read, size)
 
 
-def _remote(address: str) -> Iterator[Source | tuple[File, int]]:
+def _remote(address: str, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
     try:
         from fsspec.core import url_to_fs
     except ImportError:
@@ -233,8 +249,13 @@ def _remote(address: str) -> Iterator[Source | tuple[File, int]]:
         if _GLOB.search(path):
             files = system.glob(path, detail=True)
         elif system.isdir(path):
-            files = system.find(path, detail=True)
-            files = {inner: info for inner, info in files.items() if may_be_page(inner.removeprefix(path))}
+            every, files = system.find(path, detail=True), {}
+            for inner, info in every.items():
+                below = inner.removeprefix(path)
+                if reason := why_not(below, partial(system.open, inner, "rb"), lambda name: path + name in every):
+                    passed_over.add(reason, printable(inner))
+                else:
+                    files[inner] = info
         else:
             files = {path: system.info(path)}
     except Exception as error:  # each file system has errors of its own

@@ -37,6 +37,8 @@ class Outcome(Struct, array_like=True):
     record: Row = {}
     fits: bool = True
     error: str = ""
+    doubt: str = ""
+    """About the page's encoding."""
 
     def row(self) -> Row:
         marks = {"_page": self.name} if self.fits else {"_page": self.name, "_fits": False}
@@ -45,7 +47,8 @@ class Outcome(Struct, array_like=True):
 
 def attempt(work: Work, source: Source) -> Outcome:
     try:
-        return Outcome(source.name, *work(source.read()))
+        page = source.read()
+        return Outcome(source.name, *work(page), doubt=page.doubt)
     except UnrenderError as error:
         return Outcome(source.name, error=str(error))
     except Exception as error:  # even a fault of ours must not end a run of a million pages

@@ -1,5 +1,6 @@
 """The command line. A command is one library call, and imports what is heavy only when it runs."""
 
+import errno
 import io
 import os
 import sys
@@ -65,9 +66,27 @@ class Commands(click.Group):
             say("Interrupted.", *getattr(error, "__notes__", ()))
             ctx.exit(130)
         except BrokenPipeError:
-            # The reader has seen enough. Python would complain at exit about what is still unflushed.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
+            ctx.exit(0)  # the reader has seen enough
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().main(*args, **options)
+        except OSError as error:  # files are written under `writing`, so a disk that is full here is stdout's
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            say(f"Error: stdout: cannot write: {error.strerror}")
+            sys.exit(2)
+        finally:
+            _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Python would complain at exit about what a full disk or a closed pipe did not take."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -8,7 +8,7 @@ import click
 
 from unrender.cli.crawl import Crawler, crawl_options
 from unrender.cli.learn import Method, parted, read_examples, taught, teaching_options
-from unrender.cli.options import refuse_options, run_options, save_option
+from unrender.cli.options import encoding_option, refuse_options, run_options, save_option
 
 if TYPE_CHECKING:
     from unrender.cli.running import Run
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @click.argument("rest", nargs=-1, metavar="EXAMPLE.xml PAGES...")
 @teaching_options
 @save_option
+@encoding_option
 @run_options
 @click.option(
     "--crawl", is_flag=True, help="Find the series by crawling from the URLs in PAGES, or from the example's."
@@ -32,6 +33,7 @@ def convert(
     fields: Sequence[str],
     method: Method,
     save: Path | None,
+    encoding: str | None,
     run: "Run",
     crawl: bool,
     crawler: Crawler,
@@ -57,16 +59,16 @@ def convert(
 
     def fetch(place: str) -> "Page":
         """An example comes as the crawl's pages will: with its headers, and rendered if they are."""
-        return crawler(place, depth=0, listed=False)[0] if crawl and is_url(place) else one_page(place)
+        return one_page(crawler(place, depth=0, listed=False)[0] if crawl and is_url(place) else place, encoding)
 
     given = read_examples(page, fields, [*first, *examples], fetch)
     if crawl:
         with warnings.catch_warnings(action="ignore"):
             taught(given, Sources([]), method)  # a slip in the example should not cost a crawl
         crawled = [crawler(url) for url in pages] or [crawler(page, listed=False)]
-        sources = Sources(list({found.name: found for found in chain(*crawled)}.values()))
+        sources = Sources(list({found.name: found for found in chain(*crawled)}.values()), encoding)
     else:
-        sources = Sources(pages)
+        sources = Sources(pages, encoding)
     template = taught(given, sources, method)
     if save:
         template.save(save)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from unrender.cli.crawl import Crawler, crawl_options
-from unrender.cli.options import pages_argument, refuse_options, run_options, save_option
+from unrender.cli.options import encoding_option, pages_argument, refuse_options, run_options, save_option
 from unrender.errors import TemplateError
 
 if TYPE_CHECKING:
@@ -15,9 +15,12 @@ if TYPE_CHECKING:
 @pages_argument
 @click.option("--labelled-only", is_flag=True, help="Keep only the values whose name the page shows.")
 @save_option
+@encoding_option
 @run_options
 @crawl_options
-def discover(pages: tuple[str, ...], labelled_only: bool, save: Path | None, run: "Run", crawler: Crawler) -> None:
+def discover(
+    pages: tuple[str, ...], labelled_only: bool, save: Path | None, encoding: str | None, run: "Run", crawler: Crawler
+) -> None:
     """Find the fields of a series with no example, and convert it.
 
     PAGES are files, folders, globs, zip, tar and WARC archives, or URLs. From a single URL the site is crawled for the
@@ -30,7 +33,7 @@ def discover(pages: tuple[str, ...], labelled_only: bool, save: Path | None, run
     crawls = len(pages) == 1 and is_url(pages[0])
     if not crawls:
         refuse_options(crawler.options, "is for a crawl, which starts from a single URL")
-    sources = Sources(crawler(pages[0]) if crawls else pages)
+    sources = Sources(crawler(pages[0]) if crawls else pages, encoding)
     template = api.discover(sources.sample(), unlabelled=not labelled_only)
     if not template.model.fields:
         way_out = "leave out --labelled-only" if labelled_only else "give two or more different pages of one series"

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from unrender.cli.options import pages_argument, run_options, template_argument
+from unrender.cli.options import encoding_option, pages_argument, run_options, template_argument
 
 if TYPE_CHECKING:
     from unrender.cli.running import Run
@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 @click.command()
 @template_argument
 @pages_argument
+@encoding_option
 @run_options
-def extract(template: Path, pages: tuple[str, ...], run: "Run") -> None:
+def extract(template: Path, pages: tuple[str, ...], encoding: str | None, run: "Run") -> None:
     """Turn pages into records with a saved template.
 
     PAGES are files, folders, globs, zip, tar and WARC archives, URLs, or - for one page on stdin.
@@ -22,4 +23,4 @@ def extract(template: Path, pages: tuple[str, ...], run: "Run") -> None:
     from unrender.batch.sources import Sources
 
     run.protect([template, *pages])
-    run(load(template), Sources(pages))
+    run(load(template), Sources(pages, encoding))

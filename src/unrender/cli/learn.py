@@ -1,10 +1,11 @@
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
 
-from unrender.cli.options import FILE
+from unrender.cli.options import FILE, encoding_option
 from unrender.cli.screen import say
 
 if TYPE_CHECKING:
@@ -87,9 +88,15 @@ def taught(examples: "Sequence[Example]", siblings: "Sources", method: Method) -
 @click.command()
 @click.argument("pages", nargs=-1, metavar="EXAMPLE.html EXAMPLE.xml [PAGES]...")
 @teaching_options
+@encoding_option
 @click.option("-o", "--output", type=FILE, required=True, metavar="T.json", help="The template file to write.")
 def learn(
-    pages: tuple[str, ...], examples: Sequence[tuple[str, Path]], fields: Sequence[str], method: Method, output: Path
+    pages: tuple[str, ...],
+    examples: Sequence[tuple[str, Path]],
+    fields: Sequence[str],
+    method: Method,
+    encoding: str | None,
+    output: Path,
 ) -> None:
     """Learn a template from examples, and save it.
 
@@ -107,9 +114,11 @@ def learn(
     if not (pages if fields else first or examples):
         raise click.UsageError("give an example: PAGE RECORD, or PAGE -f NAME=VALUE")
     refuse_to_overwrite([output], [*pages, *(name for pair in examples for name in pair)])
-    siblings = Sources(rest if fields or first else pages)
+    siblings = Sources(rest if fields or first else pages, encoding)
     template = taught(
-        read_examples(pages[0] if fields else None, fields, [*first, *examples], one_page), siblings, method
+        read_examples(pages[0] if fields else None, fields, [*first, *examples], partial(one_page, encoding=encoding)),
+        siblings,
+        method,
     )
     template.save(output)
     say(f"Saved {output}, with the fields {', '.join(template.model.fields)}")

@@ -19,6 +19,19 @@ pages_argument = click.argument("pages", nargs=-1, required=True)
 save_option = click.option("--save", type=FILE, metavar="T.json", help="Also save the template.")
 
 
+def _known_encoding(_: click.Context, __: click.Parameter, label: str | None) -> str | None:
+    if label is None:
+        return None
+    from unrender.page.encoding import encoding_named
+
+    return encoding_named(label, click.BadParameter)
+
+
+encoding_option = click.option(
+    "--encoding", metavar="NAME", callback=_known_encoding, help="That of the input, whatever it declares."
+)
+
+
 def _not_pages(_: click.Context, __: click.Parameter, path: Path) -> Path:
     if os.path.isdir(path) or path.name.lower().endswith((".html", ".htm", ".warc", ".gz", ".zip")):  # noqa: PTH112
         raise click.UsageError(f"{path} is no template; give the template (from `unrender learn`) first, then pages")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from unrender.cli.options import FILE, output_options
+from unrender.cli.options import FILE, encoding_option, output_options
 from unrender.cli.screen import aligned, counted, printable, say
 from unrender.formats import Output
 
@@ -26,6 +26,7 @@ _BESIDE = ("", "_text", "_unit")
 @click.option("--sql", metavar="SELECT", help="Run this over the typed table `records`.")
 @click.option("--fields", type=FILE, metavar="F.json", help="Align the sites' fields as this file says.")
 @click.option("--save-fields", type=FILE, metavar="F.json", help="Save how all the fields align, to edit.")
+@encoding_option
 @output_options
 def query(
     records: tuple[str, ...],
@@ -36,6 +37,7 @@ def query(
     sql: str | None,
     fields: Path | None,
     save_fields: Path | None,
+    encoding: str | None,
     output: Output,
 ) -> None:
     """Ask one question of the records of several sites.
@@ -53,7 +55,9 @@ def query(
         files += [given] if Path(given).exists() else sorted(glob(given)) or [given]  # noqa: PTH207
     refuse_to_overwrite([output.path, save_fields], files)
     refuse_to_overwrite([output.path], [fields] if fields else [])
-    answer = api.query(files, where, select=select or (), sort=sort or (), limit=limit, sql=sql, fields=fields)
+    answer = api.query(
+        files, where, select=select or (), sort=sort or (), limit=limit, sql=sql, fields=fields, encoding=encoding
+    )
     if save_fields:
         answer.save_fields(save_fields)
     if len(files) > 1:

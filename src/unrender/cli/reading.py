@@ -13,14 +13,15 @@ if TYPE_CHECKING:
 class Reading:
     """The readable pages of PAGES, in their order. It names the others, and the exit status is to tell of them."""
 
-    def __init__(self, places: Sequence[str]) -> None:
+    def __init__(self, places: Sequence[str], encoding: str | None = None) -> None:
         self._places = places
+        self._encoding = encoding
         self.failed = 0
 
     def __iter__(self) -> "Iterator[Page]":
         from unrender.batch.sources import Sources
 
-        sources = Sources(self._places)
+        sources = Sources(self._places, self._encoding)
         for source in progress(sources, sources.count):
             try:
                 page = source.read()
@@ -30,3 +31,5 @@ class Reading:
                 say(str(error))
             else:
                 yield page
+        if lines := sources.passed_over.lines():
+            say(*lines)

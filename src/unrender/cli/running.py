@@ -12,7 +12,7 @@ import click
 
 from unrender.api import Template
 from unrender.batch.journal import Journal, journal_of
-from unrender.batch.run import outcomes
+from unrender.batch.run import outcomes, with_first_doubt
 from unrender.batch.sources import Sources, refuse_to_overwrite
 from unrender.batch.tally import Tally
 from unrender.batch.worker import Outcome
@@ -48,6 +48,7 @@ class Run:
     def __call__(self, template: Template, sources: Sources, failed: int = 0) -> None:
         """Write the pages' records, sum up, and exit. `failed` counts pages that were lost before, in a crawl."""
         model, path, tally = template.model, self.output.path, Tally()
+        sources.usual_encoding = model.encoding
         if self.output.format == "xml":
             skeleton_from(model.skeleton)  # a fault in it is better met now than after the last page
         if path is None or is_stream(path):
@@ -65,7 +66,7 @@ class Run:
         if not tally.written:
             raise PageError("no page could be read, so nothing was written")
         tally.failed += failed
-        say(*_summary(tally, path))
+        say(*_summary(tally, path), *sources.passed_over.lines())
         click.get_current_context().exit(1 if tally.failed or tally.misfits else 0)
 
     def _fill(self, journal: Journal, template: Template, sources: Sources, tally: Tally) -> None:
@@ -82,7 +83,7 @@ class Run:
         with closing(outcomes(partial(extract, template.model), sources, self.jobs, self.cluster, done)) as results:
             flowing = self.output.path is None and sys.stdout.isatty()  # the records themselves show progress
             shown = results if flowing else progress(results, sources.count, tally.written + tally.failed)
-            yield from _reported(shown, tally)
+            yield from _reported(with_first_doubt(shown), tally)
 
 
 def _reported(results: Iterable[Outcome], tally: Tally) -> Iterator[Outcome]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from unrender.cli.options import FILE, pages_argument, template_argument
+from unrender.cli.options import FILE, encoding_option, pages_argument, template_argument
 from unrender.cli.reading import Reading
 from unrender.cli.screen import counted, printable, say
 
@@ -28,8 +28,9 @@ def _json(data: object) -> str:
 @click.command()
 @template_argument
 @click.argument("pages", nargs=-1)
+@encoding_option
 @json_option
-def explain(template: Path, pages: tuple[str, ...], as_json: bool) -> None:
+def explain(template: Path, pages: tuple[str, ...], encoding: str | None, as_json: bool) -> None:
     """Say where each value comes from, and why a blank is blank.
 
     Without PAGES, say what the template does.
@@ -45,7 +46,7 @@ def explain(template: Path, pages: tuple[str, ...], as_json: bool) -> None:
         rules = {name: finding.rule for name, finding in loaded.explain().fields.items()}
         _print(*([_json(rules)] if as_json else (f"{name}: {rule}" for name, rule in rules.items())))
     read = trouble = False
-    for source in Sources(pages):
+    for source in Sources(pages, encoding):
         try:
             explanation = loaded.explain(source.read())
         except PageError as error:
@@ -80,20 +81,23 @@ def _finding_lines(name: str, finding: "Finding") -> list[str]:
 @template_argument
 @pages_argument
 @click.option("--truth", type=FILE, metavar="RECORDS", help="A corrected output (JSON, XML or CSV) to score against.")
+@encoding_option
 @json_option
-def check(template: Path, pages: tuple[str, ...], truth: Path | None, as_json: bool) -> None:
+def check(template: Path, pages: tuple[str, ...], truth: Path | None, encoding: str | None, as_json: bool) -> None:
     """Compare fill rates and value shapes with those at learning.
 
     Exits with 1 if the site has drifted or a page is unreadable, for cron and CI.
     """
     from unrender.api import load
 
-    reading = Reading(pages)
+    reading = Reading(pages, encoding)
     report = load(template).check(reading, truth=truth)
     if as_json:
         kept = ("fill", "learned_fill", "unusual", "drift", "precision", "recall")
         fields = {name: {key: getattr(field, key) for key in kept} for name, field in report.fields.items()}
-        summary = {key: getattr(report, key) for key in ("pages", "misfits", "drifted", "scored", "accuracy")}
+        summary = {
+            key: getattr(report, key) for key in ("pages", "misfits", "drifted", "scored", "unmatched", "accuracy")
+        }
         differences = [difference._asdict() for difference in report.differences]
         _print(_json({**summary, "unreadable": reading.failed, "fields": fields, "differences": differences}))
     else:
@@ -131,19 +135,20 @@ def _field_line(field: "FieldReport") -> str:
 @template_argument
 @pages_argument
 @click.option("-o", "--output", type=FILE, metavar="NEW.json", help="The new template.  [default: T.repaired.json]")
-def repair(template: Path, pages: tuple[str, ...], output: Path | None) -> None:
+@encoding_option
+def repair(template: Path, pages: tuple[str, ...], output: Path | None, encoding: str | None) -> None:
     """Find the fields again on changed pages, and save a new template.
 
     The old file is kept. Exits with 1 if a field could not be found.
     """
     from unrender.api import load
-    from unrender.batch.sources import refuse_to_overwrite
+    from unrender.batch.sources import Sources, refuse_to_overwrite
     from unrender.trust.repair import changes
 
     output = output or template.with_suffix(".repaired.json")
     refuse_to_overwrite([output], [template, *pages])
     old = load(template)
-    new = old.repair(pages)
+    new = old.repair(Sources(pages, encoding))
     new.save(output)
     found = changes(old.model, new.model)
     for change in found:

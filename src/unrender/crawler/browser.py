@@ -14,7 +14,7 @@ from unrender.crawler.addresses import resolve, site
 from unrender.crawler.client import MAX_BYTES, Client, Reply
 from unrender.crawler.fetch import follow
 from unrender.errors import CrawlError
-from unrender.page.source import Page, decode
+from unrender.page.source import Page
 from unrender.series.shell import is_shell
 
 if TYPE_CHECKING:
@@ -96,7 +96,8 @@ class Renderer:
         request = route.request
         url, kind = resolve(request.url), request.resource_type
         if kind == "document" and self._document:
-            html, self._document = decode(self._document.body, self._document.content_type), None
+            html = Page(self._document.body, content_type=self._document.content_type).markup()
+            self._document = None
             return route.fulfill(body=html, content_type="text/html; charset=utf-8")
         if kind == "document":
             return route.fulfill(status=204)  # the page stays where it is

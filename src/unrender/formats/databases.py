@@ -1,4 +1,4 @@
-"""Parquet, DuckDB and SQLite. A database gets one table, `records`."""
+"""Parquet, DuckDB and SQLite. In a database the table `records` is replaced, and all else stays."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -14,6 +14,11 @@ from unrender.formats.columns import Table
 from unrender.formats.duck import connect, identifier, literal
 from unrender.formats.output import Row, Target
 
+# What users have built on the table goes when it does, and is made again.
+_SQLITE_DEPENDANTS = """SELECT sql FROM sqlite_master
+    WHERE lower(tbl_name) = 'records' AND type IN ('index', 'trigger') AND sql IS NOT NULL"""
+_DUCKDB_INDEXES = """SELECT sql FROM duckdb_indexes()
+    WHERE database_name = 'output' AND schema_name = 'main' AND lower(table_name) = 'records'"""
 _SQLITE_TYPES = {"VARCHAR": "TEXT", "BIGINT": "INTEGER", "DOUBLE": "REAL", "TIMESTAMPTZ": "TIMESTAMP"}
 
 
@@ -24,10 +29,15 @@ def write_parquet(records: Iterable[Row], target: Target) -> None:
 
 def write_duckdb(records: Iterable[Row], target: Target) -> None:
     with connect("writing a DuckDB file", OutputError) as (database, scratch):
-        # The oldest layout that DuckDB still writes, so that an older one on the reader's machine opens it.
-        database.execute(f"ATTACH {literal(str(target.path))} AS output (TYPE duckdb, STORAGE_VERSION 'v1.0.0')")
-        database.execute(f"CREATE TABLE output.records AS {_select(records, scratch)}")
-        database.execute("DETACH output")
+        select = _select(records, scratch)
+        # A new file gets the oldest layout that DuckDB still writes, so that the reader's older one opens it.
+        layout = "" if target.path and target.path.exists() else ", STORAGE_VERSION 'v1.0.0'"
+        database.execute(f"ATTACH {literal(str(target.path))} AS output (TYPE duckdb{layout}); USE output; BEGIN")
+        indexes = database.execute(_DUCKDB_INDEXES).fetchall()
+        database.execute(f"CREATE OR REPLACE TABLE records AS {select}")
+        for (index,) in indexes:
+            database.execute(index)
+        database.execute("COMMIT; USE memory; DETACH output")
 
 
 def _select(records: Iterable[Row], scratch: Path) -> str:
@@ -52,12 +62,16 @@ def write_sqlite(records: Iterable[Row], target: Target) -> None:
     ]
     try:
         with closing(sqlite3.connect(str(target.path))) as database, database:
-            database.execute("PRAGMA journal_mode = OFF")  # the file counts only once it is whole
+            database.execute("BEGIN IMMEDIATE")
+            dependants = database.execute(_SQLITE_DEPENDANTS).fetchall()
+            database.execute("DROP TABLE IF EXISTS records")
             database.execute(f"CREATE TABLE records ({', '.join(columns)})")
             insert = f"INSERT INTO records VALUES ({', '.join('?' * len(columns))})"
             database.executemany(insert, ([*map(_for_sqlite, row)] for row in table))
+            for (dependant,) in dependants:
+                database.execute(dependant)
     except sqlite3.Error as cause:
-        raise OutputError(f"writing SQLite failed: {cause}") from cause
+        raise OutputError(f"{target.path}: writing SQLite failed, and nothing was changed: {cause}") from cause
 
 
 def _for_sqlite(value: Any) -> Any:

@@ -1,11 +1,9 @@
 """Files of records as users have them: JSON Lines, JSON, XML and CSV, in any encoding."""
 
-import csv
 import io
 import os
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,15 +12,12 @@ from typing import Any
 import msgspec
 
 from unrender.errors import QueryError
-from unrender.files import read_text
-from unrender.formats.duck import unique
+from unrender.files import read_bytes, read_text
+from unrender.formats.csv_input import table_records
 from unrender.formats.xml_input import parse, records_in
-from unrender.page.source import decode
-from unrender.values.typed import ORIGIN
+from unrender.page.encoding import decode, warn_of_encoding
 
 MAX_BYTES = 2**30  # for a file that is read whole; JSON Lines in UTF-8 is not, and has no limit
-_ROWS_FOR_HEADER = 200
-_FORMULA_GUARD = re.compile(r"'(?=\s*[=+\-@＝＋－＠])")
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[{\]\["\d])')
 _XML_RECORDS = re.compile(r"<records[\s>/]|<[^<>]*\s_page\s*=")
 _decode_record = msgspec.json.Decoder(dict[str, Any]).decode
@@ -52,9 +47,10 @@ def read_mapping(given: object) -> dict[str, dict[str, str | list[str]]]:
         raise QueryError(f"{path or 'fields'}: {cause}; a mapping of fields is like {example}") from cause
 
 
-def read_records(path: Path, *, blanks: bool = False) -> Iterator[dict[str, Any]]:
+def read_records(path: Path, encoding: str | None = None, *, blanks: bool = False) -> Iterator[dict[str, Any]]:
     """With `blanks`, an empty cell of a table is a field whose value is None."""
-    text = decode(sys.stdin.buffer.read()) if str(path) == "-" else read_text(path, MAX_BYTES, QueryError)
+    data = sys.stdin.buffer.read() if str(path) == "-" else read_bytes(path, MAX_BYTES, QueryError)
+    text, _, _, doubt = decode(data, given=encoding)
     is_markup = text.lstrip().startswith("<")
     if is_markup and _XML_RECORDS.search(text, 0, 4096):
         return iter(records_in(parse(text, str(path), QueryError)))
@@ -62,8 +58,10 @@ def read_records(path: Path, *, blanks: bool = False) -> Iterator[dict[str, Any]
         is_page = is_markup or path.suffix.lower() in (".gz", ".warc")
         hint = "`unrender discover` makes them from pages" if is_page else "save the file as one of these"
         raise QueryError(f"{path}: records must be JSON Lines, JSON, CSV or unrender's XML; {hint}")
+    if doubt:
+        warn_of_encoding(path, doubt, "save the file as UTF-8, or give query its --encoding")
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text)
-    return _json(text, path) if is_json else _csv(text, path, blanks)
+    return _json(text, path) if is_json else table_records(text, path, blanks)
 
 
 def _json(text: str, path: Path) -> Iterator[dict[str, Any]]:
@@ -87,35 +85,3 @@ def _json(text: str, path: Path) -> Iterator[dict[str, Any]]:
                 yield _decode_record(line)
         except (ValueError, RecursionError) as cause:
             raise QueryError(f"{path}, line {number}: {cause}; each line must be one JSON object") from cause
-
-
-def _csv(text: str, path: Path, blanks: bool) -> Iterator[dict[str, Any]]:
-    def rows(separator: str) -> Iterator[list[str]]:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        return filter(any, ([cell.strip() for cell in row] for row in reader))
-
-    def evenness(separator: str) -> tuple[int, int]:
-        widths = Counter(len(row) for row in islice(rows(separator), _ROWS_FOR_HEADER) if len(row) > 1)
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    separator = max(",\t;|", key=evenness)
-    filled = [sum(map(bool, row)) for row in islice(rows(separator), _ROWS_FOR_HEADER)]
-    # A title above the header fills far fewer cells than the header does.
-    titles = next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
-    table = islice(rows(separator), titles, None)
-    taken: set[str] = set()
-    names = [unique(cell.lower() if cell.lower() in ORIGIN else _unguarded(cell), taken) for cell in next(table, [])]
-    for number, row in enumerate(table, 1):
-        if any(row[len(names) :]):
-            raise QueryError(f"{path}: row {number} has more cells than the header; quote values that hold {separator}")
-        record: dict[str, Any] = {
-            name: _unguarded(cell) or None for name, cell in zip(names, row, strict=False) if cell or blanks
-        }
-        if (record.pop("_fits", None) or "").lower() == "false":
-            record["_fits"] = False
-        yield record
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA_GUARD.match(cell) else cell

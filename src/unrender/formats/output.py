@@ -25,6 +25,8 @@ class Format(NamedTuple):
     binary: bool = False
     """The writer needs `Target.path`, so it cannot print."""
     needs_duckdb: bool = False
+    shared: bool = False
+    """A file may hold the user's own data too, so the writer changes one that exists, in a transaction."""
 
 
 FORMATS = {
@@ -34,13 +36,13 @@ FORMATS = {
     "csv": Format("csv.write", (".csv",)),
     "xlsx": Format("xlsx.write", (".xlsx",), binary=True),
     "parquet": Format("databases.write_parquet", (".parquet",), binary=True, needs_duckdb=True),
-    "sqlite": Format("databases.write_sqlite", (".sqlite", ".sqlite3", ".db"), binary=True),
-    "duckdb": Format("databases.write_duckdb", (".duckdb",), binary=True, needs_duckdb=True),
+    "sqlite": Format("databases.write_sqlite", (".sqlite", ".sqlite3", ".db"), binary=True, shared=True),
+    "duckdb": Format("databases.write_duckdb", (".duckdb",), binary=True, needs_duckdb=True, shared=True),
 }
 
 
 class Target(NamedTuple):
-    """What a writer fills: a new scratch file that becomes the output once it is whole, or else stdout."""
+    """What a writer fills: a scratch file that becomes the output once it is whole, a database, or else stdout."""
 
     path: Path | None
     skeleton: str = ""
@@ -98,5 +100,7 @@ class Output:
                 from unrender.values.typed import Typed
 
                 records = Typed(records)
-            path = stack.enter_context(replacing(self.path)) if self.path and not self.folder else self.path
+            path = self.path
+            if path and not self.folder and not (kind.shared and path.is_file() and path.stat().st_size):
+                path = stack.enter_context(replacing(path))
             getattr(import_module(f"unrender.formats.{module}"), function)(records, Target(path, skeleton))

@@ -1,19 +1,21 @@
 """One page: its bytes, its address and its tree."""
 
-import codecs
 import os
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from frostwork.encoding import detect_encoding
-from w3lib.encoding import html_to_unicode, http_content_type_encoding
+from w3lib.encoding import http_content_type_encoding
 
 from unrender.errors import PageError
+from unrender.page.encoding import Decoded, decode, encoding_named, known_encoding
+from unrender.page.saves import as_html, is_mhtml, main_part
 from unrender.page.tree import Document, parse
 
 MAX_PAGE_BYTES = 64 * 2**20
 _SNIFFED = 512
+_MIME_HEAD = 8192
 
 
 class Response(Protocol):
@@ -28,28 +30,11 @@ class Response(Protocol):
 PageLike: TypeAlias = "bytes | str | os.PathLike[str] | Page | Response"
 
 
-def charset_of(data: bytes, content_type: str | None = None) -> str:
-    """The encoding as a browser finds it, except that UTF-8 outranks a declaration: re-saved pages keep stale ones."""
-    charset = detect_encoding(data, content_type and http_content_type_encoding(content_type))
-    return "UTF-8" if charset == "UTF-8" or _is_utf8(data) else charset
-
-
-def decode(data: bytes, content_type: str | None = None) -> str:
-    return html_to_unicode(f"text/html; charset={charset_of(data, content_type)}", data)[1]
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        return b"\x1b" not in data if data.isascii() else bool(codecs.utf_8_decode(data))  # ISO-2022-JP is ASCII
-    except UnicodeDecodeError:
-        return False
-
-
 class Page:
-    """HTML with what is known of its origin.
+    """HTML, XHTML or MHTML, with what is known of its origin.
 
     `url` makes links absolute, `name` stands in messages and under `_page`, and `content_type` is the
-    HTTP header that may name the encoding.
+    HTTP header that may name the encoding. `encoding` overrules it, and the page's own declaration.
     """
 
     def __init__(
@@ -59,11 +44,19 @@ class Page:
         url: str | None = None,
         name: str | None = None,
         content_type: str | None = None,
+        encoding: str | None = None,
     ) -> None:
         self.html = html
         self.url = url
         self.name = name or url or "<page>"
         self.content_type = content_type
+        self.encoding = encoding and encoding_named(encoding, PageError)
+        self.usual_encoding = ""
+        """That of the page's series."""
+        if html[:1] not in ("<", b"<") and len(html) <= MAX_PAGE_BYTES and is_mhtml(_as_bytes(html[:_MIME_HEAD])):
+            if (part := main_part(_as_bytes(html))) is None:
+                raise PageError(f"{self.name}: this MIME file holds no HTML page")
+            self.html, self.url, self.content_type = part.html, part.url or url, part.content_type
 
     @staticmethod
     def of(source: PageLike) -> "Page":
@@ -83,28 +76,81 @@ class Page:
             raise PageError(f"a page is HTML, a Path or an HTTP response, not {type(source).__name__}")
         header = source.headers.get("Content-Type")
         content_type = header.decode("latin-1") if isinstance(header, bytes) else header
-        return Page(body, url=str(source.url), content_type=content_type)
+        encoding = _chosen_encoding(getattr(source, "encoding", None), body, content_type)
+        return Page(body, url=str(source.url), content_type=content_type, encoding=encoding)
+
+    def replace(self, **changes: str | None) -> "Page":
+        """A copy, not yet parsed, with another `name`, `encoding` or `usual_encoding`."""
+        copied = Page.__new__(Page)
+        vars(copied).update(self.__getstate__(), **changes)
+        return copied
+
+    def in_series(self, encoding: str) -> "Page":
+        """The page, to be read in the encoding of its series unless its bytes belie that."""
+        if encoding == self.usual_encoding or not encoding or isinstance(self.html, str):
+            return self
+        return self.replace(usual_encoding=encoding)
+
+    def decoded(self) -> Decoded:
+        if isinstance(self.html, str):
+            return Decoded(self.html, "UTF-8")
+        return decode(self.html, self.content_type, given=self.encoding, usual=self.usual_encoding)
+
+    def markup(self) -> str:
+        """The page as the HTML that is parsed."""
+        text, _, _, self.doubt = self.decoded()
+        return as_html(text) if self._is_xhtml(text[:_SNIFFED]) else text
+
+    def _is_xhtml(self, head: str) -> bool:
+        if self.content_type:
+            return "xml" in self.content_type.partition(";")[0].lower()
+        return head.lstrip().startswith("<?xml") or self.name.lower().removesuffix(".gz").endswith((".xhtml", ".xht"))
+
+    @cached_property
+    def doubt(self) -> str:
+        """Why the page's text may be garbled, if it may."""
+        return self.decoded().doubt
 
     @cached_property
     def tree(self) -> Document:
         if len(self.html) > MAX_PAGE_BYTES:
             raise PageError(f"{self.name}: the page is over the limit of {MAX_PAGE_BYTES >> 20} MB")
-        charset = None if isinstance(self.html, str) else charset_of(self.html, self.content_type)
-        head = self.html[:_SNIFFED].encode(errors="replace") if isinstance(self.html, str) else self.html[:_SNIFFED]
-        if head.startswith(b"%PDF-") or (head.count(0) > 2 and not (charset or "").startswith("UTF-16")):
+        markup = self.markup()
+        head = markup[:_SNIFFED]
+        if head.startswith("%PDF-") or head.count("\0") > 2:
             raise PageError(f"{self.name}: this is a binary file, not an HTML page")
-        if not head.removeprefix(codecs.BOM_UTF8).strip() and not self.html[_SNIFFED:].strip():
+        if not head.strip() and not markup.strip():
             raise PageError(f"{self.name}: the page is empty")
-        return parse(self.html, encoding=charset, positions=False, allow_declarative_shadow_roots=False)
+        tree = _parsed(markup)
+        if "/1999/xhtml" in head and tree.select_one("body > *") is None:  # XHTML that nothing else announced
+            return _parsed(as_html(markup))
+        return tree
 
     @cached_property
     def base(self) -> str:
         """What relative links start from; empty where neither the address nor a <base> is known."""
         return self.tree.base_url(self.url or "")
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        origin = {"url": self.url, "name": self.name, "content_type": self.content_type}
-        return Page, (self.html,), origin  # the tree is cheaper to parse again than to send
+    def __getstate__(self) -> dict[str, Any]:
+        kept = ("html", "url", "name", "content_type", "encoding", "usual_encoding")
+        return {name: getattr(self, name) for name in kept}  # the tree is cheaper to parse again than to send
 
     def __repr__(self) -> str:
         return f"Page({self.name!r})"
+
+
+def _parsed(markup: str) -> Document:
+    return parse(markup, positions=False, allow_declarative_shadow_roots=False)
+
+
+def _as_bytes(html: bytes | str) -> bytes:
+    return html.encode(errors="replace") if isinstance(html, str) else html
+
+
+def _chosen_encoding(label: object, body: bytes, content_type: str | None) -> str | None:
+    """A response's `.encoding` if its user set it. Else it is only what the client found or falls back on."""
+    declared = content_type and http_content_type_encoding(content_type)
+    if not isinstance(label, str) or (label == "ISO-8859-1" and not declared):  # the fallback of requests
+        return None
+    encoding = known_encoding(label)
+    return None if encoding in ("UTF-8", detect_encoding(body, declared)) else encoding

@@ -12,6 +12,7 @@ from unrender.errors import DataWarning, QueryError
 from unrender.files import replacing
 from unrender.formats.duck import connect, unique
 from unrender.formats.loading import read_mapping
+from unrender.page.encoding import encoding_named
 from unrender.querying.alignment import Field, FieldMapping, align, find, mapping
 from unrender.querying.cells import Cells
 from unrender.querying.conditions import Compiler, Test
@@ -46,7 +47,9 @@ def run(
     limit: int | None,
     sql: str | None,
     mapped: FieldMapping | str | os.PathLike[str] | None,
+    encoding: str | None,
 ) -> Answer:
+    encoding = encoding and encoding_named(encoding, QueryError)
     given = read_mapping(mapped or {})
     condition = None if where is None else parse(where)
     selected, order = name_list(select), sort_list(sort)
@@ -58,7 +61,7 @@ def run(
     names += selected
 
     with connect("the query", QueryError) as (database, scratch):
-        sites = [Site(name, source, scratch) for name, source in named(sources).items()]
+        sites = [Site(name, source, scratch, encoding) for name, source in named(sources).items()]
         tables = [Cells(database, site, at) for at, site in enumerate(sites)]
         answer = Answer()
         if not any(site.sampled for site in sites):

@@ -44,18 +44,18 @@ class Column:
 
 
 class Site:
-    def __init__(self, name: str, source: Source, scratch: Path) -> None:
+    def __init__(self, name: str, source: Source, scratch: Path, encoding: str | None) -> None:
         self.name = name
         self.scratch = scratch
         self.given = Path(source) if isinstance(source, str | os.PathLike) else None
         self.columns: dict[Route, Column] = {}
         self.lists: set[Route] = set()  # of records
         self.sampled = 0
-        head = plain_head(self.given, SAMPLE + 1) if self.given else None
+        head = plain_head(self.given, SAMPLE + 1) if self.given and not encoding else None
         if self.given and head is not None:
             self.path = self.given
         else:
-            self.rewrite(read_records(Path(source)) if isinstance(source, str | os.PathLike) else source)
+            self.rewrite(read_records(Path(source), encoding) if isinstance(source, str | os.PathLike) else source)
             head = list(islice(self.records(), SAMPLE + 1))
         if not head:
             warnings.warn(f"{self.given or name} holds no records", DataWarning, stacklevel=4)

@@ -13,7 +13,6 @@ from unrender.errors import TemplateError
 from unrender.files import read_text, replacing, writing
 from unrender.formats import Row
 from unrender.page import Page
-from unrender.page.source import decode
 from unrender.studio.draft import Draft
 from unrender.template.model import Model
 
@@ -85,5 +84,5 @@ class Files:
 
 def _standing_alone(page: Page) -> str:
     """A page from an archive or the web, with the address that its links start from."""
-    text = page.html if isinstance(page.html, str) else decode(page.html, page.content_type)
+    text = page.markup()
     return f'{text}<base href="{escape(page.url)}">' if page.url else text

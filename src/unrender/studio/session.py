@@ -15,6 +15,7 @@ from unrender.errors import AmbiguityWarning, ExampleError, PageError, TemplateE
 from unrender.formats import Output
 from unrender.learning.scopes import spread
 from unrender.page import Page
+from unrender.page.series_encoding import series_encoding
 from unrender.studio.draft import Draft, as_list, at, field_at, fields_beside, free_name, merged, nested
 from unrender.studio.journal import UNDO_STEPS, Files
 from unrender.template.extract import extract
@@ -59,6 +60,8 @@ class Session:
                     self.unreadable[source.name] = str(error)
         if not self.pages:
             raise PageError(next(iter(self.unreadable.values())))
+        encoding = series_encoding(list(self.pages.values()))
+        self.pages = {key: page.in_series(encoding) for key, page in self.pages.items()}
         return len(sources)
 
     @property
@@ -152,7 +155,7 @@ class Session:
         with warnings.catch_warnings(record=True, action="always", category=AmbiguityWarning) as caught:
             new = api.learn(examples, spread(list(self.pages.values()), SAMPLE_PAGES), method=draft.model.method).model
         draft = draft.with_field(path, field_at(new.fields, path))
-        model = replace(draft.model, boilerplate=draft.model.boilerplate or new.boilerplate)
+        model = replace(draft.model, boilerplate=draft.model.boilerplate or new.boilerplate, encoding=new.encoding)
         if not model.fit.marks or not all(extract(model, page).fits for page, _ in examples):
             model = replace(model, fit=new.fit)
         note = " ".join(str(each.message) for each in caught or () if each.category is AmbiguityWarning)

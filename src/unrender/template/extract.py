@@ -17,7 +17,7 @@ class Result(NamedTuple):
 
 
 def extract(model: Model, page: Page) -> Result:
-    return read(model, Reader(page))
+    return read(model, Reader(page.in_series(model.encoding)))
 
 
 def read(model: Model, reader: Reader) -> Result:

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from unrender.errors import TemplateError
+from unrender.page.encoding import encoding_named
 from unrender.page.tree import Element, compile_xpath
 from unrender.template.model import RESERVED, Field, Model, Rule, Step, Units
 
@@ -93,6 +94,8 @@ def _try_queries(part: object, place: str) -> None:
     try:
         if isinstance(part, str):
             part.encode()  # JSON can spell half a surrogate pair
+        if isinstance(part, Model) and part.encoding:
+            encoding_named(part.encoding, ValueError)
         if isinstance(part, Step):
             for css in filter(None, (part.css, part.above, part.under and part.under[0])):
                 probe.select(css)

@@ -229,6 +229,8 @@ class Model(Part, frozen=True, kw_only=True, dict=True):
     """For the cascade: digests of the blocks that stood on every page."""
     skeleton: str = ""
     """The example XML, emptied."""
+    encoding: str = ""
+    """That of the pages, where they do not declare it rightly."""
 
     @cached_property
     def expected(self) -> list[str]:

@@ -1,12 +1,13 @@
 """Whether pages still give what the template gave at learning, and how right it is against known records."""
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from unrender.errors import ExampleError, PageError
+from unrender.errors import DataWarning, ExampleError, PageError
 from unrender.learning.examples import texts_in
 from unrender.page import Page
 from unrender.template.extract import extract
@@ -56,6 +57,8 @@ class Report:
     """The first few."""
     scored: int = 0
     """Pages that have a known record."""
+    unmatched: list[str] = field(default_factory=list)
+    """The `_page` of each known record that matches no page."""
     differences: list[Difference] = field(default_factory=list)
     """The first few slots that differ from the known records."""
 
@@ -110,6 +113,12 @@ def check(model: Model, pages: Iterable[Page], truth: Iterable[Mapping[str, Any]
     report.scored = len(scored)
     if truth is not None and report.accuracy is None:
         raise ExampleError('no true record is about these pages and fields: each needs a "_page" that names its page')
+    report.unmatched = known.unmatched()
+    if report.unmatched:
+        names = ", ".join(name or "one without a _page" for name in report.unmatched[:_NAMED])
+        more = f" and {len(report.unmatched) - _NAMED:,} more" if report.unmatched[_NAMED:] else ""
+        message = f"not scored, as no single page matches these true records: {names}{more}"
+        warnings.warn(message, DataWarning, stacklevel=3)
     for tally in report.fields.values():
         tally.drift = _drift(tally, model.fit.pages)
     return report

@@ -69,6 +69,10 @@ class Truth:
             elif shared == best.shared and page != best.page:
                 best.record = None
 
+    def unmatched(self) -> list[str]:
+        """The names of the known records that belong to no page, or to two alike."""
+        return [page for page in self._rows if page not in self._matches or self._matches[page].record is None]
+
     def compare(self) -> Iterator[tuple[str, str, Counter[str], list[Difference]]]:
         """For each page and field that is known: their names, the counts, and the slots that differ."""
         for known, match in self._matches.items():

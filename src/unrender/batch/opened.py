@@ -1,0 +1,71 @@
+"""What the readers of every kind of archive share."""
+
+import sqlite3
+import weakref
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import IO, Any
+
+from unrender.batch.sifting import PassedOver
+from unrender.batch.source import File
+from unrender.errors import PageError
+
+MAX_HEADER_BYTES = 2**18
+VAST_HEADER = f"a header is over the limit of {MAX_HEADER_BYTES >> 10} kB"
+CUT_OFF = "the archive is cut off or damaged"
+
+
+@dataclass
+class Walk:
+    """One pass through an archive."""
+
+    archive: File
+    carry: bool
+    """A source holds its page, which spares a second unpacking. Else it has only the page's place."""
+    passed_over: PassedOver
+    room: int
+    """How many bytes the archive may unpack to."""
+    refusal: str
+    used: int = 0
+
+    def spend(self, size: int) -> None:
+        self.used += size
+        if self.used > self.room:
+            raise PageError(self.refusal)
+
+    def again(self) -> "Walk":
+        """A further pass, for what one member needs of another."""
+        return replace(self, passed_over=PassedOver(), used=0)
+
+
+class Shelf:
+    """Members that others refer to. They wait on disk, as a packed archive cannot be read out of order."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)  # a temporary file
+        self._database.execute("CREATE TABLE shelf (key BLOB PRIMARY KEY, data BLOB)")
+        weakref.finalize(self, self._database.close)
+
+    def put(self, key: str, data: bytes) -> None:
+        self._run("INSERT OR IGNORE INTO shelf VALUES (?, ?)", key, data)
+
+    def get(self, key: str) -> bytes | None:
+        row = self._run("SELECT data FROM shelf WHERE key = ?", key)
+        return row[0] if row else None
+
+    def _run(self, sql: str, key: str, *others: bytes) -> Any:
+        try:
+            return self._database.execute(sql, (key.encode(errors="backslashreplace"), *others)).fetchone()
+        except sqlite3.Error as error:
+            raise OSError(f"a temporary file failed: {error}") from error
+
+
+@lru_cache(maxsize=1)
+def kept_open(archive: File, open_as: Callable[[IO[bytes], str], Any]) -> Any:
+    """To open an archive anew is to read a zip's whole index, or to unpack a stream from its start."""
+    file = archive.open()
+    opened = open_as(file, archive.name)
+    if opened is not file:
+        weakref.finalize(opened, file.close)
+    return opened

@@ -1,0 +1,100 @@
+"""Bytes as text, by the best evidence for their encoding."""
+
+import codecs
+import warnings
+from collections.abc import Callable
+from typing import NamedTuple
+
+from frostwork import encoding as whatwg
+from w3lib.encoding import http_content_type_encoding
+
+from unrender.errors import DataWarning
+
+WESTERN = "windows-1252"
+
+_UNDECODED = "\ufffd\x81\x8d\x8f\x90\x9d"  # the replacement character, and the five gaps in windows-1252
+_NO_LETTERS = bytes(range(128)) + "\xa0€£¥¢§©®™°·•«»‘’“”„…–—×½¼".encode("cp1252")
+_FEW_LETTERS = 6  # distinct bytes
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    is_guess: bool = False
+    doubt: str = ""
+    """Why the text may not be what its writer meant."""
+
+
+def known_encoding(label: str) -> str | None:
+    """The name of the encoding that browsers, or else Python, know by this label."""
+    try:
+        name = whatwg.resolve_label(label)
+        if name in (None, "replacement"):
+            b"text".decode(label, "replace")  # which refuses a codec that is not for text
+            return codecs.lookup(label).name
+    except (LookupError, ValueError):
+        return None
+    return name
+
+
+def encoding_named(label: str, error: Callable[[str], Exception]) -> str:
+    if encoding := known_encoding(label):
+        return encoding
+    raise error(f"{label!r} is no encoding; give one such as utf-8, cp1252 or shift_jis")
+
+
+def decode(data: bytes, content_type: str | None = None, *, given: str | None = None, usual: str = "") -> Decoded:
+    """`given` is the user's word, and `usual` the encoding of the page's series. Both outrank a declaration.
+
+    So does UTF-8, since re-saved pages keep stale declarations. One that the bytes belie is ignored.
+    """
+    if mark := whatwg.bom_encoding(data):
+        return _decoded(data[mark[1] :], mark[0])
+    if given:
+        return _decoded(data, given)
+    if data.isascii() and b"\x1b" not in data:  # ISO-2022-JP is ASCII with escapes
+        return Decoded(data.decode("ascii"), "UTF-8")
+    if not data.isascii() and _fits(found := _decoded(data, "UTF-8")):
+        return found
+    for encoding in usual, _declared(data, content_type):
+        if encoding and _fits(found := _decoded(data, encoding)):
+            return found
+    encoding, doubt = guess(data)
+    found = _decoded(data, encoding)
+    return found._replace(is_guess=True, doubt=doubt or found.doubt)
+
+
+def _declared(data: bytes, content_type: str | None) -> str | None:
+    header = content_type and http_content_type_encoding(content_type)
+    return (header and whatwg.resolve_label(header)) or whatwg.declared_encoding(data)
+
+
+def _decoded(data: bytes, encoding: str) -> Decoded:
+    is_known_to_browsers = whatwg.resolve_label(encoding) not in (None, "replacement")
+    text = whatwg.decode(data, encoding) if is_known_to_browsers else data.decode(encoding, "replace")
+    is_lossy = "\ufffd" in text and text.count("\ufffd") > data.count("\ufffd".encode())
+    return Decoded(text, encoding, doubt=f"some bytes are not {encoding}, and were replaced" if is_lossy else "")
+
+
+def _fits(found: Decoded) -> bool:
+    """Whether the encoding is right but for a stray byte. Wrong bytes seldom form UTF-8, and often form the others."""
+    is_utf8 = found.encoding == "UTF-8"
+    if not found.doubt and found.encoding != WESTERN:
+        return True
+    wrong = sum(map(found.text.count, _UNDECODED))
+    right = len(found.text) - len(found.text.encode("ascii", "ignore")) - wrong if wrong else 0
+    return wrong <= (right if is_utf8 else min(right, 1 + right // 50))
+
+
+def guess(data: bytes) -> tuple[str, str]:
+    """The encoding that the bytes look like, and a doubt if they say little."""
+    letters = set(data.translate(None, _NO_LETTERS))
+    if len(letters) >= _FEW_LETTERS or data.isascii():
+        return whatwg.autodetect_encoding(data + b"\n"), ""
+    # Left alone, the detector reads a lone £ as Ł. The address of a Western site tips it toward what is commonest.
+    encoding = whatwg.autodetect_encoding(data + b"\n", url="http://example.uk/") if letters else WESTERN
+    return encoding, f"the encoding was guessed from few bytes to be {encoding}"
+
+
+def warn_of_encoding(name: object, doubt: str, way_out: str = "name the encoding with --encoding") -> None:
+    warnings.warn(f"{name}: {doubt}; if the text is garbled, {way_out}", DataWarning, stacklevel=3)
