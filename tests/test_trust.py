@@ -205,7 +205,7 @@ def test_the_explain_command(folder):
 
 def test_exported_selectors_work_in_parsel(template):
     parsel = pytest.importorskip("parsel")
-    tree, wanted = parsel.Selector(old(*TOOLS[2]).replace("<table>", "<table><tbody>")), record(*TOOLS[2])
+    tree, wanted = parsel.Selector(old(*TOOLS[2])), record(*TOOLS[2])
     lines = [json.loads(line) for line in template.export().splitlines()]
     plain = [line for line in lines if line["xpath"] and not line["note"]]
     assert {line["field"] for line in plain} == set(wanted)

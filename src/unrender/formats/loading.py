@@ -19,7 +19,7 @@ from unrender.page.encoding import decode, warn_of_encoding
 
 MAX_BYTES = 2**30  # for a file that is read whole; JSON Lines in UTF-8 is not, and has no limit
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[{\]\["\d])')
-_XML_RECORDS = re.compile(r"<records[\s>/]|<[^<>]*\s_page\s*=")
+_XML_RECORDS = re.compile(r"<(?:[\w.-]+:)?records[\s>/]|<[^<>]*\s_page\s*=")
 _decode_record = msgspec.json.Decoder(dict[str, Any]).decode
 
 

@@ -28,6 +28,12 @@ class Skeleton:
         parts = {key_of(child): Skeleton.of(child) for child in children(element)}
         return Skeleton(element.tag, attributes_of(element), parts)
 
+    @property
+    def declaration(self) -> str:
+        """The attribute that binds the tag's prefix, or the lack of one, to a namespace."""
+        prefix, colon, _ = self.tag.partition(":")
+        return f"xmlns:{prefix}" if colon else "xmlns"
+
     def __str__(self) -> str:
         return f"<{self.tag}{attribute_list(self.attributes)}" + (
             f">{''.join(map(str, self.parts.values()))}</{self.tag}>" if self.parts else "/>"
@@ -41,15 +47,16 @@ class Skeleton:
             return
         record: Row = dict(value) if isinstance(value, dict) else {TEXT: value}
         given = {name: fixed or _text(record.pop(f"@{name}", None)) for name, fixed in self.attributes.items()}
-        opening = (
-            f"{margin}<{self.tag}{attribute_list({name: text for name, text in given.items() if text} | (marks or {}))}"
-        )
         text = _escape(_text(record.pop(TEXT, None)), _IN_TEXT)
         lines = [
             line
             for key in self.parts | record
             for line in (self.parts.get(key) or named(key)).filled(record.get(key), margin + "  ")
         ]
+        if text or lines:  # what was nil on the example's page is not on this one
+            given.pop("xsi:nil", None)
+        shown = {name: text for name, text in given.items() if text or name == "xmlns"}
+        opening = f"{margin}<{self.tag}{attribute_list(shown | (marks or {}))}"
         if lines:
             yield from (f"{opening}>{text}", *lines, f"{margin}</{self.tag}>")
         else:

@@ -8,7 +8,7 @@ from pathlib import Path
 from unrender.errors import TemplateError
 from unrender.files import replacing
 from unrender.formats.output import Row, Target
-from unrender.formats.skeleton import Skeleton
+from unrender.formats.skeleton import Skeleton, attribute_list
 from unrender.formats.xml_input import parse
 
 _DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -22,11 +22,15 @@ def skeleton_from(text: str) -> Skeleton:
 
 def write_document(records: Iterable[Row], target: Target) -> None:
     skeleton = skeleton_from(target.skeleton)
+    # The document is in the namespace of its records, since one XML Schema file describes only one.
+    namespace = skeleton.attributes.get(skeleton.declaration)
+    tag = "".join(skeleton.tag.rpartition(":")[:2]) + "records"
+    attributes = attribute_list({skeleton.declaration: namespace} if namespace else {})
     with target.open() as file:
-        file.write(_DECLARATION + b"<records>\n")
+        file.write(_DECLARATION + f"<{tag}{attributes}>\n".encode())
         for record in records:
             file.write(_element(skeleton, record, "  "))
-        file.write(b"</records>\n")
+        file.write(f"</{tag}>\n".encode())
 
 
 def write_files(records: Iterable[Row], target: Target) -> None:

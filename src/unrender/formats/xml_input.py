@@ -45,7 +45,7 @@ def own_text(element: Element) -> str:
 
 def records_in(root: Element) -> list[dict[str, Any]]:
     """The records of a `<records>` document, or the one of a page's own file."""
-    elements = children(root) if root.tag == "records" and not root.attr("_page") else [root]
+    elements = children(root) if root.tag.rpartition(":")[2] == "records" and not root.attr("_page") else [root]
     records = _values(elements, are_records=True)
     for record in records:
         if record.pop("_fits", None) == "false":

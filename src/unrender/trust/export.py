@@ -1,17 +1,18 @@
 """A template's rules as XPath and CSS for other tools, and its records' JSON Schema."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from unrender.page.tree import css_to_xpath, xpath_string
-from unrender.template.model import Field, Group, Locator, Model, Records, Rule, Units, as_css
+from msgspec.structs import replace
+
+from unrender.page.text import GLOSSES
+from unrender.template.model import Field, Group, Locator, Model, Records, Rule, Step, Units, as_css
 from unrender.template.wording import cut_words, rule_words, units_words
 from unrender.trust.explain import all_fields
+from unrender.trust.portable_css import portable
+from unrender.trust.portable_xpath import InexpressibleError, attribute_step, xpath_of
 
-_SPACES = "\u00a0\u3000"
-
-
-class _InexpressibleError(Exception):
-    """Says what XPath 1.0 cannot."""
+_OF_SEVERAL_NODES = ("tail", "line", "section")
 
 
 def selectors(model: Model) -> list[dict[str, Any]]:
@@ -29,47 +30,50 @@ def _row(rule: Rule | Units, *, relative: bool) -> dict[str, Any]:
     words = rule_words(rule) if isinstance(rule, Rule) else units_words(rule)
     try:
         if isinstance(rule, Units) and rule.part:
-            raise _InexpressibleError("a record has no element of its own")
-        xpath, notes = _xpath(rule.find, relative=relative), []
-        if isinstance(rule, Rule):
-            if rule.read in ("tail", "section", "unglossed"):
-                raise _InexpressibleError("the text is not one element's")
-            xpath += f"/@{rule.attribute}" if rule.attribute else "/text()" * (rule.read == "own")
-            notes += [f"then read {'.'.join(rule.json)} in its JSON"] * bool(rule.json)
-            notes += [f"then cut: {cut_words(rule.cut)}"] if rule.cut else []
-            notes += [f"the CSS finds the element; read its {rule.attribute}"] * bool(
-                rule.attribute and as_css(rule.find)
-            )
-        else:
-            notes += [f"leave out the ones that read {text!r}" for text in rule.skip]
-    except _InexpressibleError as reason:
+            raise InexpressibleError("a record has no element of its own")
+        locator = _locator(rule) if isinstance(rule, Rule) else rule.find
+        xpath = xpath_of(locator, relative=relative)
+    except InexpressibleError as reason:
         return {"xpath": None, "css": None, "note": f"no selector: {reason}", "rule": words}
-    return {"xpath": xpath, "css": as_css(rule.find) or None, "note": "; ".join(notes), "rule": words}
+    css = portable(as_css(locator)) if as_css(locator) else None
+    if isinstance(rule, Units):
+        notes = [f"leave out the ones that read {text!r}" for text in rule.skip]
+    else:
+        notes = list(_what_remains(rule, locator, has_css=bool(css)))
+        if rule.attribute or rule.read == "own":
+            xpath += f"/{attribute_step(rule.attribute) if rule.attribute else 'text()'}"
+    return {"xpath": xpath, "css": css, "note": "; ".join(notes), "rule": words}
 
 
-def _xpath(locator: Locator, *, relative: bool) -> str:
-    path = "." if relative else ""
-    for step in locator:
-        if step.column != () or step.above:
-            raise _InexpressibleError("the cell is found by its table's layout" if step.column else "it looks upwards")
-        if "set:leading" in step.xpath:
-            raise _InexpressibleError("the elements run up to the next label")
-        if step.css:
-            child = step.css.startswith(":scope > ")
-            try:
-                translated = css_to_xpath(step.css.removeprefix(":scope > "), prefix="/" if child else "//")
-            except (ValueError, SyntaxError, RuntimeError) as error:
-                raise _InexpressibleError(f"`{step.css}` has no XPath") from error
-            path = " | ".join(path + each for each in translated.split(" | "))
-            path = f"({path})" if " | " in path else path
-        if step.label or step.opening:
-            text = "." if step.label else "(.//text()[normalize-space()])[1]"
-            plain = f'normalize-space(translate({text}, "{_SPACES}", "  "))'
-            path += f"[{plain} = {xpath_string(step.label or step.opening)}]"
-        path += f"/{step.xpath}" * bool(step.xpath)
-        if step.index is not None:
-            path = f"({path})[{step.index + 1 if step.index >= 0 else f'last() - {-1 - step.index}'}]"
-    return path or "/"
+def _locator(rule: Rule) -> Locator:
+    """The rule's steps. To read a label's tail or section is to go on to that extent."""
+    if any(step.name and step.extent for step in (rule.find if rule.attribute else rule.find[:-1])):
+        raise InexpressibleError("the value is a part of a text")
+    if rule.read != "tail" and rule.read != "section":
+        return rule.find
+    last = rule.find[-1] if rule.find else None
+    if not (last and (last.label or last.opening)) or last.extent or last.xpath or last.index is not None:
+        raise InexpressibleError("the text is not one element's")
+    return (*rule.find[:-1], replace(last, extent=rule.read))
+
+
+def _what_remains(rule: Rule, locator: Locator, *, has_css: bool) -> Iterator[str]:
+    """What is left to do with the nodes that the selector finds."""
+    last = locator[-1] if locator else Step()
+    if last.name and last.extent:
+        yield f"then take the value of the name {last.name!r} in its text"
+    elif last.extent in _OF_SEVERAL_NODES:
+        yield "join the texts of all that it finds, less a leading colon"
+    if rule.omit or rule.read == "unglossed":
+        yield f"leave out the parts that match `{rule.omit or GLOSSES}`"
+    if rule.read == "icons":
+        yield "if it has no text, read the alt, title or aria-label of its icons"
+    if has_css and (rule.attribute or rule.read == "own"):
+        yield f"the CSS finds the element; read its {rule.attribute or 'own text'}"
+    if rule.json:
+        yield f"then read {'.'.join(rule.json)} in its JSON"
+    if rule.cut:
+        yield f"then cut: {cut_words(rule.cut)}"
 
 
 def json_schema(model: Model) -> dict[str, Any]:
