@@ -7,8 +7,9 @@ from unrender.page.tree import css_to_xpath, xpath_string
 from unrender.template.model import Extent, Locator, Step
 from unrender.trust.portable_css import Chain, chains, in_any_tree, written
 
-# XPath's normalize-space knows only four kinds of white space. These are the other spaces, and what takes no room.
-_BLANKS = " \xa0\u1680\u202f\u205f\u3000\u2060\ufeff\xad" + "".join(map(chr, range(0x2000, 0x2010)))
+# XPath's normalize-space knows only four kinds of white space. These are the other usual ones, and invisible marks.
+_BLANKS = " \xa0\u2002\u2003\u2009\u202f\u3000\u200b\u200e\u200f"
+_COLONS = ":："
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LITERAL = r"""'[^']*'|"[^"]*\""""
 _NAME_TEST = re.compile(rf"{_LITERAL}|\*\[name\(\) = '(?P<tag>[a-z][a-z0-9-]*)'(?P<end>\]| and )|(?P<call>\bname\(\))")
@@ -104,22 +105,21 @@ def _squeezed(node: str, marks: str = "") -> str:
     return f'translate(normalize-space({node}), "{_BLANKS}{marks}", "")'
 
 
-def _literal(text: str) -> str:
-    return xpath_string("".join(char for char in text if char not in _BLANKS and not char.isspace()))
+def _literal(text: str, marks: str = "") -> str:
+    return xpath_string("".join(char for char in text if char not in _BLANKS + marks and not char.isspace()))
 
 
 def _label_test(step: Step) -> str:
-    if step.label:
-        return f"[{_squeezed('.')} = {_literal(step.label)}]"
-    if step.opening:
-        first_piece = f"(.//text()[{_squeezed('.')}])[1]"
-        return f"[{_squeezed(first_piece)} = {_literal(step.opening)}]"
-    return f"[text()[contains({_squeezed('.')}, {_literal(step.name)})]]" if step.name else ""
+    if step.name:
+        return f"[text()[contains({_squeezed('.')}, {_literal(step.name)})]]"
+    ignored = "" if step.exact else _COLONS
+    text = "." if step.label else f"(.//text()[{_squeezed('.')}])[1]"
+    return f"[{_squeezed(text, ignored)} = {_literal(step.wording, ignored)}]" if step.wording else ""
 
 
 def _ways_to_value(step: Step, extent: Extent) -> list[str]:
     """Paths from a label whose nodes, joined, are its value."""
-    has_text = f"(self::text() or self::*[not(self::script or self::style)]) and {_squeezed('.', ':：')}"
+    has_text = f"(self::text() or self::*[not(self::script or self::style)]) and {_squeezed('.', _COLONS)}"
     is_content = f"({has_text}) or self::*[not(self::br or self::script or self::style or {_squeezed('.')})]"
     twin, label = _twin(step), _label_test(step)
 
