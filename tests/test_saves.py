@@ -200,6 +200,12 @@ def test_segments_are_joined_and_revisits_followed(template):
     assert prices(template, "s.warc") == {"first": "7", "parted": "101", "by-digest": "7", "by-id": "7", "by-url": "7"}
 
 
+def test_a_revisit_may_refer_to_another_file_of_a_wacz(template):
+    first = record("first", answer(HTML), Payload_Digest="sha1:A")
+    again = record("again", answer(b""), "revisit", Payload_Digest="sha1:A")
+    assert prices(template, store("s.wacz", {"a.warc": first, "b.warc": again})) == {"first": "101", "again": "101"}
+
+
 @pytest.mark.parametrize("name", ["whole.warc.gz", "whole.warc.xz", "s.wacz"])
 def test_a_warc_packed_as_a_whole_or_in_a_wacz(template, name):
     records = [record(str(n), answer(shop(n).encode())) for n in range(5)]

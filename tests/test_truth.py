@@ -111,3 +111,9 @@ def test_a_full_stdout_is_an_error_like_any_other(command):
         program = [sys.executable, "-m", "unrender", *command.split()]
         done = subprocess.run(program, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr) == (2, "Error: stdout: cannot write: No space left on device\n")
+
+
+@pytest.mark.parametrize("fee", ["12,5", "1.25E+01"])
+def test_a_number_may_be_saved_as_a_spreadsheet_writes_it(fee):
+    Path("truth.csv").write_text(f"_page;fee\nsite/0/index.html;{fee}\n")
+    assert json.loads(run("check", "t.json", "site", "--truth", "truth.csv", "--json").stdout)["accuracy"] == 1

@@ -102,9 +102,8 @@ def _wacz_pages(walk: Walk) -> Iterator[Source]:
     whole = walk.archive
     with whole.open() as file:
         names = zipfile.ZipFile(file).namelist()
-    for name in (name for name in names if ending(name) == "warc"):
-        walk.archive = whole._replace(name=f"{whole.name}/{name}", member=name)
-        yield from warc_pages(walk)
+    if files := [whole._replace(name=f"{whole.name}/{name}", member=name) for name in names if ending(name) == "warc"]:
+        yield from warc_pages(walk, files)
 
 
 class _TarHeader(tarfile.TarInfo):

@@ -1,6 +1,6 @@
 """The pages in a WARC file: its answers, its revisits of earlier answers, and answers that come in segments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from io import BytesIO
@@ -20,11 +20,18 @@ from unrender.page.source import MAX_PAGE_BYTES
 _ANSWERS = ("response", "resource")
 
 
-def warc_pages(walk: Walk) -> Iterator[Source]:
-    related = _Related(walk)
+def warc_pages(walk: Walk, files: Sequence[File] = ()) -> Iterator[Source]:
+    """`files` are the WARC files in the archive, if it is not itself one. Their records may refer to one another."""
+    files = files or [walk.archive]
+    related = _Related(walk, files)
+    for file in files:
+        yield from _pages(walk, file, related)
+
+
+def _pages(walk: Walk, archive: File, related: "_Related") -> Iterator[Source]:
     # A place is an offset in the file if each record is packed by itself, and else in the unpacked stream.
-    unpacks = walk.carry or _is_packed_whole(walk.archive)
-    for record, payload, place in _records(walk, unpacks):
+    unpacks = walk.carry or _is_packed_whole(archive)
+    for record, payload, place in _records(walk, archive, unpacks):
         kind, url = record.rec_type, _header(record, "Target-URI")
         if kind not in (*_ANSWERS, "revisit"):
             continue
@@ -48,7 +55,7 @@ def warc_pages(walk: Walk) -> Iterator[Source]:
             continue
         walk.spend(source.size if kind == "revisit" else max(source.size - record.length, 0))
         is_in_place = not walk.carry and whole is payload
-        yield source._replace(read=partial(_at, walk.archive, unpacks, *place)) if is_in_place else source
+        yield source._replace(read=partial(_at, archive, unpacks, *place)) if is_in_place else source
 
 
 def _header(record: Any, name: str) -> str:
@@ -94,13 +101,13 @@ class _Rationed:
         return self.stream.read(size)
 
 
-def _records(walk: Walk, unpacks: bool = True) -> Iterator[tuple[Any, Payload, tuple[int, int]]]:
+def _records(walk: Walk, archive: File, unpacks: bool = True) -> Iterator[tuple[Any, Payload, tuple[int, int]]]:
     """Each whole record, with its payload and the offsets at which it starts and ends."""
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
 
-    with walk.archive.open() as file:
-        stream = _Rationed(unpacked(file, walk.archive.name) if unpacks else file)
+    with archive.open() as file:
+        stream = _Rationed(unpacked(file, archive.name) if unpacks else file)
         records = ArchiveIterator(stream)
         end, is_closed = 0, True
         try:
@@ -158,12 +165,15 @@ def _as_it_is(file: IO[bytes], _: str) -> IO[bytes]:
 class _Related:
     """The records that others refer to. Finding them takes two more passes, so it waits for the first such need."""
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, walk: Walk, files: Sequence[File]) -> None:
         self._walk = walk
+        self._files = files
 
     def _records(self) -> Iterator[tuple[Any, Payload, tuple[int, int]]]:
-        with suppress(*FAULTS):  # which the first pass will report
-            yield from _records(self._walk.again())
+        walk = self._walk.again()
+        for file in self._files:
+            with suppress(*FAULTS):  # which the first pass will report
+                yield from _records(walk, file)
 
     @cached_property
     def _shelf(self) -> Shelf:

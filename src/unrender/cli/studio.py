@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from unrender.cli.options import FILE, pages_argument
+from unrender.cli.options import FILE, encoding_option, pages_argument
 from unrender.cli.screen import say
 
 
@@ -21,7 +21,8 @@ from unrender.cli.screen import say
 )
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free one]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def studio(pages: tuple[str, ...], template: Path | None, port: int, no_browser: bool) -> None:
+@encoding_option
+def studio(pages: tuple[str, ...], template: Path | None, port: int, no_browser: bool, encoding: str | None) -> None:
     """Teach by clicking, in the browser, and see every page's record at once.
 
     Every change is kept in T.studio.json, so the same command takes the work up again.
@@ -35,7 +36,7 @@ def studio(pages: tuple[str, ...], template: Path | None, port: int, no_browser:
 
     template = template or _named_after(pages)
     refuse_to_overwrite([template], pages)
-    studio = Studio(Session(pages, template), port)
+    studio = Studio(Session(pages, template, encoding), port)
     say(f"The studio is at {studio.url}", f"It saves to {template}. Stop it with Ctrl+C; your work is kept.")
     if not no_browser:
         Thread(target=webbrowser.open, args=[studio.url], daemon=True).start()

@@ -9,11 +9,15 @@ from frostwork import encoding as whatwg
 from w3lib.encoding import http_content_type_encoding
 
 from unrender.errors import DataWarning
+from unrender.page.tree import decode_as_browsers_do
 
 WESTERN = "windows-1252"
 
 _UNDECODED = "\ufffd\x81\x8d\x8f\x90\x9d"  # the replacement character, and the five gaps in windows-1252
 _NO_LETTERS = bytes(range(128)) + "\xa0€£¥¢§©®™°·•«»‘’“”„…–—×½¼".encode("cp1252")
+_FIRST_LOOK = 256  # bytes around the first that is not UTF-8, which spare most other pages a second decoding
+_STRAY_BYTES = 16
+_CHARACTERS_A_STRAY_BYTE = 50
 _FEW_LETTERS = 6  # distinct bytes
 
 
@@ -52,12 +56,13 @@ def decode(data: bytes, content_type: str | None = None, *, given: str | None = 
         return _decoded(data[mark[1] :], mark[0])
     if given:
         return _decoded(data, given)
-    if data.isascii() and b"\x1b" not in data:  # ISO-2022-JP is ASCII with escapes
+    if not data.isascii():
+        if utf8 := _as_utf8(data):
+            return utf8
+    elif b"\x1b" not in data:  # ISO-2022-JP is ASCII with escapes
         return Decoded(data.decode("ascii"), "UTF-8")
-    if not data.isascii() and _fits(found := _decoded(data, "UTF-8")):
-        return found
     for encoding in usual, _declared(data, content_type):
-        if encoding and _fits(found := _decoded(data, encoding)):
+        if encoding and encoding != "UTF-8" and _fits(found := _decoded(data, encoding)):
             return found
     encoding, doubt = guess(data)
     found = _decoded(data, encoding)
@@ -70,20 +75,38 @@ def _declared(data: bytes, content_type: str | None) -> str | None:
 
 
 def _decoded(data: bytes, encoding: str) -> Decoded:
-    is_known_to_browsers = whatwg.resolve_label(encoding) not in (None, "replacement")
-    text = whatwg.decode(data, encoding) if is_known_to_browsers else data.decode(encoding, "replace")
+    name = whatwg.resolve_label(encoding)
+    text = data.decode(encoding, "replace") if name in (None, "replacement") else decode_as_browsers_do(data, str(name))
     is_lossy = "\ufffd" in text and text.count("\ufffd") > data.count("\ufffd".encode())
     return Decoded(text, encoding, doubt=f"some bytes are not {encoding}, and were replaced" if is_lossy else "")
 
 
+def _as_utf8(data: bytes) -> Decoded | None:
+    """Other encodings seldom form UTF-8 by chance, so it is UTF-8 if as many characters are right as wrong."""
+    try:
+        return Decoded(data.decode(), "UTF-8")
+    except UnicodeDecodeError as error:
+        around = data[max(error.start - _FIRST_LOOK, 0) : error.start + _FIRST_LOOK]
+    right, wrong = _tally(around.decode(errors="replace"))
+    if wrong > right + _STRAY_BYTES or len(text := data.decode(errors="replace")) == len(data):
+        return None
+    right, wrong = _tally(text)
+    return _decoded(data, "UTF-8") if right >= wrong else None
+
+
 def _fits(found: Decoded) -> bool:
-    """Whether the encoding is right but for a stray byte. Wrong bytes seldom form UTF-8, and often form the others."""
-    is_utf8 = found.encoding == "UTF-8"
-    if not found.doubt and found.encoding != WESTERN:
+    """Whether an encoding other than UTF-8 is right but for a stray byte."""
+    has_gaps = found.encoding == WESTERN and any(mark in found.text for mark in _UNDECODED)
+    if not (found.doubt or has_gaps):
         return True
-    wrong = sum(map(found.text.count, _UNDECODED))
-    right = len(found.text) - len(found.text.encode("ascii", "ignore")) - wrong if wrong else 0
-    return wrong <= (right if is_utf8 else min(right, 1 + right // 50))
+    right, wrong = _tally(found.text)
+    return wrong <= min(right, 1 + right // _CHARACTERS_A_STRAY_BYTE)
+
+
+def _tally(text: str) -> tuple[int, int]:
+    """How many characters beyond ASCII were decoded, and how many were not."""
+    wrong = sum(map(text.count, _UNDECODED))
+    return len(text) - len(text.encode("ascii", "ignore")) - wrong, wrong
 
 
 def guess(data: bytes) -> tuple[str, str]:

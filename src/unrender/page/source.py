@@ -16,6 +16,7 @@ from unrender.page.tree import Document, parse
 MAX_PAGE_BYTES = 64 * 2**20
 _SNIFFED = 512
 _MIME_HEAD = 8192
+_XML_ONLY = ("non-void-html-element-start-tag-with-trailing-solidus", "cdata-in-html-content")  # HTML's parse errors
 
 
 class Response(Protocol):
@@ -97,8 +98,8 @@ class Page:
         return decode(self.html, self.content_type, given=self.encoding, usual=self.usual_encoding)
 
     def markup(self) -> str:
-        """The page as the HTML that is parsed."""
-        text, _, _, self.doubt = self.decoded()
+        """The page as HTML that any parser reads as this one does."""
+        text = self.decoded().text
         return as_html(text) if self._is_xhtml(text[:_SNIFFED]) else text
 
     def _is_xhtml(self, head: str) -> bool:
@@ -115,15 +116,17 @@ class Page:
     def tree(self) -> Document:
         if len(self.html) > MAX_PAGE_BYTES:
             raise PageError(f"{self.name}: the page is over the limit of {MAX_PAGE_BYTES >> 20} MB")
-        markup = self.markup()
-        head = markup[:_SNIFFED]
+        text, _, _, self.doubt = self.decoded()
+        head = text[:_SNIFFED]
         if head.startswith("%PDF-") or head.count("\0") > 2:
             raise PageError(f"{self.name}: this is a binary file, not an HTML page")
-        if not head.strip() and not markup.strip():
+        if not head.strip() and not text.strip():
             raise PageError(f"{self.name}: the page is empty")
-        tree = _parsed(markup)
-        if "/1999/xhtml" in head and tree.select_one("body > *") is None:  # XHTML that nothing else announced
-            return _parsed(as_html(markup))
+        tree = _parsed(text)
+        # A page that only its namespace calls XHTML is HTML to a browser, unless that leaves nothing of it.
+        is_xhtml = self._is_xhtml(head) or ("/1999/xhtml" in head and tree.select_one("body > *") is None)
+        if is_xhtml and any(error.code in _XML_ONLY for error in tree.errors):
+            return _parsed(as_html(text))
         return tree
 
     @cached_property

@@ -21,7 +21,7 @@ GLOSSES = 'rt, rp, [hidden], [style*="display:none"], [style*="display: none"], 
 _SET_APART = frozenset("a big del img input ins label meter progress s small strike sub sup svg time".split())  # noqa: SIM905
 _WIDE_SPACE = "\u2003"
 _WIDE_SPACE_STAND_IN = "\ufdd0"  # a noncharacter, which outlasts the collapsing of white space
-_DIGITS_MEET = re.compile(r"\d\0\d")
+_DIGITS_MEET = re.compile(r"\0(?<=\d\0)\d")  # in texts joined by _BREAK, which is quick to seek
 _DIGIT_GROUP = re.compile(r"\d{3}(?!\d)")
 _LONGEST_LABEL = 400
 _BREAK = "\0"  # the parser leaves none in a text
@@ -121,7 +121,7 @@ def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, prefo
                 parts.append(_BREAK)
                 pending.append(_BREAK)
             if tag == "pre" and not preformatted:
-                parts.append(text_of(node, unseen).replace("\n", _BREAK))
+                parts.append(text_of(node, unseen).replace("\n", _BREAK).replace(_WIDE_SPACE, _WIDE_SPACE_STAND_IN))
             else:
                 pending += reversed(node.children)
         elif type(node) is str:

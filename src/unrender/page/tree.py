@@ -17,6 +17,7 @@ __all__ = [
     "compile_xpath",
     "css_string",
     "css_to_xpath",
+    "decode_as_browsers_do",
     "escape_identifier",
     "lineage",
     "parse",
@@ -44,6 +45,13 @@ def lineage(node: Node, scope: Node | None = None) -> list[Element]:
             chain.append(above)
         above = above.parent
     return chain
+
+
+def decode_as_browsers_do(data: bytes, encoding: str) -> str:
+    """Python's codecs lack characters that the Encoding Standard has, such as the vendors' own in EUC-JP."""
+    import turbohtml.detect  # noqa: F401 (it registers the codecs)
+
+    return data.decode(f"whatwg-{encoding}")
 
 
 def css_string(text: str) -> str:

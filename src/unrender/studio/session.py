@@ -30,25 +30,28 @@ MAX_PAGES = 300
 
 
 class Session:
-    def __init__(self, places: Sequence[str], template: FilePath) -> None:
+    def __init__(self, places: Sequence[str], template: FilePath, encoding: str | None = None) -> None:
         self.places = places
         self.files = Files(template)
         self.journal = self.files.read()
         self.pages: dict[str, Page] = {}
         self.unreadable: dict[str, str] = {}
-        self.total = self._read_pages()
+        saved = api.load(template).model if template.exists() else None
+        self.total = self._read_pages(encoding, saved)
         self._explained: tuple[Model | None, dict[str, Explanation]] = None, {}
         if not self.journal.drafts:
             offers = Model(fields={})
             with suppress(TemplateError, PageError):  # teaching works where discovery does not
                 offers = offers if template.exists() else api.discover(self.pages.values()).model
-            self.journal.drafts = [Draft(Model(fields={}, fit=offers.fit), replace(offers, open=None))]
-        if template.exists() and (model := api.load(template).model) != self.journal.saved:
-            self.journal.saved = model  # new to the studio, or changed behind its back: Undo leads to the earlier work
-            self.open(model)
+            self.journal.drafts = [
+                Draft(Model(fields={}, fit=offers.fit, encoding=offers.encoding), replace(offers, open=None))
+            ]
+        if saved and saved != self.journal.saved:
+            self.journal.saved = saved  # new to the studio, or changed behind its back: Undo leads to the earlier work
+            self.open(saved)
 
-    def _read_pages(self) -> int:
-        sources = {self.files.key(source.name): source for source in Sources(self.places)}
+    def _read_pages(self, given: str | None, saved: Model | None) -> int:
+        sources = {self.files.key(source.name): source for source in Sources(self.places, given)}
         chosen = {*spread(list(sources), MAX_PAGES), *(key for draft in self.journal.drafts for key in draft.examples)}
         for key, source in sources.items():
             if key in chosen:
@@ -60,7 +63,7 @@ class Session:
                     self.unreadable[source.name] = str(error)
         if not self.pages:
             raise PageError(next(iter(self.unreadable.values())))
-        encoding = series_encoding(list(self.pages.values()))
+        encoding = (saved and saved.encoding) or series_encoding(list(self.pages.values()))
         self.pages = {key: page.in_series(encoding) for key, page in self.pages.items()}
         return len(sources)
 

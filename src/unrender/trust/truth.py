@@ -18,7 +18,7 @@ from unrender.values.numerals import signed_number
 Slots: TypeAlias = list[list[str]]
 """A field's texts, once for every record that could have the field."""
 
-_NUMBER = re.compile(r"[+-]?(?!0[0-9])[0-9][0-9,.]*")  # a leading zero makes a code
+_NUMBER = re.compile(r"[+-]?(?!0[0-9])[0-9][0-9,.]*(?:e[+-][0-9]+)?")  # a leading zero makes a code
 _OF_TYPED = re.compile(r"(.+)_(?:unit|precision|text)")
 
 
@@ -162,7 +162,7 @@ def _endings(page: str) -> Iterator[tuple[str, ...]]:
 
 
 def _plain(text: str) -> str | Decimal:
-    """A spreadsheet saves 12.50 as 12.5."""
+    """A spreadsheet saves 12.50 as 12.5 or, in another locale, as 12,5."""
     text = fold(text)
-    value = signed_number(text, ".") if _NUMBER.fullmatch(text) else None
-    return text if value is None else value
+    readings = (signed_number(text, mark) for mark in ".," if _NUMBER.fullmatch(text))
+    return next((value for value in readings if value is not None), text)
