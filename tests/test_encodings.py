@@ -83,6 +83,30 @@ def test_a_declaration_that_the_bytes_belie_is_ignored(template, declared):
     assert template.extract(shop("山田", declared, PROSE).encode("cp932")) == {"maker": "山田"}
 
 
+def test_several_bad_bytes_do_not_overrule_a_declaration(template):
+    html = shop("山田", "Shift_JIS", PROSE).encode("cp932").replace(b"Terms", b"\xff \xff \xff")
+    with pytest.warns(unrender.DataWarning, match="were replaced"):
+        assert template.extract(html) == {"maker": "山田"}
+
+
+def test_a_stray_byte_on_one_page_does_not_mislead_the_series():
+    pages = [shop(maker, note=PROSE).encode("cp932") for maker in ("Alder", "森", "山田")]
+    pages[2] = pages[2].replace(b"Terms", b"\xff")
+    learned = unrender.learn([(pages[0], {"maker": "Alder"})], pages)
+    with pytest.warns(unrender.DataWarning, match="were replaced"):
+        assert [learned.extract(html)["maker"] for html in pages] == ["Alder", "森", "山田"]
+
+
+def test_a_guess_that_a_stray_byte_may_have_misled_is_said(template):
+    with pytest.warns(unrender.DataWarning, match="was guessed"):
+        template.extract(shop("山田", note=PROSE).encode("cp932").replace(b"Terms", b"\x81<b>"))
+
+
+def test_the_page_is_believed_where_its_header_is_wrong(template):
+    html = shop("Łuk", "windows-1250").encode("cp1250")
+    assert template.extract(unrender.Page(html, content_type="text/html; charset=utf-8")) == {"maker": "Łuk"}
+
+
 def test_a_run_says_it_once_and_the_option_settles_it(tmp_path):
     folder = saved(tmp_path, [shop(f"£{n} Works", note=f"No. {n}").encode("cp1252") for n in range(4)])
     guessed, told = run("discover", folder), run("discover", folder, "--encoding", "cp1250")

@@ -125,7 +125,9 @@ def test_without_duckdb_the_extra_is_named(shops, monkeypatch):
         ("price\n1,50\n2,75\n3\n", [{"price": "1,50"}, {"price": "2,75"}, {"price": "3"}]),
         ("price\n€1.299,00\n€2,75\n", [{"price": "€1.299,00"}, {"price": "€2,75"}]),
         ("Prices, March\nname;price\nOak;1,50\n", [{"name": "Oak", "price": "1,50"}]),
-        ("Prices,March,\nname,kind,price\nOak,tree,5\n", [{"name": "Oak", "kind": "tree", "price": "5"}]),
+        ("Prices\n\nprice\n1,50\n", [{"price": "1,50"}]),
+        ("Prices\n,price\nOak,5\n", [{"_": "Oak", "price": "5"}]),
+        ("Prices,March,\n,,\nname,kind,price\nOak,tree,5\n", [{"name": "Oak", "kind": "tree", "price": "5"}]),
         ("Prices\nname,price\nOak,5\n", [{"name": "Oak", "price": "5"}]),
         (',name\n0,"Oak, ""old""" \n', [{"_": "0", "name": 'Oak, "old"'}]),
         ('name,size\nOak,5" wide\n', [{"name": "Oak", "size": '5" wide'}]),
@@ -144,10 +146,18 @@ def test_an_unclosed_quote_is_named(tmp_path, rest):
         unrender.query(path)
 
 
-def test_a_title_that_may_be_the_header_is_named(tmp_path):
-    (path := tmp_path / "x.csv").write_text("name\nBarrow, Ines\nWren, Tobias\n")
-    with pytest.warns(unrender.DataWarning, match='"name" was taken for a title'):
-        unrender.query(path)
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ("name\nBarrow, Ines\nWren, Tobias\n", "Barrow"),
+        ("Prices,March,\nname,kind,price\nOak,tree,5\n", "name"),
+        ("Prices, March\nname,price\nOak,5\n", "Prices"),
+    ],
+)
+def test_a_header_in_doubt_is_named(tmp_path, text, header):
+    (path := tmp_path / "x.csv").write_text(text)
+    with pytest.warns(unrender.DataWarning, match=f'"{header}" was taken for the header'):
+        assert list(unrender.query(path)[0])[2] == header
 
 
 def test_the_encoding_of_a_file_can_be_named(shops):

@@ -15,13 +15,13 @@ from unrender.batch.source import FAULTS, File, Source, content, ending, printab
 from unrender.batch.warc import warc_pages
 from unrender.errors import PageError
 from unrender.page import Page
-from unrender.page.encoding import WESTERN, decode
+from unrender.page.encoding import MULTIBYTE, WESTERN, decode
 
 MAX_EXPANSION = 500
 ANY_ARCHIVE_MAY_HOLD = 2**30
 _UTF8_NAME = 0x800
 # What Windows writes zip names in, besides the cp437 that the format prescribes and that no detector knows.
-_NAME_ENCODINGS = ("UTF-8", "Shift_JIS", "EUC-JP", "GBK", "Big5", "EUC-KR", "IBM866")
+_NAME_ENCODINGS = ("UTF-8", "IBM866", *MULTIBYTE)
 
 
 def is_archive(name: str) -> bool:

@@ -19,6 +19,7 @@ _SEPARATORS = "\t;,|"  # a comma comes after those that win a tie, as values hol
 _NO_SEPARATOR = "\x1f"
 _SAMPLED_ROWS = 200
 _MOST_TITLES = 10
+_BEFORE_AN_EMPTY_ROW = re.compile(r"[^\r\n]++\r?\n[\t;,| ]*+\r?\n")
 _FORMULA_GUARD = re.compile(r"'(?=\s*[=+\-@＝＋－＠])")
 
 
@@ -27,13 +28,15 @@ def table_records(text: str, path: Path, blanks: bool) -> Iterator[dict[str, Any
     separator = _separator(text)
     # Strict reading, which finds an unclosed quote, would also refuse a space after a closed one.
     text = re.sub(rf'("(?<!"")(?:"")*+) +(?=[{separator}\r\n]|\Z)', r"\1", text)
-    titles = _titles(list(islice(_rows(text, separator, path), _SAMPLED_ROWS)), path)
+    sample = list(islice(_rows(text, separator, path), _SAMPLED_ROWS))
+    titles = _titles(sample, path, first_stands_apart=bool(_BEFORE_AN_EMPTY_ROW.match(text)))
     table = islice(_rows(text, separator, path), titles, None)
     taken: set[str] = set()
     names = [unique(cell.lower() if cell.lower() in ORIGIN else _unguarded(cell), taken) for cell in next(table, [])]
     for number, row in enumerate(table, 1):
         if any(row[len(names) :]):
-            raise QueryError(f"{path}: row {number} has more cells than the header; quote values that hold {separator}")
+            way_out = f"quote values that hold {separator} and delete any title above the header"
+            raise QueryError(f"{path}: row {number} has more cells than the header; {way_out}")
         record: dict[str, Any] = {
             name: _unguarded(cell) or None for name, cell in zip(names, row, strict=False) if cell or blanks
         }
@@ -76,27 +79,30 @@ def _is_one_column_of_numbers(lines: list[str]) -> bool:
     return "," not in lines[0] and all(map(_is_value, with_comma))
 
 
-def _titles(rows: list[list[str]], path: Path) -> int:
-    """How many rows stand above the header."""
-    top = rows[:_MOST_TITLES]
-    for at, row in enumerate(top):
+def _titles(rows: list[list[str]], path: Path, *, first_stands_apart: bool) -> int:
+    """How many rows stand above the header. Where that is not plain, a warning names the row that was taken."""
+    for at, row in enumerate(rows[:_MOST_TITLES]):
         if any(cell.lower() == "_page" for cell in row):
             return at
-    if rows and rows[0][1:] and all(rows[0][1:]) and len(rows[0]) == max(map(len, rows)):
-        return 0  # only the first column, of row labels, may lack a name
-    filled = [sum(map(bool, row)) for row in rows]
-    # A title fills far fewer cells than the header does, or just fewer where the values below show which is which.
-    first = next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
-    fullest = filled.index(max(filled)) if filled else 0
-    ends_early = first < fullest and not any(
-        rows[first][filled[fullest] - 1 :]
-    )  # a header may lack a name, but not the last
-    if ends_early and fullest < _MOST_TITLES and _heads_values(rows, fullest):
-        return fullest
-    if first and not _heads_values(rows, first):
-        message = f'{path}: "{rows[0][0][:40]}" was taken for a title, and "{rows[first][0][:40]}" for the header'
-        warnings.warn(f"{message}; if that is wrong, quote the values", DataWarning, stacklevel=2)
-    return first
+    if len(rows) < 2:
+        return 0
+    # A column of row labels may lack a name.
+    has_labels = bool(rows[-1][0])
+    filled = [sum(map(bool, row[1:])) + bool(row[0] or has_labels) for row in rows]
+    header = next(at for at, count in enumerate(filled) if 2 * count > max(filled))  # a title fills few cells
+    is_plain = header == 0 or _heads_values(rows, header)
+    if header + 1 < len(rows) and _heads_values(rows, header + 1):  # the next row looks like a header too
+        if header == 0 and first_stands_apart:
+            return 1
+        is_plain = False
+        last_columns = rows[header][filled[header + 1] - 1 :]
+        if last_columns and not any(last_columns):  # a spreadsheet has padded this one with empty cells
+            header += 1
+    if not is_plain:
+        message = f'{path}: the row that starts with "{next(filter(None, rows[header]))[:40]}" was taken for the header'
+        way_out = "delete any title above the header, and quote the values that hold a separator"
+        warnings.warn(f"{message}; if that is wrong, {way_out}", DataWarning, stacklevel=2)
+    return header
 
 
 def _heads_values(rows: list[list[str]], at: int) -> bool:

@@ -2,7 +2,7 @@
 
 import codecs
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from frostwork import encoding as whatwg
@@ -12,12 +12,14 @@ from unrender.errors import DataWarning
 from unrender.page.tree import decode_as_browsers_do
 
 WESTERN = "windows-1252"
+MULTIBYTE = ("Shift_JIS", "EUC-JP", "GBK", "Big5", "EUC-KR")
 
 _UNDECODED = "\ufffd\x81\x8d\x8f\x90\x9d"  # the replacement character, and the five gaps in windows-1252
 _NO_LETTERS = bytes(range(128)) + "\xa0€£¥¢§©®™°·•«»‘’“”„…–—×½¼".encode("cp1252")
 _FIRST_LOOK = 256  # bytes around the first that is not UTF-8, which spare most other pages a second decoding
 _STRAY_BYTES = 16
-_CHARACTERS_A_STRAY_BYTE = 50
+_CHARACTERS_A_STRAY_BYTE = 50  # with no more bad bytes than this, a declaration stands
+_CHARACTERS_A_FAULT = 5  # with up to so many, it stands unless the bytes are plainly in another encoding
 _FEW_LETTERS = 6  # distinct bytes
 
 
@@ -61,17 +63,29 @@ def decode(data: bytes, content_type: str | None = None, *, given: str | None = 
             return utf8
     elif b"\x1b" not in data:  # ISO-2022-JP is ASCII with escapes
         return Decoded(data.decode("ascii"), "UTF-8")
-    for encoding in usual, _declared(data, content_type):
-        if encoding and encoding != "UTF-8" and _fits(found := _decoded(data, encoding)):
+    nearly: Decoded | None = None
+    for encoding in _claims(data, content_type, usual):
+        found = _decoded(data, encoding)
+        right, wrong = _tally(found.text) if _has_faults(found) else (0, 0)
+        if wrong <= min(right, 1 + right // _CHARACTERS_A_STRAY_BYTE):
             return found
+        if wrong <= right // _CHARACTERS_A_FAULT:
+            nearly = nearly or found
     encoding, doubt = guess(data)
+    if nearly and encoding not in MULTIBYTE:  # a few bad bytes make the detector fall back on what takes any byte
+        return nearly
     found = _decoded(data, encoding)
-    return found._replace(is_guess=True, doubt=doubt or found.doubt)
+    # One stray byte in a Japanese page is enough for the detector to offer a Cyrillic encoding, which takes any byte.
+    if _has_faults(found) or not (encoding in (WESTERN, *MULTIBYTE) or data.isascii()):
+        doubt = doubt or f"the encoding was guessed to be {encoding}"
+    return found._replace(is_guess=True, doubt=doubt)
 
 
-def _declared(data: bytes, content_type: str | None) -> str | None:
+def _claims(data: bytes, content_type: str | None, usual: str) -> Iterator[str]:
+    """The encodings other than UTF-8 that the series, the header and the page itself name."""
     header = content_type and http_content_type_encoding(content_type)
-    return (header and whatwg.resolve_label(header)) or whatwg.declared_encoding(data)
+    named = usual, header and whatwg.resolve_label(header), whatwg.declared_encoding(data)
+    return (encoding for encoding in dict.fromkeys(named) if encoding and encoding != "UTF-8")
 
 
 def _decoded(data: bytes, encoding: str) -> Decoded:
@@ -94,13 +108,8 @@ def _as_utf8(data: bytes) -> Decoded | None:
     return _decoded(data, "UTF-8") if right >= wrong else None
 
 
-def _fits(found: Decoded) -> bool:
-    """Whether an encoding other than UTF-8 is right but for a stray byte."""
-    has_gaps = found.encoding == WESTERN and any(mark in found.text for mark in _UNDECODED)
-    if not (found.doubt or has_gaps):
-        return True
-    right, wrong = _tally(found.text)
-    return wrong <= min(right, 1 + right // _CHARACTERS_A_STRAY_BYTE)
+def _has_faults(found: Decoded) -> bool:
+    return bool(found.doubt) or (found.encoding == WESTERN and any(mark in found.text for mark in _UNDECODED))
 
 
 def _tally(text: str) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 from unicodedata import normalize
@@ -20,6 +21,7 @@ def series_encoding(pages: Sequence[Page], examples: Sequence[tuple[Page, Mappin
     """The encoding that a template must remember; empty where each page tells its own rightly."""
     legacy: dict[Page, bytes] = {}
     declared, undeclared = set(), []
+    sure_guesses: Counter[str] = Counter()
     for page in (*(page for page, _ in examples), *pages[:_PAGES]):
         if not isinstance(page.html, bytes) or b"\0" in page.html[:512]:
             continue
@@ -29,12 +31,16 @@ def series_encoding(pages: Sequence[Page], examples: Sequence[tuple[Page, Mappin
             legacy[page] = page.html
             if found.is_guess:
                 undeclared.append(page)
+                if not found.doubt:
+                    sure_guesses[found.encoding] += 1
             else:
                 declared.add(found.encoding)
     if not legacy or len(declared) > 1:
         return ""
 
-    likeliest, doubt = (declared.pop(), "") if declared else guess(b"\n".join(legacy.values()))
+    # Pages that say enough each get a vote, so that a stray byte on one misleads no guess about the others.
+    named = [*declared, *(encoding for encoding, _ in sure_guesses.most_common())]
+    likeliest, doubt = (named[0], "") if named else guess(b"\n".join(legacy.values()))
     texts = _texts(record for page, record in examples if page in legacy)
     shown = _encoding_showing(texts, b"\n".join(legacy.get(page, b"") for page, _ in examples), likeliest)
     if doubt and not shown:

@@ -15,6 +15,7 @@ from unrender.values.names import (
     names_date,
     names_identifier,
     names_prose,
+    names_size,
     names_version,
     stated_unit,
 )
@@ -35,7 +36,7 @@ _FALSE_JOINS = re.compile(rf"(?<=[\d十百千万億兆]) ?(?=[{_RAISED}])|(?<=[{
 _DECADE = re.compile(r"\d{3}0s")
 _THREE_DIGITS = re.compile(r"\D*[1-9][0-9]{2}\D*")
 _YEAR_SPAN = re.compile(r"[12][0-9]{3}[-/](?:[0-9]{2}){1,2}")
-_SHORT_VERSION = re.compile(r"[0-9]{1,3}\.([0-9]{1,2})")
+_SHORT_VERSION = re.compile(r"([0-9]{1,3})\.([0-9]{1,2})")
 _LONG_VERSION = re.compile(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]{1,2}")
 # Those who write these units write decimal points too.
 _WITH_POINT = frozenset({"in", "ft", "yd", "mi", "oz", "lb", "pages"})
@@ -225,13 +226,16 @@ def _has_triangle(text: str) -> bool:
 
 
 def _version(amounts: dict[str, Amount], unparsed: list[str]) -> str | None:
-    """A text that looks like a version among the others: 3.10 beside 3.9, or 3.9 beside 3.9.1."""
-    minors = {text: found[1] for text in amounts if (found := _SHORT_VERSION.fullmatch(text))}
+    """A text that looks like a version among the others: 3.10 beside 3.9 or 3.11, or 3.9 beside 3.9.1."""
+    parts = {text: found.groups() for text in amounts if (found := _SHORT_VERSION.fullmatch(text))}
     if any(map(_LONG_VERSION.fullmatch, unparsed)):
-        return next(iter(minors), None)
-    is_padded = all(len(minor) == 2 for minor in minors.values())
-    tens = (text for text, minor in minors.items() if len(minor) == 2 and minor.endswith("0") and minor != "00")
-    return None if is_padded else next(tens, None)
+        return next(iter(parts), None)
+    is_padded = all(len(minor) == 2 for _, minor in parts.values())
+    is_one_series = len({major for major, _ in parts.values()}) == 1 and all(
+        minor[0] == "1" for _, minor in parts.values()
+    )
+    tens = (text for text, (_, minor) in parts.items() if re.fullmatch("[1-9]0", minor))
+    return next(tens, None) if is_one_series or not is_padded else None
 
 
 def _unsure_scale(name: str, amounts: dict[str, Amount], kind: str) -> str | None:
@@ -244,10 +248,11 @@ def _unsure_scale(name: str, amounts: dict[str, Amount], kind: str) -> str | Non
         return first
     if scaled[first].unit.family != kind:
         return None
-    letters = {found.scale for found in scaled.values()}
+    letters = {found.scale for found in amounts.values()}  # with none for a bare number
     has_fraction = any(re.search(r"[0-9][.,][0-9]", text) for text in scaled)
     is_plain = all(found.unit is NO_UNIT for found in scaled.values()) and stated_unit(name) is NO_UNIT
-    return None if is_plain and len(letters) > 1 and (has_fraction or names_amount(name)) else first
+    are_multipliers = len(letters) > 1 and (has_fraction or names_amount(name))
+    return None if are_multipliers and is_plain and not names_size(name) else first
 
 
 def _unit(found: Amount, implied: Unit) -> Unit:

@@ -123,7 +123,14 @@ def names_identifier(name: str) -> bool:
 
 
 def names_version(name: str) -> bool:
-    return not _VERSIONS.isdisjoint(words(name)) and not names_date(name)
+    """True of "Firmware" and "Version in Use", but not of "Build Year" or "Chapter Count"."""
+    named = set(words(name))
+    return bool(named & _VERSIONS) and not (names_date(name) or names_amount(name) or "year" in named)
+
+
+def names_size(name: str) -> bool:
+    """Of data, where K may be 1024."""
+    return not {"size", "capacity", "memory", "disk", "cache"}.isdisjoint(_all_words(name))
 
 
 def names_date(name: str) -> bool:
