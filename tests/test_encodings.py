@@ -83,6 +83,13 @@ def test_a_declaration_that_the_bytes_belie_is_ignored(template, declared):
     assert template.extract(shop("山田", declared, PROSE).encode("cp932")) == {"maker": "山田"}
 
 
+@pytest.mark.parametrize(("encoding", "maker"), [("euc_jp", PROSE), ("cp1251", "Мебельная фабрика на берегу реки")])
+def test_another_script_is_not_western_whatever_the_server_says(template, encoding, maker):
+    served = unrender.Page(shop(maker).encode(encoding), content_type="text/html; charset=iso-8859-1")
+    with warnings.catch_warnings(action="ignore", category=unrender.DataWarning):
+        assert template.extract(served) == {"maker": maker}
+
+
 def test_several_bad_bytes_do_not_overrule_a_declaration(template):
     html = shop("山田", "Shift_JIS", PROSE).encode("cp932").replace(b"Terms", b"\xff \xff \xff")
     with pytest.warns(unrender.DataWarning, match="were replaced"):

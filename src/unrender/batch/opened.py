@@ -61,11 +61,18 @@ class Shelf:
             raise OSError(f"a temporary file failed: {error}") from error
 
 
-@lru_cache(maxsize=1)
+class _Kept:
+    def __init__(self, file: IO[bytes], opened: Any) -> None:
+        self.opened = opened
+        weakref.finalize(self, file.close)
+
+
 def kept_open(archive: File, open_as: Callable[[IO[bytes], str], Any]) -> Any:
     """To open an archive anew is to read a zip's whole index, or to unpack a stream from its start."""
+    return _kept(archive, open_as).opened
+
+
+@lru_cache(maxsize=1)
+def _kept(archive: File, open_as: Callable[[IO[bytes], str], Any]) -> _Kept:
     file = archive.open()
-    opened = open_as(file, archive.name)
-    if opened is not file:
-        weakref.finalize(opened, file.close)
-    return opened
+    return _Kept(file, open_as(file, archive.name))

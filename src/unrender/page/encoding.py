@@ -1,6 +1,7 @@
 """Bytes as text, by the best evidence for their encoding."""
 
 import codecs
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -16,6 +17,7 @@ MULTIBYTE = ("Shift_JIS", "EUC-JP", "GBK", "Big5", "EUC-KR")
 
 _UNDECODED = "\ufffd\x81\x8d\x8f\x90\x9d"  # the replacement character, and the five gaps in windows-1252
 _NO_LETTERS = bytes(range(128)) + "\xa0€£¥¢§©®™°·•«»‘’“”„…–—×½¼".encode("cp1252")
+_RUN_BEYOND_ASCII = re.compile(rb"[\xa1-\xff][\xa1-\xff]{3,}")
 _FIRST_LOOK = 256  # bytes around the first that is not UTF-8, which spare most other pages a second decoding
 _STRAY_BYTES = 16
 _CHARACTERS_A_STRAY_BYTE = 50  # with no more bad bytes than this, a declaration stands
@@ -65,6 +67,8 @@ def decode(data: bytes, content_type: str | None = None, *, given: str | None = 
         return Decoded(data.decode("ascii"), "UTF-8")
     nearly: Decoded | None = None
     for encoding in _claims(data, content_type, usual):
+        if encoding == WESTERN and _is_another_script(data):
+            continue
         found = _decoded(data, encoding)
         right, wrong = _tally(found.text) if _has_faults(found) else (0, 0)
         if wrong <= min(right, 1 + right // _CHARACTERS_A_STRAY_BYTE):
@@ -106,6 +110,15 @@ def _as_utf8(data: bytes) -> Decoded | None:
         return None
     right, wrong = _tally(text)
     return _decoded(data, "UTF-8") if right >= wrong else None
+
+
+def _is_another_script(data: bytes) -> bool:
+    """Servers call any page Western. But Western words have a letter beyond ASCII only here and there."""
+    letters = data.translate(None, _NO_LETTERS)
+    if len(letters) < _FEW_LETTERS:
+        return False
+    in_runs = b"".join(_RUN_BEYOND_ASCII.findall(data))
+    return 2 * len(in_runs) > len(letters) and len(set(in_runs)) >= _FEW_LETTERS
 
 
 def _has_faults(found: Decoded) -> bool:

@@ -10,9 +10,12 @@ _TOKEN = re.compile(rf"{_ESCAPE}|{_STRING}|\s*[,>+~]\s*|\s+|.", re.DOTALL)
 _LITERAL = re.compile(rf"{_ESCAPE}|{_STRING}", re.DOTALL)
 _IMPLIED_TBODY = re.compile(r"tbody(?::(?:first|last|only)-(?:child|of-type)|:nth-(?:last-)?(?:child|of-type)\(1\))?")
 _MOST_MIXED = 3  # nested tables for which every mix of written and implied tbody is spelled out
-# What parsel refuses or misreads: "of", a flag in an attribute test, and more than one plain step in :has, :is or :not.
 _BEYOND_PARSEL = re.compile(
-    r" of |\s[is]\]|:where|:has\(>?[^()]*?(?:[(,]|[^\s(>][\s>+~])|:(?:is|not)\([^()]*?(?:\(|[^,][\s>+~])|:not\([^()]*,"
+    r"""\sof\s | \s[is]\] | :where                    # :nth-child(2 of td), a flag in an attribute test
+    | :has\(>?[^()]*?(?:[(,]|[^\s(>][\s>+~])         # more than one plain step in :has
+    | :(?:is|not)\([^()]*?(?:\(|[^,][\s>+~])         # a path or a further function in :is or :not
+    | :not\([^()]*,                                  # a list in :not""",
+    re.VERBOSE,
 )
 
 
