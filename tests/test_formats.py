@@ -13,6 +13,7 @@ from unrender import Page
 from unrender.errors import ExampleError
 from unrender.formats import Output
 from unrender.formats.examples import read_example, records_of
+from unrender.template.model import Model
 
 PAGE = Page('<h1 id="b7">髙野の本</h1><a href="/7">Oak</a><p>Ash</p><p>EUR</p><p>5</p>', name="page.html")
 TEXTS = st.text(st.characters(exclude_categories=["Cs"]), max_size=8)
@@ -30,7 +31,7 @@ RECORDS = st.dictionaries(
 @pytest.fixture(scope="module")
 def written(tmp_path_factory):
     def written(ending, *records, skeleton=""):
-        Output.of(str(folder / f"out.{ending}")).write(iter(records), skeleton)
+        Output.of(str(folder / f"out.{ending}")).write(iter(records), Model(fields={}, skeleton=skeleton))
         return (folder / f"out.{ending}").read_bytes()
 
     folder = tmp_path_factory.mktemp("written")

@@ -55,14 +55,14 @@ class Run:
             with closing(self._results(template, sources, tally)) as results:
                 records = (outcome.row() for outcome in results if not outcome.error)
                 if first := next(records, None):
-                    self.output.write(chain([first], records), model.skeleton)
+                    self.output.write(chain([first], records), model)
         else:
             with journal_of(path, self.output.folder, file.dumps(model), self.resume) as journal:
                 self._fill(journal, template, sources, tally)
                 if self.output.folder:
                     refuse_to_overwrite(file_paths(journal, path), self.inputs)
                 if tally.written:
-                    self.output.write(journal, model.skeleton)
+                    self.output.write(journal, model)
         if not tally.written:
             raise PageError("no page could be read, so nothing was written")
         tally.failed += failed

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 from unrender.errors import OutputError
+from unrender.formats.side_lists import SideListsAsText, has_side_list
+from unrender.template.model import Model
 
 Row: TypeAlias = dict[str, Any]
 """A page's record, with "_page" and, on a page that does not fit, "_fits"."""
@@ -22,6 +24,7 @@ class Format(NamedTuple):
     endings: tuple[str, ...]
     streams: bool = False
     """The writer goes through the records once. Any other gets records that it can go through many times."""
+    is_table: bool = False
     binary: bool = False
     """The writer needs `Target.path`, so it cannot print."""
     needs_duckdb: bool = False
@@ -33,11 +36,13 @@ FORMATS = {
     "jsonl": Format("json.write_lines", (".jsonl", ".ndjson"), streams=True),
     "json": Format("json.write_array", (".json",), streams=True),
     "xml": Format("xml.write_document", (".xml",), streams=True),
-    "csv": Format("csv.write", (".csv",)),
-    "xlsx": Format("xlsx.write", (".xlsx",), binary=True),
-    "parquet": Format("databases.write_parquet", (".parquet",), binary=True, needs_duckdb=True),
-    "sqlite": Format("databases.write_sqlite", (".sqlite", ".sqlite3", ".db"), binary=True, shared=True),
-    "duckdb": Format("databases.write_duckdb", (".duckdb",), binary=True, needs_duckdb=True, shared=True),
+    "csv": Format("csv.write", (".csv",), is_table=True),
+    "xlsx": Format("xlsx.write", (".xlsx",), is_table=True, binary=True),
+    "parquet": Format("databases.write_parquet", (".parquet",), is_table=True, binary=True, needs_duckdb=True),
+    "sqlite": Format("databases.write_sqlite", (".sqlite", ".sqlite3", ".db"), is_table=True, binary=True, shared=True),
+    "duckdb": Format(
+        "databases.write_duckdb", (".duckdb",), is_table=True, binary=True, needs_duckdb=True, shared=True
+    ),
 }
 
 
@@ -86,8 +91,8 @@ class Output:
             raise OutputError(f'{name}: writing {format} needs DuckDB: pip install "unrender[query]"')
         return Output(path, format)
 
-    def write(self, records: Iterable[Row], skeleton: str = "") -> None:
-        """Write all the records. An earlier file stays as it was until the new one is whole."""
+    def write(self, records: Iterable[Row], model: Model | None = None) -> None:
+        """Write all the records, which `model` has made. An earlier file stays as it was until the new one is whole."""
         from unrender.files import replacing, writing
         from unrender.formats.json import replayable
 
@@ -100,7 +105,10 @@ class Output:
                 from unrender.values.typed import Typed
 
                 records = Typed(records)
+            if model and kind.is_table and has_side_list(model.fields):
+                records = SideListsAsText(records, model.fields)
             path = self.path
             if path and not self.folder and not (kind.shared and path.is_file() and path.stat().st_size):
                 path = stack.enter_context(replacing(path))
-            getattr(import_module(f"unrender.formats.{module}"), function)(records, Target(path, skeleton))
+            target = Target(path, model.skeleton if model else "")
+            getattr(import_module(f"unrender.formats.{module}"), function)(records, target)

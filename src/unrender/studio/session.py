@@ -192,4 +192,4 @@ class Session:
         model = self.draft.model
         sources = self.places if self.total > MAX_PAGES else self.pages.values()
         with warnings.catch_warnings(action="ignore"):  # the table has marked these pages
-            output.write(api.Template(model).extract_all(sources, jobs=1), model.skeleton)
+            output.write(api.Template(model).extract_all(sources, jobs=1), model)

@@ -181,6 +181,8 @@ class Records(Part, frozen=True, tag="records", tag_field="kind"):
     """A unit that fills fewer fields is no record."""
     fill: float | None = None
     """The share of the pages that had records at learning."""
+    side: bool = False
+    """The page is about something else. In a table the list is one cell, not a row for each record."""
 
 
 Field: TypeAlias = Value | Group | Records

@@ -9,8 +9,10 @@ from decimal import Decimal
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
+from msgspec.json import decode
+
 from unrender.errors import DataWarning, ExampleError
-from unrender.learning.examples import clean, texts_in
+from unrender.learning.examples import Taught, clean, texts_in
 from unrender.page.text import fold
 from unrender.template.model import Records, Value
 from unrender.values.numerals import signed_number
@@ -127,6 +129,8 @@ class Truth:
             elif leaf and isinstance(value, list):
                 for item in value:
                     enter(item, path, dict(rows))
+            elif isinstance(leaf, Records) and leaf.side and isinstance(value, str):
+                enter(_side_list(value, path), path, rows)
             elif value and not path.rpartition(".")[2].startswith("@"):
                 self._unknown[_key(path)] = path
 
@@ -141,6 +145,14 @@ class Truth:
                 tables[owner] = (filled or rows)[:1]
         values = (name for name in named if isinstance(self._fields[name], Value))
         return {name: [row.get(name, []) for row in tables[_owner(name)]] for name in values}
+
+
+def _side_list(cell: str, name: str) -> Taught:
+    """The records that a table has in one cell."""
+    try:
+        return [clean(record, f'the true list "{name}"') for record in decode(cell, type=list[dict[str, Any]])]
+    except (ValueError, RecursionError) as cause:
+        raise ExampleError(f'a true cell of "{name}" must be a JSON list of records: {cause}') from cause
 
 
 def _owner(name: str) -> str:
