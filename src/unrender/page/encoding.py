@@ -17,7 +17,17 @@ MULTIBYTE = ("Shift_JIS", "EUC-JP", "GBK", "Big5", "EUC-KR")
 
 _UNDECODED = "\ufffd\x81\x8d\x8f\x90\x9d"  # the replacement character, and the five gaps in windows-1252
 _NO_LETTERS = bytes(range(128)) + "\xa0€£¥¢§©®™°·•«»‘’“”„…–—×½¼".encode("cp1252")
-_RUN_BEYOND_ASCII = re.compile(rb"[\xa1-\xff][\xa1-\xff]{3,}")
+_LATIN = (
+    WESTERN,
+    "windows-1250",
+    "windows-1254",
+    "windows-1257",
+    "windows-1258",
+    "ISO-8859-2",
+    "ISO-8859-4",
+    "ISO-8859-13",
+)
+_WORD_BEYOND_ASCII = re.compile(rb"[\xa1-\xff][\xa1-\xff]{3}")
 _FIRST_LOOK = 256  # bytes around the first that is not UTF-8, which spare most other pages a second decoding
 _STRAY_BYTES = 16
 _CHARACTERS_A_STRAY_BYTE = 50  # with no more bad bytes than this, a declaration stands
@@ -65,19 +75,11 @@ def decode(data: bytes, content_type: str | None = None, *, given: str | None = 
             return utf8
     elif b"\x1b" not in data:  # ISO-2022-JP is ASCII with escapes
         return Decoded(data.decode("ascii"), "UTF-8")
-    nearly: Decoded | None = None
     for encoding in _claims(data, content_type, usual):
-        if encoding == WESTERN and _is_another_script(data):
-            continue
         found = _decoded(data, encoding)
-        right, wrong = _tally(found.text) if _has_faults(found) else (0, 0)
-        if wrong <= min(right, 1 + right // _CHARACTERS_A_STRAY_BYTE):
+        if not _is_belied(found, data):
             return found
-        if wrong <= right // _CHARACTERS_A_FAULT:
-            nearly = nearly or found
     encoding, doubt = guess(data)
-    if nearly and encoding not in MULTIBYTE:  # a few bad bytes make the detector fall back on what takes any byte
-        return nearly
     found = _decoded(data, encoding)
     # One stray byte in a Japanese page is enough for the detector to offer a Cyrillic encoding, which takes any byte.
     if _has_faults(found) or not (encoding in (WESTERN, *MULTIBYTE) or data.isascii()):
@@ -112,13 +114,16 @@ def _as_utf8(data: bytes) -> Decoded | None:
     return _decoded(data, "UTF-8") if right >= wrong else None
 
 
-def _is_another_script(data: bytes) -> bool:
-    """Servers call any page Western. But Western words have a letter beyond ASCII only here and there."""
-    letters = data.translate(None, _NO_LETTERS)
-    if len(letters) < _FEW_LETTERS:
-        return False
-    in_runs = b"".join(_RUN_BEYOND_ASCII.findall(data))
-    return 2 * len(in_runs) > len(letters) and len(set(in_runs)) >= _FEW_LETTERS
+def _is_belied(found: Decoded, data: bytes) -> bool:
+    """Whether a claimed encoding is wrong. Where that is open, the detector decides."""
+    right, wrong = _tally(found.text) if _has_faults(found) else (0, 0)
+    if wrong > min(right, 1 + right // _CHARACTERS_A_STRAY_BYTE):
+        # Bad bytes make the detector fall back on an encoding that takes any byte, which shows nothing.
+        return wrong > right // _CHARACTERS_A_FAULT or guess(data)[0] in MULTIBYTE
+    if found.encoding == WESTERN and _WORD_BEYOND_ASCII.search(data):  # servers call any page Western
+        encoding, doubt = guess(data)
+        return not doubt and encoding not in _LATIN
+    return False
 
 
 def _has_faults(found: Decoded) -> bool:
