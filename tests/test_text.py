@@ -38,6 +38,18 @@ def test_digits_join_only_where_a_reader_joins_them(template, html, text):
     assert template.extract(page(rows(("Price", html), name="th"))) == {"price": text}
 
 
+@pytest.mark.parametrize("prices", ["<del>135</del><ins>130</ins>", "135&emsp;130"])
+def test_two_numbers_stay_two_after_a_cut(prices):
+    pages = [page(f"<p>Our price is {price} today</p>") for price in ("5", "7", prices)]
+    template = unrender.learn([(pages[0], {"price": "5"})], pages[:2])
+    typed = unrender.typed(map(template.extract, pages))
+    assert [(record["price"], record["price_text"]) for record in typed] == [
+        (5, None),
+        (7, None),
+        (None, "135\u2003130"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("span", "price"), [("2;", "9"), (" +2", "9"), ("2.0", "9"), ("0000002", "9"), ("２", "4"), ("-2", "4"), ("", "4")]
 )

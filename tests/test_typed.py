@@ -134,6 +134,9 @@ def test_a_month_or_year_says_how_precise_it_is():
         ("Firmware", ["2021.3.4", "2021.4.1"]),
         ("Version in use", ["3.10", "3.11"]),
         ("field", ["5G", "4G"]),
+        ("field", ["13 มกราคม 2564", "25/10/2564"]),
+        ("field", ["2021-10-13 13:00 am"]),
+        ("IP Address", ["192.168.100.200", "172.168.100.200"]),
         ("field", ["1980s", "1990s"]),
         ("CPU", ["Celeron 2.4GHz", "Pentium 4 2.8GHz"]),
         ("field", ["2GB以上", "1GB or more", "256MB～1GB"]),
@@ -143,6 +146,12 @@ def test_a_month_or_year_says_how_precise_it_is():
 )
 def test_what_only_looks_like_a_value_stays_text(name, texts):
     assert column(*texts, name=name) == [{name: text} for text in texts]
+
+
+@pytest.mark.parametrize("name", ["OS", "Latest Release", "Kernel"])
+def test_a_number_under_a_name_for_software_may_be_a_version(name):
+    with pytest.warns(unrender.DataWarning, match="a number or a version"):
+        assert column("22.04", "24.10", name=name) == [{name: "22.04"}, {name: "24.10"}]
 
 
 @pytest.mark.parametrize(

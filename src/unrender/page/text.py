@@ -20,9 +20,9 @@ GLOSSES = 'rt, rp, [hidden], [style*="display:none"], [style*="display: none"], 
 
 _SET_APART = frozenset("a big del img input ins label meter progress s small strike sub sup svg time".split())  # noqa: SIM905
 _WIDE_SPACE = "\u2003"
-_WIDE_SPACE_STAND_IN = "\ufdd0"  # a noncharacter, which outlasts the collapsing of white space
 _DIGITS_MEET = re.compile(r"\0(?<=\d\0)\d")  # in texts joined by _BREAK, which is quick to seek
 _DIGIT_GROUP = re.compile(r"\d{3}(?!\d)")
+_WIDE_GAP = re.compile(rf"(?<=\d){_WIDE_SPACE}(?={_DIGIT_GROUP.pattern})")
 _LONGEST_LABEL = 400
 _BREAK = "\0"  # the parser leaves none in a text
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"
@@ -32,6 +32,9 @@ _CLASSES = re.compile(r"(\d+)|([A-Za-zÀ-ɏ]+)|([ぁ-ゖ]+)|([ァ-ヺー]+)|([^\
 
 
 def collapse(text: str) -> str:
+    """The text with single plain spaces. Only the wide `gap` between two numbers stays."""
+    if _WIDE_SPACE in text:
+        return _WIDE_SPACE.join(" ".join(part.split()) for part in _WIDE_GAP.split(text)).strip(_BLANK)
     return " ".join(text.split()).strip(_BLANK)
 
 
@@ -99,7 +102,7 @@ def text_of(node: Node, unseen: frozenset[str] = UNSEEN) -> str:
             break
     else:
         if not preformatted and (element is None or not _DIGITS_MEET.search(_BREAK.join(node.strings))):
-            return " ".join(node.text.split()).strip(_BLANK)
+            return collapse(node.text)
     return text_of_run(node.children, unseen, preformatted=preformatted)
 
 
@@ -113,7 +116,7 @@ def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, prefo
         if type(node) is Text:
             data = node.data
             if data[:1].isdecimal() and previous is not None and parts[-1][-1:].isdecimal():
-                parts.append(gap(previous, node).replace(_WIDE_SPACE, _WIDE_SPACE_STAND_IN))
+                parts.append(gap(previous, node))
             parts.append(data.replace("\n", _BREAK) if preformatted else data)
             previous = node
         elif type(node) is Element and (tag := node.tag) not in unseen:
@@ -121,10 +124,10 @@ def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, prefo
                 parts.append(_BREAK)
                 pending.append(_BREAK)
             if tag == "pre" and not preformatted:
-                parts.append(text_of(node, unseen).replace("\n", _BREAK).replace(_WIDE_SPACE, _WIDE_SPACE_STAND_IN))
+                parts.append(text_of(node, unseen).replace("\n", _BREAK))
             else:
                 pending += reversed(node.children)
         elif type(node) is str:
             parts.append(node)
-    lines = " ".join("".join(parts).split()).replace(_WIDE_SPACE_STAND_IN, _WIDE_SPACE).split(_BREAK)
+    lines = collapse("".join(parts)).split(_BREAK)
     return "\n".join([text for line in lines if (text := line.strip(_BLANK))])

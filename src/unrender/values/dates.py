@@ -10,7 +10,7 @@ from unrender.values.numerals import number
 
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "s": 1925, "h": 1988, "r": 2018}
 
-_YEAR = r"(?P<year>[12][0-9]{3})"
+_YEAR = r"(?P<year>(?:1[0-9]|2[0-3])[0-9]{2})"  # 2564 is a year of the Thai calendar
 _YEAR_WORD = r"(?: ?[грr]\.?| года| року| roku)?"
 _MONTH = r"(?P<month>[0-9]{1,2})"
 _MONTH_NAME = r"(?P<month>[^\W\d_]{3,}+)\.?"
@@ -73,10 +73,12 @@ def dated(text: str) -> Dated | None:
 
 
 def _is_date(parts: dict[str, str]) -> bool:
-    """Whether the words in a form are the names that it takes them for, and its time is not a range."""
+    """Whether the words in a form are the names that it takes them for, and its time is one, not a range."""
     if parts.get("weekday") and parts["weekday"] not in weekdays():
         return False
     if parts["month"] and not _whole(parts["month"]):
+        return False
+    if parts["half"] == "a" and int(parts["hour"]) > 12:
         return False
     offset = parts["offset"] or ""
     # 10:00-12:00 is a morning. A program that means an offset also writes a T, the seconds or "UTC", or no colon.

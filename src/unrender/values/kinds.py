@@ -16,6 +16,7 @@ from unrender.values.names import (
     names_identifier,
     names_prose,
     names_size,
+    names_software,
     names_version,
     stated_unit,
 )
@@ -175,7 +176,7 @@ def _amounts(name: str, kind: str, every: dict[str, Amount], unparsed: list[str]
     amounts = {text: found for text, found in every.items() if _unit(found, implied).family == kind}
     if _are_identifiers(name, amounts, implied):
         return Reading()
-    if kind == NO_UNIT.family and not names_amount(name) and (version := _version(amounts, unparsed)):
+    if kind == NO_UNIT.family and not names_amount(name) and (version := _version(name, amounts, unparsed)):
         return _unsettled(version, "is a number or a version")
     if scaled := _unsure_scale(name, every, kind):
         return _unsettled(scaled, "ends in a unit or in a multiplier")
@@ -225,10 +226,10 @@ def _has_triangle(text: str) -> bool:
     return text.startswith(("▲", "△"))
 
 
-def _version(amounts: dict[str, Amount], unparsed: list[str]) -> str | None:
-    """A text that looks like a version among the others: 3.10 beside 3.9 or 3.11, or 3.9 beside 3.9.1."""
+def _version(name: str, amounts: dict[str, Amount], unparsed: list[str]) -> str | None:
+    """A text that looks like a version: 22.04 under "OS", 3.9 beside 3.9.1, or 3.10 beside 3.9 or 3.11."""
     parts = {text: found.groups() for text in amounts if (found := _SHORT_VERSION.fullmatch(text))}
-    if any(map(_LONG_VERSION.fullmatch, unparsed)):
+    if names_software(name) or any(map(_LONG_VERSION.fullmatch, unparsed)):
         return next(iter(parts), None)
     is_padded = all(len(minor) == 2 for _, minor in parts.values())
     is_one_series = len({major for major, _ in parts.values()}) == 1 and all(

@@ -63,9 +63,10 @@ CONTRASTS = frozenset(
     end first last previous next old new original home away extra external member club monthly annual""".split()  # noqa: SIM905
 )
 _IDENTIFIERS = frozenset(
-    "id isbn issn asin jan ean upc gtin sku vin code postcode phone fax model version number".split()  # noqa: SIM905
+    "id isbn issn asin jan ean upc gtin sku vin code postcode phone fax ip address model version number".split()  # noqa: SIM905
 )
 _VERSIONS = frozenset("version ver firmware revision rev build chapter section バージョン 版".split())  # noqa: SIM905
+_SOFTWARE = frozenset("release os kernel platform software driver bios sdk api app".split())  # noqa: SIM905
 # What is counted in whole numbers, often large ones. The words are in the singular.
 _COUNTS = frozenset(
     """count population salary mileage view follower following subscriber like download install star fork vote review
@@ -126,6 +127,11 @@ def names_version(name: str) -> bool:
     """True of "Firmware" and "Version in Use", but not of "Build Year" or "Chapter Count"."""
     named = set(words(name))
     return bool(named & _VERSIONS) and not (names_date(name) or names_amount(name) or "year" in named)
+
+
+def names_software(name: str) -> bool:
+    """True of "Latest Release" and "OS", where 22.04 is a version, though 2019 may be a year."""
+    return not _SOFTWARE.isdisjoint(words(name)[-1:])
 
 
 def names_size(name: str) -> bool:
