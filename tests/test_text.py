@@ -1,5 +1,7 @@
 """How the text and the tables of a page are read."""
 
+import json
+
 import pytest
 from markup import page, rows, table
 
@@ -39,9 +41,12 @@ def test_digits_join_only_where_a_reader_joins_them(template, html, text):
 
 
 @pytest.mark.parametrize("prices", ["<del>135</del><ins>130</ins>", "135&emsp;130"])
-def test_two_numbers_stay_two_after_a_cut(prices):
+def test_two_numbers_stay_two_after_a_cut(tmp_path, prices):
+    rule = {"find": [{"css": "p"}], "cut": {"after": "Our price is", "before": "today"}}
+    fields = {"price": {"kind": "value", "rules": [rule]}}
+    (tmp_path / "t.json").write_text(json.dumps({"unrender": 1, "fields": fields}))
+    template = unrender.load(tmp_path / "t.json")
     pages = [page(f"<p>Our price is {price} today</p>") for price in ("5", "7", prices)]
-    template = unrender.learn([(pages[0], {"price": "5"})], pages[:2])
     typed = unrender.typed(map(template.extract, pages))
     assert [(record["price"], record["price_text"]) for record in typed] == [
         (5, None),
