@@ -18,7 +18,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 GLOSSES = 'rt, rp, [hidden], [style*="display:none"], [style*="display: none"], .sr-only, .visually-hidden'
 """What stands in a text but is not read with it: ruby, and parts that are hidden."""
 
-_SET_APART = frozenset("a big del img input ins label meter progress s small strike sub sup svg time".split())  # noqa: SIM905
+_SET_APART = frozenset("a big del img input ins label meter progress rt s small strike sub sup svg time".split())  # noqa: SIM905
 _WIDE_SPACE = "\u2003"
 _DIGITS_MEET = re.compile(r"\0(?<=\d\0)\d")  # in texts joined by _BREAK, which is quick to seek
 _DIGIT_GROUP = re.compile(r"\d{3}(?!\d)")
@@ -85,12 +85,15 @@ def _look_apart(before: Text, after: Text) -> bool:
     between = takewhile(lambda node: node != after, before.following)
     if any(type(node) is Element and node.tag in _SET_APART for node in chain(closed, between)):
         return True
-    return _styles(closed) != _styles(opened)  # equal styles are the digits of a counter
+    if closed and opened:
+        return set(map(_look, closed)) != set(map(_look, opened))  # the digits of a counter look alike
+    # Bold or coloured digits beside bare ones are as often a search's match within one number.
+    spans = [element for element in closed | opened if element.tag == "span"]
+    return any(span.attr("class") or span.attr("style") for span in spans)
 
 
-def _styles(elements: set[Element]) -> set[str]:
-    spans = [element for element in elements if element.tag == "span"]
-    return {style for span in spans for name in ("class", "style") if (style := span.attr(name))}
+def _look(element: Element) -> tuple[str | None, ...]:
+    return element.tag, *map(element.attr, ("class", "style", "size", "color"))
 
 
 def text_of(node: Node, unseen: frozenset[str] = UNSEEN) -> str:
