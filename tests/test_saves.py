@@ -114,6 +114,14 @@ def test_mhtml(transfer, encode):
     assert learned.extract(Path("a.mht")) == {"price": "9 zł", "link": "https://shop.example/a/buy"}
 
 
+def test_an_mhtml_file_that_ends_within_its_page_gives_no_cut_value(template):
+    head = b'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="B"\n\n--B\nContent-Type: text/html\n\n'
+    cut_in_a_picture = head + HTML + b"\n--B\nContent-Type: image/gif\n\nGIF"
+    assert template.extract(cut_in_a_picture) == {"price": "101"}
+    with pytest.raises(unrender.UnrenderError, match="ends within its page"):
+        template.extract(head + HTML[: HTML.index(b"101") + 2])
+
+
 @pytest.mark.parametrize(
     ("prolog", "origin"),
     [

@@ -21,6 +21,7 @@ class Part(NamedTuple):
     html: bytes
     url: str | None
     content_type: str | None
+    is_cut: bool
 
 
 def is_mhtml(head: bytes) -> bool:
@@ -29,15 +30,18 @@ def is_mhtml(head: bytes) -> bool:
 
 def main_part(mhtml: bytes) -> Part | None:
     """The page among its frames and pictures: the part that the header names, or else the first."""
-    from email import message_from_bytes
+    from email import errors, message_from_bytes
 
     message = message_from_bytes(mhtml.removeprefix(b"\xef\xbb\xbf").lstrip())
-    pages = [part for part in message.walk() if "html" in part.get_content_subtype()]
+    parts = list(message.walk())
+    lacks_end = any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
+    pages = [part for part in parts if "html" in part.get_content_subtype()]
     named = [part for part in pages if part["Content-ID"] and part["Content-ID"] == message.get_param("start")]
     for part in named or pages:
         html, url = part.get_payload(decode=True), "".join(str(part.get("Content-Location", "")).split())
         if isinstance(html, bytes):
-            return Part(html, url if url.startswith(("http://", "https://")) else None, str(part["Content-Type"]))
+            address = url if url.startswith(("http://", "https://")) else None
+            return Part(html, address, str(part["Content-Type"]), is_cut=lacks_end and part is parts[-1])
     return None
 
 

@@ -57,6 +57,8 @@ class Page:
         if html[:1] not in ("<", b"<") and len(html) <= MAX_PAGE_BYTES and is_mhtml(_as_bytes(html[:_MIME_HEAD])):
             if (part := main_part(_as_bytes(html))) is None:
                 raise PageError(f"{self.name}: this MIME file holds no HTML page")
+            if part.is_cut:
+                raise PageError(f"{self.name}: the file ends within its page; save it again")
             self.html, self.url, self.content_type = part.html, part.url or url, part.content_type
 
     @staticmethod
