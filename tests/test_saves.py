@@ -67,7 +67,7 @@ def store(place, files):
 @pytest.mark.parametrize("place", ["s", "s.zip", "s.tar.gz"])
 def test_a_page_is_known_by_its_content_and_all_else_is_counted(template, place):
     pages = ["vue.js", ".NET.html", ".profile", "notes.txt", "a.html", "b.htm", "b_items/c.html", "lone_files/d.html"]
-    parts = ["a_files/x.html", "a.files/x.html", "b-Dateien/in/x.html", "b_fichiers/x.html"]
+    parts = ["a_files/x.html", "a.files/x.html", "b-Dateien/in/x.html", "b_файли/x.html"]
     files = dict.fromkeys([*parts, *pages, ".git/x.html"], HTML) | {"app.js": b"let a", "1.xml": b"<book/>"}
     assert prices(template, store(place, files)) == {name.rpartition("/")[2]: "101" for name in pages}
     template.save("t.json")

@@ -26,7 +26,7 @@ _OPENS_AS_HTML = re.compile(
 _PARTS_FOLDER = re.compile(
     r"""(?isx)(.+)[-_. ](?:files?|data|dateien|fichiers|archivos|arquivos|ficheiros|bestanden|filer|tiedostot|pliki
     |soubory|súbory|elemei|fájlok|dosyalar|datoteke|fajlovi|fitxers|fitxategiak|failid|fails|bylos|fișiere|файлы
-    |αρχεία|ファイル|文件|檔案|파일)"""
+    |файли|файлове|fisiere|berkas|tệp|ملفات|קבצים|ไฟล์|αρχεία|ファイル|文件|檔案|파일)"""
 )
 
 
