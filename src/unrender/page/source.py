@@ -9,6 +9,7 @@ from frostwork.encoding import detect_encoding
 from w3lib.encoding import http_content_type_encoding
 
 from unrender.errors import PageError
+from unrender.heap import keep_freed_memory
 from unrender.page.encoding import Decoded, decode, encoding_named, known_encoding
 from unrender.page.saves import as_html, is_mhtml, main_part
 from unrender.page.tree import Document, parse
@@ -145,6 +146,7 @@ class Page:
 
 
 def _parsed(markup: str) -> Document:
+    keep_freed_memory()
     return parse(markup, positions=False, allow_declarative_shadow_roots=False)
 
 
