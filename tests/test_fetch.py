@@ -3,9 +3,12 @@
 import gzip
 import socket
 import struct
+import threading
 import time
+from contextlib import suppress
 from email.utils import formatdate
 from itertools import pairwise
+from socketserver import StreamRequestHandler, TCPServer
 
 import httpx2
 import pytest
@@ -17,6 +20,8 @@ import unrender
 from unrender.crawler.addresses import identity, resolve, shape, site
 from unrender.crawler.fetch import fetch
 from unrender.errors import CrawlError
+
+pytestmark = pytest.mark.filterwarnings("ignore::unrender.CrawlWarning")
 
 
 def crawl(url, **options):
@@ -132,10 +137,19 @@ def test_charsets(serve, encoding, header):
     assert crawl(server.url)[0].tree.select_one("p").text == text
 
 
-def test_a_query_is_written_in_the_encoding_of_its_page(serve):
-    server = serve({"/": f"<meta charset=Shift_JIS>{anchors('/杉?q=杉')}".encode("cp932")})
+@pytest.mark.parametrize(
+    ("charset", "text", "query"),
+    [
+        ("Shift_JIS", "杉①".encode("cp932") + b"\xfb\xfc", "%90%99%87%40%FB%FC"),
+        ("EUC-JP", b"\xad\xa1\xc5\xec", "%AD%A1%C5%EC"),
+        ("EUC-JP", b"&#x6771;&#x1F332;", "%C5%EC%26%23127794%3B"),
+        ("ISO-8859-1", b"\x80\xe9", "%80%E9"),
+    ],
+)
+def test_a_query_is_written_in_the_encoding_of_its_page(serve, charset, text, query):
+    server = serve({"/": b'<meta charset=%s><a href="/&#x6749;?q=%s">see</a>' % (charset.encode(), text)})
     crawl(server.url)
-    assert server.paths == ["/", "/%E6%9D%89?q=%90%99"]
+    assert server.paths == ["/", f"/%E6%9D%89?q={query}"]
 
 
 def test_nothing_leaves_the_site_and_no_secret_is_archived(serve, tmp_path):
@@ -160,12 +174,112 @@ def test_nothing_leaves_the_site_and_no_secret_is_archived(serve, tmp_path):
     assert b"SECRET" not in archived
 
 
-@pytest.mark.parametrize("path", ["/", "/robots.txt"])
-def test_a_start_that_has_moved_names_its_new_site(serve, path):
+def test_a_start_that_has_moved_names_its_new_site(serve):
     other = serve({}, "127.0.0.2")
     with pytest.raises(CrawlError, match=rf"{other.url}.*start from there"):
-        crawl(serve({path: redirect(other.url)}).url)
+        crawl(serve({"/": redirect(other.url)}).url)
     assert other.log == []
+
+
+def test_robots_on_another_host_is_obeyed_and_gets_no_secret(serve):
+    other = serve({"/rules": "User-agent: *\nDisallow: /2"}, "127.0.0.2")
+    server = serve({"/robots.txt": redirect(other.url + "/rules"), "/1": product(1, anchors("/2")), "/2": product(2)})
+    assert len(crawl(server.url + "/1", headers={"X-Key": "7", "Cookie": "a=1"})) == 1
+    assert not {"x-key", "cookie"} & other.log[0].headers.keys()
+
+
+@pytest.mark.parametrize(
+    ("rules", "allowed"),
+    [
+        ("User-agent: *\nCrawl-delay: 0\nUser-agent: other\nDisallow: /", False),
+        ("User-agent: unrender\nSitemap: /s\nNoindex: /\nUser-agent: other\nDisallow: /", False),
+        ("User-agent: un\nUser-agent: unrender-news\nAllow: /\nUser-agent: *\nDisallow: /", False),
+        ("User-agent: unrender\nAllow: /x\nUser-agent: a\nAllow: /\nUser-agent: UNRENDER/2\nDisallow: /", False),
+        ("User-agent: *\nDisallow:\nUser-agent: other\nDisallow: /", True),
+        ("User-agent: *\nDisallow: /\nUser-agent: unrender", True),
+        ("User-agent: other\nCrawl-delay: 9999\nUser-agent: *\nDisallow: /x", True),
+    ],
+)
+def test_robots_groups(serve, rules, allowed):
+    server = serve({"/robots.txt": rules, "/p": product(1)})
+    with suppress(CrawlError):
+        crawl(server.url + "/p", depth=0)
+    assert server.paths == ["/p"] * allowed
+
+
+@pytest.mark.parametrize("value", [b"abc", "voilà".encode(), "表…".encode("cp932"), b"\xe9\x85"])
+def test_the_cookies_of_the_site_go_back_as_they_came_beside_those_of_the_user(serve, value):
+    value = value.decode("latin-1")
+    first = 302, {"Location": "/p", "Set-Cookie": f"seen={value}; Path=/"}, ""
+    server = serve({"/p": [first, product(1)]})
+    crawl(server.url + "/p", depth=0, headers={"cookie": "login=é; seen=old"})
+    assert server.log[-1].headers["cookie"] == f"login={'é'.encode().decode('latin-1')}; seen={value}"
+
+
+@pytest.mark.parametrize(
+    ("head", "path"),
+    [
+        (b"Location: /p\r\nLocation: /p", "/p"),
+        (b"Location: /" + "表示".encode("cp932"), "/%95%5C%8E%A6"),
+        (b"X-Shop: \x8f\xa4\r\nLocation: /" + "新".encode(), "/%E6%96%B0"),
+        (b"Location: web/http://a.test//b/../c", "/web/http://a.test//c"),
+    ],
+)
+def test_odd_redirects(serve, head, path):
+    def answer(request):
+        request.wfile.write(b"HTTP/1.0 302 Found\r\n" + head + b"\r\n\r\n")
+
+    server = serve({"/old": answer, path: product(1)})
+    assert crawl(server.url + "/old", depth=0)[0].url == server.url + path
+
+
+def test_doubled_content_types(serve):
+    def answer(request):
+        request.wfile.write(OK + b"Content-Type: text/html; charset=ISO-8859-2\r\n" + OK[17:] + b"\r\n<p>\xb3\xf3d\xbc")
+
+    assert crawl(serve({"/": answer}).url)[0].tree.text == "łódź"
+
+
+LOGIN = "<title>Members</title><form><input name=user><input type=password></form>"
+
+
+@pytest.mark.parametrize(
+    "routes",
+    [
+        {"/p": redirect("/gate"), "/gate": LOGIN},
+        {"/p": redirect("/users/sign_in?to=p"), "/users/sign_in?to=p": product(1, more="<input type=email>")},
+        {"/p": redirect("/login"), "/robots.txt": "User-agent: *\nDisallow: /login"},
+        {"/p": redirect("https://accounts.test/oauth/authorize?to=p")},
+        {"/p": (401, {}, "")},
+    ],
+)
+def test_a_login_wall_is_an_error_that_names_the_way_in(serve, routes):
+    with pytest.raises(CrawlError, match=r'(login form|401).* -H "Cookie: \.\.\."'):
+        crawl(serve(routes).url + "/p")
+
+
+def test_a_page_with_a_box_for_logging_in_is_no_login_form(serve):
+    server = serve({"/p": redirect("/q"), "/q": product(1, more=LOGIN)})
+    assert [page.url for page in crawl(server.url + "/p")] == [server.url + "/q"]
+
+
+def test_a_socks_proxy(serve, monkeypatch):
+    site, asked = serve({"/p": product(1)}), []
+
+    class Socks(StreamRequestHandler):
+        def handle(self):
+            self.rfile.read(self.rfile.read(2)[1])
+            self.wfile.write(b"\5\0")
+            asked.append(self.rfile.read(self.rfile.read(5)[4] + 2)[:-2])
+            self.wfile.write(b"\5\0\0\1" + bytes(6))
+            site.server.finish_request(self.connection, self.client_address)
+
+    with TCPServer(("127.0.0.1", 0), Socks) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        pages = crawl("http://shop.test/p", depth=0)
+        proxy.shutdown()
+    assert (pages[0].html, asked) == (product(1).encode(), [b"shop.test"] * 2)
 
 
 def test_proxy_variables_and_www(serve, monkeypatch):
@@ -207,6 +321,7 @@ def test_bad_options_are_refused_before_any_request(serve, options, message):
         ("/a/index.html", "/a/", True),
         ("/a?sid=1", "/a?sid=2", False),
         ("/a?x=1", "/A?x=1", False),
+        ("/a//b", "/a/b", False),
     ],
 )
 def test_addresses_of_one_page(one, other, same):

@@ -44,8 +44,9 @@ def imports(path):
 
 
 def test_the_public_names():
-    verbs = {"learn", "discover", "load", "similar", "cluster", "crawl", "query", "typed"}
+    verbs = {"learn", "discover", "load", "similar", "cluster", "crawl", "collect", "query", "typed"}
     troubles = {"UnrenderError", "MisfitWarning", "AmbiguityWarning", "SkippedPageWarning", "DataWarning"}
+    troubles |= {"CrawlWarning"}
     assert set(unrender.__all__) == verbs | troubles | {"Page", "Template"}
     assert all(callable(getattr(unrender, name)) and getattr(unrender, name).__doc__ for name in unrender.__all__)
 

@@ -29,7 +29,7 @@ class Site:
                 with suppress(ConnectionError):
                     site.answer(self)
 
-            do_POST = do_GET  # noqa: N815
+            do_POST = do_OPTIONS = do_GET  # noqa: N815
 
             def log_message(self, *_):
                 pass

@@ -3,14 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from unrender.errors import AmbiguityWarning, DataWarning, MisfitWarning, SkippedPageWarning, UnrenderError
+from unrender.errors import (
+    AmbiguityWarning,
+    CrawlWarning,
+    DataWarning,
+    MisfitWarning,
+    SkippedPageWarning,
+    UnrenderError,
+)
 
 if TYPE_CHECKING:
-    from unrender.api import Template, cluster, crawl, discover, learn, load, query, similar, typed
+    from unrender.api import Template, cluster, collect, crawl, discover, learn, load, query, similar, typed
     from unrender.page import Page
 
 __all__ = [
     "AmbiguityWarning",
+    "CrawlWarning",
     "DataWarning",
     "MisfitWarning",
     "Page",
@@ -18,6 +26,7 @@ __all__ = [
     "Template",
     "UnrenderError",
     "cluster",
+    "collect",
     "crawl",
     "discover",
     "learn",

@@ -3,8 +3,7 @@
 import json
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -21,8 +20,9 @@ from unrender.template.extract import extract
 from unrender.template.model import Model
 
 if TYPE_CHECKING:
+    from unrender.batch.collection import Collection
     from unrender.batch.sources import SourcesLike
-    from unrender.crawler.crawl import Visit
+    from unrender.crawler.options import Visit
     from unrender.querying.alignment import FieldMapping
     from unrender.querying.run import Answer
     from unrender.querying.sites import Sources
@@ -182,25 +182,52 @@ def crawl(
     url: str,
     *,
     depth: int = crawler.DEPTH,
-    max_pages: int = crawler.MAX_PAGES,
+    max_pages: int | None = None,
     delay: float = crawler.DELAY,
     timeout: float = crawler.TIMEOUT,
     headers: Mapping[str, str] | None = None,
     archive: str | os.PathLike[str] | None = None,
     render: bool = False,
     listed: bool | None = None,
+    include: str | Sequence[str] = (),
+    exclude: str | Sequence[str] = (),
     progress: "Callable[[Visit], object]" = lambda _: None,
 ) -> list[Page]:
-    """The site's pages of the template of `url` or, if that is a list page, of the pages that it lists.
+    """The site's pages of the template of `url`; of a list, its items' pages; of a home page, the largest series.
 
-    `listed` settles which is meant. `archive` is a .warc.gz file that keeps every answer, and from which a later call
-    resumes. A page that fails issues `SkippedPageWarning`; if the first one does, `CrawlError` is raised.
+    `listed` settles which is meant. `archive` is a .warc.gz file that keeps the pages, and from which a later call
+    resumes. A page that fails issues `SkippedPageWarning`; if the first one does, `CrawlError` is raised. A limit that
+    cuts the crawl short issues `CrawlWarning`.
     """
-    from unrender.crawler.crawl import Crawl
-    from unrender.crawler.visitor import Visitor
+    from unrender.crawler.crawl import crawl
+    from unrender.crawler.options import Options
 
-    with closing(Visitor(url, delay, timeout, headers or {}, Path(archive) if archive else None, render)) as visitor:
-        return Crawl(visitor, depth, max_pages, progress).run(listed)
+    options = Options(depth, max_pages, delay, timeout, headers, archive, render, listed, include, exclude, progress)
+    return list(crawl(url, options))
+
+
+def collect(
+    start: str | os.PathLike[str],
+    *,
+    listing: Template | None = None,
+    detail: Template | None = None,
+    unlabelled: bool = True,
+    **options: Any,
+) -> "Collection":
+    """A row for each item of a list, in its order: the fields of the item's page, and its cells in the list.
+
+    `start` is a URL, or the archive of its crawl. `listing` reads the list and `detail` the items' pages; one that is
+    not given is discovered. A URL that is no list gives the records of the pages that `crawl` finds. `options` are
+    those of `crawl`, and `encoding`.
+    """
+    from unrender.batch.collection import collect
+    from unrender.crawler.options import Options
+
+    def discovered(pages: list[Page]) -> Model:
+        return discover(pages, unlabelled=unlabelled).model
+
+    list_model, detail_model = (template.model if template else None for template in (listing, detail))
+    return collect(start, Options(**options), list_model, detail_model, discovered, unlabelled)
 
 
 def typed(records: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:

@@ -41,6 +41,10 @@ class SkippedPageWarning(UserWarning):
     """One page among many cannot be read. The others go on."""
 
 
+class CrawlWarning(UserWarning):
+    """A crawl's result is not all that there is: a limit has cut it short, or the site has other series."""
+
+
 class AmbiguityWarning(UserWarning):
     """The examples leave two readings of a field open, and the pages tell them apart."""
 

@@ -40,13 +40,17 @@ def records(model: Model, sources: SourcesLike, jobs: int | None, cluster: str |
     pages = Sources.of(sources)
     pages.usual_encoding = model.encoding
     with closing(outcomes(partial(extract, model), pages, jobs, cluster)) as results:
-        for outcome in with_first_doubt(results):
-            if outcome.error:
-                warnings.warn(outcome.error, SkippedPageWarning, stacklevel=2)
-                continue
-            if not outcome.fits:
-                warnings.warn(f"{outcome.name} does not fit the template", MisfitWarning, stacklevel=2)
-            yield outcome.row()
+        yield from reported_rows(results)
+
+
+def reported_rows(results: Iterable[Outcome]) -> Iterator[Row]:
+    for outcome in with_first_doubt(results):
+        if outcome.error:
+            warnings.warn(outcome.error, SkippedPageWarning, stacklevel=3)
+            continue
+        if not outcome.fits:
+            warnings.warn(f"{outcome.name} does not fit the template", MisfitWarning, stacklevel=3)
+        yield outcome.row()
 
 
 def with_first_doubt(results: Iterable[Outcome]) -> Iterator[Outcome]:

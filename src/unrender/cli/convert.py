@@ -1,12 +1,11 @@
 import warnings
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from unrender.cli.crawl import Crawler, crawl_options
+from unrender.cli.crawl import Crawler, archive_option, crawl_options
 from unrender.cli.learn import Method, parted, read_examples, taught, teaching_options
 from unrender.cli.options import encoding_option, refuse_options, run_options, save_option
 
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     "--crawl", is_flag=True, help="Find the series by crawling from the URLs in PAGES, or from the example's."
 )
 @crawl_options
+@archive_option
 def convert(
     page: str,
     rest: tuple[str, ...],
@@ -59,14 +59,18 @@ def convert(
 
     def fetch(place: str) -> "Page":
         """An example comes as the crawl's pages will: with its headers, and rendered if they are."""
-        return one_page(crawler(place, depth=0, listed=False)[0] if crawl and is_url(place) else place, encoding)
+        if crawl and is_url(place):
+            return one_page(next(iter(crawler(place, depth=0, listed=False))), encoding)
+        return one_page(place, encoding)
 
     given = read_examples(page, fields, [*first, *examples], fetch)
     if crawl:
+        from unrender.crawler.crawl import DistinctPages
+
         with warnings.catch_warnings(action="ignore"):
             taught(given, Sources([]), method)  # a slip in the example should not cost a crawl
         crawled = [crawler(url) for url in pages] or [crawler(page, listed=False)]
-        sources = Sources(list({found.name: found for found in chain(*crawled)}.values()), encoding)
+        sources = Sources(DistinctPages(crawled), encoding)
     else:
         sources = Sources(pages, encoding)
     template = taught(given, sources, method)

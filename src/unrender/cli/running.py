@@ -1,12 +1,13 @@
 """A template's run over many pages, as convert, discover and extract make it."""
 
 import sys
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 import click
 
@@ -23,8 +24,14 @@ from unrender.formats import Output
 from unrender.formats.xml import file_paths, skeleton_from
 from unrender.template import file
 from unrender.template.extract import extract
+from unrender.template.model import Model
+
+if TYPE_CHECKING:
+    from unrender.batch.collection import Collection
 
 _FIELDS_SHOWN = 100
+_Results: TypeAlias = Callable[[Iterable[str]], Generator[Outcome, None, None]]
+"""Gives the outcomes that follow those of the named pages."""
 
 
 @dataclass
@@ -35,54 +42,69 @@ class Run:
     resume: bool
     inputs: Sequence[str | Path] = ()
 
-    def protect(self, inputs: Sequence[str | Path], save: Path | None = None) -> None:
+    def protect(self, inputs: Sequence[str | Path], *saves: Path | None) -> None:
         """Refuse, before any work is done, to write over an input."""
         self.inputs = inputs
-        refuse_to_overwrite([self.output.path, save], inputs)
-        if save and self.output.path and save.resolve() == self.output.path.resolve():
-            raise OutputError(f"{save}: the records and the template need a file each")
+        outputs = [path for path in (self.output.path, *saves) if path]
+        refuse_to_overwrite(outputs, inputs)
+        if len({path.resolve() for path in outputs}) < len(outputs):
+            raise OutputError(f"{outputs[-1]}: the records and the template need a file each")
 
     def by_default(self, format: str) -> None:
         self.output = replace(self.output, format=self.output.format or format)
 
     def __call__(self, template: Template, sources: Sources, failed: int = 0) -> None:
         """Write the pages' records, sum up, and exit. `failed` counts pages that were lost before, in a crawl."""
-        model, path, tally = template.model, self.output.path, Tally()
+        model = template.model
         sources.usual_encoding = model.encoding
+        results = partial(outcomes, partial(extract, model), sources, self.jobs, self.cluster)
+        tally = self._write(model, results, sources.count)
+        self._end(tally, failed, sources.passed_over.lines())
+
+    def collected(self, collection: "Collection", failed: int) -> None:
+        """Likewise for a crawl's rows. A run that resumes makes them all afresh from the crawl's archive."""
+        tally = replace(self, resume=False)._write(collection.detail, lambda _: collection.outcomes(), collection.count)
+        self._end(tally, failed)
+
+    def _write(self, model: Model, results: _Results, count: Callable[[], int | None]) -> Tally:
+        path, tally = self.output.path, Tally()
         if self.output.format == "xml":
             skeleton_from(model.skeleton)  # a fault in it is better met now than after the last page
         if path is None or is_stream(path):
-            with closing(self._results(template, sources, tally)) as results:
-                records = (outcome.row() for outcome in results if not outcome.error)
+            with closing(self._shown(results(()), count, tally)) as shown:
+                records = (outcome.row() for outcome in shown if not outcome.error)
                 if first := next(records, None):
                     self.output.write(chain([first], records), model)
         else:
             with journal_of(path, self.output.folder, file.dumps(model), self.resume) as journal:
-                self._fill(journal, template, sources, tally)
+                self._fill(journal, results, count, tally)
                 if self.output.folder:
                     refuse_to_overwrite(file_paths(journal, path), self.inputs)
                 if tally.written:
                     self.output.write(journal, model)
+        return tally
+
+    def _end(self, tally: Tally, failed: int, remarks: Sequence[str] = ()) -> None:
         if not tally.written:
             raise PageError("no page could be read, so nothing was written")
         tally.failed += failed
-        say(*_summary(tally, path), *sources.passed_over.lines())
+        say(*_summary(tally, self.output.path), *remarks)
         click.get_current_context().exit(1 if tally.failed or tally.misfits else 0)
 
-    def _fill(self, journal: Journal, template: Template, sources: Sources, tally: Tally) -> None:
+    def _fill(self, journal: Journal, results: _Results, count: Callable[[], int | None], tally: Tally) -> None:
         for _ in _reported(journal.outcomes(), tally):
             pass
         done = (outcome.name for outcome in journal.outcomes())
-        with closing(self._results(template, sources, tally, done)) as results:
-            for outcome in results:
+        with closing(self._shown(results(done), count, tally)) as shown:
+            for outcome in shown:
                 journal.add(outcome)
 
-    def _results(
-        self, template: Template, sources: Sources, tally: Tally, done: Iterable[str] = ()
+    def _shown(
+        self, results: Generator[Outcome, None, None], count: Callable[[], int | None], tally: Tally
     ) -> Generator[Outcome, None, None]:
-        with closing(outcomes(partial(extract, template.model), sources, self.jobs, self.cluster, done)) as results:
+        with closing(results):
             flowing = self.output.path is None and sys.stdout.isatty()  # the records themselves show progress
-            shown = results if flowing else progress(results, sources.count, tally.written + tally.failed)
+            shown = results if flowing else progress(results, count, tally.written + tally.failed)
             yield from _reported(with_first_doubt(shown), tally)
 
 

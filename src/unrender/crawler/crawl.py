@@ -1,137 +1,150 @@
-"""The crawl: settle which template is wanted, then spend the budget on its pages.
-
-Shimizu and Aida crawl blindly and pick the like pages afterwards. Here each page is judged as it comes, and steers.
-"""
+"""The crawl: settle what the start page stands for, and then read its list or search for its like."""
 
 import warnings
-from collections import deque
-from collections.abc import Callable
-from copy import copy
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from unrender.crawler.client import NoPageError, UnavailableError, UnwelcomeError
-from unrender.crawler.frontier import Frontier
-from unrender.crawler.links import Link, links_of, listings
-from unrender.crawler.visitor import Visitor
-from unrender.errors import CrawlError, PageError, SkippedPageWarning
+from unrender.crawler.addresses import identity, is_home
+from unrender.crawler.archive import Archive
+from unrender.crawler.errors import RefusedError
+from unrender.crawler.links import Link, links_of
+from unrender.crawler.listing import Item
+from unrender.crawler.listings import Candidate
+from unrender.crawler.lists import Entry, ItemFinder, ListReader, list_page, list_pages
+from unrender.crawler.options import Options
+from unrender.crawler.probe import finder_of, has_more_pages, main_list
+from unrender.crawler.search import Search
+from unrender.crawler.survey import Survey
+from unrender.crawler.tour import Tour
+from unrender.crawler.visitor import ArchiveVisitor, Visitor
+from unrender.errors import CrawlError, CrawlWarning
 from unrender.page import Page
-from unrender.page.view import View
-from unrender.series.groups import series_of
-from unrender.series.outline import Skeleton, outlines
+from unrender.page.text import text_of
 
-_LISTINGS_TRIED = 2
-_ITEMS_TRIED = 3
-_RECENT = 8
-_FAILURES_IN_A_ROW = 5
+_SERIES_NAMED = 5
 
 
-class Visit(NamedTuple):
-    """What became of one address. `note` is the reason for "skipped" and "failed"."""
+@dataclass
+class Found:
+    """What a crawl came to. Iterating gives the wanted pages, which are read from the archive one at a time."""
 
-    url: str
-    outcome: Literal["wanted", "other", "skipped", "failed"]
-    note: str = ""
+    visitor: ArchiveVisitor
+    urls: list[str]
+    is_cut: bool
+    entries: dict[str, list[Entry]] = field(default_factory=dict)
+    """If the pages are a list's items: those of each page of the list."""
+    find: ItemFinder | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.urls or any(self.entries.values())):
+            raise CrawlError(f"{self.visitor.start}: no page was found within --include, --exclude and --max-pages")
+
+    def __iter__(self) -> Iterator[Page]:
+        return map(self.visitor.kept, self.urls)
 
 
-class Crawl:
-    def __init__(self, visitor: Visitor, depth: int, max_pages: int, progress: Callable[[Visit], object]) -> None:
-        if depth < 0 or max_pages < 1:
-            raise CrawlError("a crawl needs a depth of 0 or more, and at least one page")
-        self._visitor, self._depth, self._max_pages, self._progress = visitor, depth, max_pages, progress
-        self._pages: list[Page] = []
-        self._skeletons: list[Skeleton] = []
-        self._by_content: dict[int, int] = {}
-        self._wanted: list[int] = []
-        self._others: deque[int] = deque(maxlen=_RECENT // 2)
-        self._failures = 0
+@dataclass
+class DistinctPages:
+    """Those of several crawls, each once."""
 
-    def run(self, listed: bool | None) -> list[Page]:
-        start = self._visitor.visit(self._visitor.start)
-        self._keep(start)
-        found = [(start, links_of(start))]
-        seed = 0
-        if listed is not False and self._depth:
-            seed = self._probe(found, certain=bool(listed))
-        self._wanted = self._series_with(seed, list(range(len(self._pages))))
-        frontier = Frontier(self._pages[seed].name, self._depth)
-        for index, (page, links) in enumerate(found):
-            self._progress(Visit(page.name, "wanted" if index in self._wanted else "other"))
-            frontier.add(links, min(index, 1), index in self._wanted)
-        self._follow(frontier, seed)
-        return [self._pages[index] for index in self._series_with(seed, list(range(len(self._pages))))]
+    crawls: list[Found]
 
-    def _probe(self, found: list[tuple[Page, list[Link]]], certain: bool) -> int:
-        """The number of a page of the wanted template: one of the items if the start is a list, else the start's."""
-        start, links = found[0]
-        for listing in listings(links)[:_LISTINGS_TRIED]:
-            items = []
-            for url in listing.urls[:_ITEMS_TRIED]:
-                if page := self._visit(url):
-                    items.append(len(found))
-                    found.append((page, links_of(page)))
-                    if not (certain or listing.is_the_point_of(start, page, links)):
-                        items = []
-                        break
-            pool = [0, *items]
-            for group in series_of(outlines([self._skeletons[index] for index in pool])):
-                if group[0] != 0:
-                    return pool[group[0]]
-                if len(group) > 1:
-                    break  # the list leads to pages like the start
-        if certain:
-            raise CrawlError(f"{start.name}: no list of links to other pages of the site was found there")
-        return 0
+    def __iter__(self) -> Iterator[Page]:
+        visitors = {url: found.visitor for found in self.crawls for url in found.urls}
+        return (visitor.kept(url) for url, visitor in visitors.items())
 
-    def _follow(self, frontier: Frontier, seed: int) -> None:
-        while self._has_budget() and (target := frontier.pop()):
-            asked = self._visitor.asked
-            wanted = led = False
-            if page := self._visit(target.url):
-                index = len(self._pages) - 1
-                recent = sorted({seed, index, *self._wanted[-_RECENT:], *self._others})
-                wanted = index in self._series_with(seed, recent, self._wanted[-_RECENT:])
-                (self._wanted if wanted else self._others).append(index)
-                led = frontier.add(links_of(page), target.depth, wanted)
-                self._progress(Visit(page.name, "wanted" if wanted else "other"))
-            if self._visitor.asked > asked:
-                frontier.report(target, wanted, led)
 
-    def _has_budget(self) -> bool:
-        return self._visitor.asked < self._max_pages and self._failures < _FAILURES_IN_A_ROW
+def crawl(url: str, options: Options, find: ItemFinder | None = None) -> Found:
+    """With `find`, the start is a list, and that tells its items."""
+    with closing(Visitor(url, options)) as visitor:
+        tour = Tour(visitor)
+        start = visitor.visit(visitor.start, tour.limit if options.depth else 0)
+        return _read_list(tour, start, find) if find else _from_start(tour, start)
 
-    def _series_with(self, seed: int, pool: list[int], known: list[int] | None = None) -> list[int]:
-        members = {seed, *(known or ())}
-        groups = [[pool[i] for i in group] for group in series_of(outlines([self._skeletons[i] for i in pool]))]
-        return [index for group in groups if members.intersection(group) for index in group]
 
-    def _visit(self, url: str) -> Page | None:
-        """The page at `url`, if it can be had and is new."""
-        if self._visitor.has_seen(url) or not self._has_budget():
-            return None
-        try:
-            page = self._visitor.visit(url)
-            self._failures = 0
-            self._keep(page)
-        except (NoPageError, PageError) as error:
-            self._progress(Visit(url, "skipped", str(error)))
-            return None
-        except CrawlError as error:
-            self._failures += (
-                _FAILURES_IN_A_ROW if isinstance(error, UnwelcomeError) else isinstance(error, UnavailableError)
-            )
-            note = f"{error}{'; the crawl stops here' * (self._failures >= _FAILURES_IN_A_ROW)}"
-            warnings.warn(note, SkippedPageWarning, stacklevel=2)
-            self._progress(Visit(url, "failed", note))
-            return None
-        return page
+def read_archive(path: Path, options: Options, find: ItemFinder | None = None) -> Found:
+    """The list that an archive's first crawl read, as it was read then. Nothing is fetched."""
+    archive = Archive.if_ours(path)
+    if archive is None or not archive.first_url:
+        raise CrawlError(f"{path}: this is not an archive that `unrender crawl` wrote")
+    scope = archive.notes.get(archive.first_url, {}).get("list", {"listed": True})
+    scope |= {name: given for name, given in options.scope().items() if given}
+    tour = Tour(ArchiveVisitor(archive.first_url, archive, replace(options, **scope)))
+    start = tour.visitor.visit(archive.first_url)
+    return _read_list(tour, start, find or finder_of(_named_list(tour, start).listing))
 
-    def _keep(self, page: Page) -> None:
-        skeleton = Skeleton(View(page.tree))
-        images = (image.attr("src") for image in page.tree.select("img"))
-        content = hash((*(frozenset(texts) for texts in skeleton.texts.values()), *images))
-        if (first := self._by_content.setdefault(content, len(self._pages))) < len(self._pages):
-            if first == 0 or first in self._wanted:  # error pages are alike under any address
-                self._visitor.note_copy(page.name, self._pages[first].name)
-            raise NoPageError(f"{page.name} is a copy of {self._pages[first].name}")
-        self._pages.append(copy(page))  # without its tree
-        self._skeletons.append(skeleton)
+
+def _from_start(tour: Tour, start: Page) -> Found:
+    options = tour.options
+    if options.listed:
+        return _read_list(tour, start, finder_of(_named_list(tour, start).listing))
+    if not options.depth:
+        return Found(tour.visitor, [start.name], is_cut=False)
+    may_be_other = options.listed is None
+    listed = main_list(tour, start) if may_be_other else None
+    surveys = may_be_other and is_home(start.name)
+    if listed and (not surveys or list_page(start, links_of(start), listed.items).pager.is_certain()):
+        return _read_list(tour, start, finder_of(listed.listing))
+    if has_more_pages(tour, start):
+        return _read_pages(tour, start)
+    tour.limit = options.search_limit
+    search = Search(tour, start)
+    urls = _largest_series(search) if surveys else search.run(0, search.with_probed())
+    # A home page's list may be a few of the site's items, or all of them.
+    if listed and set(map(identity, urls)) <= set(map(identity, listed.urls)):
+        tour.limit = options.list_limit
+        return _read_list(tour, start, finder_of(listed.listing))
+    tour.check_loads(start)
+    search.warn_of_links_left()
+    return Found(tour.visitor, urls, tour.is_cut)
+
+
+def _named_list(tour: Tour, start: Page) -> Candidate:
+    if listed := main_list(tour, start):
+        return listed
+    raise CrawlError(f"{start.name}: no list of links to other pages of the site was found there")
+
+
+def _read_list(tour: Tour, start: Page, find: ItemFinder) -> Found:
+    if not find(start, links_of(start)):
+        raise CrawlError(f"{start.name}: the list's template finds no records there")
+    tour.visitor.note_list()
+    entries = ListReader(tour).read(start, find)
+    urls = [entry.page for each in entries.values() for entry in each if entry.page]
+    refusals = [error for error in tour.errors.values() if isinstance(error, RefusedError)]
+    if refusals and not urls:
+        raise refusals[0]
+    return Found(tour.visitor, urls, tour.is_cut, entries, find)
+
+
+def _read_pages(tour: Tour, start: Page) -> Found:
+    """The pages of a list that holds its records itself."""
+
+    def whole(page: Page, _: list[Link]) -> list[Item]:
+        return [Item(None, text_of(body), body) for body in page.tree.select("body")]
+
+    urls = []
+    for page, _, pager in list_pages(tour, start, whole):
+        tour.remaining = pager.last - pager.number
+        tour.tell(page.name, "wanted")
+        urls.append(page.name)
+    return Found(tour.visitor, [url for url in urls if tour.options.wants(url)], tour.is_cut)
+
+
+def _largest_series(search: Search) -> list[str]:
+    survey = Survey(search)
+    ranked = survey.run()
+    if not ranked:
+        return []
+    largest, *others = ranked
+    named = [f"about {size:,} like {search.urls[seed]}" for seed, size in others[:_SERIES_NAMED] if size > 1]
+    if named:
+        warnings.warn(
+            f"the site's largest series, that of {search.urls[largest.seed]}, was taken. "
+            f"For another, start from one of its pages: {'; '.join(named)}",
+            CrawlWarning,
+            stacklevel=2,
+        )
+    return search.run(largest.seed, survey.met)

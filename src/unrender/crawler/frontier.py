@@ -5,15 +5,19 @@ kind keeps count of how often it gave a wanted page, or a page with links to som
 """
 
 from collections import Counter, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import NamedTuple
 
 from unrender.crawler.addresses import shape
-from unrender.crawler.links import Link
+from unrender.crawler.links import Lead
+from unrender.crawler.options import Options
 
 _PROMISING = 0.5
 _LEAD_WORTH = 0.45  # below _PROMISING: a list page is fetched when the links to wanted pages run out
+_INCLUDED_HIT = 0.9
+_STRANGER_HIT = 0.03
 _PRIOR_WEIGHT = 2
 _PATIENCE_WITH_SHAPE = 4
 _PATIENCE_WITH_KIND = 12
@@ -36,9 +40,11 @@ class Target:
 
 
 class Frontier:
-    def __init__(self, wanted_url: str, max_depth: int) -> None:
+    def __init__(self, wanted_url: str, options: Options) -> None:
         self._model = shape(wanted_url)
-        self._max_depth = max_depth
+        self._options = options
+        self.too_deep: set[str] = set()
+        """Links that were likely to give wanted pages, but lay beyond the depth."""
         self._waiting: dict[Kind, deque[Target]] = {}
         self._depths: dict[tuple[str, str], int] = {}
         self._known: set[str] = set()
@@ -46,15 +52,20 @@ class Frontier:
         self._hits: Counter[object] = Counter({self._model: 1})
         self._leads: Counter[object] = Counter()
 
-    def add(self, links: list[Link], depth: int, wanted: bool) -> bool:
+    def add(self, links: Sequence[Lead], depth: int, wanted: bool) -> bool:
         """Take the links of a page at `depth`. True if some new ones are likely to give wanted pages."""
         kinds = [self._kind(link) for link in links]
-        promising = {kind for kind in set(kinds) if self._chance(kind, self._hits, kind.hit) >= _PROMISING}
+        promising = {kind for kind in set(kinds) if self.is_promising(kind)}
         led = any(kind in promising and link.url not in self._known for link, kind in zip(links, kinds, strict=True))
+        if self._options.include:  # a list may have none of the included pages on one page, and many on the next
+            led |= any(link.url not in self._known and shape(link.url) == self._model for link in links)
         for link, kind in zip(links, kinds, strict=True):
             goes_on = link.turns_page and led and not wanted  # the next page of a list is no deeper
             target = Target(link.url, depth + (not goes_on), kind._replace(lead=0.9) if goes_on else kind)
-            if target.depth < self._depths.get((link.url, link.place), self._max_depth + 1):
+            if target.depth > self._options.depth:
+                if kind in promising:
+                    self.too_deep.add(link.url)
+            elif target.depth < self._depths.get((link.url, link.place), target.depth + 1):
                 self._depths[link.url, link.place] = target.depth
                 self._known.add(link.url)
                 self._waiting.setdefault(target.kind, deque()).append(target)
@@ -66,19 +77,29 @@ class Frontier:
             queue = self._waiting[kind]
             while queue:
                 target = queue.popleft()
-                # A calendar or a filter makes pages without end, none of them of use.
-                if not (
-                    self._barren(shape(target.url), _PATIENCE_WITH_SHAPE) or self._barren(kind, _PATIENCE_WITH_KIND)
-                ):
+                if not self._is_futile(target):
                     return target
             del self._waiting[kind]
         return None
+
+    def __len__(self) -> int:
+        return sum(map(len, self._waiting.values()))
+
+    def waiting(self) -> Iterator[str]:
+        return (target.url for queue in self._waiting.values() for target in queue if not self._is_futile(target))
+
+    def is_promising(self, kind: Kind) -> bool:
+        return self._chance(kind, self._hits, kind.hit) >= _PROMISING
 
     def report(self, target: Target, wanted: bool, led: bool) -> None:
         for key in target.kind, ("pattern", target.kind.pattern), shape(target.url):
             self._tries[key] += 1
             self._hits[key] += wanted
             self._leads[key] += led and not wanted
+
+    def _is_futile(self, target: Target) -> bool:
+        """A calendar or a filter makes pages without end, none of them of use."""
+        return self._barren(shape(target.url), _PATIENCE_WITH_SHAPE) or self._barren(target.kind, _PATIENCE_WITH_KIND)
 
     def _barren(self, key: object, patience: int) -> bool:
         return self._tries[key] >= patience and not self._hits[key] and not self._leads[key]
@@ -94,15 +115,17 @@ class Frontier:
             prior = (prior + (successes[pattern] - won) / elsewhere) / 2  # by half only: a new place deserves a try
         return (won + _PRIOR_WEIGHT * prior) / (tried + _PRIOR_WEIGHT)
 
-    def _kind(self, link: Link) -> Kind:
+    def _kind(self, link: Lead) -> Kind:
         *parts, query = shape(link.url)
         *model, model_query = self._model
         pattern = [_part_pattern(part, model[index] if index < len(model) else "") for index, part in enumerate(parts)]
         if len(parts) > 1:
             pattern[0] = parts[0]  # a site's first folders are its sections
         same_form = len(parts) == len(model) and query == model_query
-        if not same_form:
-            hit = 0.03
+        if self._options.include:
+            hit = _INCLUDED_HIT if self._options.wants(link.url) else _STRANGER_HIT
+        elif not same_form:
+            hit = _STRANGER_HIT
         elif parts[:-1] == model[:-1] or (parts[0], parts[-1]) == (model[0], model[-1]):
             hit = 0.5 if pattern[-1] == "*" else 0.7
         else:

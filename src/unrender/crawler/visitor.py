@@ -1,83 +1,113 @@
-"""Getting each page of a crawl once: from the archive, or else from the site and, if asked, through the browser."""
+"""Getting a page: from the archive, or else from the site and, if asked, through the browser."""
 
-from collections.abc import Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
 
-from w3lib.url import url_query_cleaner
-
-from unrender.crawler.addresses import identity, site, worth_following
+from unrender.crawler.addresses import identity, site
 from unrender.crawler.archive import Archive
 from unrender.crawler.browser import Renderer
-from unrender.crawler.client import Client, NoPageError, Reply
+from unrender.crawler.client import Client
+from unrender.crawler.errors import NoPageError, UnavailableError
 from unrender.crawler.fetch import follow, page_of
+from unrender.crawler.messages import Reply
+from unrender.crawler.options import Options
+from unrender.crawler.sitemaps import sitemap_urls
 from unrender.errors import CrawlError
 from unrender.page import Page
 from unrender.series.shell import is_shell, shell_message
 
-_TOKEN_LENGTH = 8
+
+class ArchiveVisitor:
+    """Has what an archive holds, and no network."""
+
+    def __init__(self, start: str, archive: Archive, options: Options) -> None:
+        self.start, self.archive, self.options = start, archive, options
+        self.asked: set[str] = set()
+        """The pages asked for so far, by their identity. A page's redirects and retries are part of it."""
+        self.failures: dict[str, str] = {}
+        """Why a rendered page did not get all its items, by its address."""
+
+    def visit(self, url: str, loads: int = 0) -> Page:
+        """`loads` is how often a rendered page may be asked for more items."""
+        self.asked.add(identity(url))
+        return self._in_encoding(follow(url, self._archived))
+
+    def kept(self, url: str) -> Page:
+        """A page that has been visited, by the address at which it was found."""
+        return self._in_encoding(page_of(self._archived(url)))
+
+    def note_list(self) -> None:
+        """Note that the start is a list, so that it can be read again in the same way."""
+
+    def cut_after(self, page: Page) -> int:
+        return self._archived(page.name).cut_after
+
+    def sitemaps(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = self.archive.notes.get(self.start, {}).get("sitemaps", {})
+        return found
+
+    def _in_encoding(self, page: Page) -> Page:
+        return page.replace(encoding=self.options.encoding) if self.options.encoding else page
+
+    def _archived(self, url: str) -> Reply:
+        if reply := self.archive.get(url):
+            return reply
+        raise UnavailableError(f"{url} is not in the archive; run its crawl again")
 
 
-class Visitor:
-    def __init__(
-        self, url: str, delay: float, timeout: float, headers: Mapping[str, str], archive: Path | None, render: bool
-    ) -> None:
+class Visitor(ArchiveVisitor):
+    def __init__(self, url: str, options: Options) -> None:
         with ExitStack() as stack:
-            self._client = stack.enter_context(closing(Client(url, delay, timeout, headers)))
-            self._archive = Archive(archive, site(self._client.start), render) if archive else None
-            self._renderer = stack.enter_context(closing(Renderer(self._client, timeout))) if render else None
+            client = stack.enter_context(closing(Client(url, options.delay, options.timeout, options.headers or {})))
+            path = Path(options.archive) if options.archive else None
+            super().__init__(client.start, Archive(path, site(client.start), options.render), options)
+            self._renderer = stack.enter_context(closing(Renderer(client, options.timeout))) if options.render else None
             self.close = stack.pop_all().close
-        self.start = self._client.start
-        self.asked = 0
-        """The pages asked for so far. A page's redirects and retries are part of it."""
-        self._seen: set[str] = set()
-        self._tokens: set[str] = set()
+        self._client = client
+        self._first_leading_to: dict[str, str] = {}
 
-    def has_seen(self, url: str) -> bool:
-        return self._identity(url) in self._seen
+    def visit(self, url: str, loads: int = 0) -> Page:
+        """What failed in an earlier run may have passed, so it is asked for again, from before its redirects."""
+        with suppress(CrawlError):
+            page = follow(url, self._archived)
+            if identity(url) in self.asked or not (self._is_diverted(url, page) or 0 < self.cut_after(page) < loads):
+                self.asked.add(identity(url))
+                return self._in_encoding(page)
+        return self._in_encoding(follow(url, lambda hop: self._request(hop, url, loads)))
 
-    def note_copy(self, url: str, original: str) -> None:
-        """Two addresses gave one page. Parameters whose long values differ are then session ids by another name."""
-        one, other = urlsplit(url), urlsplit(original)
-        if one.path == other.path:
-            differing = set(parse_qsl(one.query)) ^ set(parse_qsl(other.query))
-            self._tokens.update(name for name, value in differing if len(value) >= _TOKEN_LENGTH)
-            self._seen = set(map(self._identity, self._seen))
+    def sitemaps(self) -> dict[str, list[str]]:
+        """They are noted in the archive, so that a crawl that resumes takes the same course."""
+        scope = self.options.scope()
+        if self.archive.notes.get(self.start, {}).get("scope of sitemaps") != scope:
+            with suppress(UnavailableError):  # the archive may hold all that is needed
+                found = sitemap_urls(self._client, self.options)
+                self.archive.note(self.start, {"sitemaps": found, "scope of sitemaps": scope})
+        return super().sitemaps()
 
-    def _identity(self, url: str) -> str:
-        return identity(url_query_cleaner(url, list(self._tokens), remove=True, unique=False) if self._tokens else url)
+    def note_list(self) -> None:
+        self.archive.note(self.start, {"list": self.options.scope() | {"listed": True}})
 
-    def visit(self, url: str) -> Page:
-        hops: set[str] = set()
+    def _is_diverted(self, url: str, page: Page) -> bool:
+        """Whether other addresses redirect to the page too, as all do to a notice while a site is closed."""
+        return page.name != url and self._first_leading_to.setdefault(page.name, url) != url
 
-        def hop(url: str) -> Reply:
-            if self.has_seen(url) or (self._seen and not worth_following(url)):
-                raise NoPageError(f"{url}: a redirect led here, where there is nothing new")
-            reply = self._archive and self._archive.take(url)
-            if not reply:
-                self._client.check(url)
-            self.asked += not hops
-            hops.add(self._identity(url))
-            return reply or self._request(url)
-
-        try:
-            return page_of(follow(url, hop))
-        finally:
-            self._seen |= {self._identity(url), *hops}
-
-    def _request(self, url: str) -> Reply:
-        reply = self._client.request(url)
+    def _request(self, url: str, asked: str, loads: int) -> Reply:
+        known = self.archive.get(url)
+        if known and known.status == 200 and not 0 < known.cut_after < loads:
+            self.asked.add(identity(asked))
+            return known
+        if url != asked and (self.options.risk(url) or self.options.excludes(url)):
+            raise NoPageError(f"{asked} redirects to {url}, which is not to be asked for")
+        self._client.check(url)
+        self.asked.add(identity(asked))
+        reply = self._client.page(url)
         if reply.status == 200 and reply.is_html:
             if self._renderer:
-                reply = self._renderer.render(reply)
-            # A shell stays out of the archive, so that the same file can take the rendered page.
-            if is_shell(page := page_of(reply)):
-                if not self._renderer:
-                    raise CrawlError(shell_message(page))
-                others = ", ".join(sorted(self._renderer.refused))
-                reason = f"; it wants scripts or data from {others}, and a crawl stays on its site" * bool(others)
-                raise CrawlError(f"{url}: the page is still empty after its scripts have run{reason}")
-        if self._archive:
-            self._archive.add(reply)
+                reply = self._renderer.render(reply, loads)
+            elif is_shell(page := page_of(reply)):  # it stays out of the archive, which can then take it rendered
+                raise CrawlError(shell_message(page))
+        if reply.failure:
+            self.failures[url] = reply.failure
+        if reply.body or not known or (known.status, known.location) != (reply.status, reply.location):
+            self.archive.add(reply)
         return reply

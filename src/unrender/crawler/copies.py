@@ -1,0 +1,56 @@
+"""Pages that are met again under another address."""
+
+from collections.abc import Iterable
+from urllib.parse import parse_qsl, urlsplit
+
+from w3lib.url import url_query_cleaner
+
+from unrender.crawler.addresses import identity
+from unrender.page import Page
+from unrender.page.text import text_of
+
+_TOKEN_LENGTH = 8
+
+
+def content_of(page: Page) -> int:
+    """The same for pages that show the same."""
+    texts = map(text_of, page.tree.select("body"))
+    return hash((*texts, *(image.attr("src") for image in page.tree.select("img"))))
+
+
+class Seen:
+    """The addresses that have been met. A name cannot tell a session id, so that is learned from the first copy."""
+
+    def __init__(self) -> None:
+        self._identities: set[str] = set()
+        self._session_ids: set[str] = set()
+        self._page_ids: set[str] = set()
+
+    def __contains__(self, url: str) -> bool:
+        return self._identity(url) in self._identities
+
+    def add(self, url: str) -> None:
+        self._identities.add(self._identity(url))
+
+    def note_links(self, urls: Iterable[str]) -> None:
+        """A parameter by which one page's links to one path differ names pages, even if some of them are alike."""
+        first_to: dict[str, str] = {}
+        for url in urls:
+            other = first_to.setdefault(urlsplit(url).path, url)
+            if len(differing := _differing(url, other)) == 2 and len(names := dict(differing)) == 1:
+                self._page_ids.update(names)
+
+    def note_copy(self, url: str, original: str) -> None:
+        if urlsplit(url).path == urlsplit(original).path:
+            tokens = {name for name, value in _differing(url, original) if len(value) >= _TOKEN_LENGTH}
+            self._session_ids |= tokens - self._page_ids
+            self._identities = set(map(self._identity, self._identities))
+
+    def _identity(self, url: str) -> str:
+        if self._session_ids:
+            url = url_query_cleaner(url, list(self._session_ids), remove=True, unique=False)
+        return identity(url)
+
+
+def _differing(url: str, other: str) -> set[tuple[str, str]]:
+    return set(parse_qsl(urlsplit(url).query)) ^ set(parse_qsl(urlsplit(other).query))

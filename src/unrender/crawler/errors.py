@@ -1,0 +1,19 @@
+"""The ways in which an address gives no page. A crawl goes on differently after each."""
+
+from unrender.errors import CrawlError
+
+
+class UnavailableError(CrawlError):
+    """The server gave no usable answer, even when asked again."""
+
+
+class UnwelcomeError(CrawlError):
+    """The site asks for no requests for now."""
+
+
+class RefusedError(CrawlError):
+    """The site keeps the page from us: it wants a login, or answers 401 or 403."""
+
+
+class NoPageError(CrawlError):
+    """Nothing is wrong, but the address gives no page: it is forbidden, off the site, missing or not HTML."""

@@ -1,0 +1,100 @@
+"""What the words and classes of a list page say: which link turns the page, and what is not part of the list."""
+
+import re
+from itertools import islice
+
+from unrender.page.tree import Element, classes, lineage
+
+_NEXT = re.compile(
+    r"\W*(?:(?:go to )?(?:the )?next(?: page| results| \d+(?: \w+)?)?|older(?: posts| entries)?"
+    r"|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|下一[页頁]|다음"
+    r"|(?:次|つぎ)(?:の?(?:ページ|頁|\d+件|結果))?(?:へ|へ進む|を表示|を見る)?)\W*",
+    re.IGNORECASE,
+)
+_ONWARD = re.compile(r"\W*(?:(?:load |show |see |view )?more|もっと見る|続きを見る|さらに表示)\W*|[>»›→＞≫▶❯]+", re.I)
+_NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])|nextpage", re.IGNORECASE)
+_PAGE_LABEL = re.compile(r"\W*(?:page\s*|p\.)?(\d{1,6})\s*(?:ページ目?)?\W*", re.IGNORECASE)
+_SIDE_NAME = re.compile(
+    r"(?<!has[-_])(?<!with[-_])(?<!no[-_])(?<![a-z])(?:side(?:bar|box)?|aside|related|recommend\w*|promo(?:tions?|ted)?"
+    r"|featured|popular|ranking|trending|recent\w*|sponsor\w*|pick-?ups?|picks|up-?sells?|cross-?sells?)(?![a-z])",
+    re.IGNORECASE,
+)
+_SIDE_HEADING = re.compile(
+    r"related|recommend|promot|featured|popular|trending|recently|sponsor|best.?sell|also (?:like|bought|viewed)|picks"
+    r"|おすすめ|オススメ|お勧め|ランキング|人気|関連|最近|注目|広告|ピックアップ",
+    re.IGNORECASE,
+)
+_ADVERT_NAME = re.compile(r"(?:^|[-_])(?:sponsor(?:ed)?|promoted|advert(?:isement)?)$|^(?:is[-_])?(?:ad|pr)$", re.I)
+_ADVERT_BADGE = re.compile(
+    r"\W*(?:Sponsored|Promoted|Advertisement|Ad|広告|スポンサー)\W*|[\[【]PR[\]】]", re.IGNORECASE
+)
+_HEADINGS = "h2, h3, h4, h5, h6, caption, header, [class*=title], [class*=head]"
+_LONGEST_HEADING = 60
+_ROWS_UNDER_HEADING = 6
+
+
+def captions(link: Element) -> list[str]:
+    """The link's text, and what stands for it where it is an icon."""
+    images = [image.attr("alt") for image in link.select("img")]
+    texts = [link.text, link.attr("aria-label"), link.attr("title"), *images]
+    return [" ".join(text.split()) for text in texts if text and text.strip()]
+
+
+def is_declared_next(link: Element) -> bool:
+    return "next" in (link.attr("rel") or "").lower().split()
+
+
+def is_called_next(link: Element) -> bool:
+    return any(map(_NEXT.fullmatch, captions(link)))
+
+
+def points_onward(link: Element) -> bool:
+    """By an arrow, "more" or a class, any of which may also lead to the last page or to another list."""
+    names = " ".join(name for element in lineage(link)[:2] for name in classes(element))
+    return bool(_ONWARD.fullmatch(link.text.strip()) or _NEXT_CLASS.search(names))
+
+
+def says_next(link: Element) -> bool:
+    return is_declared_next(link) or is_called_next(link) or bool(_ONWARD.fullmatch(link.text.strip()))
+
+
+def page_label(text: str) -> int | None:
+    found = _PAGE_LABEL.fullmatch(text.strip())
+    return int(found[1]) if found else None
+
+
+def in_side_box(element: Element) -> bool:
+    return any(map(is_side_box, lineage(element)))
+
+
+def is_side_box(box: Element) -> bool:
+    """Whether a class, an id or a heading marks the element as beside the point. What holds the title is not."""
+    heading = _heading_over(box)
+    is_marked = (
+        box.tag == "aside"
+        or _SIDE_NAME.search(" ".join([*classes(box), box.attr("id") or ""]))
+        or _SIDE_HEADING.search(heading)
+    )
+    return bool(is_marked) and box.tag not in ("html", "body", "main") and box.select_one("h1") is None
+
+
+def _heading_over(box: Element) -> str:
+    """That right before the element, or before the like rows of which it is one."""
+    earlier = (node for node in box.previous_siblings if type(node) is Element)
+    for before in islice(earlier, _ROWS_UNDER_HEADING):
+        if before.matches(_HEADINGS):
+            return text if len(text := before.text.strip()) < _LONGEST_HEADING else ""
+        if (before.tag, classes(before)[:1]) != (box.tag, classes(box)[:1]):
+            break
+    return ""
+
+
+def is_advert(item: Element) -> bool:
+    if any(map(_ADVERT_NAME.search, classes(item))) or item.select_one("a[rel~=sponsored]") is not None:
+        return True
+    # A cell or a link that says so is data, and so is a plain "PR".
+    badges = item.select(":not(a, a:only-child > *, td, h2, h3, h4)")
+    return any(
+        _ADVERT_BADGE.fullmatch(badge.text) or (badge.text == "PR" and any(map(_ADVERT_NAME.search, classes(badge))))
+        for badge in badges
+    )

@@ -1,0 +1,145 @@
+"""Where a list's items stand on its pages, and which link of each leads to its own page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from unrender.crawler.addresses import DIGITS, action_of, section
+from unrender.crawler.labels import in_side_box, is_advert
+from unrender.crawler.links import Link
+from unrender.page.text import text_of, text_of_run
+from unrender.page.tree import Element, Node, children, classes, lineage
+from unrender.template.model import Record
+
+_STATE = re.compile(r"(?:.*[-_])?(?:odd|even|alt|first|last|left|right|active|selected|clearfix)|(?:is|has)-.*", re.I)
+_WIDTH = re.compile(r"(?:\w+:)?(?:col|span|w-|grid|small|medium|large)")  # its number tells a side column from the main
+_ROOT = ("html", "body")  # left out of a path, as their classes tell which page of the list it is
+_SHARED_MARKUP = 0.6
+
+
+class Step(NamedTuple):
+    tag: str
+    name: str | None
+    """The element's classes, or else its id. None stands for any."""
+
+
+class Item(NamedTuple):
+    url: str | None
+    text: str
+    element: Element
+    link: Link | None = None
+    is_promoted: bool = False
+    cells: Record | None = None
+
+
+@dataclass
+class Listing:
+    """The items are like children of the elements at one path. Each such element is a block: a row, or a section."""
+
+    path: tuple[Step, ...]
+    tag: str
+    route: tuple[object, ...]
+    """From an item to its link."""
+    section: tuple[object, ...]
+    """That of the links' addresses."""
+    pinned: set[frozenset[str | None]] = field(default_factory=set)
+    """The links of the blocks that stand on every page."""
+
+    def items(self, links: Sequence[Link]) -> list[Item]:
+        """The items of the page that has these links, in its order."""
+        blocks = self.blocks(links)
+        is_aside = [in_side_box(holder) or urls_of(items) in self.pinned for holder, items in blocks.items()]
+        found = [
+            item._replace(is_promoted=(aside and not all(is_aside)) or is_advert(item.element))
+            for items, aside in zip(blocks.values(), is_aside, strict=True)
+            for item in items
+        ]
+        if all(item.is_promoted for item in found):  # then that is what the list is of
+            return [item._replace(is_promoted=False) for item in found]
+        return found
+
+    def blocks(self, links: Sequence[Link]) -> dict[Element, list[Item]]:
+        within: defaultdict[Element, list[Link]] = defaultdict(list)
+        depth = len(self.path) + len(_ROOT) + 1
+        for link in links:
+            around = lineage(link.element)
+            if len(around) >= depth and around[-depth].tag == self.tag:
+                within[around[-depth]].append(link)
+        holders = dict.fromkeys(lineage(element)[1] for element in within)
+        blocks = {holder: self._items_in(holder, within) for holder in holders if self._is_holder(holder)}
+        return {holder: items for holder, items in blocks.items() if items}
+
+    def _is_holder(self, element: Element) -> bool:
+        steps = zip(self.path, path_of(element), strict=True)
+        return all(own.tag == step.tag and own.name in (None, step.name) for own, step in steps)
+
+    def _items_in(self, holder: Element, within: dict[Element, list[Link]]) -> list[Item]:
+        candidates = [child for child in children(holder) if child.tag == self.tag]
+        chosen = {child: link for child in candidates if (link := self._link_of(child, within.get(child, [])))}
+        if not chosen:
+            return []
+        model = next(iter(chosen))
+        elements = [child for child in candidates if child in chosen or _is_item_without_link(child, model)]
+        return [
+            Item(chosen[element].url if element in chosen else None, text, element, chosen.get(element))
+            for element, text in zip(elements, _texts(elements), strict=True)
+        ]
+
+    def _link_of(self, item: Element, links: list[Link]) -> Link | None:
+        def likeness(link: Link) -> tuple[bool, bool]:
+            return section(link.url) == self.section, route_of(link, item) == self.route and not action_of(link.url)
+
+        best = max(links, key=likeness, default=None)
+        return best if best and any(likeness(best)) else None
+
+
+def urls_of(items: Sequence[Item]) -> frozenset[str | None]:
+    return frozenset(item.url for item in items)
+
+
+def path_of(element: Element) -> tuple[Step, ...]:
+    return tuple(Step(above.tag, name_of(above)) for above in lineage(element)[::-1][len(_ROOT) :])
+
+
+def name_of(element: Element) -> str:
+    names = [name for name in classes(element) if not _STATE.fullmatch(name)] or [element.attr("id") or ""]
+    return " ".join(name if _WIDTH.match(name) else DIGITS.sub("", name) for name in names)
+
+
+def route_of(link: Link, item: Element) -> tuple[object, ...]:
+    """The elements between an item and a link in it. A table's cells are told apart by their column."""
+    return tuple(
+        (above.tag, column_of(above) if above.tag == "td" else name_of(above)) for above in lineage(link.element, item)
+    )
+
+
+def column_of(element: Element) -> int:
+    return sum(type(node) is Element for node in element.previous_siblings)
+
+
+def _is_item_without_link(element: Element, model: Element) -> bool:
+    """As one that is sold out, or whose link leaves the site. A table's first row is rather its header."""
+    if element.tag == "tr" and (not column_of(element) or len(children(element)) != len(children(model))):
+        return False
+    own, usual = _markup(element), _markup(model)
+    texts, usual_texts = (len(list(each.stripped_strings)) for each in (element, model))
+    return texts >= max(2, usual_texts - 1) and len(own & usual) >= _SHARED_MARKUP * len(own | usual)
+
+
+def _markup(element: Element) -> set[Step]:
+    return {Step(each.tag, name_of(each)) for each in element.iter_elements() if each.tag != "a"}
+
+
+def _texts(elements: list[Element]) -> Iterator[str]:
+    """Each item's text with what follows it, such as a <dd>. The last reaches as far as the one before."""
+    starts, tail = set(elements), list[Node]()
+    for element in elements:
+        following = takewhile(lambda node: node not in starts, element.next_siblings)
+        tail = list(islice(following, len(tail)) if element == elements[-1] else following)
+        if element.tag == "td":  # its neighbours are other columns
+            tail = []
+        pictures = " ".join(image.attr("alt") or "" for image in element.select("img"))
+        yield (text_of_run([element, *tail]) if tail else text_of(element)) or pictures

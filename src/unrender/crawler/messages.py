@@ -1,0 +1,46 @@
+"""One request, and one reply."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+MAX_BYTES = 16 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    purpose: Literal["page", "file", "script"]
+    """A page of the crawl, a file that the site has for crawlers, or what a page's script asks for."""
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    content: bytes | None = None
+    limit: int = MAX_BYTES
+    """The body is read until it is longer than this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    url: str
+    status: int
+    content_type: str = ""
+    location: str = ""
+    body: bytes = b""
+    headers: tuple[tuple[bytes, bytes], ...] = ()
+    """All of them, for scripts. They are never archived, as they hold cookies."""
+    cut_after: int = 0
+    """How often a rendered page was asked for more items, if it has more still."""
+    failure: str = ""
+    """Why the last of those loads brought nothing, if it failed."""
+
+    @property
+    def media_type(self) -> str:
+        return self.content_type.partition(";")[0].strip().lower() or "text/html"
+
+    @property
+    def is_html(self) -> bool:
+        return self.media_type in {"text/html", "application/xhtml+xml"}
+
+    @property
+    def is_redirect(self) -> bool:
+        return self.status in {301, 302, 303, 307, 308} and bool(self.location)

@@ -1,0 +1,156 @@
+"""From one page of a list to the next."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from unrender.crawler.addresses import DIGITS, identity, shape, within_site
+from unrender.crawler.labels import in_side_box, is_called_next, is_declared_next, page_label, points_onward
+from unrender.crawler.links import Link
+from unrender.page.tree import lineage
+
+_PAGE_PART = re.compile(
+    r"(?:[?&](?:p|pg|pn|paged?|page[-_]?(?:no|num|number|index)|offset|start|skip|from)=|[/_-]page[-_/]?)(\d+)", re.I
+)
+_NAMES_PAGE = re.compile(r"(?:page\w*|offset|start)[-_=/]?\d|[?&](?:cursor|after)=", re.IGNORECASE)
+_LAST_NUMBER = re.compile(r"(?:/index|[-_/](?:page|p))?[-_/]?\d*(?:\.\w+|/)?$")
+_ENDING = re.compile(r"(?:\.\w+|/)$")
+_OTHER_NUMBER = re.compile(r"size|limit|per|count|show|rating|star|year|month|day|date", re.IGNORECASE)
+_PAGER_DEPTH = 3
+
+
+class Turn(NamedTuple):
+    url: str
+    number: int
+
+
+class Pager:
+    """The links of a list's page that may lead to its other pages."""
+
+    def __init__(self, here: str, links: Sequence[Link], number: int | None = None) -> None:
+        """`links` are those outside the items. Without `number`, the pager tells which page this is."""
+        self._here, self._links = here, links
+        self._numbered = _numbered(here, links)
+        self.number = number or self._own_number()
+        self.last = max([self.number, *self._numbered])
+
+    def turns(self) -> list[Turn]:
+        """Where the next page may be, the likeliest first."""
+        return [turn for turn in dict.fromkeys(self._turns()) if identity(turn.url) != identity(self._here)]
+
+    def is_certain(self) -> bool:
+        """Whether the next page is more of the same list, and not, say, the next record."""
+        numbered = {link.url for link in self._numbered.values()}
+        return any(
+            turn.url in numbered or _NAMES_PAGE.search(within_site(turn.url)) or _adds_number(turn.url, self._here)
+            for turn in self.turns()
+        )
+
+    def _turns(self) -> Iterator[Turn]:
+        following = self.number + 1
+        urls = [link.url for link in self._links if is_declared_next(link.element)]
+        if following in self._numbered:
+            urls.append(self._numbered[following].url)
+        urls += [link.url for link in self._links if is_called_next(link.element) and not in_side_box(link.element)]
+        yield from (Turn(url, following) for url in urls)
+        # The numbers have a gap, as in "1 2 … 9": the missing page's address is made from a later one's.
+        later = min((number for number in self._numbered if number > following), default=0)
+        if (
+            later
+            and following not in self._numbered
+            and (url := _renumbered(self._numbered[later].url, later, following))
+        ):
+            yield Turn(url, following)
+        if url := self._nearest_by_address():
+            yield Turn(url, following)
+        for link in self._links:
+            if points_onward(link.element) and _continues(link.url, self._here):
+                yield Turn(link.url, following)
+        if later:
+            yield Turn(self._numbered[later].url, later)
+
+    def _nearest_by_address(self) -> str:
+        """The link that is this address but for a higher page or offset, whatever it says: "21-40", or a picture."""
+        own = _PAGE_PART.search(self._here)
+        higher = [
+            (int(part[1]), link.url)
+            for link in self._links
+            if (part := _PAGE_PART.search(link.url))
+            and int(part[1]) > (int(own[1]) if own else 1)
+            and _without_page(link.url) == _without_page(self._here)
+        ]
+        return min(higher)[1] if higher else ""
+
+    def _own_number(self) -> int:
+        """That of the link to this page, or else the one among the numbers that is no link."""
+        for number, link in self._numbered.items():
+            if identity(link.url) == identity(self._here):
+                return number
+        for link in list(self._numbered.values())[:1]:
+            for box in lineage(link.element)[1:_PAGER_DEPTH]:
+                for number in filter(None, map(page_label, box.stripped_strings)):
+                    if number not in self._numbered and {number - 1, number + 1} & self._numbered.keys():
+                        return number
+        return 1
+
+
+def _numbered(here: str, links: Sequence[Link]) -> dict[int, Link]:
+    """The pager's links by their numbers. Others are numbered too: page sizes, ratings, the days of a calendar."""
+    groups: defaultdict[tuple[str, ...], dict[int, Link]] = defaultdict(dict)
+    first: dict[int, Link] = {}
+    for link in links:
+        number = page_label(link.element.text)
+        if number == 1:
+            first = {1: link} | first  # the first page's address often has no number
+        elif number and _may_number_pages(link, here):
+            groups[shape(link.url)].setdefault(number, link)
+
+    def worth(group: dict[int, Link]) -> tuple[bool, int]:
+        names_page = any(_PAGE_PART.search(link.url) for link in group.values())
+        return names_page, sum(number - 1 in group or number == 2 for number in group)
+
+    best = max(groups.values(), key=worth, default={})
+    return first | best if any(worth(best)) or (best and first) else {}
+
+
+def _may_number_pages(link: Link, here: str) -> bool:
+    if _PAGE_PART.search(link.url) and _without_page(link.url) == _without_page(here):
+        return True
+    new_parameters = set(urlsplit(link.url).query.split("&")) - set(urlsplit(here).query.split("&"))
+    counts_other = new_parameters and all(map(_OTHER_NUMBER.search, new_parameters))
+    return (
+        not counts_other
+        and not in_side_box(link.element)
+        and bool(_PAGE_PART.search(link.url) or _continues(link.url, here))
+    )
+
+
+def _without_page(url: str) -> str:
+    address = identity(url).replace("?", "&", 1)
+    return _PAGE_PART.sub("", address).replace("/&", "&").rstrip("/")
+
+
+def _continues(url: str, here: str) -> bool:
+    """Whether an address differs from the present one only by its query, or by a number at the end of its path."""
+    path, own = (urlsplit(identity(address)).path for address in (url, here))
+    return _LAST_NUMBER.sub("", path) in (_LAST_NUMBER.sub("", own), _ENDING.sub("", own))
+
+
+def _adds_number(url: str, here: str) -> bool:
+    """As /news/2 and /news?p=2 do to /news. From /news/1, the same link would lead to the next story."""
+    return _continues(url, here) and len(DIGITS.findall(url)) > len(DIGITS.findall(here))
+
+
+def _renumbered(url: str, number: int, wanted: int) -> str:
+    """The address of another page. It counts pages or items, from 0 or from 1."""
+    path = within_site(url)
+    part = _PAGE_PART.search(path)
+    spans = [part.span(1)] if part else [digits.span() for digits in DIGITS.finditer(path)][::-1]
+    for start, end in spans:
+        for first in 1, 0:
+            step, rest = divmod(int(path[start:end]) - first, number - 1)
+            if step > 0 and not rest and (part or step == 1):
+                return f"{url.removesuffix(path)}{path[:start]}{first + step * (wanted - 1)}{path[end:]}"
+    return ""

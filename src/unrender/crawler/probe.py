@@ -1,0 +1,91 @@
+"""Whether the start page is a list, told from a few of the pages that it links to."""
+
+from unrender.crawler.links import Link, links_of
+from unrender.crawler.listing import Item, Listing, urls_of
+from unrender.crawler.listings import Candidate, candidates, is_the_point, item_links, own_texts
+from unrender.crawler.lists import ItemFinder, list_page
+from unrender.crawler.paging import Pager
+from unrender.crawler.tour import Tour
+from unrender.page import Page
+from unrender.page.view import View
+from unrender.series.groups import series_of
+from unrender.series.outline import Skeleton, outlines
+
+_CANDIDATES_TRIED = 2
+_ITEMS_TRIED = 3
+_TURNED_SHARE = 0.5
+
+
+def main_list(tour: Tour, start: Page) -> Candidate | None:
+    """The list of links to pages of another template that the start page is there for."""
+    links = links_of(start)
+    # Where the user says so, or a pager does, two items make a list.
+    is_sure = tour.options.listed or Pager(start.name, links).is_certain()
+    found = candidates(item_links(start, links)) or (candidates(item_links(start, links), fewest=2) if is_sure else [])
+    for candidate in _without_pinned(tour, start, links, found)[:_CANDIDATES_TRIED]:
+        is_paged = list_page(start, links, candidate.items).pager.is_certain()
+        urls = [url for url in candidate.urls if tour.options.wants(url)][:_ITEMS_TRIED]
+        pages: list[Page] = []
+        for page in filter(None, map(tour.peek, urls)):
+            pages.append(page)
+            if not (tour.options.listed or is_the_point(candidate, found, start, page, is_paged=is_paged)):
+                break
+        else:
+            if pages and not _is_among([start, *pages]):
+                return candidate
+            if not pages and (tour.options.listed or is_the_point(candidate, found, start, None, is_paged=is_paged)):
+                return candidate
+    return None
+
+
+def _is_among(pages: list[Page]) -> bool:
+    """Whether the largest series of the pages has the first, and another."""
+    groups = series_of(outlines([Skeleton(View(page.tree)) for page in pages]))
+    return groups[0][0] == 0 and len(groups[0]) > 1
+
+
+def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[Candidate]) -> list[Candidate]:
+    """What the list's second page has too is not the list, be it a whole box or one block among the list's."""
+    if not found or tour.room <= len(found[0].urls):
+        return found
+    second = _second_page(tour, list_page(start, links, found[0].items).pager)
+    if second is None:
+        return found
+    own_links, later_links = item_links(start, links), item_links(second)
+    turning = []
+    for listing, _ in found:
+        own, later = (set(map(urls_of, listing.blocks(each).values())) for each in (own_links, later_links))
+        if not own <= later:
+            listing.pinned = own & later
+            turning.append(Candidate.of(listing, own_links))
+    return turning or found
+
+
+def _second_page(tour: Tour, pager: Pager) -> Page | None:
+    url = pager.turns()[0].url if pager.is_certain() else ""
+    return tour.peek(url, tour.limit) if url and not tour.options.excludes(url) else None
+
+
+def finder_of(listing: Listing) -> ItemFinder:
+    def find(page: Page, links: list[Link]) -> list[Item]:
+        links = item_links(page, links)
+        if items := listing.items(links):
+            return items
+        # A list's first page may be laid out unlike the others.
+        alike = [
+            each for each, _ in candidates(links, fewest=2) if (each.tag, each.route) == (listing.tag, listing.route)
+        ]
+        return alike[0].items(links) if alike and alike[0].path[-1:] == listing.path[-1:] else []
+
+    return find
+
+
+def has_more_pages(tour: Tour, start: Page) -> bool:
+    """Whether the start is a page of a list that holds its records itself, and not a record with pages of reviews."""
+    second = _second_page(tour, Pager(start.name, links_of(start)))
+    if second is None:
+        return False
+    later = set(second.tree.stripped_strings)
+    turned = sum(map(len, set(start.tree.stripped_strings) - later))
+    staying = sum(map(len, later.intersection(own_texts(start, set()))))
+    return turned > _TURNED_SHARE * (turned + staying)

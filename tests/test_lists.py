@@ -1,0 +1,206 @@
+"""A list to its end: its own items, each once and in order, with their pages' fields and their cells."""
+
+import csv
+import json
+import subprocess
+import sys
+import threading
+from random import Random
+
+import pytest
+from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, stock
+from click.testing import CliRunner
+from websites import framed, product, redirect
+
+import unrender
+from unrender import Page
+from unrender.cli import main
+from unrender.errors import CrawlError
+
+NUMBERS = list(range(30, 12, -1))
+
+
+def numbers_from(server, path="/planks", **options):
+    return [int(page.url.rpartition("/")[2]) for page in unrender.crawl(server.url + path, delay=0, **options)]
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, [*map(str, arguments), "--delay", "0"])
+
+
+def rows_of(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_shape_of_list_gives_its_own_items_in_order(serve, seed):
+    catalogue = Catalogue.drawn(Random(seed))
+    server = serve(catalogue.routes())
+    assert numbers_from(server) == catalogue.numbers
+    assert len(server.paths) == len(catalogue.numbers) + catalogue.pages + (catalogue.pager == "endless")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_row_has_the_fields_of_its_page_and_the_cells_of_the_list(serve, layout):
+    server = serve(Catalogue(NUMBERS, 6, layout, extra="side box").routes())
+    rows = list(unrender.collect(server.url + "/planks", delay=0))
+    assert [row["_page"] for row in rows] == [f"{server.url}/item/{n}" for n in NUMBERS]
+    for n, row in zip(NUMBERS, rows, strict=True):
+        assert f"TY-{n:04}" in row.values()
+        assert any(cell in (stock(n), stock(n).split()[0]) for cell in row.values())
+
+
+def test_a_list_is_not_bound_by_the_budget_of_a_search(serve):
+    visits = []
+    server = serve(Catalogue(list(range(70)), 10, pager="window").routes())
+    assert numbers_from(server, progress=visits.append) == list(range(70))
+    assert [visit.remaining for visit in visits] == list(range(76, -1, -1))
+
+
+@pytest.mark.parametrize(("limit", "count", "left"), [(7, 5, "4 links"), (10, 8, "1 link")])
+def test_a_limit_says_what_is_left(serve, limit, count, left):
+    server = serve(Catalogue(NUMBERS, pager="window").routes())
+    with pytest.warns(unrender.CrawlWarning, match=f"at {limit} pages, with {left} not yet followed.* --max-pages"):
+        assert numbers_from(server, max_pages=limit) == NUMBERS[:count]
+
+
+def test_a_list_is_read_on_from_the_named_page(serve):
+    server = serve(Catalogue(NUMBERS, pager="gaps").routes())
+    assert numbers_from(server, "/planks?page=2") == NUMBERS[4:]
+
+
+def test_an_item_that_is_listed_twice_comes_once(serve):
+    routes = Catalogue([1, 2, 3, 1, 4, 2, 5, 6, 7, 8]).routes()
+    routes["/planks?page=3"] = routes["/planks?page=3"].replace("item/7", "item/5?from=3").replace("Plank 7", "Plank 5")
+    server = serve(routes | {"/item/5?from=3": routes["/item/5"], "/item/8": redirect("/item/3")})
+    assert numbers_from(server) == [1, 2, 3, 4, 5, 6]
+
+
+def test_adverts_among_the_items_are_named_and_left_out(serve):
+    adverts = card(OTHERS[0], "card sponsored") + card(OTHERS[1], badge="<span>【PR】</span>") + card(3, "card is-ad")
+    page = framed(f'<div class="grid">{card(1)}{adverts}{card(2, "sale card")}{card(3)}{card(4)}</div>')
+    server, visits = serve(Catalogue([1, 2, 3, 4]).routes() | {"/planks": page}), []
+    assert numbers_from(server, progress=visits.append) == [1, 2, 3, 4]
+    assert [visit.url for visit in visits if visit.outcome == "skipped"] == [
+        f"{server.url}/item/{n}" for n in OTHERS[:2]
+    ]
+
+
+def test_the_sections_of_an_index_are_one_list(serve):
+    parts = {"a": [1, 2, 3], "b": [4], "c": [5, 6], "d": [7]}
+    page = framed("".join(f'<div id="{name}"><h2>{name}</h2>{cards(each)}</div>' for name, each in parts.items()))
+    assert numbers_from(serve(Catalogue(range(9)).routes() | {"/planks": page})) == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_an_item_whose_page_cannot_be_had_keeps_its_cells(serve):
+    routes = Catalogue(NUMBERS[:8], 8).routes() | {"/item/29": (404, {}, ""), "/item/26": (403, {}, "")}
+    routes["/planks"] = routes["/planks"].replace('href="/item/24"', "")
+    result = run("discover", serve(routes).url + "/planks")
+    rows = rows_of(result)
+    assert [f"Plank {n}" in row.values() for n, row in zip(NUMBERS[:8], rows, strict=True)] == [True] * 8
+    assert [n for n, row in zip(NUMBERS, rows, strict=False) if f"TY-{n:04}" not in row.values()] == [29, 26, 24]
+    assert (result.exit_code, "/item/26: the server answered 403" in result.stderr) == (1, True)
+
+
+@pytest.mark.filterwarnings("ignore::unrender.SkippedPageWarning")
+def test_a_list_whose_items_are_all_behind_a_login_is_an_error(serve):
+    routes = {"/planks": Catalogue([1, 2, 3]).list_page(1), "/login": "<input type=password>", "/robots.txt": ""}
+    with pytest.raises(CrawlError, match=r"/item/1 redirects to a login form.*Cookie"):
+        numbers_from(serve(routes | {"*": redirect("/login")}))
+
+
+def test_a_list_without_links_is_read_as_its_pages(serve):
+    def page(number):
+        sayings = "".join(
+            f"<li><q>Saying {n} on timber</q> <cite>Ann {n}</cite>" for n in range(number * 5, number * 5 + 5)
+        )
+        return framed(f"<ul>{sayings}</ul>" + PAGERS["next"](number, 8, "/sayings/page/{}".format))
+
+    server = serve({f"/sayings/page/{n}": page(n) for n in range(1, 9)})
+    assert numbers_from(server, "/sayings/page/1") == list(range(1, 9))
+
+
+@pytest.fixture
+def taught(serve, tmp_path):
+    """A site, and templates for its list and its items."""
+    catalogue = Catalogue(NUMBERS, pager="window", extra="none")
+    server = serve(catalogue.routes())
+    pages = [Page(catalogue.list_page(n), url=server.url + "/planks") for n in (1, 2, 3)]
+    planks = [{"name": f"Plank {n}", "code": stock(n)} for n in NUMBERS[:4]]
+    unrender.learn([(pages[0], {"shelf": "Planks", "planks": planks})], pages).save(tmp_path / "list.json")
+    items = [server.routes[f"/item/{n}"] for n in NUMBERS]
+    unrender.learn([(items[0], {"name": "Plank 30", "code": "TY-0030"})], items).save(tmp_path / "item.json")
+    rows = [
+        {
+            "_page": f"{server.url}/item/{n}",
+            "name": f"Plank {n}",
+            "code": f"TY-{n:04}",
+            "shelf": "Planks",
+            "list_code": stock(n),
+        }
+        for n in NUMBERS
+    ]
+    return server, tmp_path / "list.json", tmp_path / "item.json", rows
+
+
+def test_taught_templates_from_the_site_and_from_its_archive(taught, tmp_path):
+    server, listing, detail, rows = taught
+    templates, archive = {"listing": unrender.load(listing), "detail": unrender.load(detail)}, tmp_path / "a.warc.gz"
+    assert list(unrender.collect(server.url + "/planks", **templates, delay=0, archive=archive)) == rows
+    assert rows_of(run("extract", detail, server.url + "/planks", "--list-template", listing)) == rows
+    server.log.clear()
+    assert list(unrender.collect(archive, **templates)) == rows
+    assert rows_of(run("extract", detail, archive, "--list-template", listing)) == rows
+    assert server.log == []
+
+
+def test_a_taught_template_for_the_items_alone(taught):
+    server, _, detail, rows = taught
+    expected = [{name: row[name] for name in ("_page", "name", "code")} for row in rows]
+    assert rows_of(run("extract", detail, server.url + "/planks", "--crawl")) == expected
+    assert "has no list of records" in run("extract", detail, server.url + "/planks", "--list-template", detail).stderr
+
+
+def test_discovery_from_an_archive_gives_what_the_site_did(serve, tmp_path):
+    server, archive = serve(Catalogue(NUMBERS).routes()), tmp_path / "a.warc.gz"
+    saves = "--save", tmp_path / "item.json", "--save-list", tmp_path / "list.json"
+    live = run("discover", server.url + "/planks", "--exclude", "/item/2", *saves)
+    run("crawl", server.url + "/planks", "--exclude", "/item/2", "-o", archive)
+    server.log.clear()
+    assert len(rows_of(live)) == 8
+    assert run("discover", archive).stdout == live.stdout
+    assert run("extract", saves[1], archive, "--list-template", saves[3]).stdout == live.stdout
+    assert server.log == []
+
+
+def test_a_run_that_is_killed_resumes_to_the_same_bytes(serve, tmp_path):
+    server, reached, killed = serve(Catalogue(NUMBERS).routes()), threading.Event(), threading.Event()
+    command = "discover", server.url + "/planks", "-o"
+    run(*command, tmp_path / "whole.csv")
+    needed, server.log = server.paths, []
+
+    def hang(_):
+        reached.set()
+        killed.wait()
+
+    server.routes["/item/20"] = [hang, server.routes["/item/20"]]
+    arguments = [sys.executable, "-m", "unrender", *command, tmp_path / "cut.csv", "--delay", "0"]
+    with subprocess.Popen(arguments, stderr=subprocess.DEVNULL) as process:
+        reached.wait(60)
+        process.kill()
+    killed.set()
+    assert run(*command, tmp_path / "cut.csv", "--resume").exit_code == 0
+    assert (tmp_path / "cut.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
+    assert sorted(server.paths) == sorted([*needed, "/item/20"])
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.csv", "whole.csv"]
+
+
+def test_a_run_that_its_limit_cut_short_goes_on_from_its_pages(serve, tmp_path):
+    reviews = "<ul>" + "".join(f"<li><b>Buyer {n}</b><p>Good for shelf {n}.</p>" for n in range(4)) + "</ul>"
+    server = serve(Catalogue(NUMBERS).routes() | {f"/item/{n}": product(n, more=reviews) for n in NUMBERS})
+    command = "discover", server.url + "/planks", "-o", tmp_path / "planks.csv"
+    assert "Add --resume" in run(*command, "--max-pages", 9).stderr
+    run(*command, "--resume")
+    with (tmp_path / "planks.csv").open(encoding="utf-8-sig") as file:
+        assert [row["_page"] for row in csv.DictReader(file)] == [f"{server.url}/item/{n}" for n in NUMBERS]
+    assert len(set(server.paths)) == len(server.paths)
