@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias
 
 from unrender.errors import OutputError
-from unrender.formats.side_lists import SideListsAsText, has_side_list
-from unrender.template.model import Model
+
+if TYPE_CHECKING:
+    from unrender.template.model import Model
 
 Row: TypeAlias = dict[str, Any]
 """A page's record, with "_page" and, on a page that does not fit, "_fits"."""
@@ -91,10 +92,11 @@ class Output:
             raise OutputError(f'{name}: writing {format} needs DuckDB: pip install "unrender[query]"')
         return Output(path, format)
 
-    def write(self, records: Iterable[Row], model: Model | None = None) -> None:
+    def write(self, records: Iterable[Row], model: "Model | None" = None) -> None:
         """Write all the records, which `model` has made. An earlier file stays as it was until the new one is whole."""
         from unrender.files import replacing, writing
         from unrender.formats.json import replayable
+        from unrender.formats.side_lists import SideListsAsText, has_side_list
 
         kind = FORMATS[self.format or "jsonl"]
         module, function = ("xml.write_files" if self.folder else kind.writer).split(".")
