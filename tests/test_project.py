@@ -22,7 +22,7 @@ LAYERS = [
     {"template"},
     {"layout", "series"},
     {"induction"},
-    {"learning", "tasks"},
+    {"tasks"},
     {"discovery"},
     {"trust"},
     {"crawler"},

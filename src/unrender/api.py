@@ -4,8 +4,10 @@ import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard
 
 from msgspec.structs import replace
 
@@ -30,12 +32,18 @@ if TYPE_CHECKING:
     from unrender.trust.check import Report
     from unrender.trust.explain import Explanation
 
+_PAGES_OF_A_PLACE = 64
+
+Examples: TypeAlias = Iterable[tuple[PageLike, Mapping[str, Any]]]
+
 
 class Template:
     """Turns every page of a series into a record. `learn`, `discover` and `load` make one."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, least_sure: str | None = None) -> None:
         self.model = model
+        self.least_sure = least_sure
+        """After `learn` or `refine`, the name of the page that is the most worth checking, if any is in doubt."""
 
     def extract(self, page: PageLike) -> dict[str, Any]:
         """The page's record. A page that is not of the series issues `MisfitWarning`."""
@@ -81,9 +89,18 @@ class Template:
     def repair(self, pages: "SourcesLike") -> "Template":
         """A new template that finds the same fields on changed pages. One that cannot be found stays blank."""
         from unrender.batch.sources import Sources
-        from unrender.trust.repair import repair_model
+        from unrender.discovery import discover_model
+        from unrender.tasks.repair import repair_model
 
-        return Template(repair_model(self.model, _in_series(Sources.of(pages).sample(), self.model.encoding)))
+        sample = _in_series(Sources.of(pages).sample(), self.model.encoding)
+        return Template(repair_model(self.model, sample, partial(discover_model, unlabelled=True)))
+
+    def refine(self, examples: Examples, pages: "SourcesLike" = ()) -> "Template":
+        """A new template that also gives these records. Fields that they do not correct keep their rules."""
+        from unrender.tasks.learn.refine import refine_model
+
+        taught = [(page.in_series(self.model.encoding), record) for page, record in _examples(examples)]
+        return Template(*refine_model(self.model, taught, _in_series(_pages(pages), self.model.encoding)))
 
     def export(self, format: Literal["selectors", "json-schema", "xsd"] = "selectors") -> str:
         """Each rule's XPath and CSS as JSON Lines, or the schema of the records as JSON or as XML."""
@@ -115,27 +132,27 @@ def load(path: str | os.PathLike[str]) -> Template:
 
 
 def learn(
-    examples: Iterable[tuple[PageLike, Mapping[str, Any]]],
-    pages: Iterable[PageLike] = (),
+    examples: Examples,
+    pages: "SourcesLike" = (),
     *,
     method: Literal["rules", "cascade"] = "rules",
 ) -> Template:
     """A template from pages with their records. `pages` are unlabelled siblings that tell rules apart."""
-    from unrender.learning import learn_model
     from unrender.series.shell import refuse_shells
+    from unrender.tasks.learn import learn_model
 
-    taught = [(Page.of(page), record) for page, record in examples]
-    siblings = [Page.of(page) for page in pages]
+    taught, siblings = _examples(examples), list(_pages(pages))
     encoding = series_encoding(siblings, taught)
     taught = [(page.in_series(encoding), record) for page, record in taught]
     try:
-        return Template(replace(learn_model(taught, _in_series(siblings, encoding), method), encoding=encoding))
+        model, least_sure = learn_model(taught, _in_series(siblings, encoding), method)
     except ExampleError:
         refuse_shells(page for page, _ in taught)
         raise
+    return Template(replace(model, encoding=encoding), least_sure)
 
 
-def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
+def discover(pages: "SourcesLike", *, unlabelled: bool = True) -> Template:
     """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows."""
     from unrender.discovery import discover_model, sample
     from unrender.discovery.sampling import SPREAD
@@ -145,7 +162,7 @@ def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
     from unrender.series.shell import refuse_shells
     from unrender.template.reader import Reader
 
-    offered = sample(pages)
+    offered = sample(_pages(pages))
     encoding = series_encoding(offered)
     offered = _in_series(offered, encoding)
     readers = references(offered) or list(map(Reader, offered))
@@ -154,6 +171,35 @@ def discover(pages: Iterable[PageLike], *, unlabelled: bool = True) -> Template:
     # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
     model = replace(discover_model(chosen, unlabelled=unlabelled), encoding=encoding)
     return Template(described(model, Layout([reader.view for reader in readers]), readers, typical=SPREAD))
+
+
+def _examples(examples: Examples) -> list[tuple[Page, Mapping[str, Any]]]:
+    return [(_page(page), record) for page, record in examples]
+
+
+def _page(page: PageLike) -> Page:
+    """A `str` without "<" names a place, as it does among many pages."""
+    if not _is_place(page):
+        return Page.of(page)
+    from unrender.batch.sources import one_page
+
+    return one_page(os.fspath(page))
+
+
+def _pages(pages: "SourcesLike") -> Iterator[Page]:
+    """Pages and files as they are, and a sample of each folder, glob or archive."""
+    from unrender.batch.sources import Sources
+
+    for given in Sources.of(pages).given:
+        if not _is_place(given):
+            yield Page.of(given)
+            continue
+        first, *others = islice(sources := Sources([given]), 2)
+        yield from sources.sample(_PAGES_OF_A_PLACE) if others else [first.read()]
+
+
+def _is_place(page: PageLike) -> "TypeGuard[str | os.PathLike[str]]":
+    return isinstance(page, os.PathLike) or (isinstance(page, str) and bool(page.strip()) and "<" not in page)
 
 
 def _in_series(pages: Iterable[Page], encoding: str) -> list[Page]:

@@ -17,6 +17,7 @@ from unrender.errors import UnrenderError
 COMMANDS = {
     "convert": "convert",
     "learn": "learn",
+    "refine": "learn",
     "discover": "discover",
     "extract": "extract",
     "explain": "trust",

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from unrender.cli.options import FILE, encoding_option
-from unrender.cli.screen import say
+from unrender.cli.options import FILE, encoding_option, template_argument
+from unrender.cli.screen import say, worth_checking
 
 if TYPE_CHECKING:
     from unrender.api import Template
@@ -17,34 +17,35 @@ if TYPE_CHECKING:
 Method = Literal["rules", "cascade"]
 
 
+def example_options(command: Callable[..., None]) -> Callable[..., None]:
+    fields = click.option(
+        "-f",
+        "--field",
+        "fields",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="A value on the first page named, in place of a record file or added to it. Repeat a name for a list.",
+    )
+    examples = click.option(
+        "-e",
+        "--example",
+        "examples",
+        type=(str, FILE),
+        multiple=True,
+        metavar="PAGE RECORD",
+        help="A page and its record, in XML or JSON. Repeat it for further examples.",
+    )
+    return examples(fields(command))
+
+
 def teaching_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option(
-            "--method",
-            type=click.Choice(["rules", "cascade"]),
-            default="rules",
-            help="cascade: the method of Kurabayashi, Shoda and Katsuno alone.",
-        ),
-        click.option(
-            "-f",
-            "--field",
-            "fields",
-            multiple=True,
-            metavar="NAME=VALUE",
-            help="A value on the first page named, in place of a record file or added to it. Repeat a name for a list.",
-        ),
-        click.option(
-            "-e",
-            "--example",
-            "examples",
-            type=(str, FILE),
-            multiple=True,
-            metavar="PAGE RECORD",
-            help="A page and its record, in XML or JSON. Repeat it to refine the template.",
-        ),
-    ):
-        command = option(command)
-    return command
+    method = click.option(
+        "--method",
+        type=click.Choice(["rules", "cascade"]),
+        default="rules",
+        help="cascade: the method of Kurabayashi, Shoda and Katsuno alone.",
+    )
+    return example_options(method(command))
 
 
 def parted(places: Sequence[str], *, needs_record: bool) -> tuple[list[tuple[str, Path]], Sequence[str]]:
@@ -79,10 +80,10 @@ def taught(examples: "Sequence[Example]", siblings: "Sources", method: Method) -
     from unrender.formats.examples import records_of
 
     records, skeleton = records_of(examples)
-    pages = [example.page for example in examples]
-    others = [other for other in siblings.sample() if all(other.html != page.html for page in pages)]
-    template = learn(zip(pages, records, strict=True), others, method=method)
-    return Template(replace(template.model, skeleton=skeleton))
+    template = learn(
+        zip((example.page for example in examples), records, strict=True), siblings.sample(), method=method
+    )
+    return Template(replace(template.model, skeleton=skeleton), template.least_sure)
 
 
 @click.command()
@@ -108,17 +109,62 @@ def learn(
       unrender learn -e pages/1.html 1.json -e pages/7.html 7.json pages/ -o books.json
       unrender learn pages/1.html pages/ -f title="Tide Tables" -o books.json
     """
+    template = taught(*_given(pages, examples, fields, encoding, output), method)
+    template.save(output)
+    say(f"Saved {output}, with the fields {', '.join(template.model.fields)}", *worth_checking(template.least_sure))
+
+
+@click.command()
+@template_argument
+@click.argument("pages", nargs=-1, metavar="EXAMPLE.html EXAMPLE.xml [PAGES]...")
+@example_options
+@encoding_option
+@click.option(
+    "-o", "--output", type=FILE, required=True, metavar="NEW.json", help="The new template. It may be the old."
+)
+def refine(
+    template: Path,
+    pages: tuple[str, ...],
+    examples: Sequence[tuple[str, Path]],
+    fields: Sequence[str],
+    encoding: str | None,
+    output: Path,
+) -> None:
+    """Correct a template, or add fields to it, by a further example.
+
+    The example is given as to learn, and need only have the fields that are wrong or new. The others keep their rules.
+
+    \b
+      unrender refine books.json pages/7.html pages/ -f price=9.50 -o books.json
+    """
+    from unrender.api import load
+    from unrender.formats.examples import records_of
+    from unrender.trust.changes import changes
+
+    old = load(template)
+    given, siblings = _given(pages, examples, fields, encoding, output)
+    new = old.refine(zip((example.page for example in given), records_of(given)[0], strict=True), siblings.sample())
+    new.save(output)
+    changed = [change for change in changes(old.model, new.model) if change.old != change.new]
+    for change in changed:
+        say(f"{change.field}:", f"    was {change.old}", f"    now {change.new}")
+    say(f"Saved {output}" + ("" if changed else "; no rule has changed"), *worth_checking(new.least_sure))
+
+
+def _given(
+    pages: Sequence[str],
+    examples: Sequence[tuple[str, Path]],
+    fields: Sequence[str],
+    encoding: str | None,
+    output: Path,
+) -> "tuple[list[Example], Sources]":
+    """The examples and the other pages that a command line names."""
     from unrender.batch.sources import Sources, one_page, refuse_to_overwrite
 
     first, rest = parted(pages, needs_record=not (fields or examples))
     if not (pages if fields else first or examples):
         raise click.UsageError("give an example: PAGE RECORD, or PAGE -f NAME=VALUE")
     refuse_to_overwrite([output], [*pages, *(name for pair in examples for name in pair)])
-    siblings = Sources(rest if fields or first else pages, encoding)
-    template = taught(
-        read_examples(pages[0] if fields else None, fields, [*first, *examples], partial(one_page, encoding=encoding)),
-        siblings,
-        method,
-    )
-    template.save(output)
-    say(f"Saved {output}, with the fields {', '.join(template.model.fields)}")
+    fetch = partial(one_page, encoding=encoding)
+    given = read_examples(pages[0] if fields else None, fields, [*first, *examples], fetch)
+    return given, Sources(rest if fields or first else pages, encoding)

@@ -17,7 +17,7 @@ from unrender.batch.run import outcomes, with_first_doubt
 from unrender.batch.sources import Sources, refuse_to_overwrite
 from unrender.batch.tally import Tally
 from unrender.batch.worker import Outcome
-from unrender.cli.screen import aligned, counted, progress, say
+from unrender.cli.screen import aligned, counted, progress, say, worth_checking
 from unrender.errors import OutputError, PageError
 from unrender.files import is_stream
 from unrender.formats import Output
@@ -59,7 +59,7 @@ class Run:
         sources.usual_encoding = model.encoding
         results = partial(outcomes, partial(extract, model), sources, self.jobs, self.cluster)
         tally = self._write(model, results, sources.count)
-        self._end(tally, failed, sources.passed_over.lines())
+        self._end(tally, failed, [*sources.passed_over.lines(), *worth_checking(template.least_sure)])
 
     def collected(self, collection: "Collection", failed: int) -> None:
         """Likewise for a crawl's rows. A run that resumes makes them all afresh from the crawl's archive."""

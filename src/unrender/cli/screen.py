@@ -30,6 +30,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def worth_checking(page: str | None) -> list[str]:
+    """The closing line that names the page that learning was the least sure of, if there is one."""
+    return [f"The page most worth checking is {page}"] if page else []
+
+
 def aligned(rows: Iterable[tuple[str, str]]) -> list[str]:
     """Names and remarks as two columns, in which Japanese lines up too. On a terminal, cut to its width."""
     rows = list(rows)

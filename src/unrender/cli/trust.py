@@ -143,7 +143,7 @@ def repair(template: Path, pages: tuple[str, ...], output: Path | None, encoding
     """
     from unrender.api import load
     from unrender.batch.sources import Sources, refuse_to_overwrite
-    from unrender.trust.repair import changes
+    from unrender.trust.changes import changes
 
     output = output or template.with_suffix(".repaired.json")
     refuse_to_overwrite([output], [template, *pages])

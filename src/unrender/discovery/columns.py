@@ -7,10 +7,9 @@ from itertools import islice
 from statistics import median
 
 from unrender.discovery.fields import put
-from unrender.discovery.markup import PRICE, markup_name, tag_name
+from unrender.discovery.markup import PRICE, is_generated, markup_name, tag_name
 from unrender.discovery.places import step_css
 from unrender.discovery.sheets import marks_of
-from unrender.learning.selectors import is_generated
 from unrender.page.text import UNSEEN, collapse, text_of
 from unrender.page.tree import Element, Text, children, classes
 from unrender.template.model import Cut, Field, Rule, Step, Value

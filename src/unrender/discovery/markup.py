@@ -57,3 +57,12 @@ def markup_name(marks: tuple[str, ...]) -> str:
 def tag_name(tag: str, around: str = "") -> str:
     """What a tag says of its text, unless the markup around it has said more."""
     return "title" if tag in HEADINGS and around not in _THINGS else around or _MEANINGS.get(tag, "")
+
+
+_GENERATED = re.compile(
+    r"\d{3}|\d[a-zA-Z]+\d|[a-z][A-Z]{2}|^(?=[A-Za-z]{5,7}$)(?:.+[A-Z].*[A-Z]|.+[A-Z].?$)|^(?:css|sc|jsx|svelte)-|__[\w-]{5}$(?<![a-z]{5})"
+)
+
+
+def is_generated(name: str) -> bool:
+    return bool(_GENERATED.search(name))

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 
 from unrender.errors import PageError, TemplateError
-from unrender.learning.scopes import spread
 from unrender.page import Page, PageLike
+from unrender.sampling import spread
 
 _SKIMMED = 64
 SPREAD = 12

@@ -13,7 +13,7 @@ from typing import Any
 
 from rapidfuzz.distance import LCSseq
 
-from unrender.learning.selectors import is_generated
+from unrender.discovery.markup import is_generated
 from unrender.page import Page
 from unrender.page.text import BREAKING, GLOSSES, UNSEEN, collapse
 from unrender.page.tree import Element, Text

@@ -13,14 +13,15 @@ from unrender.files import read_text
 from unrender.formats.output import Row
 from unrender.formats.skeleton import Skeleton, attributes_of
 from unrender.formats.xml_input import MAX_NESTING, TEXT, key_of, own_text, parse
-from unrender.learning.scopes import Scope
+from unrender.induction.examples import AT, VALUE
+from unrender.induction.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Element, children
 from unrender.template.reader import Reader
 
 MAX_EXAMPLE_BYTES = 4 * 2**20
 _MARKS = ("_page", "_fits")  # a record of our own output, corrected, is an example too
-_HINTS = ("_list", "_fixed")
+_HINTS = ("_list", "_fixed", AT)
 
 
 class Example(NamedTuple):
@@ -134,7 +135,7 @@ class _Form:
     def value(self, element: Element) -> Row | str | None:
         if self.parts or "" in self.skeleton.attributes.values():
             return self.fields(element)
-        return own_text(element) or None
+        return _placed_text(element)
 
     def fields(self, element: Element) -> Row:
         record: Row = {
@@ -143,7 +144,7 @@ class _Form:
             if self.skeleton.attributes.get(name) == ""
         }
         if self.has_text:
-            record[TEXT] = own_text(element) or None
+            record[TEXT] = _placed_text(element)
         for child in children(element):
             form = self.parts[key := key_of(child)]
             value = form.value(child)
@@ -152,6 +153,11 @@ class _Form:
             else:
                 record[key] = value
         return record
+
+
+def _placed_text(element: Element) -> Row | str | None:
+    text, place = own_text(element), element.attr(AT)
+    return {VALUE: text, AT: place} if text and place else text or None
 
 
 def _fixed_value(name: str, found: list[tuple[Example, Element]]) -> str:
@@ -170,7 +176,7 @@ def _fixed_value(name: str, found: list[tuple[Example, Element]]) -> str:
         return ""
     if declared or name == "version":
         return value
-    if not value or Scope(Reader(example.page)).haystack.spots(value):
+    if not value or Scope(Reader(example.page)).mentions(value):
         return ""
     # A word such as "draft" describes the element. An id or an address would be wrong in every other record.
     missing = f'{example.name}: {name}="{value}" of <{element.tag}> is not on {example.page.name}'

@@ -37,7 +37,7 @@ def value_cuts(text: str, spelling: str) -> Iterator[Cut | None]:
         left, right, lines = _context(text, start, end)
         is_number = _NUMBER.fullmatch(value) and not left.endswith(("-", "−"))
         sign: list[_Keys] = [{"signed": True} if is_number else {}]
-        starts, ends = _starts(left), _ends(right)
+        starts, ends = _starts(left), _ends(right, left)
         if value != text:
             yield from _combined(lines, starts, ends, sign)
         shape = outline(value.lstrip("-−") if is_number else value)
@@ -67,7 +67,7 @@ def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[Cut]:
         yield from _combined(splits)
         if "\n" not in text[start:end]:
             left, right, lines = _context(text, start, end)
-            yield from _combined(lines, _starts(left), [{}, *_ends(right)], splits)
+            yield from _combined(lines, _starts(left), [{}, *_ends(right, left)], splits)
 
 
 def vocabulary(value: str, texts: Sequence[str]) -> Cut | None:
@@ -119,11 +119,15 @@ def _starts(left: str) -> list[_Keys]:
     return sorted(found, key=_has_digits)
 
 
-def _ends(right: str) -> list[_Keys]:
+def _ends(right: str, left: str) -> list[_Keys]:
     if not right.strip():
         return [{}]
     tokens = _TOKEN.findall(right[:_CONTEXT])
+    if left.rstrip().endswith(mark := tokens[0].lstrip()):  # "a | | c" has one space between its marks, not two
+        tokens[0] = mark
     delimiters = [tokens[0], "".join(tokens[:2]), right]
+    if right.startswith(tokens[0] + " "):  # "1,260, rising" has its comma twice
+        delimiters.insert(0 if tokens[0] in ".,:" else 1, tokens[0] + " ")
     if right.startswith(" "):
         delimiters.append(" ")
     found: list[_Keys] = []

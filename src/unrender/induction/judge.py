@@ -27,19 +27,32 @@ class Judge:
     thresholds: NDArray[np.float32]
     leaves: NDArray[np.float32]
     """For each tree and leaf, what it adds to the log odds."""
+    slopes: NDArray[np.float32] | None = None
+    """For each feature, what each unit of it adds besides."""
 
     def probabilities(self, candidates: Sequence[Features]) -> list[float]:
         if not candidates:
             return []
-        return self.rate(np.array(list(map(itemgetter(*self.names), candidates)), np.float32)).tolist()  # type: ignore[no-any-return]
+        return self.rate(self.table(candidates)).tolist()  # type: ignore[no-any-return]
+
+    def odds(self, table: NDArray[np.float32]) -> list[float]:
+        """For a judge that was fitted to rank: how the candidates of a table compare. The best has 1."""
+        log_odds = self.log_odds(table)
+        return np.exp(log_odds - log_odds.max()).tolist()  # type: ignore[no-any-return]
+
+    def table(self, candidates: Sequence[Features]) -> NDArray[np.float32]:
+        return np.array(list(map(itemgetter(*self.names), candidates)), np.float32)
+
+    def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
+        parts = [self._of_trees(table[at : at + _ROWS_AT_ONCE]) for at in range(0, len(table), _ROWS_AT_ONCE)]
+        log_odds: NDArray[np.float64] = np.concatenate(parts)
+        return log_odds if self.slopes is None else log_odds + (table * self.slopes).sum(axis=1, dtype=np.float64)
 
     def rate(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         """The probabilities of a table that has a row for each candidate and a column for each of `names`."""
-        parts = [self._log_odds(table[at : at + _ROWS_AT_ONCE]) for at in range(0, len(table), _ROWS_AT_ONCE)]
-        log_odds: NDArray[np.float64] = np.concatenate(parts)
-        return np.reciprocal(1 + np.exp(-log_odds), dtype=np.float64)  # type: ignore[no-any-return]
+        return np.reciprocal(1 + np.exp(-self.log_odds(table)), dtype=np.float64)  # type: ignore[no-any-return]
 
-    def _log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
+    def _of_trees(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         trees, inner_nodes = self.splits.shape
         row_starts = np.arange(len(table))[:, None] * table.shape[1]
         tree_starts = np.arange(trees) * inner_nodes
@@ -52,13 +65,15 @@ class Judge:
         return self.leaves.take(leaf).sum(axis=1, dtype=np.float64)  # type: ignore[no-any-return]
 
     def save(self, file: IO[bytes]) -> None:
-        np.savez_compressed(file, names=self.names, splits=self.splits, thresholds=self.thresholds, leaves=self.leaves)
+        np.savez_compressed(file, **{name: part for name, part in vars(self).items() if part is not None})
 
 
 class _Shipped(dict[str, Judge]):
     def __missing__(self, name: str) -> Judge:
         with files(__package__).joinpath("weights", f"{name}.npz").open("rb") as file, np.load(file) as data:
-            self[name] = Judge(data["names"].tolist(), data["splits"], data["thresholds"], data["leaves"])
+            self[name] = Judge(
+                data["names"].tolist(), data["splits"], data["thresholds"], data["leaves"], data.get("slopes")
+            )
         return self[name]
 
 

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+_GENERATED = re.compile(r"\d{3}|\d[a-zA-Z]+\d|[a-z][A-Z]{2}|[A-Z][a-z]?[A-Z]|^(?:css|sc|jsx|svelte)-|^_\d")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -50,6 +51,11 @@ OTHER_ITEMS = _any_of(
     関連 おすすめ オススメ ランキング 人気 新着 最近 レビュー 口コミ コメント この商品を お知らせ"""
 )
 """Found in headings over things that are not the page's subject, in lower case."""
+
+
+def is_generated(markup_name: str) -> bool:
+    """Whether a class or id looks as if a machine had made it up."""
+    return bool(_GENERATED.search(markup_name))
 
 
 def words_in(markup_name: str) -> list[str]:

@@ -34,6 +34,9 @@ class Layout:
         """What a count of pages, one of them the page in hand, is as a share of the others."""
         return max(pages - 1, 0) / (len(self.views) - 1) if len(self.views) > 1 else UNKNOWN
 
+    def pages_with(self, text: str) -> int:
+        return self._text_pages[text]
+
     def showing(self, text: str) -> float:
         """The share of the other pages that have a piece of text."""
         return self.share(self._text_pages[text])
@@ -88,6 +91,10 @@ class AlignedPage:
     @cached_property
     def paths(self) -> list[int]:
         return self.layout.paths_of(self.view)
+
+    @cached_property
+    def path_uses(self) -> Counter[int]:
+        return Counter(self.paths)
 
     @cached_property
     def shared(self) -> list[float]:

@@ -1,8 +1,10 @@
 """A page flattened once into pieces of text, with the elements around them and the lines that they stand on."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from unrender.page.text import BREAKING, GLOSSES, UNSEEN, collapse, gap
 from unrender.page.tree import Element, Node, Text
@@ -32,6 +34,11 @@ class Box:
         while box is not None:
             yield box
             box = box.parent
+
+    @property
+    def place(self) -> int:
+        """Its number among its parent's children."""
+        return bisect_left(self.parent.children, self.index, key=attrgetter("index")) if self.parent else 0
 
     def outermost(self) -> "Box":
         """The outermost box that holds no more text than this one."""

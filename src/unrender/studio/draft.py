@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from unrender.errors import ExampleError
 from unrender.formats import Row
-from unrender.template.fill import Path, leaves
+from unrender.template.fill import Path, at, leaves
 from unrender.template.model import Field, Group, Model, Records, Value
 
 Fields = dict[str, Field]
@@ -121,13 +121,6 @@ def moved(record: Row, path: Path, name: str | None) -> Row:
 
 def has(record: Row, path: Path) -> bool:
     return path[-1] in (at(record, path[:-1]) or {})
-
-
-def at(record: Row, path: Path) -> Any:
-    value: Any = record
-    for name in path:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value
 
 
 def nested(path: Path, value: Any) -> Row:

@@ -13,13 +13,13 @@ from unrender import api
 from unrender.batch.sources import SAMPLE_PAGES, Sources
 from unrender.errors import AmbiguityWarning, ExampleError, PageError, TemplateError, UnrenderError
 from unrender.formats import Output
-from unrender.learning.scopes import spread
 from unrender.page import Page
 from unrender.page.series_encoding import series_encoding
-from unrender.studio.draft import Draft, as_list, at, field_at, fields_beside, free_name, merged, nested
+from unrender.sampling import spread
+from unrender.studio.draft import Draft, as_list, field_at, fields_beside, free_name, merged, nested
 from unrender.studio.journal import UNDO_STEPS, Files
 from unrender.template.extract import extract
-from unrender.template.fill import Path, leaves
+from unrender.template.fill import Path, at, leaves
 from unrender.template.model import Model, Records
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from unrender import api
 from unrender.formats import Row
-from unrender.learning.examples import texts_in
+from unrender.induction.examples import texts_in
 from unrender.page import Page
 from unrender.page.text import fold
-from unrender.studio.draft import as_list, at, has
+from unrender.studio.draft import as_list, has
 from unrender.studio.sandbox import numbered
 from unrender.studio.session import Session
-from unrender.template.fill import Path, leaves
+from unrender.template.fill import Path, at, leaves
 from unrender.template.model import Model, Records
 
 if TYPE_CHECKING:

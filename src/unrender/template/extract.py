@@ -1,10 +1,11 @@
 """From a page to its record."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from unrender.page import Page
-from unrender.template.fill import assembled, fill
+from unrender.template.fill import as_entry, assembled, fill, leaves, put
 from unrender.template.fit import fits
+from unrender.template.mending import Mending
 from unrender.template.model import Model, Record
 from unrender.template.pairs import add_new_pairs
 from unrender.template.reader import Reader
@@ -26,7 +27,30 @@ def read(model: Model, reader: Reader) -> Result:
     else:
         record = fill(model.fields, reader, reader.tree)
     if fits(model, reader, record):
+        is_whole = model.method == "cascade" or _is_plainly_whole(record) or _mend(model, reader, record)
         if model.open:
             add_new_pairs(model.open, reader, record)
-        return Result(record, True)
+        return Result(record, is_whole)
     return Result(assembled(model.fields, {path: found.items for path, found in salvage(model, reader).items()}), False)
+
+
+def _is_plainly_whole(record: Record) -> bool:
+    """Most records have no blank, and need no second look."""
+    entries: list[Any] = list(record.values())
+    for entry in entries:
+        if not entry:
+            return False
+        if type(entry) is dict:
+            entries += entry.values()
+        elif type(entry) is list:
+            entries.append(entry[0])
+    return True
+
+
+def _mend(model: Model, reader: Reader, record: Record) -> bool:
+    """Fill the blanks that changed markup has left. False if a field that all pages had is lost."""
+    mending = Mending(model, reader, record)
+    fields = dict(leaves(model.fields)) if mending.found else {}
+    for path, evidence in mending.found.items():
+        put(record, path, as_entry(fields[path], evidence.items))
+    return not mending.lost

@@ -1,6 +1,7 @@
 """Filling fields by their rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from unrender.page.tree import Element, Node
 from unrender.template.model import Entry, Field, Group, Record, Records, Rule, Value
@@ -77,6 +78,18 @@ def leaves(fields: dict[str, Field], above: Path = ()) -> Iterator[tuple[Path, V
             yield (*above, name), field
 
 
+def at(record: Mapping[str, Any], path: Path) -> Any:
+    """What a record has under some names, or None."""
+    value: Any = record
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def put(record: Record, path: Path, value: Entry) -> None:
+    at(record, path[:-1])[path[-1]] = value
+
+
 def assembled(fields: dict[str, Field], found: Mapping[Path, list[str] | list[Record]], above: Path = ()) -> Record:
     """The record that has what was found for its leaves, and blanks for the rest."""
     record: Record = {}
@@ -84,9 +97,12 @@ def assembled(fields: dict[str, Field], found: Mapping[Path, list[str] | list[Re
         if isinstance(field, Group):
             record[name] = assembled(field.fields, found, (*above, name))
         else:
-            items = found.get((*above, name), [])
-            record[name] = items if isinstance(field, Records) or field.many else next(iter(items), None)
+            record[name] = as_entry(field, found.get((*above, name), []))
     return record
+
+
+def as_entry(field: Value | Records, items: list[Any]) -> Entry:
+    return items if isinstance(field, Records) or field.many else next(iter(items), None)
 
 
 def regrouped(fields: dict[str, Field], new: Mapping[Path, Field], above: Path = ()) -> dict[str, Field]:
@@ -97,3 +113,13 @@ def regrouped(fields: dict[str, Field], new: Mapping[Path, Field], above: Path =
         else new.get((*above, name), field)
         for name, field in fields.items()
     }
+
+
+def extended(fields: dict[str, Field], new: Mapping[Path, Field]) -> dict[str, Field]:
+    """The fields with some leaves replaced, and with further ones in groups that are made as needed."""
+    fields = dict(fields)
+    for (name, *rest), field in new.items():
+        group = fields.get(name)
+        inner = group.fields if isinstance(group, Group) else {}
+        fields[name] = Group(extended(inner, {tuple(rest): field})) if rest else field
+    return fields

@@ -1,8 +1,22 @@
-"""Whether a page is of the series that a template was learned on."""
+"""Whether a page is of the series that a template was learned on, and whether its markup has changed."""
+
+import re
+from functools import lru_cache
+from zlib import crc32
 
 from unrender.page.text import label_key
-from unrender.template.model import Model, Record, Step
+from unrender.page.tree import Element, classes, lineage
+from unrender.template.model import Locator, Model, Record, Records, Step, Value
 from unrender.template.reader import Reader
+
+ENOUGH_PAGES = 3
+"""Fewer pages than this do not show what a series always has."""
+
+_LONGEST_WORD = 200
+_LEVELS = 4
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_NAME = re.compile(r"(?<!\\)[.#](?:[\w-]|\\.)++|\[id\^|@class")
 
 
 def holds(mark: Step, reader: Reader) -> bool:
@@ -18,8 +32,8 @@ def fits(model: Model, reader: Reader, record: Record) -> bool:
     if not given and expected > 1:
         return False
     marks = model.fit.marks
-    needed = (len(marks) + 2) // 3 if given == expected > 2 or model.fit.pages < 3 else (len(marks) + 1) // 2
-    if 2 * given < expected and model.fit.pages >= 3:
+    needed = (len(marks) + 2) // 3 if given == expected > 2 or model.fit.pages < ENOUGH_PAGES else (len(marks) + 1) // 2
+    if 2 * given < expected and model.fit.pages >= ENOUGH_PAGES:
         needed = len(marks) - len(marks) // 4
     for mark in marks:
         if not needed:
@@ -28,7 +42,38 @@ def fits(model: Model, reader: Reader, record: Record) -> bool:
     return not needed and bool(marks or given or not expected)
 
 
+def is_expected(field: Value | Records) -> bool:
+    """Whether every page had it at learning."""
+    return field.fill == 1 if isinstance(field, Records) else field.profile is not None and field.profile.fill == 1
+
+
 def is_redesign(model: Model, reader: Reader) -> bool:
     """Whether a page that does not fit still says most of what the series said around its fields."""
-    shown = {label_key(text) for text in reader.tree.stripped_strings if len(text) < 200}
+    shown = {label_key(text) for text in reader.tree.stripped_strings if len(text) < _LONGEST_WORD}
     return 2 * sum(label_key(word) in shown for word in model.fit.words) > len(model.fit.words)
+
+
+def markup_names(css: str) -> list[str]:
+    """The classes and ids that a selector asks for."""
+    return _NAME.findall(_QUOTED.sub("", css))
+
+
+@lru_cache(maxsize=4096)
+def names_in_locator(locator: Locator) -> frozenset[str]:
+    return frozenset(name for step in locator for name in markup_names(f"{step.css} {step.above} {step.xpath}"))
+
+
+def name_digest(name: str) -> str:
+    """A class's or an id's short stand-in. Numbers in it are the page's own."""
+    return f"{crc32(name.translate(_NO_DIGITS).encode()) >> 12:05x}"
+
+
+def names_on(element: Element) -> list[str]:
+    return [*classes(element), *filter(None, [element.attr("id")])]
+
+
+def is_renamed(model: Model, element: Element) -> bool:
+    """Whether an element, or one close around it, has a class or an id that learning did not see near the fields."""
+    known = model.fit.names
+    names = (name for each in lineage(element)[:-2][:_LEVELS] for name in names_on(each))
+    return bool(known) and any(name_digest(name) not in known for name in names)

@@ -10,7 +10,7 @@ RESERVED = frozenset({"_page", "_fits"})
 
 Record: TypeAlias = dict[str, "Entry"]
 Entry: TypeAlias = "str | list[str] | Record | list[Record] | None"
-Reading: TypeAlias = Literal["text", "own", "tail", "section", "unglossed", "icons"]
+Reading: TypeAlias = Literal["text", "own", "tail", "section", "unglossed", "icons", "leading"]
 Extent: TypeAlias = Literal["first", "next", "tail", "line", "paragraph", "section", "rows", "previous", "below"]
 """How far a label's value reaches. `wording.EXTENTS` says each in words."""
 
@@ -95,7 +95,7 @@ class Rule(Part, frozen=True, dict=True):
     read: Reading = "text"
     """The element's text, its own pieces, the rest of its line, all up to its next twin, or its text less glosses.
 
-    "icons" is its text or, if it has none, the captions of its icons.
+    "icons" is its text or, if it has none, the captions of its icons. "leading" is what precedes its first inner text.
     """
     omit: str = ""
     """CSS for the parts of the element that are not read."""
@@ -147,7 +147,7 @@ class Value(Part, frozen=True, tag="value", tag_field="kind"):
     captions: bool = False
     """Texts that end in a colon are items too, not captions among them."""
     backups: tuple[Rule, ...] = ()
-    """Rules that rest on no class or id, for pages whose markup has changed."""
+    """Rules that rest on other markup, or on none, for pages whose markup has changed."""
     clue: Clue | None = None
     profile: Profile | None = None
 
@@ -179,6 +179,8 @@ class Records(Part, frozen=True, tag="records", tag_field="kind"):
     fields: "dict[str, Field]"
     least: int = 1
     """A unit that fills fewer fields is no record."""
+    backups: tuple[Units, ...] = ()
+    """Units that rest on no class or id, for pages whose markup has changed."""
     fill: float | None = None
     """The share of the pages that had records at learning."""
     side: bool = False
@@ -220,6 +222,8 @@ class Fit(Part, frozen=True):
     """Fixed texts around the fields: they outlive a redesign."""
     pages: int = 1
     """How many pages the template was learned on."""
+    names: str = ""
+    """Digests of the classes and ids near the fields. Any other there shows that the markup has changed."""
 
 
 class Model(Part, frozen=True, kw_only=True, dict=True):

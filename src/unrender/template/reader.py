@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 from urllib.parse import urljoin
 
@@ -28,6 +29,12 @@ def _own_text(element: Element) -> str:
     return "\n".join(filter(None, pieces))
 
 
+def _leading_text(element: Element) -> str:
+    return text_of_run(
+        list(takewhile(lambda node: type(node) is not Element or not opening_of(node), element.children))
+    )
+
+
 def _without(element: Element, css: str) -> Element:
     return copy(element).remove(css) if element.select_one(css) else element
 
@@ -44,6 +51,7 @@ _READINGS: dict[Reading, Callable[[Element], str]] = {
     "section": lambda label: text_of_run(following(label, same_line=False)).lstrip(":： \n"),
     "unglossed": lambda element: text_of(_without(element, GLOSSES)),
     "icons": _icons,
+    "leading": _leading_text,
 }
 
 

@@ -1,17 +1,23 @@
-"""What can still be read on a page that does not fit: only evidence that holds there may fill a field."""
+"""What can still be read where the markup has changed: only evidence that holds there may fill a field."""
 
 from collections import Counter
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
+from unrender.page.names import COLONS
 from unrender.page.text import label_key
 from unrender.page.tree import Node
 from unrender.template.cascade import Cascade, Ground
 from unrender.template.cuts import label_in
-from unrender.template.fill import Path, leaves, records, values
-from unrender.template.fit import is_redesign
+from unrender.template.fill import Path, leaves, records, regrouped, values
+from unrender.template.fit import is_expected, is_redesign, names_in_locator
 from unrender.template.likeness import is_usual
-from unrender.template.model import Model, Rule, Value
+from unrender.template.model import Field, Model, Records, Rule, Value
 from unrender.template.reader import Reader
+
+_NEARLY_ALWAYS = 0.9
+"""A field that fewer pages had cannot be told from its neighbour by its path or its terms."""
 
 
 class Evidence(NamedTuple):
@@ -32,14 +38,14 @@ def by_cascade(model: Model, reader: Reader) -> dict[Path, Evidence]:
 
 
 def salvage(model: Model, reader: Reader) -> dict[Path, Evidence]:
-    """On a redesigned page, rules that count no positions and then the cascade; on any other, labels alone."""
+    """For a page that does not fit. On a redesigned one, rules, backups and the cascade; on any other, labels alone."""
     fields = {path: field for path, field in leaves(model.fields) if isinstance(field, Value)}
     if is_redesign(model, reader):
         found = recover(model, reader)
-        expected = [path for path, field in fields.items() if field.profile and field.profile.fill == 1]
+        expected = [path for path, field in fields.items() if is_expected(field)]
         if 3 * sum(path in found for path in expected) >= len(expected):
             return found
-    labelled = {path: _by_rules(field, reader, labelled=True) for path, field in fields.items()}
+    labelled = {path: by_rules(field, reader, labelled=True) for path, field in fields.items()}
     return {path: evidence for path, evidence in labelled.items() if evidence}
 
 
@@ -48,30 +54,48 @@ def recover(model: Model, reader: Reader) -> dict[Path, Evidence]:
     found: dict[Path, Evidence] = {}
     lost: dict[Path, Value] = {}
     for path, field in leaves(model.fields):
-        if not isinstance(field, Value):
-            if not any("nth-" in step.css for units in field.units for step in units.find):
-                found[path] = Evidence([record for _, record in records(field, reader, reader.tree)])
-        elif evidence := _by_rules(field, reader, labelled=False):
+        if isinstance(field, Records):
+            found[path] = Evidence([record for _, record in records(loosened(field), reader, reader.tree)])
+        elif evidence := by_rules(field, reader, labelled=False):
             found[path] = evidence
         else:
             lost[path] = field
-    if lost:
-        taken = {item for evidence in found.values() if evidence.rule for item in evidence.items}
-
-        cascade = Cascade(reader.view, model.boilerplate)
-
-        def accepts(field: Value, items: list[str], ground: Ground) -> bool:
-            if ground == "heading":  # it must have been the value's label, and lead nothing else here
-                heading = label_key(field.clue.heading if field.clue else "")
-                certain = any(map(is_labelled, field.rules)) and cascade.keys.count(heading) <= 1
-            else:  # a field that may be absent cannot be told from its neighbour
-                certain = field.profile is not None and field.profile.fill > 0.9
-            free = items[0] not in taken and not items[0].endswith((":", "："))
-            return certain and free and is_usual(items[0], field.profile, strictly=ground != "heading")
-
-        for path, assigned in cascade.assign(lost, accepts).items():
-            found[path] = Evidence(assigned.values, None, assigned.ground, assigned.block.nodes[0])
+    taken = {item for evidence in found.values() if evidence.rule for item in evidence.items}
+    found |= by_clues(model, reader, lost, taken, labelled=False)
     return {path: evidence for path, evidence in found.items() if evidence.items}
+
+
+def loosened(field: Records) -> Records:
+    """With the backups as further rules. Units that count positions could now be any list."""
+    inner: dict[Path, Field] = {
+        path: loosened(each)
+        if isinstance(each, Records)
+        else replace(each, rules=each.rules + each.backups * (not each.gather))
+        for path, each in leaves(field.fields)
+    }
+    units = tuple(units for units in field.units if not _counts(Rule(units.find)) or names_in_locator(units.find))
+    return replace(field, units=units + field.backups, fields=regrouped(field.fields, inner))
+
+
+def by_clues(
+    model: Model, reader: Reader, fields: dict[Path, Value], taken: set[str], *, labelled: bool
+) -> dict[Path, Evidence]:
+    """What the cascade finds of some fields, other than the values that are `taken`."""
+    if not fields:
+        return {}
+    cascade = Cascade(reader.view, model.boilerplate)
+
+    def accepts(field: Value, items: list[str], ground: Ground) -> bool:
+        if ground == "heading":  # it must have been the value's label, and lead nothing else here
+            heading = label_key(field.clue.heading if field.clue else "")
+            is_certain = any(map(is_labelled, field.rules + field.backups)) and cascade.keys.count(heading) <= 1
+        else:
+            is_certain = not labelled and field.profile is not None and field.profile.fill > _NEARLY_ALWAYS
+        is_free = items[0] not in taken and not items[0].endswith(COLONS)
+        return is_certain and is_free and is_usual(items[0], field.profile, strictly=ground != "heading")
+
+    assigned = cascade.assign(fields, accepts)
+    return {path: Evidence(each.values, None, each.ground, each.block.nodes[0]) for path, each in assigned.items()}
 
 
 def is_labelled(rule: Rule) -> bool:
@@ -80,24 +104,27 @@ def is_labelled(rule: Rule) -> bool:
 
 
 def _counts(rule: Rule) -> bool:
-    return any(step.index is not None or "nth-" in step.css for step in rule.find[:1])
+    return any(step.index is not None or "-of-type" in step.css for step in rule.find[:1]) and not is_labelled(rule)
 
 
-def _is_sure(field: Value, backup: Rule, items: list[str], reader: Reader) -> bool:
-    """Whether a backup that has no label finds one value only, and one of the usual shape."""
-    alone = field.many or len(set(reader.values(backup, reader.tree))) == 1
-    return alone and is_usual(items[0], field.profile, strictly=True)
-
-
-def _by_rules(field: Value, reader: Reader, *, labelled: bool) -> Evidence | None:
+def by_rules(field: Value, reader: Reader, *, labelled: bool) -> Evidence | None:
     """The value that most of the rules that still hold agree on."""
     groups = [field.rules] if field.gather else [(rule,) for rule in dict.fromkeys(field.rules + field.backups)]
     readings = []
     for rules in groups:
-        if all(is_labelled(rule) if labelled else not _counts(rule) for rule in rules):
+        if all(map(is_labelled, rules)) or not labelled:
             items, rule = values(field, rules, reader, reader.tree)
-            if items and rule and (rule in field.rules or is_labelled(rule) or _is_sure(field, rule, items, reader)):
-                readings += [Evidence(items, rule)] * is_usual(items[0], field.profile, strictly=False)
+            if items and rule and _is_credible(field, rule, items, reader):
+                readings.append(Evidence(items, rule))
     votes = Counter(tuple(reading.items) for reading in readings)
     best = max(readings, key=lambda reading: votes[tuple(reading.items)], default=None)
     return best and best._replace(support=votes[tuple(best.items)])
+
+
+def _is_credible(field: Value, rule: Rule, items: list[str], reader: Reader) -> bool:
+    """A label, a class or an id vouches for a value. A rule with none must find one value only, and a usual one."""
+    if is_labelled(rule) or names_in_locator(rule.find):
+        return True
+    is_alone = field.many or len(set(reader.values(rule, reader.tree))) == 1
+    is_own = rule in field.rules and not _counts(rule)
+    return (is_alone or is_own) and is_usual(items[0], field.profile, strictly=False)

@@ -10,6 +10,7 @@ _READINGS = {
     "tail": "the rest of the line after",
     "section": "everything that follows",
     "unglossed": "the text, without ruby and hidden parts, of",
+    "leading": "the text before the first inner element of",
     "icons": "the text, or else the icons' captions, of",
 }
 EXTENTS = {

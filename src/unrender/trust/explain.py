@@ -9,16 +9,28 @@ from msgspec.structs import replace
 from unrender.page import Page
 from unrender.page.tree import Element, Node, lineage
 from unrender.template.extract import read
-from unrender.template.fill import leaves, records, values
-from unrender.template.fit import holds, is_redesign
+from unrender.template.fill import fill, leaves, records, values
+from unrender.template.fit import fits, holds, is_redesign
 from unrender.template.likeness import is_usual
+from unrender.template.mending import Mending
 from unrender.template.model import Field, Model, Record, Records, Rule, Value
 from unrender.template.reader import Reader
 from unrender.template.salvage import Evidence, by_cascade, salvage
 from unrender.template.wording import clue_words, cut_words, locator_words, rule_words, units_words
 
+NO_RULE = "no rule"
+
 _BY_CASCADE = {"heading": 0.9, "path": 0.7, "terms": 0.5}
-_MISFIT = 0.8
+_BY_OPEN_RULE = 0.8
+_BY_ONE_BACKUP = 0.85
+_BY_UNITS_ALONE = 0.7
+"""The confidence of values that no judge has seen."""
+_ON_CHANGED_MARKUP = 0.8
+_CONTRADICTED = 0.6
+_UNUSUAL = 0.85
+"""What is left of a confidence in each case."""
+_OPEN_RULE = "a name first seen on this page, read as its neighbours"
+_CHANGED = "the markup that its rule rests on has changed"
 
 
 @dataclass(frozen=True)
@@ -61,23 +73,30 @@ def _words(leaf: Value | Records) -> str:
     if isinstance(leaf, Records):
         return ", or else ".join(map(units_words, leaf.units))
     if not leaf.rules:
-        return clue_words(leaf.clue) if leaf.clue else "no rule"
+        return clue_words(leaf.clue) if leaf.clue else NO_RULE
     return (", and " if leaf.gather else ", or else ").join(map(rule_words, leaf.rules))
 
 
 def explain(model: Model, page: Page) -> Explanation:
     reader = Reader(page)
-    record, fits = read(model, reader)
-    if fits and model.method == "rules":
+    record, is_whole = read(model, reader)
+    if model.method == "rules" and fits(model, reader, by_rules := fill(model.fields, reader, reader.tree)):
         findings = dict(_findings(model.fields, reader, reader.tree, ""))
+        mending = Mending(model, reader, by_rules)
+        for path, leaf in leaves(model.fields):
+            if path in mending.found or path in mending.lost:
+                findings[".".join(path)] = _from_evidence(leaf, mending.found.get(path), reader, _CHANGED)
         for name, value in _texts(record, ""):
-            findings.setdefault(name, Finding(value, "a name first seen on this page, read as its neighbours", [], 0.8))
-        return Explanation(True, findings, record)
-    evidence = by_cascade(model, reader) if fits else salvage(model, reader)
+            findings.setdefault(name, Finding(value, _OPEN_RULE, [], _BY_OPEN_RULE))
+        lost = ", ".join(repr(".".join(path)) for path in mending.lost)
+        reason = f"its markup has changed, and with it {lost} is lost: try `unrender repair`" if lost else ""
+        return Explanation(is_whole, findings, record, reason)
+    evidence = by_cascade(model, reader) if is_whole else salvage(model, reader)
+    trouble = "" if is_whole else "the page does not fit"
     findings = {
-        ".".join(path): _from_evidence(leaf, evidence.get(path), reader, fits) for path, leaf in leaves(model.fields)
+        ".".join(path): _from_evidence(leaf, evidence.get(path), reader, trouble) for path, leaf in leaves(model.fields)
     }
-    return Explanation(fits, findings, record, "" if fits else _reason(model, reader))
+    return Explanation(is_whole, findings, record, "" if is_whole else _reason(model, reader))
 
 
 def _texts(record: Record, above: str) -> Iterator[tuple[str, object]]:
@@ -113,11 +132,11 @@ def _finding(leaf: Value, reader: Reader, scope: Node) -> Finding:
     confidence, why = rule.confidence, ""
     others = [other for backup in leaf.backups if (other := values(leaf, [backup], reader, scope)[0])]
     if others and texts not in others:
-        confidence, why = 0.6 * confidence, f"another rule reads {others[0][0]!r}"
+        confidence, why = _CONTRADICTED * confidence, f"another rule reads {others[0][0]!r}"
     elif not is_usual(texts[0], leaf.profile, strictly=False):
-        confidence, why = 0.85 * confidence, "it is unlike the values seen at learning"
+        confidence, why = _UNUSUAL * confidence, "it is unlike the values seen at learning"
     elif leaf.profile and leaf.profile.shapes and not is_usual(texts[0], leaf.profile, strictly=True):
-        confidence, why = 0.85 * confidence, "its shape was not seen at learning"
+        confidence, why = _UNUSUAL * confidence, "its shape was not seen at learning"
     where = _where(leaf, rule, reader, scope)
     return Finding(texts if leaf.many else texts[0], rule_words(rule), where, round(confidence, 2), why)
 
@@ -141,20 +160,21 @@ def _why_blank(rule: Rule, reader: Reader, scope: Node) -> str:
     return f"{text[:80]!r} has nothing {cut_words(rule.cut)}" if text and rule.cut else "its place is empty"
 
 
-def _from_evidence(leaf: Value | Records, evidence: Evidence | None, reader: Reader, fits: bool) -> Finding:
+def _from_evidence(leaf: Value | Records, evidence: Evidence | None, reader: Reader, trouble: str) -> Finding:
+    """`trouble` says why the rules alone did not do, if there are rules."""
     single = isinstance(leaf, Value) and not leaf.many
     if evidence is None:
-        why = "no heading, path or likeness singles out a block" if fits else "no evidence for it holds on this page"
+        why = "no evidence for it holds on this page" if trouble else "no heading, path or likeness singles out a block"
         return Finding(None if single else [], _words(leaf), why=why)
-    words, where, confidence = _words(leaf), [], 0.7
+    words, where, confidence = _words(leaf), [], _BY_UNITS_ALONE
     if isinstance(leaf, Value) and evidence.rule:
         words, where = rule_words(evidence.rule), _where(leaf, evidence.rule, reader, reader.tree)
-        confidence = 1.0 if evidence.support > 1 else 0.85
+        confidence = 1.0 if evidence.support > 1 else _BY_ONE_BACKUP
     elif isinstance(leaf, Value) and leaf.clue and evidence.ground and evidence.node:
         words, confidence = clue_words(leaf.clue, evidence.ground), _BY_CASCADE[evidence.ground]
         where = [lineage(evidence.node)[0].css_path()]
-    confidence, why = (confidence, "") if fits else (round(_MISFIT * confidence, 2), "the page does not fit")
-    return Finding(evidence.items[0] if single else evidence.items, words, where, confidence, why)
+    confidence = round(_ON_CHANGED_MARKUP * confidence, 2) if trouble else confidence
+    return Finding(evidence.items[0] if single else evidence.items, words, where, confidence, trouble)
 
 
 def _reason(model: Model, reader: Reader) -> str:

@@ -66,6 +66,8 @@ def _what_remains(rule: Rule, locator: Locator, *, has_css: bool) -> Iterator[st
         yield "join the texts of all that it finds, less a leading colon"
     if rule.omit or rule.read == "unglossed":
         yield f"leave out the parts that match `{rule.omit or GLOSSES}`"
+    if rule.read == "leading":
+        yield "read its text up to its first inner element with text"
     if rule.read == "icons":
         yield "if it has no text, read the alt, title or aria-label of its icons"
     if has_css and (rule.attribute or rule.read == "own"):

@@ -1,0 +1,177 @@
+"""From one field's candidates to its rules.
+
+One judge weighs the rules. A second then gives each of their outputs, on each page, the probability that it is right.
+The rules are chosen for the most right values less wrong ones, and a blank counts as neither.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import exp, log
+from statistics import fmean
+
+import numpy as np
+from msgspec.structs import replace
+
+from unrender.induction.features.votes import IsClaimed, rule_features, value_features
+from unrender.induction.judge import JUDGES
+from unrender.induction.rules import Candidate
+from unrender.induction.targets import Output
+from unrender.template.model import Rule
+
+COST_OF_WRONG = 2
+"""In right values."""
+WORTH_OF_WEIGHT = 0.05
+"""The share of the pages on which a rule must do better to beat one with e times its weight."""
+MISSED_EXAMPLE = 0.05
+"""What is left of a rule's weight for each other example on which it gives nothing."""
+CONTRADICTED = 0.0001
+"""And for each on which it gives something else."""
+NEAR_TIE = 0.2
+"""A rule with this share of another's weight is about as good."""
+TAKEN = 0.1
+"""What is left of the probability of a value that another field reads, in other markup than the example's."""
+
+_WORTH_OF_EXAMPLE = 1000
+_LEAST_GAIN = 0.1
+"""In right values, what a further rule must add."""
+_CONTENDERS = 40
+_ALTERNATIVES = 4
+_LEAST_WEIGHT = 1e-12
+
+
+def weigh(candidates: Sequence[Candidate]) -> None:
+    """Give the candidates from one example their weights."""
+    if candidates:
+        judge, features = JUDGES["rule"], rule_features(candidates)
+        table = np.stack([features[name] for name in judge.names], axis=1)
+        for candidate, odds in zip(candidates, judge.odds(table), strict=True):
+            candidate.weight = odds * likelihood(candidate)
+        normalise(candidates)
+
+
+def likelihood(candidate: Candidate) -> float:
+    """How well a rule agrees with the examples."""
+    product = 1.0
+    for number, is_right in candidate.outcome.taught.items():
+        if not is_right:
+            product *= CONTRADICTED if candidate.outputs[number] else MISSED_EXAMPLE
+    return max(product, _LEAST_WEIGHT)
+
+
+def normalise(candidates: Sequence[Candidate]) -> None:
+    total = sum(candidate.weight for candidate in candidates)
+    for candidate in candidates:
+        candidate.weight /= total or 1
+
+
+def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The rules behind the weightiest different outputs, best first, and the synonyms."""
+    ranked = sorted(candidates, key=lambda candidate: -candidate.weight)
+    kept = set(list(dict.fromkeys(tuple(candidate.outputs) for candidate in ranked))[:_CONTENDERS])
+    return [candidate for candidate in ranked if candidate.synonym or tuple(candidate.outputs) in kept]
+
+
+class Choice:
+    def __init__(self, proposals: Sequence[Sequence[Candidate]], is_claimed: IsClaimed) -> None:
+        """`proposals` has the weighed candidates from each example that proposed any."""
+        each_example = list(map(contenders, proposals))
+        self.probabilities = _probabilities(each_example, is_claimed)
+        """For each scope, how likely each output is to be right."""
+        self.candidates = sorted((each for found in each_example for each in found), key=lambda each: -each.weight)
+        weights: dict[tuple[Output, ...], float] = defaultdict(float)
+        best: dict[tuple[Output, ...], Candidate] = {}
+        for candidate in self.candidates:
+            weights[tuple(candidate.outputs)] += candidate.weight / len(proposals)
+            best.setdefault(tuple(candidate.outputs), candidate)
+        best = {outputs: _plainest(candidate, self.candidates) for outputs, candidate in best.items()}
+        self.contenders = list(best.values())
+        """For each different way to fill the sample, the best rule that does so."""
+        self._worths = {candidate: self._worths_of(candidate) for candidate in self.contenders}
+        self._priors = {best[outputs]: log(max(weight, _LEAST_WEIGHT)) for outputs, weight in weights.items()}
+        self.rules = [max((each for each in self.contenders if not each.synonym), key=self._merit)]
+        for _ in range(_ALTERNATIVES + len(self.rules[0].outcome.taught)):
+            if not self._add_best():
+                break
+
+    def _worths_of(self, candidate: Candidate) -> list[float]:
+        """What each of a rule's outputs is worth, in right values."""
+        taught, worths = candidate.outcome.taught, []
+        for number, output in enumerate(candidate.outputs):
+            if not output:
+                worths.append(0.0)
+            elif number in taught:
+                worths.append(_WORTH_OF_EXAMPLE if taught[number] else -_WORTH_OF_EXAMPLE)
+            else:
+                probability = self.probabilities[number][output]
+                worths.append(probability - COST_OF_WRONG * (1 - probability))
+        return worths
+
+    def _merit(self, candidate: Candidate) -> float:
+        return sum(self._worths[candidate]) + WORTH_OF_WEIGHT * len(candidate.outputs) * self._priors[candidate]
+
+    def _add_best(self) -> bool:
+        """Add a rule for the blanks, or put one first that mends an example. False if none is worth it."""
+        givers = self.givers
+        now = [self._worths[giver][number] if giver else 0 for number, giver in enumerate(givers)]
+        best, best_gain, comes_first = None, _LEAST_GAIN, False
+        for candidate in self.contenders:
+            worths = self._worths[candidate]
+            gain = sum(worth for worth, giver in zip(worths, givers, strict=True) if giver is None)
+            if gain > best_gain:
+                best, best_gain, comes_first = candidate, gain, False
+            if any(now[number] < 0 < worths[number] for number in candidate.outcome.taught):
+                gain = sum(new - old for new, old, output in zip(worths, now, candidate.outputs, strict=True) if output)
+                if gain > best_gain:
+                    best, best_gain, comes_first = candidate, gain, True
+        if best:
+            self.rules.insert(0 if comes_first else len(self.rules), best)
+        return best is not None
+
+    def chances(self, number: int) -> dict[Output, float]:
+        """For each output on a scope, the greater of its probability and the weight of the rules that give it."""
+        votes: dict[Output, float] = defaultdict(float)
+        for candidate in self.contenders:
+            votes[candidate.outputs[number]] += exp(self._priors[candidate])
+        return {output: max(chance, votes[output]) for output, chance in self.probabilities[number].items()}
+
+    @property
+    def givers(self) -> list[Candidate | None]:
+        """For each scope, the chosen rule that gives its value."""
+        scopes = range(len(self.probabilities))
+        return [next((rule for rule in self.rules if rule.outputs[number]), None) for number in scopes]
+
+    @property
+    def outputs(self) -> list[Output]:
+        return [giver.outputs[number] if giver else () for number, giver in enumerate(self.givers)]
+
+    @property
+    def missed(self) -> list[int]:
+        """The examples that the rules do not give back."""
+        givers, first = self.givers, self.rules[0]
+        return [number for number in first.outcome.taught if not (givers[number] or first).outcome.taught[number]]
+
+    def rule(self, candidate: Candidate) -> Rule:
+        """A chosen rule. Its confidence is the mean probability of the values that it gives."""
+        numbers = [number for number, giver in enumerate(self.givers) if giver is candidate]
+        given = [self.probabilities[number][candidate.outputs[number]] for number in numbers]
+        return replace(candidate.rule, confidence=round(fmean(given or [0]), 2))
+
+
+def _plainest(best: Candidate, candidates: Sequence[Candidate]) -> Candidate:
+    """Of the rules that find the same element by its own name, the one that asks the least of what is around it."""
+    if best.form["by_label"] or not best.form["named"] or best.form["positions"]:
+        return best
+    alike = (each for each in candidates if each.outcome is best.outcome and not each.form["by_label"])
+    named = [each for each in alike if each.form["named"] and each.weight >= NEAR_TIE * best.weight]
+    return min(named, key=lambda each: each.form["compounds"] + each.form["positions"], default=best)
+
+
+def _probabilities(proposals: Sequence[Sequence[Candidate]], is_claimed: IsClaimed) -> list[dict[Output, float]]:
+    """An output that the rules of several examples give has the mean of their verdicts."""
+    rows = [row for candidates in proposals for row in value_features(candidates, is_claimed)]
+    verdicts: list[dict[Output, list[float]]] = [defaultdict(list) for _ in proposals[0][0].outputs]
+    probabilities = JUDGES["value"].probabilities([features for _, _, features in rows])
+    for (number, output, features), probability in zip(rows, probabilities, strict=True):
+        is_taken = features["claimed"] and not features["same_markup"]
+        verdicts[number][output].append(probability * TAKEN if is_taken else probability)
+    return [{output: fmean(each) for output, each in scope.items()} for scope in verdicts]

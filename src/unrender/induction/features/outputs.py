@@ -1,0 +1,184 @@
+"""Features of what a rule gives on the other pages: each output against the example's value, and all together."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log, log1p
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from unrender.induction.scopes import Sample, Scope
+from unrender.induction.settings import Setting
+from unrender.induction.spelling import are_joined
+from unrender.induction.targets import Match, Output
+from unrender.layout import UNKNOWN
+from unrender.page.names import COLONS
+from unrender.page.text import label_key, shape
+from unrender.sampling import spread
+from unrender.template.likeness import likeness, silhouette
+
+_ITEMS = 8
+_CONTEXT = 30
+_ECHOES = 4
+_BRACKETS = (("(", ")"), ("（", "）"), ("[", "]"), ("「", "」"))
+_SEPARATORS = (", ", "、", " / ", "|", ";", "・")
+
+
+class Reading(NamedTuple):
+    """An output with where it was read."""
+
+    scope: Scope
+    output: Output
+    text: str
+    """From which its first item was cut."""
+    setting: Setting | None
+    item_paths: frozenset[int]
+    """The paths of the boxes that gave a list's items."""
+    spread: float
+    """The pieces from a list's first item to its last, for each item."""
+
+
+def output_signs(found: Reading, taught: Reading, texts: Sequence[str], sample: Sample) -> dict[str, float]:
+    """What speaks for and against one output. `texts` are all the examples' values."""
+    items, first = spread(found.output, _ITEMS), found.output[0]
+    alike = [likeness(item, texts) for item in items]
+    left, right = _dropped(found)
+    taught_left, taught_right = _dropped(taught)
+    is_cut_in_token = are_joined(left[-1:], first[0]) or are_joined(first[-1], right[:1])
+    is_cut_in_number = _is_number(left[-2:] + first[0]) or _is_number(first[-1] + right[:2])
+    return {
+        "likeness": fmean(alike),  # to the examples' values, in shape and length
+        "least_likeness": min(alike),  # of its items
+        "same_outline": fmean([silhouette(item) in map(silhouette, texts) for item in items]),
+        "same_script": not _scripts(first).isdisjoint(_scripts("".join(texts))),
+        "same_case": (first[0].isupper(), first.isupper()) in [(text[0].isupper(), text.isupper()) for text in texts],
+        "echoes": min(_mentions(found) / _mentions(taught), 1),  # the page repeats it as often as the example does
+        "same_in_title": found.scope.has_in_title(first) == taught.scope.has_in_title(taught.output[0]),
+        "longer": log(len(first) / len(taught.output[0])),
+        "more_items": log(len(found.output) / len(taught.output)),
+        "is_example": found.output == taught.output,
+        "on_example": fmean([item not in texts and f"\n{item}\n" in taught.scope.text for item in items]),  # elsewhere
+        "shown_by_others": max([sample.layout.showing(item) for item in items]),  # of its items, the commonest
+        "has_label": any(":" in item or "：" in item for item in items) > any(":" in t or "：" in t for t in texts),
+        "is_label": first.endswith(COLONS),
+        "no_word": not all(any(map(str.isalnum, item)) for item in items),
+        "unbalanced": any(item.count(a) != item.count(b) for item in items for a, b in _BRACKETS),
+        "new_separator": any(mark in item for mark in _SEPARATORS if mark not in "".join(texts) for item in items),
+        "repeats": len(set(found.output)) < len(found.output),
+        "cut_in_token": is_cut_in_token or is_cut_in_number,
+        "same_left": silhouette(left) == silhouette(taught_left),  # what the cut drops before it is of the same shape
+        "same_right": silhouette(right) == silhouette(taught_right),  # and what it drops after it
+        "nothing_dropped": bool(taught_left or taught_right) and not (left or right),
+        "more_lines": found.text.count("\n") > taught.text.count("\n"),
+        "fewer_lines": found.text.count("\n") < taught.text.count("\n"),
+        "other_item_paths": len(found.item_paths - taught.item_paths),
+        "item_spread": log1p(found.spread),
+        **_setting_signs(found, taught, sample),
+    }
+
+
+def _setting_signs(found: Reading, taught: Reading, sample: Sample) -> dict[str, float]:
+    ours = taught.setting
+    assert ours is not None
+    theirs = found.setting or ours
+    page, example = sample.aligned[found.scope], sample.aligned[taught.scope]
+    other_lead = theirs.lead != ours.lead and f"\n{theirs.lead}\n" in taught.scope.text
+    same_lead = label_key(theirs.lead) == label_key(ours.lead) and not other_lead
+    pieces = theirs.end - theirs.start
+    last_fixed = page.shared[theirs.end - 1] if pieces > 1 and found.setting else 0
+    return {
+        "same_lead": same_lead,  # the text before it is the example's
+        "other_lead": other_lead,  # there it leads something else
+        "other_fixed_lead": 0 if same_lead or not theirs.lead else sample.layout.showing(theirs.lead),
+        "same_trail": label_key(theirs.trail) == label_key(ours.trail),
+        "same_landmark_before": theirs.landmarks[0] == ours.landmarks[0],
+        "same_landmark_after": theirs.landmarks[1] == ours.landmarks[1],
+        "same_edges": theirs.edges == ours.edges,  # it begins and ends with its pieces, or not, as the example does
+        "more_pieces": log((1 + pieces) / (1 + ours.end - ours.start)),
+        "ends_fixed": last_fixed,  # other pages have the last of its several pieces
+        "same_path": theirs.path == ours.path,
+        "other_path": theirs.path != ours.path and theirs.path in example.path_uses,  # there it holds something else
+        "same_box": theirs.markup[0] == ours.markup[0],  # the same tag, classes and id
+        "same_markup": theirs.markup == ours.markup,  # also around it
+        **page_signs(found.scope, ours, sample),
+    }
+
+
+def page_signs(scope: Scope, taught: Setting, sample: Sample) -> dict[str, float]:
+    """Whether a page has what marked the example's value, wherever that may be."""
+    return {
+        "has_lead": taught.lead in scope.text,
+        "has_path": taught.path in sample.aligned[scope].path_uses,
+    }
+
+
+class Trial(NamedTuple):
+    """A rule on the other pages. Each list has an entry for each of them."""
+
+    outputs: Sequence[Output]
+    signs: Sequence[dict[str, float] | None]
+    pages: Sequence[dict[str, float]]
+    """Their `page_signs`."""
+    matches: Sequence[int]
+    """How many elements the locator found."""
+    rivals: Sequence[bool]
+    """Whether a later element gives another value."""
+
+
+def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: int, given: int) -> dict[str, float]:
+    """`own` has the signs of the example itself, on which the rule gives `given` items for the `taught` ones."""
+    outputs = [output for output in trial.outputs if output]
+    signs = [list(each.values()) for each in trial.signs if each]
+    means = np.mean(np.array(signs, float), axis=0).tolist() if signs else [UNKNOWN] * len(own)
+    blanks = [number for number, output in enumerate(trial.outputs) if not output]
+    firsts = [output[0] for output in outputs]
+    count = len(trial.outputs)
+
+    def share(hits: float, total: int) -> float:
+        return hits / total if total else UNKNOWN
+
+    def commonest(texts: list[str]) -> float:
+        return share(max(Counter(texts).values(), default=0), len(texts))
+
+    return {
+        "untaught_items": log(given / taught) if match == "longer" else 0,  # it goes on after the example's list
+        "reordered": match == "reordered",
+        "drops_repeats": match == "repeated",
+        "own_spread": own["item_spread"],  # of the example's items
+        "coverage": share(len(outputs), count),  # the share of the other pages on which it gives a value
+        "likely_coverage": share(sum(each["likeness"] for each in trial.signs if each), count),
+        "led_coverage": share(sum(each["same_lead"] for each in trial.signs if each), count),
+        "distinct": share(len(set(outputs)), len(outputs)),
+        "commonest_output": commonest(firsts),
+        "commonest_outline": commonest(list(map(silhouette, firsts))),
+        "commonest_end": commonest([text.rpartition(" ")[2] for text in set(firsts)]),  # a caption came along
+        "several_items": share(sum(len(output) > 1 for output in outputs), len(outputs)),
+        "same_length": commonest([str(len(output)) for output in outputs]),  # of the lists
+        "crowded": share(sum(trial.rivals), len(outputs)),  # it could have given another value too
+        "blank_with_lead": share(sum(trial.pages[number]["has_lead"] for number in blanks), count),
+        "blank_with_path": share(sum(trial.pages[number]["has_path"] for number in blanks), count),
+        "blank_with_match": share(sum(trial.matches[number] > 0 for number in blanks), count),
+        **{f"mean_{name}": mean for name, mean in zip(own, means, strict=True)},
+    }
+
+
+def _mentions(reading: Reading) -> int:
+    return min(max(reading.scope.text.count(reading.output[0][:_CONTEXT]), 1), _ECHOES)
+
+
+def _dropped(reading: Reading) -> tuple[str, str]:
+    """What stands on its line before an output's first item, and after its last."""
+    first, last = reading.output[0], reading.output[-1]
+    start, end = reading.text.find(first), reading.text.rfind(last)
+    left = reading.text[max(start - _CONTEXT, 0) : max(start, 0)].rpartition("\n")[2]
+    right = reading.text[end + len(last) :][:_CONTEXT].partition("\n")[0] if end >= 0 else ""
+    return left, right
+
+
+def _is_number(characters: str) -> bool:
+    return len(characters) == 3 and characters[1] in ".,:" and characters[::2].isdigit()
+
+
+def _scripts(text: str) -> set[str]:
+    return set(shape(text[:_CONTEXT])) & set("aあア漢") or {"9"}

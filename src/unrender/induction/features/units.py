@@ -1,0 +1,321 @@
+"""Features of a unit beside the taught ones, and of a rule by all the units that it finds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import log, log1p, sqrt
+from statistics import fmean
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from unrender.induction.examples import Example, texts_in
+from unrender.induction.narrowing import traits
+from unrender.induction.scopes import Sample
+from unrender.induction.segmentations import Segmentation, Unit
+from unrender.induction.settings import Setting, setting_at
+from unrender.induction.targets import names_field
+from unrender.induction.words import suggestions_of, words_in
+from unrender.layout import UNKNOWN
+from unrender.page.view import Box
+from unrender.template.likeness import likeness
+
+T = TypeVar("T")
+
+_BOXES = 150
+_PIECES = 24
+_FIELDS = 10
+_SAMPLES = 4
+_SKIPPED = 10
+_PARTS = ("", "runs", "lines", "paragraphs", "columns")
+_ADVERTISING = frozenset({"ad", "ads", "advert", "advertisement", "sponsored", "sponsor", "banner", "adsbygoogle"})
+_ADVERTISING_TEXTS = frozenset({"ad", "advertisement", "sponsored", "pr", "[pr]", "【pr】", "広告", "スポンサー"})
+
+
+class _Build:
+    """How a unit is made."""
+
+    def __init__(self, unit: Unit) -> None:
+        self.view = view = unit.view
+        self.paths = [""]
+        """For each box, its tags from the unit down."""
+        for box in view.boxes[1:_BOXES]:
+            self.paths.append(f"{self.paths[box.parent.index if box.parent else 0]}/{box.tag}")
+        boxes = view.boxes[:_BOXES]
+        self.path_uses = Counter(self.paths)
+        self.nestings = {(box.parent.tag if box.parent.parent else "", box.tag) for box in boxes if box.parent}
+        self.classes = {name for box in boxes for name in box.classes.split()}
+        self.first_at: dict[object, Box] = {}
+        """The first box at each path, and with each tag and classes."""
+        for box in reversed(boxes):
+            self.first_at[self.paths[box.index]] = self.first_at[box.tag, box.classes] = box
+        self.size = sum(len(piece.text) for piece in view.pieces)
+
+    @cached_property
+    def traits(self) -> set[str]:
+        return traits(self.view.root)
+
+
+class _Slot(NamedTuple):
+    """Where a field stands in the taught units."""
+
+    paths: set[str]
+    names: set[tuple[str, str]]
+    samples: list[str]
+    """The texts of the pieces in which it stands."""
+
+
+class UnitModel:
+    """What the taught units of one segmentation are like."""
+
+    def __init__(
+        self, sample: Sample, segmentation: Segmentation, records: Sequence[Example], kin: list[Unit], claimed: set[Box]
+    ) -> None:
+        """`kin` are the example's units at the taught ones' path, and `claimed` the boxes of other fields."""
+        self.sample = sample
+        self.segmentation = segmentation
+        self.taught = taught = segmentation.taught
+        self.example = taught[0].outer
+        self.claimed = claimed
+        self.builds = list(map(_Build, taught))
+        self.names = [name for record in records for name in record]
+        self.slots = self._slots(records)
+        self._settings: dict[Box, Setting] = {}
+        self.containers = {self._container(unit) for unit in taught}
+        self.setting = self._setting(taught[0])
+        self.usual = set().union(*(build.traits for build in self.builds))
+        self.common = set.intersection(*(build.traits for build in self.builds))
+        self.classes = set().union(*(build.classes for build in self.builds))
+        self.texts = {piece.text for unit in taught for piece in unit.view.pieces}
+        self.fixed = fmean(map(self._fixed, taught))
+        own = [unit for unit in kin if self._container(unit) in self.containers]
+        places = [own.index(unit) for unit in taught if unit in own] or [0]
+        self.leading = own[: places[0]]
+        self.between = [unit for unit in own[places[0] : places[-1]] if unit not in taught]
+        skipped = [_Build(unit) for unit in (*self.leading[-_SKIPPED:], *self.between[:_SKIPPED])]
+        self.skipped_traits = [build.traits - self.usual for build in skipped]
+        self.skipped_gaps = [self.common - build.traits for build in skipped]
+
+    def _slots(self, records: Sequence[Example]) -> list[_Slot]:
+        slots: dict[str, _Slot] = defaultdict(lambda: _Slot(set(), set(), []))
+        for unit, build, record in zip(self.taught, self.builds, records, strict=False):
+            for name in sorted(record)[:_FIELDS]:
+                mentions = [each for text in texts_in(record[name])[:1] for each in unit.mentions(text)]
+                inside = [each for each in mentions if not each.outside and each.box.index < _BOXES]
+                if mention := min(inside, key=lambda each: not (each.whole and each.shown), default=None):
+                    slots[name].paths.add(build.paths[mention.box.index])
+                    slots[name].names.add((mention.box.tag, mention.box.classes))
+                    if mention.shown and len(slots[name].samples) < _SAMPLES:
+                        slots[name].samples.append(unit.view.pieces[mention.start].text)
+        return list(slots.values())
+
+    def _container(self, unit: Unit) -> Box:
+        holder = unit.outer.box_around(unit.holder) or unit.outer.view.root
+        return holder if self.segmentation.part else holder.parent or holder
+
+    def _setting(self, unit: Unit) -> Setting:
+        if (box := self._container(unit)) not in self._settings:
+            whole = box.outermost()
+            start = whole.parent.start if box.tag == "tbody" and whole.parent else whole.start
+            self._settings[box] = setting_at(self.sample, unit.outer, box, start, start, "")
+        return self._settings[box]
+
+    def _fixed(self, unit: Unit) -> float:
+        return fmean([self.sample.pages.showing(piece.text) for piece in unit.view.pieces[:_PIECES]] or [0])
+
+    def features(self, unit: Unit, place: int, count: int) -> dict[str, float]:
+        """`place` is the unit's number among the `count` that stand in the same element."""
+        build, root = _Build(unit), unit.view.root
+        texts = [piece.text for piece in unit.view.pieces[:_PIECES]]
+        strange, lacking = build.traits - self.usual, self.common - build.traits
+        strange_words = {word for name in build.classes - self.classes for word in words_in(name)}
+        size = min((log((1 + build.size) / (1 + each.size)) for each in self.builds), key=abs)
+        return {
+            "taught": len(self.taught),
+            "siblings": len(self.sample.scopes) - 1,
+            "part": _PARTS.index(self.segmentation.part),
+            "same_build": max(_overlap(build.nestings, each.nestings) for each in self.builds),  # tag within tag
+            "same_classes": max(_overlap(build.classes, each.classes) for each in self.builds),
+            "same_tag": any(root.tag == each.view.root.tag for each in self.builds),
+            "strange_traits": len(strange),  # that no taught unit has
+            "strange_class": any(trait.startswith(".") for trait in strange),
+            "lacking_traits": len(lacking) / (len(self.common) + 1),  # that all taught units have
+            "lacking_class": any(trait.startswith(".") for trait in lacking),
+            "like_skipped": any(each and each <= strange for each in self.skipped_traits),  # in what sets those apart
+            "lacks_like_skipped": any(each and each <= lacking for each in self.skipped_gaps),
+            "advertising": not strange_words.isdisjoint(_ADVERTISING),  # by its classes
+            "says_advertising": any(text.lower() in _ADVERTISING_TEXTS and text not in self.texts for text in texts),
+            "header_cells": ":has(> th)" in strange,
+            "spans_columns": ":has(> [colspan])" in strange,
+            "more_children": min((len(root.children) - len(each.view.root.children) for each in self.builds), key=abs),
+            "larger": size,  # than the nearest taught unit, in characters
+            "has_text": bool(texts),
+            "fixed": self._fixed(unit),  # the share of the other pages that have its texts
+            "more_fixed": self._fixed(unit) - self.fixed,  # than the taught ones
+            "all_fixed": min(map(self.sample.pages.showing, texts), default=0),
+            "names_fields": any(
+                names_field(t, name) for t in texts[:_FIELDS] for name in self.names[:_FIELDS] if t not in self.texts
+            ),
+            "is_taught": unit in self.taught,
+            "before_taught": unit in self.leading,  # in the example's list
+            "between_taught": unit in self.between,
+            "in_leading_place": place < len(self.leading),  # where the example's list has no record yet
+            "is_first": place == 0,
+            "is_last": place == count - 1,
+            "neighbours": log1p(count),
+            **self._slot_features(build, texts),
+            **self._place_features(unit),
+        }
+
+    def _slot_features(self, build: _Build, texts: list[str]) -> dict[str, float]:
+        at_path = [any(path in build.first_at for path in slot.paths) for slot in self.slots]
+        by_name = [any(name in build.first_at for name in slot.names) for slot in self.slots]
+        alike = [max([likeness(t, slot.samples) for t in texts] or [0]) for slot in self.slots if slot.samples]
+        uses = [
+            build.path_uses[path] / max(each.path_uses[path] for each in self.builds)
+            for slot in self.slots
+            for path in slot.paths
+        ]
+        return {
+            "slots": len(self.slots),  # fields that stand in the taught units
+            "slots_at_path": fmean(at_path or [0]),  # the share of them whose path of tags it has
+            "slots_by_name": fmean(by_name or [0]),  # and whose tag and classes
+            "slot_likeness": fmean(alike or [UNKNOWN]),  # of each field's texts and the likest of its own
+            "least_slot_likeness": min(alike, default=UNKNOWN),
+            "slots_repeated": min(uses, default=0),  # over 1 where it holds several records
+        }
+
+    def _place_features(self, unit: Unit) -> dict[str, float]:
+        container, ours, theirs = self._container(unit), self.setting, self._setting(unit)
+        page, example = self.sample.aligned[unit.outer], self.sample.aligned[self.example]
+        around = list(container.lineage())
+        suggested = set().union(*(suggestions_of(box.classes) for box in islice(around, _SAMPLES)))
+        return {
+            "on_example": unit.outer is self.example,
+            "in_taught_list": container in self.containers,
+            "same_path": theirs.path == ours.path,  # of the element around it
+            "same_markup": theirs.markup == ours.markup,
+            "other_path": theirs.path != ours.path and theirs.path in example.path_uses,  # there it is another list
+            "has_path": ours.path in page.path_uses,  # the page has a place like the taught list's
+            "path_uses": example.path_uses[ours.path],  # how many such places the example has
+            "same_heading": theirs.lead == ours.lead,  # the text before its list
+            "heading_fixed": self.sample.holding(ours.lead),
+            "has_heading": ours.lead in unit.outer.text,
+            "other_heading": theirs.lead != ours.lead and f"\n{theirs.lead}\n" in self.example.text,
+            "list_claimed": container in self.claimed and container not in self.containers,  # by another field
+            "twin_claimed": any(example.paths[box.index] == ours.path for box in self.claimed - self.containers),
+            "list_before_taught": unit.outer is self.example and theirs.start < ours.start,
+            "list_share": page.own_share(container.start, container.end),  # of the page's own text
+            "in_frame": any(box.tag in ("nav", "aside", "footer", "header") for box in around),
+            "among_others": not suggested.isdisjoint({"others", "navigation", "side", "overlay"}),
+            "hidden": (unit.outer.box_around(unit.holder) or container).hidden,
+        }
+
+
+def _overlap(one: set[T], other: set[T]) -> float:
+    return len(one & other) / len(one | other) if one or other else 1
+
+
+def segmentation_features(segmentation: Segmentation, rank: int) -> dict[str, float]:
+    return {
+        "taught": len(segmentation.taught),
+        "part": _PARTS.index(segmentation.part),
+        "level": rank,  # among the segmentations, from the inside out
+        "start_counts": "nth-" in segmentation.start,
+        "start_condition": ":has(" in segmentation.start,
+        "is_row": segmentation.box.tag in ("tr", "li", "article"),
+        "is_cell": segmentation.box.tag in ("td", "th"),
+    }
+
+
+@dataclass(slots=True, eq=False)
+class UnitCandidate:
+    unit: Unit
+    features: dict[str, float]
+    probability: float | None = None
+    """That it is a record, once it has been judged."""
+
+
+Drawn: TypeAlias = dict[UnitCandidate, float]
+"""A sample of one page's units, each with the number of units that it stands for."""
+
+
+def expected_records(drawn: Drawn) -> float:
+    return sum(weight * (each.probability or 0) for each, weight in drawn.items())
+
+
+def listing_features(pages: Sequence[Drawn], most: Sequence[float], most_units: float) -> dict[str, float]:
+    """Of a rule, by its units on each page. `most` has the most records that any rule finds on each."""
+    units = {each: weight for page in pages for each, weight in page.items()}
+    total = sum(units.values())
+    records = list(map(expected_records, pages))
+    recalls = [found / best for found, best in zip(records, most, strict=True) if 2 * best > 1] or [0]
+
+    def mean(name: str) -> float:
+        return sum(weight * each.features[name] for each, weight in units.items()) / total
+
+    def strays(*, kin: bool) -> float:
+        found = {
+            each: n for each, n in units.items() if each.features["same_path"] == kin and each.features["has_text"]
+        }
+        return (sum(found.values()) - expected_records(found)) / total
+
+    return {
+        "siblings": len(pages) - 1,
+        "recall": fmean(recalls),  # its records, as a share of the most that any rule finds
+        "least_recall": min(recalls),
+        "precision": sum(records) / total,  # the share of its units that are records
+        "expected_f1": 2 * sum(records) / (total + sum(most)),
+        "strays_within": strays(kin=True),  # in the list, which a condition can leave out
+        "strays_elsewhere": strays(kin=False),
+        "units_behind": log(most_units / total),  # against the rule with the most
+        "units_a_page": log(total / len(pages)),
+        "pages_with_units": fmean(map(bool, pages)),
+        "skips": sum(each.features["between_taught"] + each.features["before_taught"] for each in pages[0]),
+        **{f"mean_{name}": mean(name) for name in _SUMMED},
+    }
+
+
+def listing_evidence(f: dict[str, float]) -> dict[str, float]:
+    """A rule's features, joined into evidence for it and against it. The judge gives each piece one weight."""
+    is_heading = f["by_label"] and f["label_gap"] == 0 and f["label_fixed"] != 0
+    in_favour = {
+        "f1": 8 * f["expected_f1"],
+        "recall": 6 * f["recall"],
+        "least_recall": 2 * f["least_recall"],
+        "own_name": f["named"] and not f["by_label"],
+        "any_name": f["classes"] + f["ids"] > 0,
+        "heading": 5 * (is_heading and f["mean_twin_claimed"] > 0),  # it tells the list from one that another field has
+        "row": f["is_row"] and not f["part"],
+        "outer": log1p(f["level"]) / 2,  # it has room for what the taught records lack
+        "same_build": 2 * f["mean_same_build"],
+        "same_path": f["mean_same_path"],
+    }
+    against = {
+        "strays_within": 2 * f["strays_within"],
+        "strays_elsewhere": 6 * f["strays_elsewhere"],
+        "claimed": 8 * sqrt(f["mean_list_claimed"]),
+        "before_taught": 6 * f["mean_list_before_taught"],
+        "skips": log1p(f["skips"]) / 2,
+        "several_in_one": 2 * log(max(f["mean_slots_repeated"], 1)),
+        "other_size": abs(f["mean_larger"]),
+        "few_units": f["units_behind"] * (f["taught"] == 1),
+        "boilerplate": 2 * max(f["mean_more_fixed"], 0),
+        "copied": f["part"] > 0,
+        "start_counts": 5 * f["start_counts"],
+        "columns": 2 * (f["part"] == _PARTS.index("columns") and f["taught"] > 1),
+        "start_condition": f["start_condition"],
+        "cell": f["is_cell"],
+        "label": f["by_label"],
+        "far_label": 2 * (f["by_label"] and not is_heading),
+        "positions": 2 * sqrt(f["positions"]),
+        "compounds": log1p(f["compounds"]) / 2,
+        "bare_tags": f["classes"] + f["ids"] == 0 and f["compounds"] <= 2 and not f["by_label"],
+        "generated": f["generated"] > 0,
+        "any_tag": f["any_tag"],
+    }
+    return {f"for_{name}": x for name, x in in_favour.items()} | {f"against_{name}": -x for name, x in against.items()}
+
+
+_SUMMED = """same_build same_classes slots_at_path slots_repeated slot_likeness larger same_path other_path more_fixed
+    list_claimed list_before_taught same_heading twin_claimed path_uses""".split()  # noqa: SIM905

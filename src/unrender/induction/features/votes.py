@@ -1,0 +1,140 @@
+"""Features that compare the candidates of one field with one another."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from math import log
+from statistics import fmean
+
+import numpy as np
+
+from unrender.induction.features.evidence import Column, Evidence
+from unrender.induction.rules import Candidate, Outcome
+from unrender.induction.synonyms import Synonym
+from unrender.induction.targets import Output
+from unrender.layout import UNKNOWN
+
+IsClaimed = Callable[[Candidate, int], bool]
+"""Whether another field reads the piece that a rule reads on a scope."""
+
+_COMPARED = """coverage likely_coverage led_coverage mean_likeness mean_same_outline distinct several_items
+    mean_more_items untaught_items whole to_company lead_fixed label_fixed in_h1 text_around""".split()  # noqa: SIM905
+_OF_THE_RULE = """siblings in_unit many whole in_attribute in_json in_head lead_fixed trail_fixed lead_has_colon
+    value_fixed value_length value_digits by_label label_gap label_fixed named positions matches growth cut cut_by_label
+    cut_line cut_item cut_shape path_uses""".split()  # noqa: SIM905
+_OF_ITS_OUTPUTS = """coverage distinct commonest_output commonest_outline crowded mean_likeness mean_same_lead
+    mean_same_path mean_same_markup mean_same_trail mean_same_outline mean_on_example""".split()  # noqa: SIM905
+_LEAST_WEIGHT = 1e-6
+
+
+def _voter(candidate: Candidate) -> object:
+    """The voting group. Rules of one kind at one mention share a vote, as do all rules that read metadata."""
+    form = candidate.form
+    return None if form["in_head"] or form["in_json"] else (candidate.mention, form["by_label"])
+
+
+def rule_features(candidates: Sequence[Candidate]) -> dict[str, Column]:
+    """All that is known of the rules from one example, as a column for each feature."""
+    voters: dict[Outcome, set[object]] = defaultdict(set)
+    for candidate in candidates:
+        voters[candidate.outcome].add(_voter(candidate))
+    votes: dict[tuple[int, Output], set[object]] = defaultdict(set)
+    alike: dict[tuple[Output, ...], set[object]] = defaultdict(set)
+    for outcome, theirs in voters.items():
+        alike[tuple(outcome.outputs)] |= theirs
+        for vote in enumerate(outcome.outputs):
+            votes[vote] |= theirs
+    total = len(set().union(*voters.values()))
+    example = candidates[0].example
+    sizes = Counter(tuple(candidate.outputs) for candidate in candidates)
+    mentions = sorted({candidate.start for candidate in candidates})
+
+    def compared(outcome: Outcome) -> dict[str, float]:
+        shares = [len(votes[n, output]) / total for n, output in enumerate(outcome.outputs) if output and n != example]
+        return {
+            "agreement": fmean(shares) if shares else UNKNOWN,  # the share of the voters that can give its values
+            "least_agreement": min(shares, default=UNKNOWN),
+            "voters_alike": len(alike[tuple(outcome.outputs)]) / total,  # that can give just the same on all pages
+            "rules_alike": sizes[tuple(outcome.outputs)] / len(candidates),
+            "mentions": len(mentions),
+        }
+
+    outcomes = {outcome: number for number, outcome in enumerate(voters)}
+    rows = [outcomes[candidate.outcome] for candidate in candidates]
+    columns = _columns([candidate.form for candidate in candidates])
+    columns |= {name: each[rows] for name, each in _columns([o.features | compared(o) for o in outcomes]).items()}
+    columns["mention_rank"] = np.array([mentions.index(each.start) for each in candidates], np.float32)  # on the page
+    columns |= {f"{name}_behind": columns[name].max() - columns[name] for name in _COMPARED}  # the best candidate's
+    return columns | Evidence(columns, np.array([candidate.mention for candidate in candidates])).columns()
+
+
+def _columns(rows: Sequence[dict[str, float]]) -> dict[str, Column]:
+    return dict(zip(rows[0], np.array([list(row.values()) for row in rows], np.float32).T, strict=True))
+
+
+def value_features(
+    candidates: Sequence[Candidate], is_claimed: IsClaimed
+) -> Iterator[tuple[int, Output, dict[str, float]]]:
+    """Each output on each scope, as the weighed rules of one example see it.
+
+    The candidates come best first.
+    """
+    leader = candidates[0]
+    of_rule = cache(partial(_against_leader, leader=leader))
+    for number in range(len(leader.outputs)):
+        giving: dict[Output, list[Candidate]] = defaultdict(list)
+        for candidate in candidates:
+            giving[candidate.outputs[number]].append(candidate)
+        votes = {output: sum(each.weight for each in rules) for output, rules in giving.items()}
+        given = sum(vote for output, vote in votes.items() if output)
+        for output, rules in giving.items():
+            best = rules[0]
+            if signs := best.outcome.signs[number]:
+                yield (
+                    number,
+                    output,
+                    {
+                        "vote": votes[output],  # the weight of the rules that give it
+                        "vote_of_given": votes[output] / max(given, _LEAST_WEIGHT),  # among those that give anything
+                        "blank_vote": votes.get((), 0),
+                        "mentions_giving": len({each.mention for each in rules}),
+                        "named_gives": any(each.form["named"] and not each.form["cut"] for each in rules),
+                        "label_gives": any(each.form["label_gap"] == 0 for each in rules),
+                        "leader_blank": not leader.outputs[number],  # the best rule gives nothing here
+                        "is_taught": number == leader.example,  # then it stands for pages that were not seen
+                        "claimed": is_claimed(best, number),  # another field reads this piece
+                        "unlike_its_others": best.outcome.features["mean_likeness"] - signs["likeness"],
+                        "times_given": best.outputs.count(output) / len(best.outputs),
+                        **signs,
+                        **_synonym_features(next((each.synonym for each in rules if each.synonym), None)),
+                        **of_rule(best),
+                    },
+                )
+
+
+def _synonym_features(synonym: Synonym | None) -> dict[str, float]:
+    """Of the other label that leads to an output, if one does."""
+    return {
+        "synonym_spelling": synonym.spelling if synonym else UNKNOWN,
+        "synonym_chance": synonym.chance if synonym else UNKNOWN,
+        "synonym_in_its_place": synonym.in_its_place if synonym else UNKNOWN,
+        "synonym_same_marks": synonym.same_marks if synonym else UNKNOWN,
+    }
+
+
+def _against_leader(candidate: Candidate, leader: Candidate) -> dict[str, float]:
+    pairs = list(zip(candidate.outputs, leader.outputs, strict=True))
+    both = [ours == theirs for ours, theirs in pairs if ours and theirs]
+    added = [ours for ours, theirs in pairs if ours and not theirs]
+    return {
+        "rule_weight": log(max(candidate.weight, _LEAST_WEIGHT) / max(leader.weight, _LEAST_WEIGHT)),
+        "agrees_with_leader": fmean(both) if both else UNKNOWN,  # where both give a value
+        "values_confirmed": len({ours for ours, theirs in pairs if ours and ours == theirs}),  # by the best rule
+        "adds_distinct": len(set(added)) / len(added) if added else UNKNOWN,  # of its values where that gives none
+        "leader_coverage": leader.outcome.features["coverage"],
+        "leader_by_label": leader.form["label_gap"] == 0 or leader.form["cut_by_label"],
+        "leader_named": leader.form["named"],
+        "same_mention": candidate.mention == leader.mention,
+        **{name: candidate.form[name] for name in _OF_THE_RULE},
+        **{name: candidate.outcome.features[name] for name in _OF_ITS_OUTPUTS},
+    }

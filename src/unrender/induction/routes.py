@@ -1,0 +1,174 @@
+"""From a mention of a value to the texts that hold it: each a locator with a reading, and no cut yet."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from unrender.induction.locators import LONGEST_LABEL, Cue, Locators, Way, counts_siblings, siblings_with_text
+from unrender.induction.mentions import Mention
+from unrender.induction.narrowing import can_narrow, narrowed
+from unrender.induction.spelling import stretches
+from unrender.layout.selectors import tag_of
+from unrender.page.names import names_in
+from unrender.page.text import fold
+from unrender.page.view import Box
+from unrender.template.model import Extent, Rule, Step
+
+_LEVELS = 7
+_LONGEST_CUT_TEXT = 3000
+_LONGEST_LIST_TEXT = 30_000
+_WAYS_TO_A_WIDER_BOX = 6
+_WAYS_TO_A_LEAD = 2
+_NARROWED_WAYS = 16
+_ITEMS = 50
+_OMITTED = 3
+_FORWARD: tuple[Extent, ...] = ("tail", "first", "line", "paragraph", "section")
+
+
+class Route(NamedTuple):
+    rule: Rule
+    cue: Cue | None
+    box: Box
+    """The box that is read, or the one whose extent is."""
+    growth: int = 0
+    """How many times the text has grown on the way up from the mention."""
+
+
+class Routes:
+    def __init__(self, locators: Locators, texts: Sequence[str], *, many: bool) -> None:
+        self.locators = locators
+        self.scope = locators.scope
+        self.texts = texts
+        self.many = many
+
+    def to(self, mention: Mention, *, few: bool = False) -> Iterator[Route]:
+        box = mention.box
+        if mention.outside or not mention.shown:
+            ways = self.locators.outward(box) if mention.outside else self.locators.to(box)
+            ways = _few(list(ways)) if few or box.tag in ("meta", "script", "title") else ways
+            yield from (Route(replace(mention.reading, find=way.locator), way.cue, box) for way in ways)
+            return
+        for box, growth in self._enclosing(mention):
+            ways = self._ways(box, few=few or growth > 0)
+            for reading in self._readings(box, mention):
+                yield from (Route(replace(reading, find=way.locator), way.cue, box, growth) for way in ways)
+                ways = _few(ways)
+            if few:
+                return
+        yield from self._by_extents(mention)
+
+    def _enclosing(self, mention: Mention) -> Iterator[tuple[Box, int]]:
+        """The mention's box, those that only wrap it, and the next that hold more. Other pages may lack any."""
+        growth, below = 0, mention.box
+        longest = _LONGEST_LIST_TEXT if self.many else _LONGEST_CUT_TEXT
+        page = self.locators.sample.aligned[self.scope]
+        for box in islice(mention.box.lineage(), _LEVELS):
+            has_grown = (box.start, box.end) != (below.start, below.end)
+            growth += has_grown
+            is_too_wide = box.tag in ("body", "html") or page.size(box.start, box.end) > longest
+            if growth > 1 + self.many or (growth and is_too_wide) or box.tag == "head":
+                return
+            if box is mention.box or has_grown or box.classes or box is box.outermost():
+                yield box, growth
+            below = box
+
+    def _ways(self, box: Box, *, few: bool) -> list[Way]:
+        ways = _few(self.locators.to(box)) if few or box.tag == "title" else self.locators.to(box)
+        if self.many:
+            ways += self._mixed(box)
+            ways += [narrower for way in ways[:_NARROWED_WAYS] for narrower in self._narrowed(way)]
+        return ways
+
+    def _readings(self, box: Box, mention: Mention) -> Iterator[Rule]:
+        """All the text, and then less: without the children's, up to the first child's, without some children."""
+        yield mention.reading
+        if self.scope.view.pieces[mention.start].box is box:
+            yield Rule(read="own")
+            if box.start == mention.start:
+                yield Rule(read="leading")
+        beside = [child for child in box.children if child.end <= mention.start or child.start >= mention.end]
+        tags = sorted({tag_of(child) for child in beside if child.end > child.start})
+        if box is mention.box and mention.whole and 0 < len(tags) <= _OMITTED:
+            yield replace(mention.reading, omit=", ".join(f":scope > {tag}" for tag in tags))
+
+    def _item_boxes(self, parent: Box) -> list[Box]:
+        """The children that hold the list's items."""
+        folded = set(map(fold, self.texts[:_ITEMS]))
+        return [child for child in parent.children[: 4 * _ITEMS] if fold(self.scope.view.text_of(child)) in folded]
+
+    def _mixed(self, box: Box) -> list[Way]:
+        """Ways to a box and its siblings of other tags, such as an article's paragraphs and headings."""
+        if box.parent is None or box.parent.end - box.parent.start > _LONGEST_CUT_TEXT:
+            return []
+        tags = sorted(set(map(tag_of, self._item_boxes(box.parent))))
+        children = [":scope > *", *([f":scope > :is({', '.join(tags)})"] if len(tags) > 1 else [])]
+        parents = _few(self.locators.to(box.parent)) if tags else []
+        return [Way((*way.locator, Step(css)), way.cue) for way in parents for css in children]
+
+    def _narrowed(self, way: Way) -> Iterator[Way]:
+        """The way less what it finds between and after the example's items."""
+        if not can_narrow(way.locator) or len(self.texts) > _ITEMS:
+            return
+        view, folded = self.scope.view, set(map(fold, self.texts))
+        found = self.scope.find(way.locator)
+        boxes = list(filter(None, map(view.box_of.get, found))) if len(found) <= 4 * len(self.texts) + 4 else []
+        items = [box for box in boxes if fold(view.text_of(box)) in folded]
+        others = [box for box in boxes if box.end > box.start and box not in items]
+        if len(items) >= len(self.texts) and others:
+            yield from (Way(locator, way.cue) for locator in narrowed(way.locator, items, others))
+
+    def _by_extents(self, mention: Mention) -> Iterator[Route]:
+        """From a name in the same text, from the text or the element before, and from the one after."""
+        pieces = self.scope.view.pieces
+        for piece in pieces[max(mention.start - 1, 0) : mention.start + 1]:
+            yield from self._from_names(piece.index, mention)
+        if (lead := self._lead(mention)) is None:
+            return
+        cue = self.locators.cue(lead, lead)
+        is_label = not any(map(str.isalnum, self.scope.view.text(lead.start + 1, mention.start)))
+        labelled = [Way((step,), cue) for step in self.locators.label_steps(lead)] if cue and is_label else []
+        alone = [way for way in self.locators.by_markup(lead) if len(self.scope.find(way.locator)) == 1]
+        for way in labelled[:_WAYS_TO_A_LEAD] + alone[:1]:
+            if way.locator and way.locator[-1].index is None:
+                for extent in (*_FORWARD, "rows") if lead.tag in ("td", "th") else _FORWARD:
+                    yield from self._extended(replace(way.locator[-1], extent=extent), way.cue, lead, mention)
+
+    def _lead(self, mention: Mention) -> Box | None:
+        """The nearest element with text that is a sibling of the mention, or of a box around it."""
+        first = self.scope.view.pieces[mention.start]
+        earlier = (child for child in reversed(first.box.children) if child.start < child.end <= first.index)
+        if own := next(earlier, None):
+            return own
+        around = self.locators.chain(first.box)[: _OMITTED + 1]
+        return next((sibling for box in around for sibling in siblings_with_text(box, -1)), None)
+
+    def _from_names(self, number: int, mention: Mention) -> Iterator[Route]:
+        piece = self.scope.view.pieces[number]
+        is_own = number == mention.start
+        value_start = next((start for start, _ in stretches(piece.text, mention.spelling)), 0) if is_own else None
+        names = [name for name in names_in(piece.text) if len(name.text) <= LONGEST_LABEL]
+        before = [name for name in names if value_start is None or name.end <= value_start]
+        if not is_own and piece.box.end <= mention.start:  # its element is the label
+            return
+        for way in self.locators.by_markup(piece.box)[:_WAYS_TO_A_LEAD] if before else ():
+            step = way.locator[-1] if way.locator else Step()
+            for name in [each for each in before if each.end == before[-1].end]:
+                cue = Cue(piece.text[name.start : name.end].strip(), piece.box)
+                for extent in _FORWARD if step.index is None else ():
+                    yield from self._extended(replace(step, name=name.text, extent=extent), cue, piece.box, mention)
+
+    def _extended(self, step: Step, cue: Cue | None, lead: Box, mention: Mention) -> Iterator[Route]:
+        yield Route(replace(mention.reading, find=(step,)), cue, lead)
+        if self.many and mention.whole and not mention.box.holds(lead):  # items of their own, after a label in a text
+            yield Route(replace(mention.reading, find=(step, Step(tag_of(mention.box)))), cue, lead)
+
+
+def _few(ways: list[Way]) -> list[Way]:
+    """The first ways by a label, the first by markup, and the most exact."""
+    labelled = list({way.locator[0]: way for way in reversed(ways) if way.cue}.values())[::-1]
+    others = [way for way in ways if not way.cue]
+    counted = [way for way in others if counts_siblings(way.locator)]
+    half = _WAYS_TO_A_WIDER_BOX // 2
+    return list(dict.fromkeys([*labelled[:half], *others[: half + 1], *counted[:2]]))

@@ -1,0 +1,364 @@
+"""Candidate rules for one field: from each mention of an example's value, by each route, with each cut."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from unrender.induction.cuts import list_cuts, value_cuts, vocabulary
+from unrender.induction.features.mentions import cut_features, mention_features, route_features, way_features
+from unrender.induction.features.outputs import Reading, Trial, output_signs, page_signs, trial_features
+from unrender.induction.locators import Locators, Way, counts_siblings
+from unrender.induction.mentions import Mention
+from unrender.induction.routes import Route, Routes
+from unrender.induction.scopes import Sample, Scope, finding
+from unrender.induction.settings import Setting, setting_at, setting_of
+from unrender.induction.synonyms import Synonym, synonyms
+from unrender.induction.targets import FieldTask, Match, Output, names_field
+from unrender.page.text import fold
+from unrender.page.tree import Element
+from unrender.sampling import spread
+from unrender.template.fill import tidy
+from unrender.template.model import Cut, Locator, Rule
+from unrender.template.reader import take
+
+_MENTIONS = 8
+_MENTIONS_OF_A_KIND = 2
+_PARTIAL_MENTIONS_BESIDE_WHOLE = 2
+_MENTIONS_LOOKED_AT = 400
+_ELEMENTS_READ = 80
+_RIVALS_READ = 4
+_CUTS_TRIED = 48
+_CUTS = 10
+_CUTS_OF_A_SPARE_TEXT = 3
+_CUTS_ON_ALL_ROUTES = 1
+_TEXTS_TO_TRY_CUTS = 16
+_ROUTES_TO_TRY_CUTS = 2
+_ROUTES_ALIKE = 3
+_COMPARED_TEXTS = 8
+_ITEM_PATHS = 12
+
+
+class Context(NamedTuple):
+    """What an example's record says besides the field in hand."""
+
+    locators: Locators
+    places: Sequence[int]
+    """The pieces at which its values stand, of those that stand only once."""
+    values: set[str]
+    """Folded."""
+
+
+@dataclass(slots=True, eq=False)
+class Outcome:
+    """What some rules give on the sample. Each list has an entry for each scope."""
+
+    outputs: list[Output]
+    signs: list[dict[str, float] | None]
+    starts: list[int | None]
+    """The pieces at which the outputs begin."""
+    taught: dict[int, bool]
+    """For each example, whether the output is what it teaches."""
+    distinct: bool
+    """Items that stand twice are listed once."""
+    features: dict[str, float]
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    rule: Rule
+    example: int
+    mention: int
+    """The number of the mention among the example's mentions of the value."""
+    start: int
+    """The piece at which that begins."""
+    outcome: Outcome
+    form: dict[str, float]
+    """The features that do not depend on the outputs."""
+    synonym: Synonym | None = None
+    weight: float = 0.0
+    """The judge's odds for it, as a share of those of all the candidates from its example."""
+
+    @property
+    def outputs(self) -> list[Output]:
+        return self.outcome.outputs
+
+
+class Proposer:
+    """Proposes the rules that give one example's value back."""
+
+    def __init__(self, sample: Sample, task: FieldTask, example: int, context: Context) -> None:
+        self.sample = sample
+        self.task = task
+        self.example = example
+        self.context = context
+        self.target = task.targets[example]
+        self.scope = self.target.scope
+        self._routes = Routes(context.locators, self.target.texts, many=task.many)
+        self.texts = [text for each in task.targets.values() for text in each.texts[:_COMPARED_TEXTS]]
+        self._values: dict[Rule, dict[Element, list[str]]] = defaultdict(dict)
+        self._mentions = self.scope.mentions(self.target.texts[0])
+        self._trials: dict[int, _MentionTrials] = {}
+
+    def candidates(self) -> list[Candidate]:
+        found: dict[Rule, Candidate] = {}
+        for number in self._promising(self._mentions):
+            for candidate in self._from(number, self._mentions[number]):
+                found.setdefault(candidate.rule, candidate)
+        return list(found.values())
+
+    def synonyms(self, weighed: Sequence[Candidate]) -> list[Candidate]:
+        """The best rule that starts right at a label, under the labels that other pages have in place of that."""
+        labelled = [each for each in weighed if each.form["label_gap"] == 0 and each.rule.find[0].wording]
+        best = max(labelled, key=lambda candidate: candidate.weight, default=None)
+        if best is None or all(best.outputs):
+            return []
+        variants = []
+        for synonym in synonyms(best.rule, self.sample.scopes):
+            found = finding(synonym.rule.find, self.sample.scopes)
+            here = self.scope.find(best.rule.find)
+            if outcome := self._trials[best.mention].outcome(
+                replace(best.rule, find=()), synonym.rule.find, found, here
+            ):
+                variants.append(
+                    Candidate(synonym.rule, self.example, best.mention, best.start, outcome, best.form, synonym)
+                )
+        return variants
+
+    def _promising(self, mentions: list[Mention]) -> list[int]:
+        """The numbers of a few mentions. Many in one kind of place must not crowd out the only one in another."""
+        pieces, page = self.scope.view.pieces, self.sample.aligned[self.scope]
+        following = self.scope.mentions(self.target.texts[1]) if self.target.texts[1:] else []
+        company = [mention.start for mention in following[:_MENTIONS_LOOKED_AT]] or self.context.places
+
+        def order(number: int) -> tuple[bool, bool, bool, int]:
+            mention = mentions[number]
+            lead = pieces[mention.start - 1].text if mention.start and not mention.outside else ""
+            distance = min((abs(mention.start - place) for place in company), default=0)
+            is_prominent = names_field(lead, self.task.name) or mention.box.element.closest("h1") is not None
+            return not is_prominent, not mention.whole, not mention.shown, distance
+
+        kinds: Counter[object] = Counter()
+        chosen = []
+        has_whole = any(mention.whole and mention.shown for mention in mentions)
+        for number in sorted(range(min(len(mentions), _MENTIONS_LOOKED_AT)), key=order):
+            mention = mentions[number]
+            lead = mention.start - 1 if mention.shown and not mention.outside else -1
+            label = pieces[lead].text if lead >= 0 and page.shared[lead] != 0 else ""
+            kind = mention.reading, mention.outside or page.paths[mention.box.index], mention.whole, label
+            is_spare = has_whole and not mention.whole
+            kinds[kind] += 1
+            kinds["spare"] += is_spare and kinds[kind] <= _MENTIONS_OF_A_KIND
+            if kinds[kind] <= _MENTIONS_OF_A_KIND and not (
+                is_spare and kinds["spare"] > _PARTIAL_MENTIONS_BESIDE_WHOLE
+            ):
+                chosen.append(number)
+        return chosen[:_MENTIONS]
+
+    def _from(self, number: int, mention: Mention) -> Iterator[Candidate]:
+        trials = self._trials[number] = _MentionTrials(self, mention)
+        of_mention = mention_features(mention, trials.setting, self.task, self.target, self.sample, self.context.places)
+        is_spare = not mention.whole and any(other.whole and other.shown for other in self._mentions)
+        for (reading, text), routes in self._by_text(mention, is_spare=is_spare).items():
+            # A text that must be cut, where the value also stands alone, is worth a few tries only.
+            count = _CUTS_OF_A_SPARE_TEXT if is_spare or routes[0].growth > self.task.many else _CUTS
+            cuts = self._cuts(reading, text, mention, routes)[:count]
+            of_cuts = [cut_features(cut, rank, self.sample, self.context.values) for cut, rank in cuts]
+            readings = [replace(reading, cut=cut) for cut, _ in cuts]
+            alike: Counter[object] = Counter()
+            for route in routes:
+                here = self.scope.find(route.rule.find)
+                kind = bool(route.cue), len(here) > 1, counts_siblings(route.rule.find)
+                tried = readings if alike[kind] < _ROUTES_TO_TRY_CUTS else readings[:_CUTS_ON_ALL_ROUTES]
+                if not (giving := [n for n, each in enumerate(tried) if self._gives(each, here, mention)]):
+                    continue
+                found = finding(route.rule.find, self.sample.scopes)
+                alike[kind] += not alike[kind, found]
+                alike[kind, found] += 1
+                if alike[kind, found] > _ROUTES_ALIKE:
+                    continue
+                form = of_mention | way_features(
+                    Way(route.rule.find, route.cue), self.task.name, self.sample, self.scope
+                )
+                form |= route_features(route, mention, self.context.values)
+                for n in giving if alike[kind, found] == 1 or cuts[0][0] else giving[:1]:
+                    if outcome := trials.outcome(readings[n], route.rule.find, found, here):
+                        rule = replace(route.rule, cut=readings[n].cut)
+                        yield Candidate(rule, self.example, number, mention.start, outcome, form | of_cuts[n])
+
+    def _by_text(self, mention: Mention, *, is_spare: bool) -> dict[tuple[Rule, str], list[Route]]:
+        """The routes that reach the mention, by their reading and the text that they read there."""
+        grouped = defaultdict(list)
+        for route in self._routes.to(mention, few=is_spare):
+            found = self.scope.find(route.rule.find)[:_ELEMENTS_READ]
+            reading = replace(route.rule, find=())
+            texts = (text for e in found if self._holds(e, mention) for text in self.scope.reader.texts(reading, e))
+            if text := next((text for text in texts if mention.spelling in fold(text)), None):
+                grouped[reading, text].append(route)
+        return grouped
+
+    def _holds(self, element: Element, mention: Mention) -> bool:
+        if mention.outside or not mention.shown:
+            return element == mention.box.element
+        box = self.scope.box_around(element)
+        return box is not None and box.start <= mention.start < box.end
+
+    def _gives(self, reading: Rule, elements: Sequence[Element], mention: Mention) -> bool:
+        """Whether a reading of these elements gives the example's value, and from this mention."""
+        first = next((e for e in elements[:_ELEMENTS_READ] if self.read(reading, self.scope, e)), None)
+        if first is None or not self._holds(first, mention):
+            return False
+        return self.target.match(self.output(reading, self.scope, elements)[0]) is not None
+
+    def _cuts(self, reading: Rule, text: str, mention: Mention, routes: list[Route]) -> list[tuple[Cut | None, int]]:
+        """A few cuts that leave the value and that differ on the other pages or in their kind, each with its rank."""
+        proposed = value_cuts(text, mention.spelling)
+        if self.task.many:
+            spellings = [mention.spelling, *map(fold, self.target.texts[1:])]
+            has_second = len(spellings) > 1 and spellings[1] in fold(text).partition(mention.spelling)[2]
+            splits = islice(list_cuts(text, spellings), _CUTS_TRIED)
+            proposed = chain(islice(proposed, not has_second), splits, proposed)
+        others = self._texts_elsewhere(reading, routes)
+        if not self.task.many:
+            closed = filter(None, (vocabulary(self.target.texts[0], each) for each in others))
+            proposed = chain(islice(proposed, 1), islice(closed, 1), proposed)
+        texts = spread(list(dict.fromkeys(chain(*others))), _TEXTS_TO_TRY_CUTS)
+        valid = (cut for cut in dict.fromkeys(proposed) if self._leaves(Rule(cut=cut), text, mention))
+        classes: dict[tuple[Output, ...], dict[object, tuple[Cut | None, int]]] = defaultdict(dict)
+        for rank, cut in enumerate(islice(valid, _CUTS_TRIED)):
+            outputs = tuple(tuple(take(Rule(cut=cut), [each])) for each in (text, *texts))
+            classes[outputs].setdefault(_kind(cut), (cut, rank))
+        ranked = [list(kinds.values()) for _, kinds in sorted(classes.items(), key=lambda pair: pair[0].count(()))]
+        is_whole = fold(text) == mention.spelling and (not self.task.many or len(texts) > _ROUTES_TO_TRY_CUTS)
+        return [kinds[0] for kinds in ranked] + [each for kinds in ranked if not is_whole for each in kinds[1:]]
+
+    def _leaves(self, reading: Rule, text: str, mention: Mention) -> bool:
+        """Whether a cut leaves the value of a text or, of a list, its first items."""
+        items = take(reading, [text])
+        if not items or fold(items[0]) != mention.spelling:
+            return False
+        return all(fold(item) == fold(wanted) for item, wanted in zip(items[1:3], self.target.texts[1:], strict=False))
+
+    def _texts_elsewhere(self, reading: Rule, routes: list[Route]) -> list[list[str]]:
+        """For each of the routes that find the most, the text that it reads on each scope."""
+
+        def promise(route: Route) -> tuple[bool, int]:
+            found = [scope.find(route.rule.find) for scope in self.sample.scopes]
+            return len(found[self.example]) > 1, -sum(map(bool, found))
+
+        labelled, others = ([route for route in routes if bool(route.cue) == by_label] for by_label in (True, False))
+        best = [min(each[:_ROUTES_ALIKE], key=promise) for each in (others, labelled) if each]
+        return [
+            [
+                "\n".join(scope.reader.texts(reading, found[0])) if (found := scope.find(route.rule.find)) else ""
+                for scope in self.sample.scopes
+            ]
+            for route in best
+        ]
+
+    def read(self, reading: Rule, scope: Scope, element: Element) -> list[str]:
+        known = self._values[reading]
+        values = known.get(element)
+        if values is None:
+            values = known[element] = scope.reader.read(reading, element)
+        return values
+
+    def output(self, reading: Rule, scope: Scope, elements: Sequence[Element]) -> tuple[Output, list[Element]]:
+        """What a reading gives at some elements, and those that give it."""
+        if not self.task.many:
+            for element in elements[:_ELEMENTS_READ]:
+                if values := self.read(reading, scope, element):
+                    return (values[0],), [element]
+            return (), []
+        read = {element: values for element in elements if (values := self.read(reading, scope, element))}
+        items = list(chain.from_iterable(read.values()))
+        return tuple(tidy(items, distinct=False, captions=self.task.has_captions)), list(read)
+
+
+class _MentionTrials:
+    """Tries rules on the sample, and compares what they find with one mention."""
+
+    def __init__(self, proposer: Proposer, mention: Mention) -> None:
+        self.proposer = proposer
+        self.sample = sample = proposer.sample
+        self.mention = mention
+        scope, value = proposer.scope, proposer.target.texts[0]
+        box, start, end = (scope.view.root, 0, 0) if mention.outside else (mention.box, mention.start, mention.end)
+        self.setting = setting_at(sample, scope, box, start, end, value)
+        self._others = [number for number in range(len(sample.scopes)) if number != proposer.example]
+        self._pages = [page_signs(sample.scopes[number], self.setting, sample) for number in self._others]
+        self._outcomes: dict[object, Outcome | None] = {}
+        self._signs: dict[object, tuple[dict[str, float], int | None]] = {}
+
+    def outcome(self, reading: Rule, locator: Locator, found: object, here: Sequence[Element]) -> Outcome | None:
+        """`found` is the locator's `finding`, and `here` has the elements that give the example's value."""
+        if (key := (reading, found)) not in self._outcomes:
+            output, giving = self.proposer.output(reading, self.proposer.scope, here)
+            match = self.proposer.target.match(output)
+            taught = match and self._reading(reading, self.proposer.scope, output, giving, self.setting)
+            self._outcomes[key] = self._tried(reading, locator, taught, match) if taught and match else None
+        return self._outcomes[key]
+
+    def _tried(self, reading: Rule, locator: Locator, taught: Reading, match: Match) -> Outcome:
+        proposer, scopes = self.proposer, self.sample.scopes
+        found = [scope.find(locator) for scope in scopes]
+        outcome = Outcome([], [], [], {}, match == "repeated", {})
+        for scope, elements in zip(scopes, found, strict=True):
+            output, giving = proposer.output(reading, scope, elements)
+            output = tuple(dict.fromkeys(output)) if outcome.distinct else output
+            signs, start = self._compared(reading, scope, output, giving, taught) if output else (None, None)
+            outcome.outputs.append(output)
+            outcome.signs.append(signs)
+            outcome.starts.append(start)
+        for number, target in proposer.task.targets.items():
+            outcome.taught[number] = target.match(outcome.outputs[number]) in ("exact", "longer", "reordered")
+        trial = Trial(
+            [outcome.outputs[number] for number in self._others],
+            [outcome.signs[number] for number in self._others],
+            self._pages,
+            [len(found[number]) for number in self._others],
+            [self._has_rival(reading, scopes[n], found[n], outcome.outputs[n]) for n in self._others],
+        )
+        own = outcome.signs[proposer.example] or output_signs(taught, taught, proposer.texts, self.sample)
+        outcome.features = trial_features(trial, own, match, len(proposer.target.texts), len(taught.output))
+        return outcome
+
+    def _has_rival(self, reading: Rule, scope: Scope, elements: Sequence[Element], output: Output) -> bool:
+        if self.proposer.task.many or len(elements) < 2:
+            return False
+        later = (self.proposer.read(reading, scope, element) for element in elements[:_RIVALS_READ])
+        return any(values and (values[0],) != output for values in later)
+
+    def _compared(
+        self, reading: Rule, scope: Scope, output: Output, giving: list[Element], taught: Reading
+    ) -> tuple[dict[str, float], int | None]:
+        key = giving[0], len(giving), output, taught.text, taught.item_paths
+        if key not in self._signs:
+            setting = setting_of(self.sample, scope, giving[0], output[0], shown=self.mention.shown)
+            found = self._reading(reading, scope, output, giving, setting)
+            signs = output_signs(found, taught, self.proposer.texts, self.sample)
+            self._signs[key] = signs, setting.start if setting and self.mention.shown else None
+        return self._signs[key]
+
+    def _reading(
+        self, reading: Rule, scope: Scope, output: Output, giving: list[Element], setting: Setting | None
+    ) -> Reading:
+        text = "\n".join(scope.reader.texts(reading, giving[0]))
+        if not self.proposer.task.many:
+            return Reading(scope, output, text, setting, frozenset(), 0)
+        boxes = list(filter(None, map(scope.box_around, spread(giving, _ITEM_PATHS))))
+        paths = frozenset(self.sample.aligned[scope].paths[box.index] for box in boxes)
+        return Reading(
+            scope, output, text, setting, paths, (boxes[-1].end - boxes[0].start) / len(output) if boxes else 0
+        )
+
+
+def _kind(cut: Cut | None) -> tuple[bool, ...]:
+    """Cuts of one kind that do alike on the sample are not told apart."""
+    if cut is None:
+        return ()
+    keys = cut.starts, cut.after, cut.before, cut.shape, cut.split, cut.line is not None
+    return *map(bool, keys), len(cut.after) > 1

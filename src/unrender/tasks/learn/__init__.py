@@ -1,0 +1,33 @@
+"""From examples to a template: locate each value, propose many rules, and let the judges and the other pages choose."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from unrender.errors import ExampleError
+from unrender.heap import uncollected
+from unrender.induction.describe import described
+from unrender.page import Page
+from unrender.tasks.cascade import cascade_model
+from unrender.tasks.learn.doubts import Doubts
+from unrender.tasks.learn.fields import learn_fields
+from unrender.tasks.learn.sample import taught_sample
+from unrender.template.model import Model
+
+
+class Learned(NamedTuple):
+    model: Model
+    least_sure: str | None = None
+    """The name of the page whose record is the most worth checking, if any is in doubt."""
+
+
+@uncollected()
+def learn_model(examples: Sequence[tuple[Page, Any]], pages: Sequence[Page], method: str) -> Learned:
+    if method not in ("rules", "cascade"):
+        raise ExampleError(f'the method is "rules" or "cascade", not {method!r}')
+    sample, records = taught_sample(examples, pages)
+    if method == "cascade":
+        return Learned(cascade_model(sample, records))
+    doubts = Doubts()
+    model = Model(fields=learn_fields(sample, records, doubts))
+    doubts.warn()
+    return Learned(described(model, sample.layout, sample.readers), doubts.least_sure())

@@ -1,0 +1,138 @@
+"""Learning a list of dicts: find the units first, then learn the fields inside them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+
+from msgspec.structs import replace
+
+from unrender.errors import ExampleError
+from unrender.induction.backups import is_class_free
+from unrender.induction.examples import Example, texts_in
+from unrender.induction.features.units import UnitCandidate
+from unrender.induction.listings import Listing, Listings, judge_units, ranked, ways_to_units
+from unrender.induction.locators import Locators
+from unrender.induction.scopes import Sample, Scope
+from unrender.induction.segmentations import Cutter, Unit, matched
+from unrender.induction.strays import without_strays
+from unrender.page.text import fold
+from unrender.page.view import Box
+from unrender.sampling import spread
+from unrender.tasks.learn.doubts import Doubts
+from unrender.tasks.learn.values import ValueLearner
+from unrender.template.model import Field, Records, Units
+
+LearnFields = Callable[[Sample, Sequence[Example], Doubts, str], dict[str, Field]]
+
+TAUGHT_RECORDS = 12
+"""Of each example, so many are learned from."""
+_PAGES = 16
+_UNITS_JUDGED = 480
+_SIBLING_UNITS = 40
+_RARE_UNITS = 20
+_CLAIMED_VALUES = 60
+_CLAIMED_LEVELS = 6
+_CONTENDERS = 20
+_LIKELY = 0.5
+
+
+class ChosenListing:
+    """One way in which the records are laid out, with the units that it finds on the sample."""
+
+    def __init__(self, listings: Listings, best_first: list[Listing], records: list[Example]) -> None:
+        self.listings = listings
+        self.best, *self.others = best_first
+        self.taught = list(zip(self.best.model.taught, records, strict=False))
+        example = listings.locators.scope
+        self.pages = [example, *spread([scope for scope in listings.sample.scopes if scope is not example], _PAGES)]
+        self.judged = self._judged(self.best, self.pages)
+
+    def _judged(self, listing: Listing, pages: Sequence[Scope]) -> list[UnitCandidate]:
+        count = _UNITS_JUDGED // len(self.pages)
+        units = [each for page in pages for each in self.listings.draw(listing.model, page, listing.rule, count)]
+        judge_units(units)
+        return units
+
+    def adopt(self, scope: Scope, records: list[Example]) -> bool:
+        """Take another example's records as taught, if they are laid out in this way."""
+        units = self.listings.cutter.units(scope, self.best.rule)
+        found = matched(units, records, self.best.model.segmentation.cover / 2)
+        self.taught += zip(found, records, strict=False)
+        for each in self.judged:
+            if each.unit in found:
+                each.probability = 1.0
+        return bool(found)
+
+    def rules(self, fields: dict[str, Field]) -> tuple[list[Units], int]:
+        """The units, with an alternative for pages on which they find nothing, and the fewest fields of a record."""
+        rule, least = without_strays(self.best.rule, fields, self.judged)
+        bare = [page for page in self.pages if not page.find(self.best.rule.find)]
+        for other in self.others[:_CONTENDERS] if bare else ():
+            if other.model is self.best.model and all(map(self._agrees(other), self.pages)):
+                units = self._judged(other, bare)
+                if len(likely(units)) > _LIKELY * len(units):
+                    return [rule, replace(rule, find=other.rule.find)], least
+        return [rule], least
+
+    def _agrees(self, other: Listing) -> Callable[[Scope], bool]:
+        return lambda page: page.find(self.best.rule.find) in ((), page.find(other.rule.find))
+
+    def backups(self, rule: Units) -> Iterator[Units]:
+        """Rules that find the same units with no class or id."""
+        blind = Locators(self.listings.sample, self.pages[0], class_blind=True)
+        for way in ways_to_units(blind, self.best.model.segmentation) if not is_class_free(rule.find) else ():
+            if is_class_free(way.locator) and all(
+                page.find(way.locator) == page.find(rule.find) for page in self.pages
+            ):
+                yield replace(rule, find=way.locator)
+
+
+def learn_records(
+    learner: ValueLearner, lists: dict[int, list[Example]], name: str, learn_fields: LearnFields
+) -> Records:
+    """`lists` has the records of each example that mentions the field."""
+    sample, cutter = learner.sample, Cutter()
+    empty = [sample.scopes[number] for number, records in lists.items() if not records]
+    chosen: list[ChosenListing] = []
+    for number, listed in sorted(lists.items(), key=lambda pair: -len(pair[1])):
+        scope, records = sample.scopes[number], listed[:TAUGHT_RECORDS]
+        if records and not any(each.adopt(scope, records) for each in chosen):
+            listings = propose_listings(learner, number, listed, name, cutter)
+            if not listings.candidates:
+                raise ExampleError(
+                    f"{scope.reader.page.name}: field {name!r}: its records do not stand one after another; "
+                    "give the first few, in the page's order"
+                )
+            best_first = sorted(
+                ranked(listings.candidates), key=lambda each: any(p.find(each.rule.find) for p in empty)
+            )
+            chosen.append(ChosenListing(listings, best_first, records))
+    taught = [pair for each in chosen for pair in each.taught]
+    inner = unit_sample([unit for unit, _ in taught], [u for each in chosen for u in likely(each.judged)], sample)
+    fields = learn_fields(inner, [record for _, record in taught], learner.doubts, f"{name}.")
+    rules = [each.rules(fields) for each in chosen]
+    backups = islice(chosen[0].backups(rules[0][0][0]), 1)
+    return Records(
+        tuple(chain(*(units for units, _ in rules))), fields, min(least for _, least in rules), backups=tuple(backups)
+    )
+
+
+def propose_listings(
+    learner: ValueLearner, example: int, records: list[Example], name: str, cutter: Cutter
+) -> Listings:
+    scope, own = learner.sample.scopes[example], set(map(fold, texts_in(records)))
+    others = sorted({text for text in texts_in(learner.records[example]) if fold(text) not in own})
+    mentions = [mention for text in others[:_CLAIMED_VALUES] for mention in scope.mentions(text)[:1]]
+    claimed: set[Box] = {box for m in mentions if not m.outside for box in islice(m.box.lineage(), _CLAIMED_LEVELS)}
+    return Listings(learner.context(example).locators, records[:TAUGHT_RECORDS], name, claimed, cutter)
+
+
+def likely(judged: Sequence[UnitCandidate]) -> list[Unit]:
+    return [each.unit for each in judged if (each.probability or 0) > _LIKELY]
+
+
+def unit_sample(taught: list[Unit], units: Sequence[Unit], pages: Sample) -> Sample:
+    """The taught units, some of the others, and one of each rarer build."""
+    others = [unit for unit in units if unit not in taught]
+    builds = {frozenset((box.tag, box.classes) for box in unit.view.boxes): unit for unit in others}
+    siblings = dict.fromkeys([*spread(others, _SIBLING_UNITS), *spread(list(builds.values()), _RARE_UNITS)])
+    return Sample(taught, list(siblings), pages.pages)

@@ -1,0 +1,226 @@
+"""A further example for a template that may have had none. It changes only the fields that it corrects."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from unrender.heap import uncollected
+from unrender.induction.describe import described
+from unrender.induction.examples import Example, Shown, texts_in
+from unrender.induction.scopes import Sample, Scope
+from unrender.induction.segmentations import Unit, matched
+from unrender.induction.targets import FieldTask, Output, Target
+from unrender.page import Page
+from unrender.sampling import spread
+from unrender.tasks.cascade import cascade_model
+from unrender.tasks.learn import Learned
+from unrender.tasks.learn.doubts import Doubts
+from unrender.tasks.learn.fields import Leaf, learn_fields, outline, taught_leaves
+from unrender.tasks.learn.records import TAUGHT_RECORDS, learn_records, unit_sample
+from unrender.tasks.learn.sample import taught_sample
+from unrender.tasks.learn.values import ValueLearner
+from unrender.template.extract import read
+from unrender.template.fill import Path, at, extended, fill, leaves, records, regrouped, values
+from unrender.template.model import Field, Model, Records, Value
+
+_KEPT_VALUES = 3
+_UNITS = 200
+
+
+@uncollected()
+def refine_model(model: Model, examples: Sequence[tuple[Page, Any]], pages: Sequence[Page]) -> Learned:
+    sample, taught = taught_sample(examples, pages, needs_value=False)
+    doubts = Doubts()
+    if model.method == "cascade":
+        return Learned(_refined_cascade(model, sample, taught))
+    changed = _changed_fields(model.fields, sample, taught, doubts, "")
+    doubts.warn()
+    if not changed:
+        return Learned(model)
+    fields = extended(model.fields, changed)
+    anew = described(replace(model, fields=fields), sample.layout, sample.readers)
+    profiled = {path: field for path, field in leaves(anew.fields) if path in changed}
+    model = replace(model, fields=regrouped(fields, profiled))
+    if not all(read(model, scope.reader).fits for scope in sample.examples):
+        model = _fitting_also(model, anew, sample)
+    return Learned(model, doubts.least_sure())
+
+
+def _fitting_also(model: Model, anew: Model, sample: Sample) -> Model:
+    """An example is of the series, so what it lacks is no mark of it, nor a field that all its pages have."""
+    now = dict(leaves(anew.fields))
+    relaxed: dict[Path, Field] = {}
+    for path, field in leaves(model.fields):
+        if isinstance(field, Value) and isinstance(new := now[path], Value) and field.profile and new.profile:
+            relaxed[path] = replace(
+                field, profile=replace(field.profile, fill=min(field.profile.fill, new.profile.fill))
+            )
+    fit = replace(anew.fit, words=model.fit.words) if len(sample.scopes) > 1 else replace(model.fit, marks=())
+    return replace(model, fields=regrouped(model.fields, relaxed), fit=fit)
+
+
+def _refined_cascade(model: Model, sample: Sample, taught: Sequence[Example]) -> Model:
+    results = [read(model, scope.reader).record for scope in sample.examples]
+    new = dict(leaves(cascade_model(sample, taught).fields))
+    changed: dict[Path, Field] = {
+        leaf.path: new[leaf.path]
+        for leaf in taught_leaves(dict(enumerate(taught)))
+        for number, target in leaf.task(sample).targets.items()
+        if target.texts and not target.match(tuple(texts_in(at(results[number], leaf.path))))
+    }
+    return replace(model, fields=extended(model.fields, changed))
+
+
+def _changed_fields(
+    fields: dict[str, Field], sample: Sample, taught: Sequence[Example], doubts: Doubts, prefix: str
+) -> dict[Path, Field]:
+    old, learner = dict(leaves(fields)), ValueLearner(sample, taught, doubts, prefix)
+    changed: dict[Path, Field] = {}
+    new: dict[Path, FieldTask] = {}
+    for leaf in taught_leaves(dict(enumerate(taught)), prefix):
+        field = old.get(leaf.path)
+        if isinstance(field, Records) and (leaf.kind == "records" or not any(leaf.values.values())):
+            changed[leaf.path] = _refined_records(field, leaf, learner)
+        elif leaf.kind == "records":
+            changed[leaf.path] = learn_records(learner, leaf.lists(), prefix + ".".join(leaf.path), learn_fields)
+        elif (
+            isinstance(field, Value)
+            and field.rules
+            and (field.many or leaf.kind == "text" or not leaf.task(sample).shown)
+        ):
+            task = leaf.task(sample)
+            changed[leaf.path] = _refined_value(
+                field, leaf.path, FieldTask(task.name, field.many, task.targets), learner
+            )
+        elif field is None or leaf.task(sample).shown:
+            new[leaf.path] = leaf.task(sample)
+    changed |= learner.learn(new)
+    return {path: field for path, field in changed.items() if field != old.get(path)}
+
+
+def _outputs(field: Value, scopes: Sequence[Scope]) -> list[Output]:
+    return [tuple(values(field, field.rules, scope.reader, scope.node)[0]) for scope in scopes]
+
+
+def _gives(field: Value, task: FieldTask) -> bool:
+    """Whether the field gives each example's value, and from the place that the example names."""
+    for target in task.targets.values():
+        scope = target.scope
+        texts, rule = values(field, field.rules, scope.reader, scope.node)
+        if target.match(tuple(texts)) in (None, "repeated"):
+            return False
+        if rule and any(isinstance(text, Shown) and text.at for text in target.texts[:1]):
+            element = next(each for each in scope.find(rule.find) if scope.reader.read(rule, each))
+            box = scope.box_around(element)
+            if box and not any(box.holds(mention.box) for mention in scope.mentions(target.texts[0])):
+                return False
+    return True
+
+
+def _refined_value(old: Value, path: Path, task: FieldTask, learner: ValueLearner) -> Value:
+    """The change that mends the examples and keeps the most of what the field gave on the other pages."""
+    if _gives(old, task):
+        return old
+    scopes = learner.sample.scopes
+    before = _outputs(old, scopes)
+    others = [number for number, output in enumerate(before) if output and number not in task.targets]
+    if not task.shown:
+        return _learned_with(old, path, task, others, learner) or _kept(old, path, task, before, learner)
+    new = learner.learn({path: task})[path]
+    appended = replace(old, rules=old.rules + new.rules)
+    if not (old.gather or new.gather) and _gives(appended, task):
+        return appended
+    after = _outputs(new, scopes)
+    differing = [number for number in others if after[number] != before[number]]
+    if differing and (both := _learned_with(old, path, task, differing, learner)):
+        return both
+    # Where the new rules serve few pages, or agree with the old on most, the example was an exception.
+    contradicted = sum(bool(after[number]) for number in differing)
+    if 2 * contradicted < len(others) and not (old.gather or new.gather):
+        return replace(new, rules=tuple(dict.fromkeys(new.rules + old.rules)))
+    return new
+
+
+def _learned_with(old: Value, path: Path, task: FieldTask, kept: list[int], learner: ValueLearner) -> Value | None:
+    """One rule that gives the examples' values and also some old ones, if there is such."""
+    scopes = learner.sample.scopes
+    outputs = _outputs(old, scopes)
+    targets = {number: Target(scopes[number], outputs[number]) for number in spread(kept, _KEPT_VALUES)}
+    both = FieldTask(task.name, task.many, task.targets | {n: t for n, t in targets.items() if t.is_on_page})
+    field = learner.attempt(path, both) if both.shown else None
+    return field if field and _gives(replace(field, rules=field.rules[:1]), both) else None
+
+
+def _kept(old: Value, path: Path, task: FieldTask, before: list[Output], learner: ValueLearner) -> Value:
+    """The examples say that the field is absent, and no rule tells their pages from the others."""
+    if (
+        not any(output for number, output in enumerate(before) if number not in task.targets)
+        and before[len(task.targets) :]
+    ):
+        return Value(many=old.many)
+    number = next(number for number in task.targets if before[number])
+    page = learner.sample.scopes[number].reader.page.name
+    learner.doubts.note_miss(learner.prefix + ".".join(path), page, before[number])
+    return old
+
+
+def _refined_records(old: Records, leaf: Leaf, learner: ValueLearner) -> Records:
+    """If the units hold the taught records, only their fields are refined."""
+    sample, name = learner.sample, learner.prefix + ".".join(leaf.path)
+
+    @cache
+    def units_of(scope: Scope) -> list[Unit]:
+        return [Unit(scope, node, node) for node, _ in records(old, scope.reader, scope.node)]
+
+    lists = {number: listed[:TAUGHT_RECORDS] for number, listed in leaf.lists().items()}
+    units = {number: units_of(sample.scopes[number]) for number in lists}
+    found = {number: matched(units[number], listed) for number, listed in lists.items()}
+    if all(
+        found[number] == units[number][: len(listed) or None] and len(found[number]) == len(listed)
+        for number, listed in lists.items()
+    ):
+        taught = [record for listed in lists.values() for record in listed]
+        others = spread([unit for scope in sample.scopes for unit in units_of(scope)], _UNITS)
+        if not taught:
+            return old
+        inner = unit_sample([unit for each in found.values() for unit in each], others, sample)
+        changed = _changed_fields(old.fields, inner, taught, learner.doubts, f"{name}.")
+        return replace(old, fields=extended(old.fields, changed))
+    if not any(lists.values()):
+        number = next(number for number in lists if units[number])
+        learner.doubts.note_miss(name, sample.scopes[number].reader.page.name, ("records",))
+        return old
+    if not any(units[number] for number, listed in lists.items() if listed):
+        return _joined(old, learn_records(learner, leaf.lists(), name, learn_fields))
+    # The old fields' rules start from the old units. What they gave for the taught records teaches new ones.
+    completed = {number: _completed(old, listed, units[number]) for number, listed in leaf.lists().items()}
+    new = learn_records(learner, completed, name, learn_fields)
+    blank = outline(
+        [{name: [] if isinstance(field, Value) and field.many else None for name, field in old.fields.items()}]
+    )
+    return replace(old, units=new.units, fields=blank | new.fields, least=new.least, backups=new.backups)
+
+
+def _completed(old: Records, taught: list[Example], units: list[Unit]) -> list[Example]:
+    """The taught records, each with what the old fields give in its unit, or else in the unit of its number."""
+    found = matched(units, taught) or units
+    given: list[Any] = [fill(old.fields, unit.reader, unit.node) for unit in found[: len(taught)]]
+    return [earlier | record for earlier, record in zip(given, taught, strict=False)] + taught[len(given) :]
+
+
+def _joined(old: Records, new: Records) -> Records:
+    """The old units and rules, and after them the new."""
+    known = dict(leaves(old.fields))
+    changed: dict[Path, Field] = {}
+    for path, field in leaves(new.fields):
+        earlier = known.get(path)
+        if isinstance(earlier, Value) and isinstance(field, Value):
+            changed[path] = replace(earlier, rules=tuple(dict.fromkeys(earlier.rules + field.rules)))
+        else:
+            changed[path] = (
+                _joined(earlier, field) if isinstance(earlier, Records) and isinstance(field, Records) else field
+            )
+    fields = extended(old.fields, changed)
+    return replace(old, units=old.units + new.units, fields=fields, least=min(old.least, new.least))

@@ -1,0 +1,123 @@
+"""Learning the fields that are a text or a list of texts."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from unrender.errors import ExampleError
+from unrender.induction.assignment import Proposals, assign
+from unrender.induction.backups import backups
+from unrender.induction.choice import Choice, weigh
+from unrender.induction.examples import Example, texts_in
+from unrender.induction.locators import Locators
+from unrender.induction.rules import Candidate, Context, Proposer
+from unrender.induction.scopes import Sample
+from unrender.induction.targets import FieldTask, Target
+from unrender.page.text import fold
+from unrender.tasks.learn.doubts import Doubts
+from unrender.template.fill import Path
+from unrender.template.model import Value
+
+_TEACHERS = 2
+"""So many examples propose rules in any case. Further ones do if those rules miss them."""
+_COMPANY = 60
+_GATHERED = 12
+_FIRST_ITEMS = (8, 3, 1)
+
+
+class ValueLearner:
+    def __init__(self, sample: Sample, records: Sequence[Example], doubts: Doubts, prefix: str = "") -> None:
+        self.sample = sample
+        self.records = records
+        self.doubts = doubts
+        self.prefix = prefix
+        self._contexts: dict[int, Context] = {}
+
+    def context(self, example: int) -> Context:
+        if example not in self._contexts:
+            scope, texts = (
+                self.sample.scopes[example],
+                sorted(texts_in(self.records[example] if example < len(self.records) else None)),
+            )
+            shown = (
+                [each for each in scope.mentions(text) if each.shown and not each.outside] for text in texts[:_COMPANY]
+            )
+            places = sorted(mentions[0].start for mentions in shown if len(mentions) == 1)
+            self._contexts[example] = Context(Locators(self.sample, scope), places, set(map(fold, texts)))
+        return self._contexts[example]
+
+    def proposer(self, task: FieldTask, example: int) -> Proposer:
+        return Proposer(self.sample, task, example, self.context(example))
+
+    def learn(self, tasks: Mapping[Path, FieldTask]) -> dict[Path, Value]:
+        choices = assign({path: self._proposals(task) for path, task in tasks.items()})
+        fields = {}
+        for path, task in tasks.items():
+            name = self.prefix + ".".join(path)
+            if path in choices:
+                self.doubts.note(name, choices[path], self.sample)
+                fields[path] = self._value(task, choices[path])
+            else:
+                fields[path] = self._last_resort(name, task) if task.shown else Value(many=task.many)
+        return fields
+
+    def attempt(self, path: Path, task: FieldTask) -> Value | None:
+        """The field, if there are rules for it. Nothing is said of its doubts."""
+        choice = assign({path: self._proposals(task)}).get(path)
+        return self._value(task, choice) if choice else None
+
+    def _proposals(self, task: FieldTask) -> Proposals:
+        proposals: Proposals = []
+        leaders: list[Candidate] = []
+        teachers = _TEACHERS if self.sample.scopes[0].is_page else 1  # the units of one list are much alike
+        for example in task.shown:
+            if len(proposals) < teachers or not any(leader.outcome.taught[example] for leader in leaders):
+                proposer = self.proposer(task, example)
+                if candidates := proposer.candidates():
+                    weigh(candidates)
+                    leaders.append(max(candidates, key=lambda candidate: candidate.weight))
+                    proposals.append(candidates + proposer.synonyms(candidates))
+        return proposals
+
+    def _value(self, task: FieldTask, choice: Choice) -> Value:
+        rules = tuple(map(choice.rule, choice.rules))
+        field = Value(rules, many=task.many, distinct=choice.rules[0].outcome.distinct, captions=task.has_captions)
+        return replace(field, backups=backups(field, task, choice, self.sample))
+
+    def _last_resort(self, name: str, task: FieldTask) -> Value:
+        """For a list that no rule gives exactly."""
+        example = task.shown[0]
+        target = task.targets[example]
+        field = None
+        if task.many:
+            field = (self._gathered if len(target.texts) <= _GATHERED else self._by_first_items)(name, task, example)
+        if field is None:
+            raise ExampleError(
+                f"{target.scope.reader.page.name}: field {name!r}: no rule gives it; "
+                "give a value as one stretch of the page's text, and a list's first items with none left out"
+            )
+        return field
+
+    def _by_first_items(self, name: str, task: FieldTask, example: int) -> Value | None:
+        target = task.targets[example]
+        for count in _FIRST_ITEMS:
+            start = FieldTask(task.name, True, {example: Target(target.scope, target.texts[:count])})
+            proposals = [
+                [each for each in found if each.outcome.features["untaught_items"]] for found in self._proposals(start)
+            ]
+            if choice := assign({(): list(filter(None, proposals))}).get(()):
+                self.doubts.note_miss(name, target.scope.reader.page.name, choice.outputs[example])
+                return self._value(start, choice)
+        return None
+
+    def _gathered(self, _: str, task: FieldTask, example: int) -> Value | None:
+        """Items that have no markup in common are each learned as a field of their own."""
+        target = task.targets[example]
+        items: dict[Path, Proposals] = {
+            (f"{number:02}",): self._proposals(FieldTask(task.name, False, {example: Target(target.scope, [text])}))
+            for number, text in enumerate(target.texts)
+        }
+        if not all(items.values()):
+            return None
+        rules = tuple(choice.rule(choice.rules[0]) for choice in assign(items).values())
+        return Value(rules, many=True, gather=True, captions=task.has_captions)

@@ -1,0 +1,193 @@
+"""Guessing a field's values on changed pages, from what the template remembers of them."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+from rapidfuzz.distance import Indel
+
+from unrender.induction.describe import SAMPLED_RECORDS, SAMPLES, SHORTENED
+from unrender.induction.examples import texts_in
+from unrender.induction.scopes import Sample
+from unrender.induction.targets import names_field
+from unrender.induction.words import words_in
+from unrender.page.text import fold, shape
+from unrender.sampling import spread
+from unrender.template.fill import Path, entry, leaves
+from unrender.template.fit import names_in_locator
+from unrender.template.likeness import is_usual, likeness
+from unrender.template.model import Field, Model, Open, Records, Value
+
+Column: TypeAlias = list[Any]
+"""A field's value on each page."""
+
+CREDIBLE = 0.6
+"""The least credit of a column that is taken for a field."""
+CERTAIN = 1.5
+"""A column with this credit ends the search."""
+
+_SAME_PAGE = 0.6
+"""The share of a remembered record that a page must show to be that record's."""
+_CLEAR_LEAD = 0.08
+"""By how much a discovered column must beat the next."""
+_SAME_NAME = 0.4
+_SAME_WORD = 0.2
+"""What it adds to a discovered column's credit to bear the field's name, or a word of its markup."""
+_DISAGREEMENT = 0.3
+"""What it costs a column to agree with none of the other evidence."""
+_WEIGHT_OF_REMEMBERED = 10
+_PAGES_TRIED = 3
+_TEXTS = 40
+_ROWS = 10
+_HEAD = 100
+
+
+def column_of(field: Field, sample: Sample) -> Column:
+    return [entry(field, scope.reader, scope.node) for scope in sample.scopes]
+
+
+def _samples(field: Value) -> list[str]:
+    return [text for sample in (field.profile.samples if field.profile else ()) for text in sample if text != SHORTENED]
+
+
+def _values(field: Records) -> dict[str, Value]:
+    return {name: leaf for name, leaf in field.fields.items() if isinstance(leaf, Value)}
+
+
+def _sample(field: Value | Records, number: int) -> Any:
+    """The field's whole value on one of the first pages of learning: [] if it had none, None if that is not known."""
+    if isinstance(field, Records):
+        rows = [{name: _sample(leaf, row) for name, leaf in _values(field).items()} for row in range(SAMPLED_RECORDS)]
+        rows = [{name: value for name, value in row.items() if value} for row in rows]
+        return (list(filter(None, rows)) or None) if number == 0 else None
+    sample = field.profile.samples[number] if field.profile and number < len(field.profile.samples) else (SHORTENED,)
+    if sample[-1:] == (SHORTENED,):
+        return None
+    return list(sample) if field.many else sample[0] if sample else ""
+
+
+def remembered(model: Model, sample: Sample) -> dict[int, dict[Path, Any]]:
+    """Records from learning, by the number of the page that shows most of each: a site keeps its content."""
+    texts = [fold(scope.node.text) for scope in sample.scopes]
+    found = {}
+    for number in range(SAMPLES):
+        record = {path: value for path, leaf in leaves(model.fields) if (value := _sample(leaf, number)) is not None}
+        values = set(filter(None, map(fold, texts_in(list(record.values())))))
+        shown = [{page for page, text in enumerate(texts) if value in text} for value in values]
+        counts = [sum(page in pages for pages in shown) for page in range(len(texts))]
+        page = counts.index(max(counts))
+        # It must stand out, and by a value that is its own.
+        if counts[page] >= _SAME_PAGE * len(shown) and counts.count(counts[page]) == 1 and {page} in shown:
+            found[page] = {path: value or ([] if value == [] else None) for path, value in record.items()}
+    return found
+
+
+def showing(old: Value, sample: Sample) -> Iterator[dict[int, Any]]:
+    """Pages that show one of the field's old values, where several pages do: a category, a colour, a place."""
+    samples = list(dict.fromkeys(_samples(old)))
+    if len(samples) < len(_samples(old)):
+        hits = [(number, text) for text in samples for number, scope in enumerate(sample.scopes) if text in scope.text]
+        yield from ({number: [text] if old.many else text} for number, text in spread(hits, _PAGES_TRIED))
+
+
+def _resemblance(field: Value, texts: Sequence[str]) -> float:
+    """How like the field's old values these are, scripts and all."""
+    samples = _samples(field)
+    shapes = [shape(sample[:_HEAD]) for sample in samples]
+
+    def resemblance(text: str) -> float:
+        same_scripts = max(Indel.normalized_similarity(shape(text[:_HEAD]), each) for each in shapes)
+        return likeness(text, samples) * (1 + same_scripts) / 2
+
+    return fmean(map(resemblance, texts[:_TEXTS])) if samples and texts else 0.0
+
+
+def looks(old: Value | Records, column: Column) -> float:
+    """From 0 to 1: how much a column is like the old field, in its values and in how often it has one."""
+    given = [value for value in column if value]
+    if not given:
+        return 0.0
+    if isinstance(old, Records):
+        rows = [row for value in given for row in value[:_ROWS]]
+        cells = {name: texts_in([row.get(name) for row in rows]) for name in _values(old)}
+        alike = fmean([_resemblance(leaf, cells[name]) for name, leaf in _values(old).items()] or [1])
+        fill = old.fill
+    else:
+        texts = texts_in(given)
+        usual = fmean([is_usual(text, old.profile, strictly=False) for text in texts[:_TEXTS]])
+        has_become_fixed = len(set(texts)) == 1 < min(len(given) - 2, len(set(_samples(old))))
+        alike = _resemblance(old, texts) * usual / (2 if has_become_fixed else 1)
+        fill = old.profile.fill if old.profile else None
+    return alike * (1 - abs(len(given) / len(column) - (1 if fill is None else fill)) ** 2)
+
+
+def credit(old: Value | Records, column: Column, known: dict[int, Any], recovered: Column) -> float:
+    """Up to 2: a column's looks, and how well it agrees with what is remembered and with what still holds."""
+    evidence = [(column[number], value) for number, value in known.items()] * _WEIGHT_OF_REMEMBERED
+    evidence += [pair for pair in zip(column, recovered, strict=True) if pair[1]]
+    if not any(column):
+        return 0.0
+    return looks(old, column) + fmean([1 if _begins(*pair) else -_DISAGREEMENT for pair in evidence] or [0])
+
+
+def _begins(got: Any, value: Any) -> bool:
+    if value and isinstance(value, list) and isinstance(value[0], dict):
+        rows = (got or [])[: len(value)]
+        return len(rows) == len(value) and all(old.items() <= row.items() for row, old in zip(rows, value, strict=True))
+    return texts_in(got) == texts_in(value)
+
+
+class Discovered:
+    """What discovery finds on the new pages, as candidates for the old fields."""
+
+    def __init__(self, model: Model, sample: Sample) -> None:
+        self.model = model
+        self.columns = [(path[-1], leaf, column_of(leaf, sample)) for path, leaf in leaves(model.fields)]
+
+    def open_for(self, old: Model) -> Open | None:
+        """The new pages' open rule, which leaves alone the names that the old one did."""
+        return self.model.open and replace(self.model.open, known=old.open.known if old.open else ())
+
+    def like(self, name: str, old: Value | Records) -> list[Column]:
+        """The column that clearly looks the most like the field, or goes by its name, if one does."""
+        rated = []
+        for new_name, new, column in self.columns:
+            if isinstance(old, Records) and isinstance(new, Records):
+                renamed = _renamed(old, column)
+                rated.append((looks(old, renamed), renamed))
+            elif isinstance(old, Value) and isinstance(new, Value):
+                column = [texts if old.many else ", ".join(texts) for texts in map(texts_in, column)]
+                rated.append((looks(old, column) + _named(name, old, new_name), column))
+        rated.sort(key=lambda pair: -pair[0])
+        rival = next((score for score, column in rated if column != rated[0][1]), 0.0)
+        return [rated[0][1]] if rated and rated[0][0] > rival + _CLEAR_LEAD else []
+
+
+def _named(name: str, old: Value, new_name: str) -> float:
+    """What it is worth that a discovered name is the field's, its old label, or a word of its old markup."""
+    locator = old.rules[0].find if old.rules else ()
+    labels = [name, *(step.wording for step in locator), old.clue.heading if old.clue else ""]
+    if any(names_field(new_name, label) or names_field(label, new_name) for label in filter(None, labels)):
+        return _SAME_NAME
+    words = {word for each in names_in_locator(locator) for word in words_in(each) if len(word) > 2}
+    if any("h1" in step.css for step in locator):
+        words.add("title")
+    return _SAME_WORD if any(word in new_name.lower() for word in words) else 0
+
+
+def _renamed(old: Records, column: Column) -> Column:
+    """Discovered records, with each old field's name on the cell that is most like it."""
+    rows = [row for value in column for row in value[:_ROWS]]
+    cells = {name: texts_in([row.get(name) for row in rows]) for row in rows[:1] for name in row}
+    inner = _values(old)
+
+    def score(name: str, cell: str) -> float:
+        has_old_value = not set(cells[cell]).isdisjoint(_samples(inner[name]))
+        return _resemblance(inner[name], cells[cell]) + _named(name, inner[name], cell) + _SAME_WORD * has_old_value
+
+    chosen: dict[str, str] = {}
+    for name, cell in sorted(((name, cell) for name in inner for cell in cells), key=lambda pair: -score(*pair)):
+        if score(name, cell) > CREDIBLE and name not in chosen and cell not in chosen.values():
+            chosen[name] = cell
+    return [[{name: row.get(chosen.get(name, "")) for name in inner} for row in value if chosen] for value in column]

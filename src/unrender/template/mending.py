@@ -1,0 +1,131 @@
+"""Filling the blanks that changed markup leaves on a page that still fits.
+
+A blank is most often right. So a backup is asked only where the markup that the rule rests on is gone, and one
+that lacks the rule's own label only where other markup has come in its place.
+"""
+
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from unrender.page.tree import Element, children
+from unrender.template.fill import Path, at, leaves, records
+from unrender.template.fit import ENOUGH_PAGES, holds, is_expected, is_renamed, names_in_locator
+from unrender.template.model import Locator, Model, Record, Records, Rule, Step, Value
+from unrender.template.reader import Reader
+from unrender.template.salvage import Evidence, by_clues, by_rules, loosened
+
+
+class Mending:
+    def __init__(self, model: Model, reader: Reader, record: Record) -> None:
+        self.model = model
+        self.reader = reader
+        self.found: dict[Path, Evidence] = {}
+        self.lost: list[Path] = []
+        """The fields that every page had, and that the change has cost."""
+        gaps = [(path, field) for path, field in leaves(model.fields) if _has_gap(field, at(record, path))]
+        # Those that every page had come first, as they show whether it is worth looking at the others.
+        for path, field in sorted(gaps, key=lambda gap: not is_expected(gap[1])):
+            if isinstance(field, Records):
+                self._mend_records(path, field, at(record, path))
+            elif is_expected(field) or self.found or self._lacks_labels(field.rules[0]) or self._missing_marks:
+                self._mend_value(path, field)
+
+    @cached_property
+    def _missing_marks(self) -> int:
+        return sum(not holds(mark, self.reader) for mark in self.model.fit.marks)
+
+    @cached_property
+    def _has_changed(self) -> bool:
+        """One mark may go with a field that is absent, unless a new name stands at the others."""
+        if self.model.fit.pages < ENOUGH_PAGES or not self._missing_marks:
+            return False
+        marked = filter(None, (self.reader.tree.select_one(mark.css) for mark in self.model.fit.marks if mark.css))
+        return self._missing_marks > 2 or any(is_renamed(self.model, each) for e in marked for each in children(e))
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        return set(self.reader.tree.stripped_strings)
+
+    def _lacks(self, css: str) -> bool:
+        return self.reader.tree.select_one(css) is None
+
+    def _lacks_names(self, locator: Locator) -> bool:
+        return any(self._lacks(name) for name in names_in_locator(locator) if name[0] in ".#")
+
+    def _lacks_labels(self, rule: Rule) -> bool:
+        """Whether the page has no element of the kind in which the rule seeks its label."""
+        first = rule.find[0] if rule.find else Step()
+        return bool(first.wording and first.css) and self._lacks(first.css)
+
+    def _has_moved_label(self, rule: Rule) -> bool:
+        """Whether the rule's label is on the page, in other markup than the rule asks for."""
+        first = rule.find[0] if rule.find else Step()
+        label = first.label or first.opening
+        if not label or self.reader.labels(first, self.reader.tree):
+            return False
+        return (self._lacks_labels(rule) or self._has_changed) and label in self._texts
+
+    def _mend_value(self, path: Path, field: Value) -> None:
+        has_moved = self._has_moved_label(field.rules[0])
+        if not (has_moved or any(self._lacks_names(rule.find) for rule in field.rules) or self._has_changed):
+            return
+        labels = {step.wording for rule in field.rules for step in rule.find[:1] if step.wording}
+        backups = tuple(
+            rule
+            for rule in field.backups
+            if any(s.wording in labels for s in rule.find) or self._reads_new_markup(rule)
+        )
+        if evidence := by_rules(replace(field, rules=(), backups=backups), self.reader, labelled=False):
+            self.found[path] = evidence
+        elif has_moved and (by_heading := by_clues(self.model, self.reader, {path: field}, set(), labelled=True)):
+            self.found |= by_heading
+        elif is_expected(field) and (has_moved or self._has_changed):
+            self.lost.append(path)
+
+    def _reads_new_markup(self, rule: Rule) -> bool:
+        found = [element for element in self.reader.find(rule.find, self.reader.tree)[:1] if type(element) is Element]
+        return any(self.found or self._has_changed or is_renamed(self.model, self.reader.origin(e)) for e in found)
+
+    def _mend_records(self, path: Path, field: Records, listed: list[Record]) -> None:
+        if listed:
+            locators = [rule.find for column in _blank_columns(field, listed) for rule in column.rules]
+        else:
+            locators = [units.find for units in field.units]
+        if not listed and self._has_lost_table(field):
+            self.lost.append(path)
+        elif any(map(self._lacks_names, locators)):
+            found = list(records(loosened(field), self.reader, self.reader.tree))
+            inside = (
+                each for unit, _ in found[:1] for each in self.reader.origin(unit).iter_elements(include_self=True)
+            )
+            if self._has_changed or any(is_renamed(self.model, element) for element in inside):
+                mended = [record for _, record in found]
+                if mended:
+                    self.found[path] = Evidence(mended)
+                if _blank_columns(field, mended) if mended else is_expected(field):
+                    self.lost.append(path)
+
+    def _has_lost_table(self, field: Records) -> bool:
+        """Whether the rows are gone, though all the fixed words around them, such as their headers, are there."""
+        fit = self.model.fit
+        units = " ".join(step.css for each in field.units + field.backups for step in each.find)
+        was_table = not {"tr", "tbody"}.isdisjoint(units.replace(".", " ").replace(":", " ").split())
+        is_known = is_expected(field) and fit.pages >= ENOUGH_PAGES and bool(fit.words)
+        return was_table and is_known and self._lacks("table") and self._texts.issuperset(fit.words)
+
+
+def _has_gap(field: Value | Records, entry: Any) -> bool:
+    if isinstance(field, Records):
+        return bool(_blank_columns(field, entry) if entry else field.units)
+    return not entry and bool(field.rules)
+
+
+def _blank_columns(field: Records, listed: list[Record]) -> list[Value]:
+    """The values that every record had at learning, and that none of these has."""
+    return [
+        inner
+        for path, inner in leaves(field.fields)
+        if isinstance(inner, Value) and is_expected(inner) and not any(at(record, path) for record in listed)
+    ]

@@ -1,0 +1,286 @@
+"""Runs of the learner on labelled pages: its candidates, each with how right it is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from random import Random
+
+import numpy as np
+from msgspec.structs import replace as with_keys
+
+from training.learning.series import Series, Truth
+from training.sites import referee
+from unrender.induction.examples import Example, clean, texts_in
+from unrender.induction.features.units import UnitCandidate
+from unrender.induction.listings import Listing
+from unrender.induction.rules import Candidate, Proposer
+from unrender.induction.scopes import Sample, Scope
+from unrender.induction.segmentations import Cutter, Unit
+from unrender.induction.targets import Output
+from unrender.page import Page
+from unrender.page.text import fold
+from unrender.sampling import spread
+from unrender.tasks.learn.doubts import Doubts
+from unrender.tasks.learn.fields import taught_leaves
+from unrender.tasks.learn.records import propose_listings, unit_sample
+from unrender.tasks.learn.values import ValueLearner
+from unrender.template.fill import Path
+from unrender.template.reader import Reader
+
+_UNSEEN = 10
+_UNSEEN_UNITS = 20
+_LIST_PAGES = 7
+_HEAD = 24
+
+key = lru_cache(maxsize=2**16)(lambda text: referee().key(text))
+
+
+@dataclass
+class FieldExercise:
+    candidates: list[Candidate]
+    scopes: list[int]
+    """The numbers of the labelled scopes among the sample's and the unseen ones after them."""
+    wanted: np.ndarray
+    """How many items each of them has."""
+    marks: dict[Candidate, np.ndarray]
+    """For each of them, how many of a rule's items are right, and how many it gives."""
+
+    def exact(self, marks: np.ndarray) -> np.ndarray:
+        return (marks[0] == self.wanted) & (marks[1] == self.wanted)
+
+    def quality(self, marks: np.ndarray) -> float:
+        """The share of exact slots. A wrong value counts against it, and a list that is partly right for a little."""
+        right, given = marks
+        overlap = 2 * right / np.maximum(given + self.wanted, 1)
+        return float(np.where(self.exact(marks), 1, 0.6 * overlap - 0.5 * (right < given)).mean())
+
+
+@dataclass
+class Exercise:
+    """One example with some siblings."""
+
+    site: str
+    is_scored: bool
+    """It is set as the referee sets it."""
+    fields: dict[Path, FieldExercise] = field(default_factory=dict)
+    listings: list[tuple[Listing, float]] = field(default_factory=list)
+    """Each with the F1 of its units."""
+    units: dict[UnitCandidate, bool] = field(default_factory=dict)
+    """Whether each is a record."""
+
+
+def exercises(series: Series) -> list[Exercise]:
+    random = Random(series.site + str(series.official))
+    scopes = [Scope(Reader(Page(html))) for html in series.pages[: _LIST_PAGES if series.records else None]]
+    run = _list_exercises if series.records else _detail_exercise
+    return [each for plan in _plans(series, len(scopes), random) for each in run(series, scopes, *plan, random)]
+
+
+def _plans(series: Series, pages: int, random: Random) -> Iterator[tuple[int, list[int], bool]]:
+    """An example, its siblings, and whether the referee would choose so."""
+    score = referee()
+    richness = (
+        [min(len(each), 3) for each in series.records[:pages]]
+        if series.records
+        else [sum(map(bool, t.values())) for t in series.truths]
+    )
+    richest = score.examples(list(range(pages)), richness.__getitem__)
+    anywhere = [number for number in range(pages) if richness[number]]
+    if not anywhere:
+        return
+    if series.made_up:
+        plans = [(0, None), (0, random.choice([0, 0, 1, 2]))]
+    elif series.records:
+        plans = [*((number, None) for number in richest[:2]), (random.choice(anywhere), random.choice([0, 2]))]
+    elif series.official:
+        plans = [*((number, None) for number in richest), (random.choice(anywhere), 3), (random.choice(richest), 0)]
+    else:
+        plans = [(random.choice(richest), None), (random.choice(anywhere), random.choice([0, 2, 8]))]
+    for example, count in plans:
+        others = [number for number in range(pages) if number != example]
+        siblings = score.offered(others) if count is None else random.sample(others, min(count, len(others)))
+        yield example, siblings, count is None and series.official
+
+
+def _record(series: Series, truth: Truth) -> dict[str, object]:
+    return {name: texts if name in series.lists else next(iter(texts), None) for name, texts in truth.items()}
+
+
+def _detail_exercise(
+    series: Series, scopes: list[Scope], example: int, siblings: list[int], is_scored: bool, random: Random
+) -> Iterator[Exercise]:
+    shown = {name: texts for name, texts in series.truths[example].items() if texts}
+    if (series.made_up or not is_scored) and random.random() < 0.35:  # people give the first few of a list
+        shown = {name: texts[: random.randint(2, 3)] for name, texts in shown.items()}
+    record = clean(_record(series, shown), "")
+    record = {name: value for name, value in record.items() if all(map(scopes[example].mentions, texts_in(value)[:50]))}
+    unseen = spread([number for number in range(len(scopes)) if number != example and number not in siblings], _UNSEEN)
+    sample = Sample([scopes[example]], [scopes[number] for number in siblings])
+    truths = [{}, *(series.truths[number] for number in (*siblings, *unseen))]
+    yield Exercise(series.site, is_scored, _fields(series, sample, [record], [scopes[n] for n in unseen], truths))
+
+
+def _fields(
+    series: Series, sample: Sample, records: list[Example], unseen: Sequence[Scope], truths: Sequence[Truth]
+) -> dict[Path, FieldExercise]:
+    learner, found = ValueLearner(sample, records, Doubts()), {}
+    for leaf in taught_leaves(dict(enumerate(records))):
+        task, name = leaf.task(sample), leaf.path[0]
+        labelled = [number for number, truth in enumerate(truths) if name in truth]
+        if task.shown and labelled:
+            proposer = learner.proposer(task, task.shown[0])
+            marker = _Marker(series, name, proposer, unseen, [truths[number][name] for number in labelled], labelled)
+            exercise = found[leaf.path] = FieldExercise(proposer.candidates(), labelled, marker.wanted, {})
+            for candidate in exercise.candidates:
+                candidate.weight = exercise.quality(marker.marks(candidate))
+            exercise.candidates += proposer.synonyms(exercise.candidates)
+            exercise.marks = {candidate: marker.marks(candidate) for candidate in exercise.candidates}
+    return found
+
+
+class _Marker:
+    """Compares outputs with the truth as the referee does."""
+
+    def __init__(
+        self,
+        series: Series,
+        name: str,
+        proposer: Proposer,
+        unseen: Sequence[Scope],
+        truths: list[list[str]],
+        labelled: list[int],
+    ) -> None:
+        self.proposer, self.unseen, self.labelled = proposer, unseen, labelled
+        self.many, self.ordered = name in series.lists, series.ordered
+        self.truths = [self._keys(texts) for texts in truths]
+        self.wanted = np.array([len(keys) if self.many else min(len(keys), 1) for keys in self.truths])
+        self._marks: dict[object, np.ndarray] = {}
+        self._right: dict[tuple[int, Output], tuple[int, int]] = {}
+
+    def _keys(self, texts: Sequence[str]) -> list[str]:
+        keys = list(filter(None, map(key, texts)))
+        return keys if self.ordered else sorted(set(keys))
+
+    def marks(self, candidate: Candidate) -> np.ndarray:
+        found = tuple(scope.find(candidate.rule.find) for scope in self.unseen)
+        if (known := (candidate.outcome, found)) not in self._marks:
+            reading = with_keys(candidate.rule, find=())
+            later = [self.proposer.output(reading, *pair)[0] for pair in zip(self.unseen, found, strict=True)]
+            outputs = candidate.outputs + [tuple(dict.fromkeys(o)) if candidate.outcome.distinct else o for o in later]
+            marks = [self._mark(place, outputs[number]) for place, number in enumerate(self.labelled)]
+            self._marks[known] = np.array(marks, np.int16).T
+        return self._marks[known]
+
+    def _mark(self, place: int, output: Output) -> tuple[int, int]:
+        if (place, output) not in self._right:
+            wanted, given = self.truths[place], self._keys(output)
+            right = len(given) if wanted == given else sum(each in wanted for each in set(given))
+            self._right[place, output] = right, len(given)
+        return self._right[place, output]
+
+
+def _list_exercises(
+    series: Series, scopes: list[Scope], example: int, siblings: list[int], is_scored: bool, random: Random
+) -> Iterator[Exercise]:
+    assert series.records is not None
+    count = 3 if is_scored and not series.made_up else random.randint(1, 3)
+    first = series.records[example][:count]
+    names = [name for name in first[0] if any(record[name] for record in first)] if first else []
+    records = [clean(_record(series, {name: record[name] for name in names}), "") for record in first]
+    whole = {"records": records, **clean(_record(series, series.truths[example]), "")}
+    sample, cutter = Sample([scopes[example]], [scopes[number] for number in siblings]), Cutter()
+    listings = (
+        propose_listings(ValueLearner(sample, [whole], Doubts()), 0, records, "records", cutter).candidates
+        if records
+        else []
+    )
+    if not listings:
+        return
+    matcher = _Matcher(dict(zip(scopes, series.records, strict=False)), listings[0].model.taught, first, cutter)
+    exercise = Exercise(series.site, is_scored, listings=[(each, matcher.f1(each)) for each in listings])
+    exercise.units = {
+        each: bool(matcher.record_of(each.unit)) for listing in listings for page in listing.pages for each in page
+    }
+    best, f1 = max(exercise.listings, key=lambda pair: pair[1])
+    if f1 > 0.7:
+        units = [[unit for unit in cutter.units(scope, best.rule) if matcher.record_of(unit)] for scope in scopes]
+        seen = spread([unit for number in (example, *siblings) for unit in units[number]], 300)
+        inner = unit_sample(best.model.taught, seen, sample)
+        unseen = spread([unit for page in units for unit in page if unit not in inner.aligned], _UNSEEN_UNITS)
+        truths = [{}] * len(records) + [
+            matcher.sure_record_of(unit) for unit in (*inner.scopes[len(records) :], *unseen)
+        ]
+        exercise.fields = _fields(series, inner, records, unseen, truths)
+    for each in exercise.units:  # what is kept holds no page
+        each.unit = None
+    exercise.listings = [(replace(listing, model=None), f1) for listing, f1 in exercise.listings]
+    yield exercise
+
+
+class _Matcher:
+    """Tells which true record a unit holds, by those of its values that the taught units show as text."""
+
+    def __init__(
+        self, pages: dict[Scope, list[Truth]], taught: list[Unit], records: list[Truth], cutter: Cutter
+    ) -> None:
+        self.pages, self.cutter = pages, cutter
+        pairs = list(zip(taught, records, strict=False))
+        names = [
+            name
+            for name in records[0]
+            if any(record[name] for record in records)
+            and all(fold(text) in unit.haystack.text for unit, record in pairs for text in record[name])
+        ]
+        self.heads = {
+            page: [tuple(fold(text)[:_HEAD] for name in names for text in each[name][:2]) for each in listed]
+            for page, listed in pages.items()
+        }
+        self._numbers: dict[Unit, int | None] = {}
+        self._f1: dict[object, float] = {}
+
+    def _number(self, unit: Unit) -> int | None:
+        if unit not in self._numbers:
+            text, heads = fold(unit.node.text), self.heads[unit.outer]
+            held = {each: number for number, each in enumerate(heads) if each and all(head in text for head in each)}
+            longest = max(held, key=lambda each: sum(map(len, each)), default=())
+            is_one = all(head in "".join(longest) for each in held for head in each) and text.count(
+                max(longest, key=len, default="")
+            ) < 4 + len(longest)
+            self._numbers[unit] = (
+                held[longest] if held and (is_one or 2 * len(text) < 3 * sum(map(len, longest))) else None
+            )
+        return self._numbers[unit]
+
+    def record_of(self, unit: Unit) -> Truth:
+        number = self._number(unit)
+        return {} if number is None else self.pages[unit.outer][number]
+
+    def sure_record_of(self, unit: Unit) -> Truth:
+        """Nothing where several records show the same."""
+        number, heads = self._number(unit), self.heads[unit.outer]
+        return self.record_of(unit) if number is not None and heads.count(heads[number]) == 1 else {}
+
+    def f1(self, listing: Listing) -> float:
+        """A stray between the records counts for little, since a condition can leave it out."""
+        found = listing.model, *(page.find(listing.rule.find) for page in self.pages)
+        if found not in self._f1:
+            right = given = 0.0
+            for page, heads in self.heads.items():
+                units = (
+                    self.cutter.units(page, listing.rule)
+                    if len(page.find(listing.rule.find)) < 8 * len(heads) + 40
+                    else None
+                )
+                if units is None:
+                    given += len(page.find(listing.rule.find))
+                    continue
+                held = [(unit, self._number(unit)) for unit in units]
+                lists = {self._list(unit) for unit, number in held if number is not None}
+                right += referee().in_order(heads, [heads[number] for _, number in held if number is not None])
+                given += sum(0.2 if number is None and self._list(unit) in lists else 1 for unit, number in held)
+            self._f1[found] = 2 * right / (given + sum(map(len, self.heads.values())))
+        return self._f1[found]
+
+    @staticmethod
+    def _list(unit: Unit) -> object:
+        return unit.holder.parent if unit.node == unit.holder else unit.holder
