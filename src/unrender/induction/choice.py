@@ -34,6 +34,9 @@ TAKEN = 0.1
 _WORTH_OF_EXAMPLE = 1000
 _LEAST_GAIN = 0.1
 """In right values, what a further rule must add."""
+_OF_A_STAND_IN = 0.85
+"""Its confidence, as a share of that of the rule that it backs."""
+_FEW_VALUES = 3
 _CONTENDERS = 40
 _ALTERNATIVES = 4
 _LEAST_WEIGHT = 1e-12
@@ -149,6 +152,23 @@ class Choice:
         """The examples that the rules do not give back."""
         givers, first = self.givers, self.rules[0]
         return [number for number in first.outcome.taught if not (givers[number] or first).outcome.taught[number]]
+
+    def stand_in(self) -> Rule | None:
+        """Markup varies more than a sample shows. A rule of another kind that gave the same on every page backs it."""
+        leader, outputs = self.rules[0], self.outputs
+        if not all(outputs) or len(set(outputs)) <= _FEW_VALUES:
+            return None
+        for each in self.candidates:
+            form = each.form
+            is_anchored = form["label_gap"] == 0 or (form["named"] and not form["by_label"] and not form["growth"])
+            is_other_kind = form["by_label"] != leader.form["by_label"] or form["cut"] < leader.form["cut"]
+            is_plain = (
+                not (form["positions"] or form["extent"] or form["in_head"]) and form["cut"] <= leader.form["cut"]
+            )
+            is_same = each.start == leader.start and each.outputs == outputs and not each.outcome.features["crowded"]
+            if is_anchored and is_other_kind and is_plain and is_same and each not in self.rules:
+                return replace(each.rule, confidence=round(_OF_A_STAND_IN * self.rule(leader).confidence, 2))
+        return None
 
     def rule(self, candidate: Candidate) -> Rule:
         """A chosen rule. Its confidence is the mean probability of the values that it gives."""

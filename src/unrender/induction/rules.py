@@ -35,7 +35,7 @@ _CUTS_TRIED = 48
 _CUTS = 10
 _CUTS_OF_A_SPARE_TEXT = 3
 _CUTS_ON_ALL_ROUTES = 1
-_TEXTS_TO_TRY_CUTS = 16
+_TEXTS_TO_TRY_CUTS = 12
 _ROUTES_TO_TRY_CUTS = 2
 _ROUTES_ALIKE = 3
 _COMPARED_TEXTS = 8
@@ -165,7 +165,7 @@ class Proposer:
         for (reading, text), routes in self._by_text(mention, is_spare=is_spare).items():
             # A text that must be cut, where the value also stands alone, is worth a few tries only.
             count = _CUTS_OF_A_SPARE_TEXT if is_spare or routes[0].growth > self.task.many else _CUTS
-            cuts = self._cuts(reading, text, mention, routes)[:count]
+            cuts = self._cuts(reading, text, mention, routes, count)
             of_cuts = [cut_features(cut, rank, self.sample, self.context.values) for cut, rank in cuts]
             readings = [replace(reading, cut=cut) for cut, _ in cuts]
             alike: Counter[object] = Counter()
@@ -213,7 +213,9 @@ class Proposer:
             return False
         return self.target.match(self.output(reading, self.scope, elements)[0]) is not None
 
-    def _cuts(self, reading: Rule, text: str, mention: Mention, routes: list[Route]) -> list[tuple[Cut | None, int]]:
+    def _cuts(
+        self, reading: Rule, text: str, mention: Mention, routes: list[Route], count: int
+    ) -> list[tuple[Cut | None, int]]:
         """A few cuts that leave the value and that differ on the other pages or in their kind, each with its rank."""
         proposed = value_cuts(text, mention.spelling)
         if self.task.many:
@@ -228,12 +230,13 @@ class Proposer:
         texts = spread(list(dict.fromkeys(chain(*others))), _TEXTS_TO_TRY_CUTS)
         valid = (cut for cut in dict.fromkeys(proposed) if self._leaves(Rule(cut=cut), text, mention))
         classes: dict[tuple[Output, ...], dict[object, tuple[Cut | None, int]]] = defaultdict(dict)
-        for rank, cut in enumerate(islice(valid, _CUTS_TRIED)):
+        for rank, cut in enumerate(islice(valid, _CUTS_TRIED * count // _CUTS)):
             outputs = tuple(tuple(take(Rule(cut=cut), [each])) for each in (text, *texts))
             classes[outputs].setdefault(_kind(cut), (cut, rank))
         ranked = [list(kinds.values()) for _, kinds in sorted(classes.items(), key=lambda pair: pair[0].count(()))]
         is_whole = fold(text) == mention.spelling and (not self.task.many or len(texts) > _ROUTES_TO_TRY_CUTS)
-        return [kinds[0] for kinds in ranked] + [each for kinds in ranked if not is_whole for each in kinds[1:]]
+        others_of_a_kind = [each for kinds in ranked if not is_whole for each in kinds[1:]]
+        return [*(kinds[0] for kinds in ranked), *others_of_a_kind][:count]
 
     def _leaves(self, reading: Rule, text: str, mention: Mention) -> bool:
         """Whether a cut leaves the value of a text or, of a list, its first items."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from unrender.page.text import fold
 
 _CLUSTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
+_COMBINING = re.compile(r"[\u0300-\u036f\u3099\u309a\uff9e\uff9f\u200b-\u200f\u2060\ufeff\u00ad\u1100-\u11ff]")
 _FIRST_UNSPACED_SCRIPT = "\u0900"
 
 
@@ -30,7 +31,7 @@ def stretches(text: str, spelling: str) -> Iterator[tuple[int, int]]:
     if spelling not in folded:
         return
     owners = [(at, at + 1) for at, character in enumerate(text) if not character.isspace()]
-    if not text.isascii():  # folding may join characters, or part them
+    if len(owners) != len(folded) or _COMBINING.search(text):  # folding has joined characters, or parted them
         clusters = [(match.span(), fold(match[0])) for match in _CLUSTER.finditer(text)]
         owners = [span for span, part in clusters for _ in part]
         folded = "".join([part for _, part in clusters])

@@ -80,7 +80,7 @@ class ValueLearner:
         return proposals
 
     def _value(self, task: FieldTask, choice: Choice) -> Value:
-        rules = tuple(map(choice.rule, choice.rules))
+        rules = (*map(choice.rule, choice.rules), *filter(None, [choice.stand_in()]))
         field = Value(rules, many=task.many, distinct=choice.rules[0].outcome.distinct, captions=task.has_captions)
         return replace(field, backups=backups(field, task, choice, self.sample))
 
