@@ -8,9 +8,9 @@ import threading
 from random import Random
 
 import pytest
-from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, stock
+from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, rows_of_cards, stock
 from click.testing import CliRunner
-from websites import framed, product, redirect
+from websites import anchors, framed, product, redirect
 
 import unrender
 from unrender import Page
@@ -76,6 +76,17 @@ def test_an_item_that_is_listed_twice_comes_once(serve):
     assert numbers_from(server) == [1, 2, 3, 4, 5, 6]
 
 
+def test_items_that_link_to_one_page_stay_apart_if_they_say_different_things(serve):
+    sayings = [(1, "alder"), (2, "birch"), (1, "cedar"), (3, "elm"), (2, "birch"), (4, "fir")]
+    entries = (
+        f'<li><q>There is much to be said for {wood} in a dry shed</q> <a href="/item/{n}">about</a>'
+        for n, wood in sayings
+    )
+    server = serve(Catalogue(range(5)).routes() | {"/planks": framed(f"<ul>{''.join(entries)}</ul>")})
+    assert [row["_page"][-1] for row in unrender.collect(server.url + "/planks", delay=0)] == list("12134")
+    assert len(server.paths) == 5
+
+
 def test_adverts_among_the_items_are_named_and_left_out(serve):
     adverts = card(OTHERS[0], "card sponsored") + card(OTHERS[1], badge="<span>【PR】</span>") + card(3, "card is-ad")
     page = framed(f'<div class="grid">{card(1)}{adverts}{card(2, "sale card")}{card(3)}{card(4)}</div>')
@@ -84,6 +95,57 @@ def test_adverts_among_the_items_are_named_and_left_out(serve):
     assert [visit.url for visit in visits if visit.outcome == "skipped"] == [
         f"{server.url}/item/{n}" for n in OTHERS[:2]
     ]
+
+
+def test_a_featured_item_that_every_page_has_is_not_of_the_list(serve):
+    routes = Catalogue(NUMBERS).routes()
+    featured = '<div class="grid">' + card(OTHERS[0], "card featured")
+    routes |= {path: page.replace('<div class="grid">', featured) for path, page in routes.items()}
+    assert numbers_from(serve(routes)) == NUMBERS
+
+
+def test_a_row_that_has_shifted_to_the_next_page_is_not_lost(serve):
+    assert numbers_from(serve(Catalogue([1, 2, 3, 4, 3, 4, 5, 6], layout=rows_of_cards).routes())) == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("link", ['<a rel=next href="/beams">Beams</a>', '<a class=next href="/planks-9">Beams ›</a>'])
+def test_the_next_category_is_no_page_of_the_list(serve, link):
+    routes, beams = Catalogue(NUMBERS[:8]).routes(), Catalogue(OTHERS[:4]).list_page(1)
+    routes["/planks?page=2"] += link
+    assert numbers_from(serve(routes | {"/beams": beams, "/planks-9": beams})) == NUMBERS[:8]
+
+
+def test_a_pager_in_the_last_row_of_the_table(serve):
+    def page(number):
+        rows = "".join(
+            f'<tr><td><a href="/item/{n}">Plank {n}</a><td>{stock(n)}' for n in range(number * 3, number * 3 + 3)
+        )
+        return framed(f"<table>{rows}<tr><td colspan=2>{PAGERS['window'](number, 3, '/planks?p={}'.format)}</table>")
+
+    server = serve(Catalogue(range(12)).routes() | {f"/planks?p={n}": page(n) for n in (1, 2, 3)})
+    assert numbers_from(server, "/planks?p=1") == list(range(3, 12))
+
+
+def test_a_list_of_two_beside_a_longer_side_box(serve):
+    assert numbers_from(serve(Catalogue([1, 2], extra="side box").routes())) == [1, 2]
+
+
+@pytest.mark.filterwarnings("ignore::unrender.SkippedPageWarning")
+@pytest.mark.parametrize(
+    "obstacle", [{"/robots.txt": "User-agent: *\nDisallow: /*page=3"}, {"/planks?page=3": (501, {}, "")}]
+)
+def test_a_list_that_breaks_off_says_so(serve, obstacle):
+    with pytest.warns(unrender.CrawlWarning, match="the list goes on, but its page 3"):
+        assert numbers_from(serve(Catalogue(NUMBERS).routes() | obstacle)) == NUMBERS[:8]
+
+
+def test_a_story_in_several_pages_is_no_list(serve):
+    def page(number, part):
+        text = "".join(f"<p>Part {part} of story {number} has <b>line</b> {n} too.</p>" for n in range(5))
+        return framed(f'<article>{text}</article><a href="/story/{number}?page=2">Next</a>', anchors("/story/2"))
+
+    server = serve({"/story/1": page(1, 1), "/story/1?page=2": page(1, 2), "/story/2": page(2, 1)})
+    assert server.url + "/story/2" in [each.url for each in unrender.crawl(server.url + "/story/1", delay=0)]
 
 
 def test_the_sections_of_an_index_are_one_list(serve):

@@ -36,7 +36,7 @@ def render(url, **options):
 @pytest.fixture
 def hosts(monkeypatch):
     """A resolver's answers for each name, to give in turn. Whatever the address, a connection goes to loopback."""
-    answers, look_up, connect = {}, socket.getaddrinfo, socket.socket.connect
+    answers, peers, look_up, connect = {}, {}, socket.getaddrinfo, socket.socket.connect
 
     def resolve(host, port, *others, **options):
         if addresses := answers.get(host):
@@ -44,10 +44,12 @@ def hosts(monkeypatch):
         return look_up(host, port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
 
     def connect_here(connection, address):
+        peers[connection] = address
         connect(connection, address if address[0].startswith("127.") else ("127.0.0.1", address[1]))
 
     monkeypatch.setattr(socket, "getaddrinfo", resolve)
     monkeypatch.setattr(socket.socket, "connect", connect_here)
+    monkeypatch.setattr(socket.socket, "getpeername", lambda connection: peers[connection])
     return answers
 
 
@@ -119,9 +121,8 @@ def test_a_public_site_cannot_turn_its_name_or_its_robots_file_inward(serve, hos
     site = serve({"/": "<p>Hello"})
     url, hosts["shop.test"] = site.url.replace("127.0.0.1", "shop.test") + "/", [PUBLIC]
     client = Client(url, 0, 5, {})
-    # The stand-in for the public address is loopback, so the site's own has to be set right.
     client.page(url)
-    client._wire._guard.own_address, hosts["shop.test"] = PUBLIC, ["127.0.0.1"]
+    hosts["shop.test"] = ["127.0.0.1"]
     with pytest.raises(CrawlError, match="private address"):
         client.request(Request(url + "api", "script"))
     with pytest.raises(CrawlError, match="private address"):

@@ -15,7 +15,7 @@ import click
 from unrender.cli.options import FILE
 from unrender.cli.screen import counted, say
 from unrender.crawler import DELAY, DEPTH, MAX_LIST_PAGES, MAX_PAGES, TIMEOUT
-from unrender.errors import OutputError, UnrenderError
+from unrender.errors import UnrenderError
 
 if TYPE_CHECKING:
     from unrender.batch.collection import Collection
@@ -102,8 +102,8 @@ class Crawler:
         except click.exceptions.Exit:
             is_unfinished = self.is_cut or bool(self.outcomes["failed"])
             raise
-        except (UnrenderError, click.UsageError) as error:
-            is_unfinished = isinstance(error, OutputError) or self.resume
+        except (UnrenderError, click.UsageError):
+            is_unfinished = self.resume or self.outcomes["wanted"] > 1
             raise
         finally:
             if self._began and is_unfinished and any(self.scratch.glob("*")):

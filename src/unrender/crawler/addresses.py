@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from urllib.parse import SplitResult, parse_qsl, urljoin, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
@@ -98,6 +99,7 @@ def shape(url: str) -> tuple[str, ...]:
     return (*DIGITS.sub("9", parts.path).strip("/").split("/"), "&".join(names))
 
 
+@lru_cache(maxsize=4096)  # a page's lists ask for each of its links many times
 def section(url: str) -> tuple[str, int, str]:
     """A coarser shape, in which names differ freely: the first folder, the number of folders, and the parameters."""
     *folders, _, parameters = shape(url)

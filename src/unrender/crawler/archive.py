@@ -88,9 +88,12 @@ class Archive:
     def first_url(self) -> str:
         return next(iter(self._offsets), "")
 
+    def __contains__(self, url: str) -> bool:
+        return url in self._offsets
+
     def get(self, url: str) -> Reply | None:
         """The latest reply from this address."""
-        if self._file is None or url not in self._offsets:
+        if self._file is None or url not in self:
             return None
         with self._lock:
             member, _ = next(_members(self._file, self._offsets[url]))

@@ -112,7 +112,7 @@ def _read_list(tour: Tour, start: Page, find: ItemFinder) -> Found:
         raise CrawlError(f"{start.name}: the list's template finds no records there")
     tour.visitor.note_list()
     entries = ListReader(tour).read(start, find)
-    urls = [entry.page for each in entries.values() for entry in each if entry.page]
+    urls = list(dict.fromkeys(entry.page for each in entries.values() for entry in each if entry.page))
     refusals = [error for error in tour.errors.values() if isinstance(error, RefusedError)]
     if refusals and not urls:
         raise refusals[0]

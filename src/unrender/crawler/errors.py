@@ -16,4 +16,8 @@ class RefusedError(CrawlError):
 
 
 class NoPageError(CrawlError):
-    """Nothing is wrong, but the address gives no page: it is forbidden, off the site, missing or not HTML."""
+    """Nothing is wrong, but the address gives no page: it is forbidden, off the site or not HTML."""
+
+
+class MissingError(NoPageError):
+    """The server knows no such page."""

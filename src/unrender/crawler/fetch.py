@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from unrender.crawler import DELAY, TIMEOUT
 from unrender.crawler.addresses import identity, resolve
 from unrender.crawler.client import MAX_REDIRECTS, Client
-from unrender.crawler.errors import NoPageError, RefusedError, UnavailableError, UnwelcomeError
+from unrender.crawler.errors import MissingError, NoPageError, RefusedError, UnavailableError, UnwelcomeError
 from unrender.crawler.login import WAY_IN, is_login_form, login_error, names_login
 from unrender.crawler.messages import Reply
 from unrender.errors import CrawlError
@@ -56,6 +56,8 @@ def page_of(reply: Reply) -> Page:
     answer = f"{reply.url}: the server answered {reply.status} {responses.get(reply.status, '')}".strip()
     if reply.status in (401, 403):
         raise RefusedError(f"{answer}; if the page is for members, {WAY_IN}")
+    if reply.status in (404, 410):
+        raise MissingError(answer)
     if reply.status != 200:
         raise NoPageError(answer)
     if not reply.is_html:

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from unrender.crawler.addresses import DIGITS, action_of, section
-from unrender.crawler.labels import in_side_box, is_advert
+from unrender.crawler.labels import in_side_box, is_advert, is_side_box
 from unrender.crawler.links import Link
 from unrender.page.text import text_of, text_of_run
 from unrender.page.tree import Element, Node, children, classes, lineage
@@ -47,19 +47,25 @@ class Listing:
     """That of the links' addresses."""
     pinned: set[frozenset[str | None]] = field(default_factory=set)
     """The links of the blocks that stand on every page."""
+    repeated: frozenset[str | None] = frozenset()
+    """The links that the first two pages both have."""
 
     def items(self, links: Sequence[Link]) -> list[Item]:
         """The items of the page that has these links, in its order."""
         blocks = self.blocks(links)
         is_aside = [in_side_box(holder) or urls_of(items) in self.pinned for holder, items in blocks.items()]
         found = [
-            item._replace(is_promoted=(aside and not all(is_aside)) or is_advert(item.element))
+            item._replace(is_promoted=(aside and not all(is_aside)) or self._is_inserted(item))
             for items, aside in zip(blocks.values(), is_aside, strict=True)
             for item in items
         ]
         if all(item.is_promoted for item in found):  # then that is what the list is of
             return [item._replace(is_promoted=False) for item in found]
         return found
+
+    def _is_inserted(self, item: Item) -> bool:
+        """An item that is marked as featured is one of the list's own, unless every page has it."""
+        return is_advert(item.element) or (item.url in self.repeated and is_side_box(item.element))
 
     def blocks(self, links: Sequence[Link]) -> dict[Element, list[Item]]:
         within: defaultdict[Element, list[Link]] = defaultdict(list)

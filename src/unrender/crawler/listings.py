@@ -2,42 +2,52 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from statistics import mode
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from unrender.crawler.addresses import action_of, identity, section
-from unrender.crawler.labels import in_side_box, is_side_box, says_next
+from unrender.crawler.labels import in_side_box, is_side_box
 from unrender.crawler.links import Link, links_of
 from unrender.crawler.listing import Item, Listing, Step, column_of, name_of, path_of, route_of
+from unrender.crawler.paging import is_in_pager
 from unrender.page import Page
 from unrender.page.text import UNSEEN
 from unrender.page.tree import Element, Text, children, lineage
 
 _FRAME = "nav, aside, body > header, body > footer, [role=navigation]"
 _NO_CONTENT = UNSEEN | {"a", "aside", "button", "footer", "label", "nav", "noscript", "select"}
-_FEWEST_ITEMS = 3
-_FEWEST_SECTIONS = 3
+_FEWEST_ITEMS = 2
+_SHORTEST_RUN = 3
 _MOST_FAMILIES = 40
 _LEAD_IN = 20  # characters before a link that heads an item, such as a date
 _LIST_TEXTS = 10  # a list page says little of its own: a heading, a count, the columns' names
 _SIDE_BOX_WEIGHT = 0.1
-_NEARLY_AS_LARGE = 0.8
+_NEARLY_ALL = 0.8
 _PAGES_PRESUMED = 3  # a list that has a pager is weighed as if so many of its pages were at hand
 
 
 class Candidate(NamedTuple):
     listing: Listing
     items: list[Item]
-    """Its own, without the promoted ones."""
+    """Its own."""
+    promoted: list[Item]
 
     @staticmethod
     def of(listing: Listing, links: Sequence[Link]) -> "Candidate":
-        return Candidate(listing, [item for item in listing.items(links) if not item.is_promoted])
+        items = listing.items(links)
+        own = [item for item in items if not item.is_promoted]
+        return Candidate(listing, own, [item for item in items if item.is_promoted])
 
     @property
     def urls(self) -> list[str]:
         return list(dict.fromkeys(item.url for item in self.items if item.url))
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether nearly all its links lead to one section of the site."""
+        return sum(section(url) == self.listing.section for url in self.urls) >= _NEARLY_ALL * len(self.urls)
 
     @property
     def size(self) -> int:
@@ -51,26 +61,29 @@ def item_links(page: Page, links: Sequence[Link] | None = None) -> list[Link]:
         link
         for link in (links_of(page) if links is None else links)
         if link.element.tag == "a" and link.element.closest(_FRAME) is None
-        if not (says_next(link.element) and link.element.closest("li, tr, article") is None)
+        if not is_in_pager(link, page.name)
         if identity(link.url) != here and not (link.url.endswith("/") and page.name.startswith(link.url))
     ]
 
 
-def candidates(links: Sequence[Link], fewest: int = _FEWEST_ITEMS) -> list[Candidate]:
+def candidates(links: Sequence[Link]) -> list[Candidate]:
     """The lists that these links of a page form, the likeliest to be its main one first."""
-    rules = {repr(listing): listing for family in _families(links, fewest) for listing in _listings(family, fewest)}
+    rules = {repr(listing): listing for family in _families(links) for listing in _listings(family)}
     by_place: defaultdict[object, list[Candidate]] = defaultdict(list)
     for listing in rules.values():
         candidate = Candidate.of(listing, links)
+        fewest = _FEWEST_ITEMS if candidate.is_uniform else _SHORTEST_RUN
         if len(candidate.urls) >= fewest and not _is_parts_of_items(candidate):
             by_place[listing.path, listing.tag].append(candidate)
-    found = sorted((max(rivals, key=_leads_to_items) for rivals in by_place.values()), key=_weight, reverse=True)
-    # Rows of cards hold as much text as the cards do.
-    largest = [each for each in found if _weight(each) >= _NEARLY_AS_LARGE * _weight(found[0])]
-    return sorted(largest, key=lambda each: -len(each.urls)) + found[len(largest) :]
+    best = [max(rivals, key=_leads_to_items) for rivals in by_place.values()]
+    found = sorted((each for each in best if not _is_boxes_of_items(each, best)), key=_weight, reverse=True)
+    # Sections hold little more text than their items do. So do a table's rows beside all the links in them.
+    largest = [each for each in found if _weight(each) >= _NEARLY_ALL * _weight(found[0])]
+    largest.sort(key=lambda each: -len(each.urls) if each.is_uniform or each.listing.tag not in ("a", "td") else 0)
+    return largest + found[len(largest) :]
 
 
-def _families(links: Sequence[Link], fewest: int) -> list[tuple[Link, ...]]:
+def _families(links: Sequence[Link]) -> list[tuple[Link, ...]]:
     """Links at one path of tags: all of them, and those that are alike in one more way."""
     families: defaultdict[object, list[Link]] = defaultdict(list)
     for link in links:
@@ -83,11 +96,13 @@ def _families(links: Sequence[Link], fewest: int) -> list[tuple[Link, ...]]:
         is_first = link.element == around[1].select_one("a")
         for likeness in None, link.place, section(link.url), ("column", column), ("first", is_first):
             families[tags, likeness].append(link)
-    distinct = dict.fromkeys(tuple(each) for each in families.values() if len({link.url for link in each}) >= fewest)
+    distinct = dict.fromkeys(
+        tuple(each) for each in families.values() if len({link.url for link in each}) >= _FEWEST_ITEMS
+    )
     return sorted(distinct, key=len, reverse=True)[:_MOST_FAMILIES]
 
 
-def _listings(family: Sequence[Link], fewest: int) -> Iterator[Listing]:
+def _listings(family: Sequence[Link]) -> Iterator[Listing]:
     """An item is the largest element around a link that holds no other address of the family."""
     targets: defaultdict[Element, set[str]] = defaultdict(set)
     for link in family:
@@ -106,7 +121,7 @@ def _listings(family: Sequence[Link], fewest: int) -> Iterator[Listing]:
             path = [step._replace(name=None) if above in sections else step for step, above in steps]
             by_path[tuple(path[::-1])].append((link, item))
         for steps_down, members in by_path.items():
-            if len(members) >= fewest:
+            if len(members) >= _FEWEST_ITEMS:
                 route = mode(route_of(link, item) for link, item in members)
                 yield Listing(steps_down, members[0][1].tag, route, mode(section(link.url) for link, _ in members))
 
@@ -116,7 +131,7 @@ def _sections(items: list[Element]) -> set[Element]:
     runs: defaultdict[object, set[Element]] = defaultdict(set)
     for above in {above for item in items for above in lineage(item)[1:]}:
         runs[above.parent, tuple(dict.fromkeys(child.tag for child in children(above)))].add(above)
-    return {above for run in runs.values() if len(run) >= _FEWEST_SECTIONS for above in run}
+    return {above for run in runs.values() if len(run) >= _SHORTEST_RUN for above in run}
 
 
 def _is_parts_of_items(candidate: Candidate) -> bool:
@@ -125,7 +140,7 @@ def _is_parts_of_items(candidate: Candidate) -> bool:
     for item in candidate.items:
         blocks[lineage(item.element)[1]].append(item)
     pairs = [items[:2] for items in blocks.values() if len(items) > 1]
-    if len(pairs) < _FEWEST_ITEMS:
+    if len(pairs) < _SHORTEST_RUN:
         return False
     if candidate.listing.tag == "a" and next(iter(blocks)).tag == "li":
         return True
@@ -134,11 +149,25 @@ def _is_parts_of_items(candidate: Candidate) -> bool:
     return any(first != second and 2 * count > len(pairs) for (first, second), count in (sections + names).items())
 
 
+def _is_boxes_of_items(candidate: Candidate, others: Sequence[Candidate]) -> bool:
+    """Whether its items mostly consist of smaller ones that link alike, as rows of cards do."""
+    boxes = {item.element for item in candidate.items}
+    inner = [
+        item
+        for other in others
+        for item in (*other.items, *other.promoted)
+        if item.url and section(item.url) == candidate.listing.section
+        if not boxes.isdisjoint(lineage(item.element)[1:])
+    ]
+    within = Candidate(candidate.listing, inner, [])
+    return len(within.urls) > len(candidate.urls) and 2 * within.size > candidate.size
+
+
 def _leads_to_items(candidate: Candidate) -> tuple[int, ...]:
     """Of an item's links, its own differs from item to item, is its heading, and says most."""
     links = [item.link for item in candidate.items if item.link and not action_of(item.link.url)]
     headings = sum(
-        link.element.closest("h2, h3, h4") is not None or link.element.select_one("h2, h3, h4, img") is not None
+        link.element.closest("h2, h3, h4") is not None or link.element.select_one("h2, h3, h4") is not None
         for link in links
     )
     texts = Counter(link.element.text.strip() for link in links)
@@ -168,6 +197,16 @@ def is_the_point(
     says_little = len(rest) <= max(_LIST_TEXTS, len(candidate.urls) / 2)
     size = _weight(candidate) if not is_paged else candidate.size * _PAGES_PRESUMED
     return size > sum(len("".join(text.split())) for text in rest) and (says_little or is_paged or holds_them)
+
+
+def repeated_texts(page: Page) -> set[str]:
+    """The texts in runs of like elements that have several texts each, as records do and paragraphs do not."""
+    runs: defaultdict[object, list[Element]] = defaultdict(list)
+    for element in page.tree.select("body :not(p, p *)"):
+        if len(list(islice(element.stripped_strings, 2))) == 2:
+            runs[element.parent, element.tag, name_of(element)].append(element)
+    records = (element for run in runs.values() if len(run) >= _SHORTEST_RUN for element in run)
+    return {text for element in records for text in element.stripped_strings}
 
 
 def own_texts(page: Page, left_out: set[Element]) -> Iterator[str]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from unrender.crawler.addresses import identity
+from unrender.crawler.addresses import DIGITS, identity
 from unrender.crawler.copies import content_of
+from unrender.crawler.errors import MissingError
 from unrender.crawler.links import Link, links_of
 from unrender.crawler.listing import Item
 from unrender.crawler.paging import Pager
@@ -16,6 +17,7 @@ ItemFinder: TypeAlias = Callable[[Page, list[Link]], list[Item]]
 """Gives the items of a list's page, which has these links."""
 
 _TURNS_TRIED = 4
+_LONG_TEXT = 40
 
 
 class Entry(NamedTuple):
@@ -41,31 +43,39 @@ def list_page(page: Page, links: list[Link], items: list[Item], number: int | No
 
 def list_pages(tour: Tour, start: Page, find: ItemFinder) -> Iterator[ListPage]:
     """The pages of a list from `start` on. It ends where no link leads to a page with other items."""
-    links = links_of(start)
-    present: ListPage | None = list_page(start, links, find(start, links))
     asked = {identity(start.name)}
     contents: set[int] = set()
-    while present:
-        contents.add(_content(present.items))
-        tour.check_loads(present.page)
-        yield present
-        turns = [turn for turn in present.pager.turns() if identity(turn.url) not in asked]
-        turns = [turn for turn in turns if not tour.options.excludes(turn.url)]
-        following, present = present.pager.number + 1, None
+
+    def page_after(pager: Pager) -> ListPage | None:
+        turns = [turn for turn in pager.turns() if not (identity(turn.url) in asked or tour.options.excludes(turn.url))]
         for url, number in turns[:_TURNS_TRIED]:
             if not tour.can_get(url):
-                return tour.warn_of_links_left(1, tour.remaining)
+                tour.warn_of_links_left(1, tour.remaining)
+                return None
             asked.add(identity(url))
             if page := tour.get(url, needed=True, loads=tour.limit):
                 links = links_of(page)
                 items = find(page, links)
                 if items and _content(items) not in contents:  # past the end, some sites give the last page again
-                    if number > following:
-                        tour.warn_of_cut(f"no link led to the pages from {following} up to {url}", "start from them")
-                    present = list_page(page, links, items, number)
-                    break
+                    return list_page(page, links, items, number)
                 tour.tell(url, "other")
-    return None
+        error = tour.errors.get(turns[0].url) if turns else None
+        if turns and (pager.last > pager.number or (error and not isinstance(error, MissingError))):
+            tour.warn_of_cut(f"the list goes on, but its page {pager.number + 1} gave no items", f"see {turns[0].url}")
+        return None
+
+    links = links_of(start)
+    present: ListPage | None = list_page(start, links, find(start, links))
+    while present:
+        contents.add(_content(present.items))
+        tour.check_loads(present.page)
+        yield present
+        expected = present.pager.number + 1
+        present = page_after(present.pager)
+        if present and present.pager.number > expected:
+            tour.warn_of_cut(
+                f"the list's pages {expected} to {present.pager.number - 1} were not had", "start from them"
+            )
 
 
 def _content(items: Sequence[Item]) -> int:
@@ -80,6 +90,7 @@ class ListReader:
         self._listed: set[str] = set()
         self._reached: set[str] = set()
         self._contents: set[int] = set()
+        self._passages: dict[str, set[int]] = {}
         self._list_pages: set[str] = set()
 
     def read(self, start: Page, find: ItemFinder) -> dict[str, list[Entry]]:
@@ -115,6 +126,9 @@ class ListReader:
         if item.url is None:
             return ""
         key = identity(item.url)
+        if self._shares_page(key, item):
+            page = self._tour.peek(item.url)
+            return page.name if page else ""
         if key in self._listed or key in self._reached:
             return None
         self._listed.add(key)
@@ -134,3 +148,14 @@ class ListReader:
         self._reached.add(reached)
         self._tour.tell(item.url, "wanted")
         return page.name
+
+    def _shares_page(self, key: str, item: Item) -> bool:
+        """Whether an earlier item with another long text has the same link, as two quotations of one author do."""
+        passage = max(item.element.stripped_strings, key=len, default="")
+        if len(passage) < _LONG_TEXT:
+            return False
+        earlier = self._passages.setdefault(key, set())
+        digest = hash(DIGITS.sub("", passage))  # a rank or a count may differ between two listings of one item
+        is_new = bool(earlier) and digest not in earlier
+        earlier.add(digest)
+        return is_new

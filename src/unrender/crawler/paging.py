@@ -7,14 +7,17 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from unrender.crawler.addresses import DIGITS, identity, shape, within_site
-from unrender.crawler.labels import in_side_box, is_called_next, is_declared_next, page_label, points_onward
+from unrender.crawler.labels import in_side_box, is_called_next, is_declared_next, page_label, points_onward, says_next
 from unrender.crawler.links import Link
 from unrender.page.tree import lineage
 
 _PAGE_PART = re.compile(
-    r"(?:[?&](?:p|pg|pn|paged?|page[-_]?(?:no|num|number|index)|offset|start|skip|from)=|[/_-]page[-_/]?)(\d+)", re.I
+    r"(?:[?&](?:p|pg|pn|paged?|page[-_]?(?:no|num|number|index)|offset|start|skip|from)=|[/_-]page[-_/]?)(\d{1,15})",
+    re.IGNORECASE,
 )
-_NAMES_PAGE = re.compile(r"(?:page\w*|offset|start)[-_=/]?\d|[?&](?:cursor|after)=", re.IGNORECASE)
+_NAMES_PAGE = re.compile(
+    r"(?:page\w*|offset|start)[-_=/]?\d|[?&]\w*(?:cursor|after|before|token|next)\w*=", re.IGNORECASE
+)
 _LAST_NUMBER = re.compile(r"(?:/index|[-_/](?:page|p))?[-_/]?\d*(?:\.\w+|/)?$")
 _ENDING = re.compile(r"(?:\.\w+|/)$")
 _OTHER_NUMBER = re.compile(r"size|limit|per|count|show|rating|star|year|month|day|date", re.IGNORECASE)
@@ -38,7 +41,10 @@ class Pager:
 
     def turns(self) -> list[Turn]:
         """Where the next page may be, the likeliest first."""
-        return [turn for turn in dict.fromkeys(self._turns()) if identity(turn.url) != identity(self._here)]
+        turns = [turn for turn in dict.fromkeys(self._turns()) if identity(turn.url) != identity(self._here)]
+        if self.number > 1 and _PAGE_PART.search(self._here):  # from the last page, "next" may be another list
+            return [turn for turn in turns if _PAGE_PART.search(turn.url)]
+        return turns
 
     def is_certain(self) -> bool:
         """Whether the next page is more of the same list, and not, say, the next record."""
@@ -50,34 +56,36 @@ class Pager:
 
     def _turns(self) -> Iterator[Turn]:
         following = self.number + 1
-        urls = [link.url for link in self._links if is_declared_next(link.element)]
+        urls = [link.url for link in self._links if is_declared_next(link.element) and self._may_follow(link.url)]
         if following in self._numbered:
             urls.append(self._numbered[following].url)
         urls += [link.url for link in self._links if is_called_next(link.element) and not in_side_box(link.element)]
         yield from (Turn(url, following) for url in urls)
         # The numbers have a gap, as in "1 2 … 9": the missing page's address is made from a later one's.
         later = min((number for number in self._numbered if number > following), default=0)
-        if (
-            later
-            and following not in self._numbered
-            and (url := _renumbered(self._numbered[later].url, later, following))
-        ):
-            yield Turn(url, following)
+        if later and following not in self._numbered:
+            yield from (Turn(url, following) for url in _renumbered(self._numbered[later].url, later, following))
         if url := self._nearest_by_address():
             yield Turn(url, following)
         for link in self._links:
-            if points_onward(link.element) and _continues(link.url, self._here):
+            if points_onward(link.element) and _continues(link.url, self._here) and self._may_follow(link.url):
                 yield Turn(link.url, following)
         if later:
             yield Turn(self._numbered[later].url, later)
 
+    def _may_follow(self, url: str) -> bool:
+        """Whether an address looks like that of a further page, and not like that of a neighbouring category."""
+        is_numbered = _continues(url, self._here) if self.number > 1 else _adds_number(url, self._here)
+        return is_numbered or bool(_NAMES_PAGE.search(within_site(url)) or _PAGE_PART.search(url))
+
     def _nearest_by_address(self) -> str:
-        """The link that is this address but for a higher page or offset, whatever it says: "21-40", or a picture."""
+        """The link that is this address but for a higher page or offset, and has no words: "21-40", or a picture."""
         own = _PAGE_PART.search(self._here)
         higher = [
             (int(part[1]), link.url)
             for link in self._links
             if (part := _PAGE_PART.search(link.url))
+            and not any(map(str.isalpha, link.element.text))
             and int(part[1]) > (int(own[1]) if own else 1)
             and _without_page(link.url) == _without_page(self._here)
         ]
@@ -94,6 +102,13 @@ class Pager:
                     if number not in self._numbered and {number - 1, number + 1} & self._numbered.keys():
                         return number
         return 1
+
+
+def is_in_pager(link: Link, here: str) -> bool:
+    """Whether a link says and looks as if it leads to another page of the list, even if it stands among the items."""
+    if _without_page(link.url) == _without_page(here):
+        return says_next(link.element) or page_label(link.element.text) is not None
+    return is_declared_next(link.element) or is_called_next(link.element)
 
 
 def _numbered(here: str, links: Sequence[Link]) -> dict[int, Link]:
@@ -143,8 +158,8 @@ def _adds_number(url: str, here: str) -> bool:
     return _continues(url, here) and len(DIGITS.findall(url)) > len(DIGITS.findall(here))
 
 
-def _renumbered(url: str, number: int, wanted: int) -> str:
-    """The address of another page. It counts pages or items, from 0 or from 1."""
+def _renumbered(url: str, number: int, wanted: int) -> list[str]:
+    """The address of another page, if it can be made. It counts pages or items, from 0 or from 1."""
     path = within_site(url)
     part = _PAGE_PART.search(path)
     spans = [part.span(1)] if part else [digits.span() for digits in DIGITS.finditer(path)][::-1]
@@ -152,5 +167,5 @@ def _renumbered(url: str, number: int, wanted: int) -> str:
         for first in 1, 0:
             step, rest = divmod(int(path[start:end]) - first, number - 1)
             if step > 0 and not rest and (part or step == 1):
-                return f"{url.removesuffix(path)}{path[:start]}{first + step * (wanted - 1)}{path[end:]}"
-    return ""
+                return [f"{url.removesuffix(path)}{path[:start]}{first + step * (wanted - 1)}{path[end:]}"]
+    return []

@@ -1,8 +1,10 @@
 """Whether the start page is a list, told from a few of the pages that it links to."""
 
+from functools import partial
+
 from unrender.crawler.links import Link, links_of
 from unrender.crawler.listing import Item, Listing, urls_of
-from unrender.crawler.listings import Candidate, candidates, is_the_point, item_links, own_texts
+from unrender.crawler.listings import Candidate, candidates, is_the_point, item_links, own_texts, repeated_texts
 from unrender.crawler.lists import ItemFinder, list_page
 from unrender.crawler.paging import Pager
 from unrender.crawler.tour import Tour
@@ -19,21 +21,22 @@ _TURNED_SHARE = 0.5
 def main_list(tour: Tour, start: Page) -> Candidate | None:
     """The list of links to pages of another template that the start page is there for."""
     links = links_of(start)
-    # Where the user says so, or a pager does, two items make a list.
-    is_sure = tour.options.listed or Pager(start.name, links).is_certain()
-    found = candidates(item_links(start, links)) or (candidates(item_links(start, links), fewest=2) if is_sure else [])
+    found = candidates(item_links(start, links))
     for candidate in _without_pinned(tour, start, links, found)[:_CANDIDATES_TRIED]:
         is_paged = list_page(start, links, candidate.items).pager.is_certain()
+        is_main = partial(is_the_point, candidate, found, start, is_paged=is_paged)
+        if len(candidate.urls) < _ITEMS_TRIED and not (tour.options.listed or is_main(None)):
+            continue  # two like links are too common to be worth a request
         urls = [url for url in candidate.urls if tour.options.wants(url)][:_ITEMS_TRIED]
         pages: list[Page] = []
         for page in filter(None, map(tour.peek, urls)):
             pages.append(page)
-            if not (tour.options.listed or is_the_point(candidate, found, start, page, is_paged=is_paged)):
+            if not (tour.options.listed or is_main(page)):
                 break
         else:
             if pages and not _is_among([start, *pages]):
                 return candidate
-            if not pages and (tour.options.listed or is_the_point(candidate, found, start, None, is_paged=is_paged)):
+            if not pages and (tour.options.listed or is_main(None)):
                 return candidate
     return None
 
@@ -53,10 +56,13 @@ def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[Cand
         return found
     own_links, later_links = item_links(start, links), item_links(second)
     turning = []
-    for listing, _ in found:
-        own, later = (set(map(urls_of, listing.blocks(each).values())) for each in (own_links, later_links))
-        if not own <= later:
-            listing.pinned = own & later
+    for listing, *_ in found:
+        own, later = (list(map(urls_of, listing.blocks(each).values())) for each in (own_links, later_links))
+        if not set(own) <= set(later):
+            # In the same place on both pages, that is: a list that has shifted repeats its last row as the first.
+            facing = [*zip(own, later, strict=False), *zip(own[::-1], later[::-1], strict=False)]
+            listing.pinned = {block for block, other in facing if block == other}
+            listing.repeated = frozenset().union(*own) & frozenset().union(*later)
             turning.append(Candidate.of(listing, own_links))
     return turning or found
 
@@ -72,9 +78,7 @@ def finder_of(listing: Listing) -> ItemFinder:
         if items := listing.items(links):
             return items
         # A list's first page may be laid out unlike the others.
-        alike = [
-            each for each, _ in candidates(links, fewest=2) if (each.tag, each.route) == (listing.tag, listing.route)
-        ]
+        alike = [each for each, *_ in candidates(links) if (each.tag, each.route) == (listing.tag, listing.route)]
         return alike[0].items(links) if alike and alike[0].path[-1:] == listing.path[-1:] else []
 
     return find
@@ -86,6 +90,6 @@ def has_more_pages(tour: Tour, start: Page) -> bool:
     if second is None:
         return False
     later = set(second.tree.stripped_strings)
-    turned = sum(map(len, set(start.tree.stripped_strings) - later))
+    turned = sum(map(len, repeated_texts(start) - later))
     staying = sum(map(len, later.intersection(own_texts(start, set()))))
     return turned > _TURNED_SHARE * (turned + staying)

@@ -17,7 +17,8 @@ _MAX_BYTES = 50 * 2**20  # the protocol's limit for one file, unpacked
 _MAX_ENTRIES = 50_000  # likewise
 _LEAST_FILES = 20
 _PAGES_A_FILE = 50  # a larger budget reads more files
-_LEAST_URLS = 2_000
+_LEAST_URLS = 2_000  # of one file
+_MOST_URLS = 100_000
 _GZIP = b"\x1f\x8b"
 
 
@@ -27,7 +28,7 @@ def sitemap_urls(client: Client, options: Options) -> dict[str, list[str]]:
     files = max(_LEAST_FILES, options.search_limit // _PAGES_A_FILE)
     waiting = deque(filter(None, (resolve(each, client.start) for each in robots.sitemaps)))
     found: dict[str, list[str]] = {}
-    while waiting and len(found) < files:
+    while waiting and len(found) < files and sum(map(len, found.values())) < _MOST_URLS:
         sitemap = waiting.popleft()
         if sitemap in found or (site(sitemap) == site(client.start) and not robots.allows(sitemap)):
             continue

@@ -29,7 +29,8 @@ class ArchiveVisitor:
 
     def visit(self, url: str, loads: int = 0) -> Page:
         """`loads` is how often a rendered page may be asked for more items."""
-        self.asked.add(identity(url))
+        if url in self.archive:
+            self.asked.add(identity(url))
         return self._in_encoding(follow(url, self._archived))
 
     def kept(self, url: str) -> Page:
@@ -52,7 +53,7 @@ class ArchiveVisitor:
     def _archived(self, url: str) -> Reply:
         if reply := self.archive.get(url):
             return reply
-        raise UnavailableError(f"{url} is not in the archive; run its crawl again")
+        raise CrawlError(f"{url} is not in the archive; run its crawl again")
 
 
 class Visitor(ArchiveVisitor):
