@@ -1,20 +1,27 @@
 """How well `similar`, `crawl` and `cluster` tell templates apart, and what they cost.
 
-    python -m benchmarks.series --manual MANUAL --sites FOLDER...
+    python -m benchmarks.series --manual MANUAL --sites FOLDER... --items 200 2000
 
 MANUAL is the Apache HTTP Server manual, the folder that holds ja/. Each FOLDER holds the pages of one template.
+--items reads made-up lists of these lengths from a server on loopback.
 """
 
 import argparse
+import csv
+import os
+import subprocess
+import sys
 import threading
 import time
+import warnings
 from collections import Counter
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from math import comb
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
+from math import ceil, comb
 from pathlib import Path
 from random import Random
 from statistics import geometric_mean, mean
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 import unrender
@@ -23,6 +30,7 @@ from unrender.page.text import text_of
 from unrender.series import references
 from unrender.template.reader import Reader
 
+PER_PAGE = 20
 LABELS = "説明", "ステータス", "モジュール識別子", "ソースファイル"
 MEASURES: tuple[Literal["slots", "tags"], ...] = "slots", "tags"
 
@@ -63,8 +71,12 @@ class QuietHandler(SimpleHTTPRequestHandler):
 def measure_crawl(manual: Path) -> None:
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=str(manual))) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
+        warnings.simplefilter("ignore", unrender.CrawlWarning)
+        site = f"http://127.0.0.1:{server.server_port}/"
+        pages = unrender.crawl(site + "ja/mod/", delay=0)
+        print(f"crawl of the whole list ja/mod/: {len(pages)} pages, {sum(map(is_module, pages))} of them modules")
         for start in "ja/mod/", "ja/mod/core.html", "en/mod/mod_data.html", "ja/mod/mod_alias.html":
-            pages = unrender.crawl(f"http://127.0.0.1:{server.server_port}/{start}", delay=0)
+            pages = unrender.crawl(site + start, delay=0, max_pages=50)
             print(f"crawl from {start}: {len(pages)} pages of 50 fetches, {sum(map(is_module, pages))} of them modules")
         server.shutdown()
     template = unrender.discover(pages)
@@ -76,8 +88,66 @@ def measure_crawl(manual: Path) -> None:
             label, value = (text_of(cell) for cell in row.select("th, td"))
             label = label.rstrip(":")
             shown[label] += 1
-            right[label] += "".join(str(record.get(label)).split()) == "".join(value.split())
+            right[label] += "".join(str(record.get(label) or "").split()) == "".join(value.split())
     print("discover:", ", ".join(f"{label} {right[label]}/{shown[label]}" for label in LABELS))
+
+
+class Shop(ThreadingHTTPServer):
+    """A list at /list/1, /list/2 and so on, with a page of 30 kB for each item."""
+
+    def __init__(self, items: int) -> None:
+        super().__init__(("127.0.0.1", 0), ShopHandler)
+        self.url, self.items, self.requests = f"http://127.0.0.1:{self.server_port}", items, 0
+
+    def handle_error(self, *_: object) -> None:
+        """A killed run breaks its connection."""
+
+    def page(self, kind: str, number: int) -> str:
+        if kind == "item":
+            facts = f"<tr><th>Code<td>P-{number}<tr><th>Weight<td>{number % 97} kg"
+            return f"<h1>Plank {number}</h1><table>{facts}</table><!--{Random(number).randbytes(15_000).hex()}-->"
+        shown = range((number - 1) * PER_PAGE, min(number * PER_PAGE, self.items))
+        cards = "".join(f'<li><a href="/item/{n}">Plank {n}</a> <b>{n % 53} in stock</b>' for n in shown)
+        return f"<h1>Planks</h1><ul>{cards}</ul>" + f'<a href="/list/{number + 1}">Next</a>' * (shown.stop < self.items)
+
+
+class ShopHandler(BaseHTTPRequestHandler):
+    server: Shop
+    log_message = QuietHandler.log_message
+
+    def do_GET(self) -> None:
+        self.server.requests += 1
+        kind, _, number = self.path[1:].partition("/")
+        self.send_response(200 if number else 404)
+        self.end_headers()
+        self.wfile.write(self.server.page(kind, int(number)).encode() if number else b"")
+
+
+def measure_list(items: int) -> None:
+    with Shop(items) as shop, TemporaryDirectory() as folder:
+        threading.Thread(target=shop.serve_forever, daemon=True).start()
+        whole, resumed = Path(folder, "whole.csv"), Path(folder, "resumed.csv")
+
+        def discover(*options: str | Path) -> subprocess.Popen[bytes]:
+            command = [sys.executable, "-m", "unrender", "discover", shop.url + "/list/1", "--delay", "0", *options]
+            return subprocess.Popen(command, stderr=subprocess.DEVNULL)
+
+        *_, usage = os.wait4(discover("-o", whole).pid, 0)
+        requests, shop.requests = shop.requests, 0
+        killed = discover("-o", resumed)
+        while shop.requests < requests // 2 and killed.poll() is None:
+            time.sleep(0.01)
+        killed.kill()
+        killed.wait()
+        discover("-o", resumed, "--resume").wait()
+        shop.shutdown()
+        rows = csv.DictReader(whole.read_text("utf-8-sig").splitlines())
+        is_right = [row["_page"] for row in rows] == [f"{shop.url}/item/{n}" for n in range(items)]
+        print(
+            f"list of {items}: each item once and in order: {is_right}; {requests} requests for"
+            f" {items + ceil(items / PER_PAGE)} pages; {usage.ru_maxrss / 1024:.0f} MB, {usage.ru_utime:.1f} s of CPU;"
+            f" killed and resumed: {shop.requests} requests, same bytes: {resumed.read_bytes() == whole.read_bytes()}"
+        )
 
 
 def adjusted_rand_index(labels: list[tuple[int, int]]) -> float:
@@ -121,7 +191,10 @@ def main() -> None:
     parser.add_argument("--manual", type=Path)
     parser.add_argument("--every", type=int, default=11, help="start `similar` from every n-th module page")
     parser.add_argument("--sites", type=Path, nargs="+", metavar="FOLDER")
+    parser.add_argument("--items", type=int, nargs="+", default=[], metavar="N")
     given = parser.parse_args()
+    for items in given.items:
+        measure_list(items)
     if given.manual:
         measure_similar(given.manual, given.every)
         measure_crawl(given.manual)

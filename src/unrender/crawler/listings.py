@@ -156,7 +156,7 @@ def _is_boxes_of_items(candidate: Candidate, others: Sequence[Candidate]) -> boo
         item
         for other in others
         for item in (*other.items, *other.promoted)
-        if item.url and section(item.url) == candidate.listing.section
+        if item.url and (section(item.url) == candidate.listing.section or len(boxes) < _SHORTEST_RUN)
         if not boxes.isdisjoint(lineage(item.element)[1:])
     ]
     within = Candidate(candidate.listing, inner, [])
@@ -170,8 +170,9 @@ def _leads_to_items(candidate: Candidate) -> tuple[int, ...]:
         link.element.closest("h2, h3, h4") is not None or link.element.select_one("h2, h3, h4") is not None
         for link in links
     )
-    texts = Counter(link.element.text.strip() for link in links)
-    return len({link.url for link in links}), headings, len(texts), sum(map(len, texts))
+    texts = {link.element.text.strip() for link in links if any(map(str.isalpha, link.element.text))}
+    plain = sum("?" not in link.url for link in links)  # a query more often asks for a search or a filter
+    return len({link.url for link in links}), headings, len(texts), plain, sum(map(len, texts))
 
 
 def _weight(candidate: Candidate) -> float:
