@@ -87,6 +87,26 @@ def test_items_that_link_to_one_page_stay_apart_if_they_say_different_things(ser
     assert len(server.paths) == 5
 
 
+def test_rows_whose_only_link_is_shared_are_all_kept(serve):
+    orders = "".join(f'<tr><td>No. {n}<td><a href="/item/{n % 3}">Plank {n % 3} of oak</a>' for n in range(7))
+    server = serve(Catalogue(range(3)).routes() | {"/planks": framed(f"<table>{orders}</table>")})
+    assert [row["_page"][-1] for row in unrender.collect(server.url + "/planks", delay=0)] == list("0120120")
+
+
+@pytest.mark.parametrize("extra", ["side box", "heading", "same on each page"])
+def test_an_empty_page_past_the_end_does_not_give_its_promoted_items(serve, extra):
+    catalogue = Catalogue(NUMBERS[:8], pager="endless", extra=extra)
+    routes = catalogue.routes() | {"/planks?page=3": catalogue.list_page(3).replace(cards(NUMBERS[4:8]), "No planks")}
+    assert numbers_from(serve(routes)) == NUMBERS[:8]
+
+
+def test_a_taught_list_leaves_out_promoted_items_that_look_like_its_own(taught):
+    server, listing, detail, rows = taught
+    advert = '<div class="grid">' + card(OTHERS[0], "card sponsored")
+    server.routes["/planks?page=2"] = server.routes["/planks?page=2"].replace('<div class="grid">', advert)
+    assert rows_of(run("extract", detail, server.url + "/planks", "--list-template", listing)) == rows
+
+
 def test_adverts_among_the_items_are_named_and_left_out(serve):
     adverts = card(OTHERS[0], "card sponsored") + card(OTHERS[1], badge="<span>【PR】</span>") + card(3, "card is-ad")
     page = framed(f'<div class="grid">{card(1)}{adverts}{card(2, "sale card")}{card(3)}{card(4)}</div>')

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from unrender.batch.run import reported_rows
 from unrender.batch.sources import Sources, is_url
 from unrender.batch.worker import Outcome
-from unrender.crawler.cells import Discover, discovered_list, taught_finder
+from unrender.crawler.cells import Discover, discovered_list, has_list, taught_finder
 from unrender.crawler.crawl import crawl, read_archive
 from unrender.crawler.options import Options
 from unrender.crawler.rows import Join
@@ -44,7 +44,7 @@ def collect(
     discover: Discover,
     unlabelled: bool,
 ) -> Collection:
-    if listing and not any(isinstance(field, Records) for _, field in leaves(listing.fields)):
+    if listing and not has_list(listing.fields):
         raise TemplateError("the list's template has no list of records; teach it two or more items of a list page")
     find = taught_finder(listing) if listing else None
     place = os.fspath(start)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from unrender.crawler.addresses import action_of, resolve
+from unrender.crawler.labels import is_advert, is_side_box
 from unrender.crawler.links import Link, links_of
 from unrender.crawler.listing import Item
 from unrender.crawler.lists import ItemFinder
@@ -58,8 +59,15 @@ def _records(
                     yield (*path, *below), inner, cells
 
 
+def has_list(fields: dict[str, Field]) -> bool:
+    return any(isinstance(field, Records) for _, field in leaves(fields))
+
+
 def taught_finder(model: Model) -> ItemFinder:
-    """The items are the records of the template's list that links to most pages."""
+    """The items are the records of the template's list that links to most pages. A side list is the last choice."""
+    main = {name: field for name, field in model.fields.items() if not (isinstance(field, Records) and field.side)}
+    if has_list(main):
+        model = replace(model, fields=main)
 
     def find(page: Page, links: list[Link]) -> list[Item]:
         rivals = [_as_items(each) for each in lists_on(model, page, links)]
@@ -78,7 +86,10 @@ def _as_items(listed: list[Listed]) -> list[Item]:
     for unit, cells, urls in listed:
         named = {resolve(value) for value in cells.values() if isinstance(value, str)}
         own = min(urls, key=lambda url: (bool(action_of(url)), len(holders[url]), url not in named), default=None)
-        items.append(Item(own, text_of(unit), unit, cells=cells))
+        is_promoted = is_advert(unit) or any(map(is_side_box, lineage(unit)[1:]))
+        items.append(Item(own, text_of(unit), unit, is_promoted=is_promoted, cells=cells))
+    if all(item.is_promoted for item in items):  # then that is what was taught
+        return [item._replace(is_promoted=False) for item in items]
     return items
 
 

@@ -1,15 +1,19 @@
-"""Pages that are met again under another address."""
+"""Pages and items that are met again."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from urllib.parse import parse_qsl, urlsplit
 
 from w3lib.url import url_query_cleaner
 
-from unrender.crawler.addresses import identity
+from unrender.crawler.addresses import DIGITS, identity
+from unrender.crawler.labels import is_heading
+from unrender.crawler.listing import Item
 from unrender.page import Page
 from unrender.page.text import text_of
 
 _TOKEN_LENGTH = 8
+_OWN_LINKS = 0.75  # with fewer links than this for each item, the links are not the items' own
 
 
 def content_of(page: Page) -> int:
@@ -50,6 +54,42 @@ class Seen:
         if self._session_ids:
             url = url_query_cleaner(url, list(self._session_ids), remove=True, unique=False)
         return identity(url)
+
+
+class SharedLinks:
+    """Tells an item that is listed twice from two that link to one page, as two quotations do to their author's."""
+
+    def __init__(self) -> None:
+        self._texts: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
+        self._is_usual = False
+
+    def note_page(self, items: Sequence[Item]) -> None:
+        linked = [item for item in items if item.url]
+        self._is_usual |= len({item.url for item in linked}) < _OWN_LINKS * len({item.text for item in linked})
+
+    def is_another_item(self, item: Item) -> bool:
+        """Whether earlier items have its link, and it is none of them."""
+        texts = tuple(item.element.stripped_strings)
+        earlier = self._texts[identity(item.url or "")]
+        if self._is_usual:
+            is_listed_again = texts in earlier
+        else:
+            is_listed_again = _links_by_title(item) or any(_is_alike(texts, other) for other in earlier)
+        earlier.append(texts)
+        return len(earlier) > 1 and not is_listed_again
+
+
+def _links_by_title(item: Item) -> bool:
+    if item.link is None:
+        return False
+    longest = max(item.element.stripped_strings, key=len, default="")
+    return is_heading(item.link.element) or longest in item.link.element.text
+
+
+def _is_alike(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Two listings of one item may differ by a badge, a rank or a count."""
+    fewer, more = sorted(({DIGITS.sub("", text) for text in texts} for texts in (one, other)), key=len)
+    return fewer <= more
 
 
 def _differing(url: str, other: str) -> set[tuple[str, str]]:

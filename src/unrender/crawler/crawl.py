@@ -11,7 +11,7 @@ from unrender.crawler.archive import Archive
 from unrender.crawler.errors import RefusedError
 from unrender.crawler.links import Link, links_of
 from unrender.crawler.listing import Item
-from unrender.crawler.listings import Candidate
+from unrender.crawler.listings import Candidate, repeated_texts
 from unrender.crawler.lists import Entry, ItemFinder, ListReader, list_page, list_pages
 from unrender.crawler.options import Options
 from unrender.crawler.probe import finder_of, has_more_pages, main_list
@@ -21,7 +21,6 @@ from unrender.crawler.tour import Tour
 from unrender.crawler.visitor import ArchiveVisitor, Visitor
 from unrender.errors import CrawlError, CrawlWarning
 from unrender.page import Page
-from unrender.page.text import text_of
 
 _SERIES_NAMED = 5
 
@@ -73,20 +72,20 @@ def read_archive(path: Path, options: Options, find: ItemFinder | None = None) -
     scope |= {name: given for name, given in options.scope().items() if given}
     tour = Tour(ArchiveVisitor(archive.first_url, archive, replace(options, **scope)))
     start = tour.visitor.visit(archive.first_url)
-    return _read_list(tour, start, find or finder_of(_named_list(tour, start).listing))
+    return _read_list(tour, start, find or finder_of(_named_list(tour, start).listing, start))
 
 
 def _from_start(tour: Tour, start: Page) -> Found:
     options = tour.options
-    if options.listed:
-        return _read_list(tour, start, finder_of(_named_list(tour, start).listing))
     if not options.depth:
         return Found(tour.visitor, [start.name], is_cut=False)
+    if options.listed:
+        return _read_list(tour, start, finder_of(_named_list(tour, start).listing, start))
     may_be_other = options.listed is None
     listed = main_list(tour, start) if may_be_other else None
     surveys = may_be_other and is_home(start.name)
     if listed and (not surveys or list_page(start, links_of(start), listed.items).pager.is_certain()):
-        return _read_list(tour, start, finder_of(listed.listing))
+        return _read_list(tour, start, finder_of(listed.listing, start))
     if has_more_pages(tour, start):
         return _read_pages(tour, start)
     tour.limit = options.search_limit
@@ -95,7 +94,7 @@ def _from_start(tour: Tour, start: Page) -> Found:
     # A home page's list may be a few of the site's items, or all of them.
     if listed and set(map(identity, urls)) <= set(map(identity, listed.urls)):
         tour.limit = options.list_limit
-        return _read_list(tour, start, finder_of(listed.listing))
+        return _read_list(tour, start, finder_of(listed.listing, start))
     tour.check_loads(start)
     search.warn_of_links_left()
     return Found(tour.visitor, urls, tour.is_cut)
@@ -123,7 +122,8 @@ def _read_pages(tour: Tour, start: Page) -> Found:
     """The pages of a list that holds its records itself."""
 
     def whole(page: Page, _: list[Link]) -> list[Item]:
-        return [Item(None, text_of(body), body) for body in page.tree.select("body")]
+        """All records as one item. The rest of a page may change even past the list's end."""
+        return [Item(None, "\n".join(sorted(repeated_texts(page))), body) for body in page.tree.select("body")]
 
     urls = []
     for page, _, pager in list_pages(tour, start, whole):

@@ -12,7 +12,7 @@ class UnwelcomeError(CrawlError):
 
 
 class RefusedError(CrawlError):
-    """The site keeps the page from us: it wants a login, or answers 401 or 403."""
+    """The site keeps the page from us: it wants a login, answers 401 or 403, or gives only a shell for scripts."""
 
 
 class NoPageError(CrawlError):

@@ -58,6 +58,10 @@ def says_next(link: Element) -> bool:
     return is_declared_next(link) or is_called_next(link) or bool(_ONWARD.fullmatch(link.text.strip()))
 
 
+def is_heading(link: Element) -> bool:
+    return link.closest("h2, h3, h4") is not None or link.select_one("h2, h3, h4") is not None
+
+
 def page_label(text: str) -> int | None:
     found = _PAGE_LABEL.fullmatch(text.strip())
     return int(found[1]) if found else None

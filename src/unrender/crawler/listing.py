@@ -45,6 +45,8 @@ class Listing:
     """From an item to its link."""
     section: tuple[object, ...]
     """That of the links' addresses."""
+    heeds_marks: bool = True
+    """False where all items are marked as promoted: then that is what the list is of."""
     pinned: set[frozenset[str | None]] = field(default_factory=set)
     """The links of the blocks that stand on every page."""
     repeated: frozenset[str | None] = frozenset()
@@ -52,20 +54,16 @@ class Listing:
 
     def items(self, links: Sequence[Link]) -> list[Item]:
         """The items of the page that has these links, in its order."""
-        blocks = self.blocks(links)
-        is_aside = [in_side_box(holder) or urls_of(items) in self.pinned for holder, items in blocks.items()]
-        found = [
-            item._replace(is_promoted=(aside and not all(is_aside)) or self._is_inserted(item))
-            for items, aside in zip(blocks.values(), is_aside, strict=True)
-            for item in items
-        ]
-        if all(item.is_promoted for item in found):  # then that is what the list is of
-            return [item._replace(is_promoted=False) for item in found]
+        found: list[Item] = []
+        for holder, items in self.blocks(links).items():
+            is_aside = urls_of(items) in self.pinned or (self.heeds_marks and in_side_box(holder))
+            found += (item._replace(is_promoted=is_aside or self._is_inserted(item)) for item in items)
         return found
 
     def _is_inserted(self, item: Item) -> bool:
         """An item that is marked as featured is one of the list's own, unless every page has it."""
-        return is_advert(item.element) or (item.url in self.repeated and is_side_box(item.element))
+        is_featured_everywhere = item.url in self.repeated and is_side_box(item.element)
+        return self.heeds_marks and (is_advert(item.element) or is_featured_everywhere)
 
     def blocks(self, links: Sequence[Link]) -> dict[Element, list[Item]]:
         within: defaultdict[Element, list[Link]] = defaultdict(list)

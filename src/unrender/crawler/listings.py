@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from statistics import mode
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from unrender.crawler.addresses import action_of, identity, section
-from unrender.crawler.labels import in_side_box, is_side_box
+from unrender.crawler.labels import in_side_box, is_heading, is_side_box
 from unrender.crawler.links import Link, links_of
 from unrender.crawler.listing import Item, Listing, Step, column_of, name_of, path_of, route_of
 from unrender.crawler.paging import is_in_pager
@@ -38,6 +39,8 @@ class Candidate(NamedTuple):
     def of(listing: Listing, links: Sequence[Link]) -> "Candidate":
         items = listing.items(links)
         own = [item for item in items if not item.is_promoted]
+        if listing.heeds_marks and not own:
+            return Candidate.of(replace(listing, heeds_marks=False), links)
         return Candidate(listing, own, [item for item in items if item.is_promoted])
 
     @property
@@ -166,10 +169,7 @@ def _is_boxes_of_items(candidate: Candidate, others: Sequence[Candidate]) -> boo
 def _leads_to_items(candidate: Candidate) -> tuple[int, ...]:
     """Of an item's links, its own differs from item to item, is its heading, and says most."""
     links = [item.link for item in candidate.items if item.link and not action_of(item.link.url)]
-    headings = sum(
-        link.element.closest("h2, h3, h4") is not None or link.element.select_one("h2, h3, h4") is not None
-        for link in links
-    )
+    headings = sum(is_heading(link.element) for link in links)
     texts = {link.element.text.strip() for link in links if any(map(str.isalpha, link.element.text))}
     plain = sum("?" not in link.url for link in links)  # a query more often asks for a search or a filter
     return len({link.url for link in links}), headings, len(texts), plain, sum(map(len, texts))

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from unrender.crawler.addresses import DIGITS, identity
-from unrender.crawler.copies import content_of
+from unrender.crawler.addresses import identity
+from unrender.crawler.copies import SharedLinks, content_of
 from unrender.crawler.errors import MissingError
 from unrender.crawler.links import Link, links_of
 from unrender.crawler.listing import Item
@@ -17,7 +17,6 @@ ItemFinder: TypeAlias = Callable[[Page, list[Link]], list[Item]]
 """Gives the items of a list's page, which has these links."""
 
 _TURNS_TRIED = 4
-_LONG_TEXT = 40
 
 
 class Entry(NamedTuple):
@@ -56,7 +55,8 @@ def list_pages(tour: Tour, start: Page, find: ItemFinder) -> Iterator[ListPage]:
             if page := tour.get(url, needed=True, loads=tour.limit):
                 links = links_of(page)
                 items = find(page, links)
-                if items and _content(items) not in contents:  # past the end, some sites give the last page again
+                # Past the end, some sites give the last page again.
+                if not all(item.is_promoted for item in items) and _content(items) not in contents:
                     return list_page(page, links, items, number)
                 tour.tell(url, "other")
         error = tour.errors.get(turns[0].url) if turns else None
@@ -74,7 +74,7 @@ def list_pages(tour: Tour, start: Page, find: ItemFinder) -> Iterator[ListPage]:
         present = page_after(present.pager)
         if present and present.pager.number > expected:
             tour.warn_of_cut(
-                f"the list's pages {expected} to {present.pager.number - 1} were not had", "start from them"
+                f"the list's pages {expected} to {present.pager.number - 1} are missing", "start from them"
             )
 
 
@@ -90,7 +90,7 @@ class ListReader:
         self._listed: set[str] = set()
         self._reached: set[str] = set()
         self._contents: set[int] = set()
-        self._passages: dict[str, set[int]] = {}
+        self._sharing = SharedLinks()
         self._list_pages: set[str] = set()
 
     def read(self, start: Page, find: ItemFinder) -> dict[str, list[Entry]]:
@@ -102,6 +102,7 @@ class ListReader:
             self._list_pages.add(identity(page.name))
             promoted |= {item.url: None for item in items if item.url and item.is_promoted}
             own = [(position, item) for position, item in enumerate(items) if self._is_wanted(item, page)]
+            self._sharing.note_page([item for _, item in own])
             later = (pager.last - pager.number or bool(pager.turns())) * (len(own) + 1)
             tour.remaining = len(own) + later
             tour.tell(page.name, "other")
@@ -126,7 +127,7 @@ class ListReader:
         if item.url is None:
             return ""
         key = identity(item.url)
-        if self._shares_page(key, item):
+        if self._sharing.is_another_item(item):
             page = self._tour.peek(item.url)
             return page.name if page else ""
         if key in self._listed or key in self._reached:
@@ -148,14 +149,3 @@ class ListReader:
         self._reached.add(reached)
         self._tour.tell(item.url, "wanted")
         return page.name
-
-    def _shares_page(self, key: str, item: Item) -> bool:
-        """Whether an earlier item with another long text has the same link, as two quotations of one author do."""
-        passage = max(item.element.stripped_strings, key=len, default="")
-        if len(passage) < _LONG_TEXT:
-            return False
-        earlier = self._passages.setdefault(key, set())
-        digest = hash(DIGITS.sub("", passage))  # a rank or a count may differ between two listings of one item
-        is_new = bool(earlier) and digest not in earlier
-        earlier.add(digest)
-        return is_new

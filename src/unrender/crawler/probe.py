@@ -64,7 +64,7 @@ def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[Cand
             listing.pinned = {block for block, other in facing if block == other}
             listing.repeated = frozenset().union(*own) & frozenset().union(*later)
             turning.append(Candidate.of(listing, own_links))
-    return turning or found
+    return [candidate for candidate in turning if candidate.urls] or found
 
 
 def _second_page(tour: Tour, pager: Pager) -> Page | None:
@@ -72,14 +72,18 @@ def _second_page(tour: Tour, pager: Pager) -> Page | None:
     return tour.peek(url, tour.limit) if url and not tour.options.excludes(url) else None
 
 
-def finder_of(listing: Listing) -> ItemFinder:
+def finder_of(listing: Listing, start: Page) -> ItemFinder:
+    on_start = {link.url for link in links_of(start)}
+
+    def is_same_list(other: Candidate) -> bool:
+        """It must not be a side box, which is all that a page past the list's end may have."""
+        own, its = ((each.path[-1:], each.tag, each.route) for each in (listing, other.listing))
+        return own == its and other.listing.heeds_marks and not on_start.issuperset(other.urls)
+
     def find(page: Page, links: list[Link]) -> list[Item]:
         links = item_links(page, links)
-        if items := listing.items(links):
-            return items
         # A list's first page may be laid out unlike the others.
-        alike = [each for each, *_ in candidates(links) if (each.tag, each.route) == (listing.tag, listing.route)]
-        return alike[0].items(links) if alike and alike[0].path[-1:] == listing.path[-1:] else []
+        return listing.items(links) or next((each.items for each in candidates(links) if is_same_list(each)), [])
 
     return find
 

@@ -4,6 +4,7 @@ from threading import Event
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from unrender.crawler.messages import MAX_BYTES
 from unrender.crawler.relay import Relay
 from unrender.page import Page
 from unrender.series.shell import is_shell
@@ -16,9 +17,11 @@ _FIRST_QUIET = 0.5
 _LATER_QUIET = 0.1
 _PATIENCE_FOR_MORE = 1.0
 _SETTLE_SECONDS = 10
+_FULL = 0.9  # of the limit on a page's size, which one more load could pass
 
 # Each script gives a text that is not empty, which is what `Tab._run` waits for.
-_SIZE = "() => String(document.getElementsByTagName('*').length)"
+_SIZE = "() => String(document.querySelectorAll('body :not(script, style, link, iframe, img)').length)"
+_BYTES = "() => String(new Blob([document.documentElement.innerHTML]).size)"
 _STATE = "() => [document.getElementsByTagName('*').length, document.documentElement?.textContent.length].join()"
 _ASK_FOR_MORE = r"""() => {
     const saysMore = new RegExp("^[^\\p{L}]*(" + [
@@ -63,6 +66,8 @@ class Tab:
         for load in range(1, most + 1):
             if closing.is_set() or not self._load_more():
                 return (load, self._relay.failure) if self._relay.failure else (0, "")
+            if int(self._run(_BYTES)) > _FULL * MAX_BYTES:
+                return load, f"the page has grown to near the limit of {MAX_BYTES >> 20} MB"
         return most, ""
 
     def _load_more(self) -> bool:

@@ -7,7 +7,7 @@ from unrender.crawler.addresses import identity, site
 from unrender.crawler.archive import Archive
 from unrender.crawler.browser import Renderer
 from unrender.crawler.client import Client
-from unrender.crawler.errors import NoPageError, UnavailableError
+from unrender.crawler.errors import NoPageError, RefusedError, UnavailableError
 from unrender.crawler.fetch import follow, page_of
 from unrender.crawler.messages import Reply
 from unrender.crawler.options import Options
@@ -106,7 +106,7 @@ class Visitor(ArchiveVisitor):
             if self._renderer:
                 reply = self._renderer.render(reply, loads)
             elif is_shell(page := page_of(reply)):  # it stays out of the archive, which can then take it rendered
-                raise CrawlError(shell_message(page))
+                raise RefusedError(shell_message(page))
         if reply.failure:
             self.failures[url] = reply.failure
         if reply.body or not known or (known.status, known.location) != (reply.status, reply.location):
