@@ -3,12 +3,22 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from math import sqrt
 
 from rapidfuzz.distance import Indel
 
 from unrender.page.text import shape
 from unrender.template.model import Profile
 
+_MARKS_ALONE = 0.1
+"""The likeness of a text such as "-" to values with letters or digits."""
+_SHAPE_OF_PROSE, _SHAPE_OF_CODES = 0.2, 0.5
+"""How much the shape counts. The punctuation of prose says little; that of a code or a date says much."""
+_SHORTEST_PROSE = 20
+_DIGITS_IN_PROSE = 0.2
+_LENGTH = 0.1
+"""How much the length counts while one text is less than three times the other."""
+_USUAL, _STRICTLY_USUAL = 0.25, 0.5
 _WORDS = re.compile(r"[aあア漢](?:[ aあア漢.,'’&・、。-]*[aあア漢])?")
 
 
@@ -27,23 +37,17 @@ def _features(text: str) -> tuple[str, float, float]:
 def likeness(text: str, samples: Sequence[str]) -> float:
     """From 0 to 1, by shape, share of digits and length, against the nearest sample."""
     outline, digits, length = _features(text)
-    best = 0.0
     if not any(map(str.isalnum, text)) and all(any(map(str.isalnum, sample)) for sample in samples):
-        return 0.1
-    for sample in samples:
-        other_outline, other_digits, other_length = _features(sample)
+        return _MARKS_ALONE
+    best = 0.0
+    for other_outline, other_digits, other_length in map(_features, samples):
+        is_prose = other_length > _SHORTEST_PROSE and other_digits < _DIGITS_IN_PROSE
+        distance = Indel.normalized_distance(outline, other_outline)
+        by_shape = 1 - (_SHAPE_OF_PROSE if is_prose else _SHAPE_OF_CODES) * distance
         ratio = min(length, other_length) / max(length, other_length)
-        # The punctuation of prose says little; that of a code or a date says much.
-        weight = 0.2 if other_length > 20 and other_digits < 0.2 else 0.5
-        alike = 1 - weight * Indel.normalized_distance(outline, other_outline)
-        best = max(best, alike * (1 - abs(digits - other_digits)) * min(1.0, 3 * ratio) ** 0.5 * (0.9 + 0.1 * ratio))
+        by_length = sqrt(min(1, 3 * ratio)) * (1 - _LENGTH * (1 - ratio))
+        best = max(best, by_shape * (1 - abs(digits - other_digits)) * by_length)
     return best
-
-
-def worth(text: str, samples: Sequence[str]) -> float:
-    """Likeness as evidence: below 0 for a text unlike the samples, 0 where a blank would be as likely, 1 at most."""
-    alike = likeness(text, samples)
-    return (alike - 0.3) / 0.4 if alike < 0.6 else 0.75 + (alike - 0.6) * 0.625
 
 
 def is_usual(text: str, profile: Profile | None, *, strictly: bool) -> bool:
@@ -53,4 +57,4 @@ def is_usual(text: str, profile: Profile | None, *, strictly: bool) -> bool:
         return True
     if strictly and profile.shapes and silhouette(text) not in profile.shapes:
         return False
-    return likeness(text, samples) > (0.5 if strictly else 0.25)
+    return likeness(text, samples) > (_STRICTLY_USUAL if strictly else _USUAL)
