@@ -168,6 +168,12 @@ def test_a_story_in_several_pages_is_no_list(serve):
     assert server.url + "/story/2" in [each.url for each in unrender.crawl(server.url + "/story/1", delay=0)]
 
 
+def test_a_popular_title_or_a_paid_link_makes_no_item_promoted(serve):
+    paid = card(2, badge='<a rel="sponsored" href="http://elsewhere.test/">Buy there</a>')
+    page = framed(f'<h1 class="title">Popular planks</h1><div class="grid">{card(1)}{paid}{card(3)}</div>')
+    assert numbers_from(serve(Catalogue([1, 2, 3]).routes() | {"/planks": page})) == [1, 2, 3]
+
+
 def test_the_sections_of_an_index_are_one_list(serve):
     parts = {"a": [1, 2, 3], "b": [4], "c": [5, 6], "d": [7]}
     page = framed("".join(f'<div id="{name}"><h2>{name}</h2>{cards(each)}</div>' for name, each in parts.items()))

@@ -31,7 +31,7 @@ class Cookies:
     def for_scripts(self) -> list[bytes]:
         """Set-Cookie headers for the site's cookies. Scripts never see the user's, which they could pass on."""
         lines = [
-            f"{cookie.name}={cookie.value or ''}; Path={cookie.path}"
+            f"{cookie.name}={cookie.value or ''}; Path={cookie.path}" + ("; Secure" if cookie.secure else "")
             for cookie in self._jar.jar
             if "httponly" not in map(str.lower, vars(cookie)["_rest"])  # the jar's own test for it minds the case
         ]

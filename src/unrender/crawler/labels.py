@@ -86,6 +86,8 @@ def _heading_over(box: Element) -> str:
     """That right before the element, or before the like rows of which it is one."""
     earlier = (node for node in box.previous_siblings if type(node) is Element)
     for before in islice(earlier, _ROWS_UNDER_HEADING):
+        if before.tag == "h1" or before.select_one("h1") is not None:
+            break  # the page's title names what the page is for
         if before.matches(_HEADINGS):
             return text if len(text := before.text.strip()) < _LONGEST_HEADING else ""
         if (before.tag, classes(before)[:1]) != (box.tag, classes(box)[:1]):
@@ -94,7 +96,8 @@ def _heading_over(box: Element) -> str:
 
 
 def is_advert(item: Element) -> bool:
-    if any(map(_ADVERT_NAME.search, classes(item))) or item.select_one("a[rel~=sponsored]") is not None:
+    links = item.select("a[href]")  # an item of the list's own may have one paid link among others
+    if any(map(_ADVERT_NAME.search, classes(item))) or (links and links == item.select("a[href][rel~=sponsored]")):
         return True
     # A cell or a link that says so is data, and so is a plain "PR".
     badges = item.select(":not(a, a:only-child > *, td, h2, h3, h4)")
