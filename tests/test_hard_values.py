@@ -160,6 +160,15 @@ def test_list(name):
     assert_converts((cases[0][0], listed(stock(1, 3))), *cases)
 
 
+def test_one_record_over_two_rows_is_not_the_whole_table():
+    def board(*posts):
+        lines = "".join(f"<tr><td><a>{title}</a><tr><td><i>{replies} replies</i>" for title, replies in posts)
+        return f"<table>{lines}</table>", {"posts": [{"title": title, "replies": count} for title, count in posts]}
+
+    body, record = board(("Kilns", "3"), ("Reeds", "8"))
+    assert_converts((body, {"posts": record["posts"][:1]}), board(("Slate", "27"), ("Peat", "5")))
+
+
 def test_a_two_row_header_tells_groups_of_columns_apart():
     def league(groups, teams):
         top = ["<th rowspan=2>Team</th>", *(f"<th colspan=2>{group}</th>" for group in groups)]

@@ -134,7 +134,27 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
         if each.taught and not _adds_nothing(each, scope, cutter):
             best = max(best, each.cover)
             found.setdefault(places, each)
-    return [each for each in found.values() if each.cover == best][:_SEGMENTATIONS]
+    fullest = [each for each in found.values() if each.cover == best][:_SEGMENTATIONS]
+    if len(records) > 1 or len(values[0]) == 1:
+        return fullest
+    # One record does not show where it ends. A unit that also holds its like does not hold it apart.
+    twins = [twin for each in fullest if (twin := _next_alike(each, scope, cutter))]
+    return [each for each in fullest if not any(_holds_both(each.taught[0], *pair) for pair in twins)] or fullest
+
+
+def _next_alike(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> tuple[Unit, Unit] | None:
+    """The taught unit and the one after it, if the two have the same tags and classes throughout."""
+    own, units = segmentation.taught[0], cutter.units(scope, segmentation.rule(kindred(segmentation.box, scope)))
+    for later in units[units.index(own) + 1 :][:1] if own in units else ():
+        ours, theirs = ([(box.tag, box.classes) for box in unit.view.boxes] for unit in (own, later))
+        if ours == theirs and len(ours) > 2:
+            return own, later
+    return None
+
+
+def _holds_both(unit: Unit, one: Unit, other: Unit) -> bool:
+    pieces = len(unit.view.pieces)
+    return pieces > len(one.view.pieces) and unit.offset <= one.offset < other.offset < unit.offset + pieces
 
 
 def _adds_nothing(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> bool:
