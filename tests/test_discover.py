@@ -295,7 +295,7 @@ def test_a_fixed_link_after_a_value_is_left_out_and_a_linked_value_is_not():
 
 def test_values_without_a_label_are_named_by_the_markup():
     def shop(n):
-        data = {"@type": "Product", "sku": f"L-{n}", "brand": {"@type": "Brand", "name": MAKERS[n % 7]}}
+        data = {"@type": "Product", "sku": f"L-{n}", "brand": {"@type": "Brand", "name": CITIES[n % 7]}}
         head = f'<meta property="og:image" content="/i/{n}.jpg">'
         head += f'<script type="application/ld+json">{json.dumps(data)}</script>'
         body = f'<p class="product-price big">${n}9.00</p><div itemprop="description">A lamp in {COLOURS[n % 7]}.</div>'
@@ -308,7 +308,7 @@ def test_values_without_a_label_are_named_by_the_markup():
         "description": "A lamp in Moss green.",
         "image": "/i/8.jpg",
         "sku": "L-8",
-        "brand": "Birch & Co",
+        "brand": "仙台",
     }
     assert named(pages).extract(shop(8)) == facts(8)
 
@@ -435,7 +435,7 @@ def test_tables_with_some_of_the_same_columns_are_one_list():
 
     template = named([made(n) for n in range(9)])
     for n in 20, 21, 22:
-        assert template.extract(made(n)) == {"bulbs": [{"Socket": None, "Tint": None} | row for row in rows(n)]}
+        assert template.extract(made(n)) == {"items": [{"Socket": None, "Tint": None} | row for row in rows(n)]}
 
 
 def test_running_text_comes_under_its_heading_and_the_title_without_the_site():

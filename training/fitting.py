@@ -30,6 +30,8 @@ class Samples:
     labels: np.ndarray
     """From 0 to 1: how right each candidate is."""
     weights: np.ndarray
+    groups: np.ndarray | None = None
+    """Where one candidate at most of a group is right, the number of each one's group, from 0."""
 
     @staticmethod
     def of(site: str, rows: Sequence[tuple[Features, float, float]]) -> "Samples":
@@ -63,8 +65,42 @@ def fit(samples: Iterable[Samples], trees: int, depth: int, **settings: Any) -> 
         "num_threads": 1,
         "verbose": -1,
     }
+    if samples[0].groups is not None:
+        defaults["objective"] = _among_rivals(samples)
     booster = lightgbm.train(defaults | settings, data, trees)
     return _complete(samples[0].names, [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], depth)
+
+
+def group_numbers(samples: Sequence[Samples]) -> np.ndarray:
+    """The groups of all the samples, numbered through."""
+    offsets = np.cumsum([0, *(each.groups.max() + 1 for each in samples)])
+    return np.concatenate([each.groups + offset for each, offset in zip(samples, offsets, strict=False)])
+
+
+def softmax_errors(log_odds: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The gradients and curvatures of a softmax over each group. "None of them" is a further rival, at log odds 0."""
+
+    def within_group(values: np.ndarray, more: float) -> np.ndarray:
+        return values / (np.bincount(groups, values)[groups] + more)
+
+    odds = np.exp(log_odds.astype(float).clip(-50, 50))
+    given = within_group(odds, 1)
+    # Several may be right. Half of the credit goes to all of those, and half to the ones that lead already.
+    wanted = (within_group(labels, 1e-9) + within_group(labels * odds, 1e-30)) / 2
+    return given - wanted, np.maximum(given * (1 - given), 1e-4)
+
+
+def _among_rivals(samples: list[Samples]) -> Callable[[np.ndarray, Any], tuple[np.ndarray, np.ndarray]]:
+    groups = group_numbers(samples)
+    labels = np.concatenate([each.labels for each in samples]).astype(float)
+    weights = np.concatenate([each.weights for each in samples])
+    weights = weights / weights[np.unique(groups, return_index=True)[1]].mean()
+
+    def objective(log_odds: np.ndarray, _: Any) -> tuple[np.ndarray, np.ndarray]:
+        gradients, curvatures = softmax_errors(log_odds, labels, groups)
+        return weights * gradients, weights * curvatures
+
+    return objective
 
 
 def _complete(names: list[str], trees: list[dict[str, Any]], depth: int) -> Judge:

@@ -154,23 +154,23 @@ def learn(
 
 def discover(pages: "SourcesLike", *, unlabelled: bool = True) -> Template:
     """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows."""
-    from unrender.discovery import discover_model, sample
-    from unrender.discovery.sampling import SPREAD
     from unrender.induction.describe import described
-    from unrender.layout import Layout
     from unrender.series import references
     from unrender.series.shell import refuse_shells
+    from unrender.tasks.discover import discover_model
+    from unrender.tasks.discover.sample import SPREAD, sample
+    from unrender.tasks.discover.study import study_of
     from unrender.template.reader import Reader
 
     offered = sample(_pages(pages))
     encoding = series_encoding(offered)
     offered = _in_series(offered, encoding)
     readers = references(offered) or list(map(Reader, offered))
-    chosen = [reader.page for reader in readers]
-    refuse_shells(chosen)
+    refuse_shells(reader.page for reader in readers)
+    study = study_of(readers)
+    model = replace(discover_model(study, unlabelled=unlabelled), encoding=encoding)
     # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
-    model = replace(discover_model(chosen, unlabelled=unlabelled), encoding=encoding)
-    return Template(described(model, Layout([reader.view for reader in readers]), readers, typical=SPREAD))
+    return Template(described(model, study.layout, readers, typical=SPREAD))
 
 
 def _examples(examples: Examples) -> list[tuple[Page, Mapping[str, Any]]]:

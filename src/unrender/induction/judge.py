@@ -1,13 +1,15 @@
 """A judge gives each candidate a probability from its features. It is a sum of small decision trees.
 
-The trees are fitted by `python -m training`, and their numbers lie in `weights/`.
+Some judges add a small neural network, which errs on other candidates than the trees do. All are fitted by
+`python -m training`, and their numbers lie in `weights/`.
 """
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from operator import itemgetter
-from typing import IO, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,24 @@ from numpy.typing import NDArray
 Features: TypeAlias = Mapping[str, float]
 
 _ROWS_AT_ONCE = 512
+
+
+class Network(NamedTuple):
+    """One hidden layer of rectified units."""
+
+    inner: NDArray[np.float32]
+    """For each feature and unit. A last row has the units' biases."""
+    outer: NDArray[np.float32]
+    """For each unit. A last number is the bias."""
+
+    def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float32]:
+        units = np.maximum(squashed(table) @ self.inner[:-1] + self.inner[-1], 0)
+        return units @ self.outer[:-1] + self.outer[-1]  # type: ignore[no-any-return]
+
+
+def squashed(table: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Counts have no bound, so a network sees their logarithms."""
+    return np.sign(table) * np.log1p(np.abs(table))
 
 
 @dataclass(frozen=True)
@@ -29,6 +49,7 @@ class Judge:
     """For each tree and leaf, what it adds to the log odds."""
     slopes: NDArray[np.float32] | None = None
     """For each feature, what each unit of it adds besides."""
+    network: Network | None = None
 
     def probabilities(self, candidates: Sequence[Features]) -> list[float]:
         if not candidates:
@@ -62,18 +83,30 @@ class Judge:
             is_greater = table.take(row_starts + self.splits.take(at)) > self.thresholds.take(at)
             node = 2 * node + 1 + is_greater
         leaf = np.arange(trees) * (inner_nodes + 1) + node - inner_nodes
-        return self.leaves.take(leaf).sum(axis=1, dtype=np.float64)  # type: ignore[no-any-return]
+        log_odds: NDArray[np.float64] = self.leaves.take(leaf).sum(axis=1, dtype=np.float64)
+        return (log_odds + self.network.log_odds(table)) / 2 if self.network else log_odds
 
     def save(self, file: IO[bytes]) -> None:
-        np.savez_compressed(file, **{name: part for name, part in vars(self).items() if part is not None})
+        trees = {"splits": self.splits, "thresholds": self.thresholds, "leaves": self.leaves}
+        arrays: dict[str, Any] = trees | (self.network._asdict() if self.network else {})
+        if self.slopes is not None:
+            arrays["slopes"] = self.slopes
+        np.savez_compressed(file, names=self.names, **arrays)
+
+
+def as_rivals(probabilities: Sequence[float]) -> list[float]:
+    """The probabilities of candidates of which one at most is right. The judge must have been fitted on rivals."""
+    odds = [each / max(1 - each, sys.float_info.epsilon) for each in probabilities]
+    total = 1 + sum(odds)
+    return [each / total for each in odds]
 
 
 class _Shipped(dict[str, Judge]):
     def __missing__(self, name: str) -> Judge:
         with files(__package__).joinpath("weights", f"{name}.npz").open("rb") as file, np.load(file) as data:
-            self[name] = Judge(
-                data["names"].tolist(), data["splits"], data["thresholds"], data["leaves"], data.get("slopes")
-            )
+            network = Network(data["inner"], data["outer"]) if "inner" in data else None
+            trees = data["splits"], data["thresholds"], data["leaves"]
+            self[name] = Judge(data["names"].tolist(), *trees, data.get("slopes"), network)
         return self[name]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from unrender.layout import UNKNOWN, AlignedPage, Layout
-from unrender.page.names import COLONS, MARKED, MAX_NAME, Mark, Name, is_name, name_of, names_in
+from unrender.page.names import COLONS, MARKED, MAX_NAME, STRONG_MARKS, Mark, Name, is_name, name_of, names_in
 from unrender.page.text import caption_of
 from unrender.page.view import Box, Piece
 from unrender.template.extents import Label
@@ -16,7 +16,9 @@ Kind: TypeAlias = Literal["label", "opening", "name", "icon"]
 """The name is an element's whole text, its first piece of text, part of its own text, or an icon's caption."""
 
 _LONGEST_MARKED_TEXT = 1500
-_MOST_PIECES = 4
+_MOST_PIECES = 5
+_LONGEST_NUMBER = 3
+_BLANK = " \n\t\r\xa0\u3000\u200e\u200f"
 _NAMING_TAGS = ("th", "dt")
 _ICONS = "img[alt], img[title], :is(i, span, svg):is([title], [aria-label])"
 _has_word = re.compile(r"\w").search
@@ -25,7 +27,11 @@ _has_word = re.compile(r"\w").search
 class Form(NamedTuple):
     """What the labels of one table or list have in common."""
 
-    path: int
+    place: tuple[int, str, str, str]
+    """The path to the box that holds the rows, a row's tag, and the label's tag and main class.
+
+    A row's class is left out, since it often tells odd rows from even ones.
+    """
     kind: Kind
     mark: Mark
     classes: tuple[str, ...]
@@ -62,6 +68,11 @@ class Occurrence:
         return self.end + (self.end < len(pieces) and pieces[self.end].text in COLONS)
 
     @property
+    def row(self) -> Box:
+        """The box in which the label stands."""
+        return self.box if self.inline else self.box.parent or self.box
+
+    @property
     def following(self) -> str:
         at, pieces = self.value_start, self.page.view.pieces
         return self.rest or (pieces[at].text if at < len(pieces) else "")
@@ -88,22 +99,27 @@ class LabelCandidate:
 
 def propose_labels(layout: Layout) -> dict[Form, list[LabelCandidate]]:
     """The candidates of each form in which some text recurs or is marked as a name."""
-    found: dict[tuple[str, int, Kind, Mark], LabelCandidate] = {}
+    found: dict[object, LabelCandidate] = {}
     forms: dict[Form, list[LabelCandidate]] = defaultdict(list)
     for page in layout.pages:
         for name, kind, mark, occurrence in _occurrences(page):
-            path = page.paths[occurrence.box.index]
-            candidate = found.get(key := (name, path, kind, mark))
+            place = _place(page, occurrence.box)
+            candidate = found.get(key := (name, place, kind, mark))
             if candidate is None:
-                form = Form(path, kind, mark, layout.stable_classes(occurrence.box), _is_odd(occurrence))
+                form = Form(place, kind, mark, layout.stable_classes(occurrence.box), _is_odd(occurrence))
                 candidate = found[key] = LabelCandidate(name, form)
                 forms[form].append(candidate)
             candidate.pages.setdefault(page, []).append(occurrence)
     return {form: candidates for form, candidates in forms.items() if _is_plausible(form, candidates, layout)}
 
 
+def _place(page: AlignedPage, box: Box) -> tuple[int, str, str, str]:
+    row = box.parent or box
+    return page.paths[(row.parent or row).index], row.tag, box.tag, page.layout.main_class(box)
+
+
 def _is_plausible(form: Form, candidates: list[LabelCandidate], layout: Layout) -> bool:
-    if len(layout.pages) == 1 or form.mark in ("colon", "bracket", "bullet"):
+    if len(layout.pages) == 1 or form.mark in STRONG_MARKS:
         return True
     return any(len(each.pages) > 1 for each in candidates) or candidates[0].firsts[0].box.tag in _NAMING_TAGS
 
@@ -132,21 +148,26 @@ def _occurrences(page: AlignedPage) -> Iterator[tuple[str, Kind, Mark, Occurrenc
 
 def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[tuple[str, Kind, Mark, Occurrence]]:
     data, at = piece.node.data, piece.index
+    holder = None
+    whole = ""
     for name in names_in(data):
-        is_whole = not name.start and not data[name.end :].strip(" \n\t\r\xa0\u3000\u200e\u200f")
-        holder = _holder(page, piece) if is_whole else None
-        if holder is None:
+        if not name.start and not data[name.end :].strip(_BLANK):
+            whole, holder = name.text, _holder(page, piece)
+        if holder is None or name.text != whole:
             yield name.text, "name", name.mark, Occurrence(page, piece.box, at, at + 1, name)
         else:
             after = page.view.pieces[at + 1 : at + 2]
             mark = "colon" if after and after[0].text.startswith(COLONS) else name.mark
             yield name.text, "label", mark, Occurrence(page, holder, holder.start, holder.end)
-        if is_whole and (wider := _wider_holder(page, holder or piece.box, piece, is_own=holder is None)):
-            text = page.view.text_of(wider)
-            mark = "colon" if text.endswith(COLONS) else "none"
-            yield name.text, "opening", mark, Occurrence(page, wider, wider.start, wider.end)
-            if is_name(whole := name_of(text)):
-                yield whole, "label", mark, Occurrence(page, wider, wider.start, wider.end)
+    if not whole and len(piece.text) <= _LONGEST_NUMBER:  # as in "<b>3</b>rd lap"
+        holder = _holder(page, piece)
+    if (whole or holder) and (wider := _wider_holder(page, holder or piece.box, piece, is_own=holder is None)):
+        text = page.view.text_of(wider)
+        mark = "colon" if text.endswith(COLONS) else "none"
+        if whole:
+            yield whole, "opening", mark, Occurrence(page, wider, wider.start, wider.end)
+        if is_name(joined := name_of(text)):
+            yield joined, "label", mark, Occurrence(page, wider, wider.start, wider.end)
 
 
 def _holder(page: AlignedPage, piece: Piece) -> Box | None:
@@ -174,5 +195,7 @@ def _wider_holder(page: AlignedPage, box: Box, piece: Piece, *, is_own: bool) ->
     if first in (0, UNKNOWN):
         is_one_label = wider.outermost().tag in _NAMING_TAGS or page.view.pieces[wider.end - 1].text.endswith(COLONS)
     else:
-        is_one_label = min(others) >= first / 2
+        is_one_label = min(others) >= first / 2 or all(
+            each.box.hidden for each in page.view.pieces[piece.index + 1 : wider.end]
+        )
     return wider.outermost() if is_one_label else None

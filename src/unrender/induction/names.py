@@ -32,9 +32,8 @@ def judged_labels(layout: Layout, places: Mapping[AlignedPage, Places]) -> list[
     """Every candidate, with its probability."""
     candidates, features, neighbours = describe_labels(layout, places)
     first_look = JUDGES["label"].probabilities(features)
-    for own, around in zip(features, neighbour_features(neighbours, first_look), strict=True):
-        own.update(around)
-    for candidate, probability in zip(candidates, JUDGES["label_in_context"].probabilities(features), strict=True):
+    second_look = JUDGES["label_in_context"].probabilities(neighbour_features(neighbours, first_look))
+    for candidate, probability in zip(candidates, second_look, strict=True):
         candidate.probability = probability
     return candidates
 

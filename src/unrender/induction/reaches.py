@@ -25,6 +25,7 @@ _PAGES = 6
 _LONGEST_VALUE = 10_000
 _MOST_PIECES = 400
 _MOST_TRIMMINGS = 3
+_FIXED_ENDING = 0.25
 _OPENERS = re.compile(r"[(\[（|,›»·-]? ?$")
 
 
@@ -43,6 +44,7 @@ class Reach:
 
     reading: Rule
     """What is done at the extent's element."""
+    occurrences: list[Occurrence]
     spans: list[Span | None]
     texts: tuple[str, ...]
     """For each occurrence that was tried."""
@@ -68,7 +70,7 @@ def propose_reaches(candidate: LabelCandidate, readers: Mapping[AlignedPage, Rea
     reaches: dict[tuple[str, ...], Reach] = {}
     for reading, spans, extents in wholes + trimmed:
         texts = tuple(_read(reading, span, readers) if span else "" for span in spans)
-        reach = reaches.setdefault(texts, Reach(reading, spans, texts))
+        reach = reaches.setdefault(texts, Reach(reading, occurrences, spans, texts))
         if reach.reading == reading:
             reach.extents += extents
     return [reach for reach in reaches.values() if any(reach.texts)]
@@ -125,7 +127,11 @@ def _trimmings(spans: list[Span]) -> Iterator[Rule]:
             elif box.end == span.end or (not page.own(box.start, box.end) and box.classes):
                 omissions[css] += 1
         for piece in pieces[1:]:
-            if page.shared[piece.index] > 0 and any(map(str.isalpha, piece.text)) and piece.box is not pieces[0].box:
+            if (
+                page.shared[piece.index] >= _FIXED_ENDING
+                and any(map(str.isalpha, piece.text))
+                and piece.box is not pieces[0].box
+            ):
                 before = page.view.text(piece.index - 1, piece.index + 1)[: -len(piece.text)]
                 opener = _OPENERS.search(before)
                 endings[((opener[0] if opener else "") + piece.text).lstrip()] += 1
@@ -136,6 +142,7 @@ def _trimmings(spans: list[Span]) -> Iterator[Rule]:
     plain = Rule(read="unglossed") if is_hidden else Rule()
     yield from (replace(plain, cut=Cut(until=text)) for text, _ in endings.most_common(_MOST_TRIMMINGS))
     yield from (Rule((Step(css),)) for css, _ in first_parts.most_common(_MOST_TRIMMINGS))
+    omissions -= Counter(dict.fromkeys(first_parts, omissions.total()))  # that would leave out the value itself
     yield from (replace(plain, omit=css) for css, _ in omissions.most_common(_MOST_TRIMMINGS))
     if any(span.start == span.end for span in spans):
         yield Rule(read="icons")

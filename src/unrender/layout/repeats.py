@@ -7,6 +7,8 @@ from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from unrender.layout.selectors import Found, most_exact, selectors_of, step_of, tag_of
 from unrender.layout.series import AlignedPage, Layout
 from unrender.page.tree import Element, Text, escape_identifier
@@ -16,6 +18,8 @@ from unrender.template.model import Parting, Step, Units
 
 _LEAST_OWN = 0.02
 """Boxes that hold less than this share of a page's own text are no list of its records."""
+_MAY_NEST = frozenset({"dl", "article", "blockquote"})
+"""Replies stand within one another, and so do records whose tags were left open."""
 _LOOKED_INTO = 40
 _MOST_CONDITIONS = 5
 _INNER_BOXES = 60
@@ -89,6 +93,8 @@ def _families(layout: Layout, pages: list[AlignedPage]) -> Iterator[Found]:
                 families["path", paths[box.index]][page].append(box)
                 families["tag", above, box.tag][page].append(box)
                 families["tags", tag_paths[box]][page].append(box)
+                if box.tag in _MAY_NEST:
+                    families["nested", box.tag][page].append(box)
                 if own_name:
                     families["parent", above, own_name, paths[box.index]][page].append(box)
                 for name in layout.stable_classes(box):
@@ -123,7 +129,9 @@ def _are_apart(boxes: list[Box]) -> bool:
 
 
 def _elements(boxes: list[Box]) -> Iterator[Unit]:
-    return (Unit(box, box.start, box.end) for box in boxes if box.end > box.start)
+    """One that holds the next ends where that starts."""
+    ends = [*(min(box.end, later.start) for box, later in pairwise(boxes)), *(box.end for box in boxes[-1:])]
+    return (Unit(box, box.start, end) for box, end in zip(boxes, ends, strict=True) if end > box.start)
 
 
 def _runs(boxes: list[Box]) -> Iterator[Unit]:
@@ -150,12 +158,35 @@ def _subsets(layout: Layout, found: Found) -> Iterator[tuple[str, Found]]:
             by_members[tuple(numbers)].append(condition)
     # Where many conditions draw the same line, two kinds of thing are mixed. One alone may be an optional part.
     ranked = sorted(by_members, key=lambda members: -len(members) * len(by_members[members]))
-    for members in ranked[:_MOST_CONDITIONS]:
-        condition = by_members[members][0]
+    for condition in [*(by_members[members][0] for members in ranked[:_MOST_CONDITIONS]), *_turns(found)]:
         yield condition, {page: [b for b in each if b.element.matches(condition)] for page, each in found.items()}
 
 
+def _turns(found: Found) -> Iterator[str]:
+    """Conditions for siblings that take turns, as the rows "Name", "Price", "Name", "Price" do."""
+    page, boxes = max(found.items(), key=lambda each: len(each[1]))
+    parent = boxes[0].parent
+    siblings = [box for box in parent.children if box.tag == boxes[0].tag][:_LOOKED_INTO] if parent else []
+    pieces = page.view.pieces
+    texts = [pieces[box.start].text if box.end > box.start else "" for box in siblings]
+    builds = [
+        (len(box.children), text and pieces[box.start].box.tag) for box, text in zip(siblings, texts, strict=True)
+    ]
+    for marks in texts, builds:
+        for first, mark in enumerate(marks[:2]):
+            places = [at for at, each in enumerate(marks) if each == mark]
+            steps = {later - at for at, later in pairwise(places)}
+            if (
+                len(steps) == 1
+                and places[0] == first
+                and (step := steps.pop()) > 1
+                and places[-1] + step >= len(marks) - 1
+            ):
+                yield f":nth-of-type({step}n+{first + 1})"
+
+
 def _conditions(layout: Layout, page: AlignedPage, box: Box) -> Iterator[str]:
+    """Those that rest on less come first."""
     conditions = [f".{escape_identifier(name)}" for name in layout.stable_classes(box)]
     if len(box.children) > 1 and box.tag == "tr":
         conditions += (f":has(> {tag_of(cell)}:nth-child({n}))" for n, cell in enumerate(box.children[:12], 1) if n > 1)
@@ -224,5 +255,20 @@ def rule_of(layout: Layout, repeat: Repeat) -> Units:
         return Units((Step(most_exact(selectors_of(layout, box), anchors)),), repeat.part)
     below_parent = (f"{css} > {last_step}" for css in selectors_of(layout, box.parent))
     wanted = {page: [unit.box for unit in units] for page, units in repeat.units.items()}
-    choices = [*islice(selectors_of(layout, box), _MOST_SELECTORS), *below_parent]
-    return Units((Step(most_exact((css + repeat.condition for css in choices), wanted)),))
+    choices = [*islice(selectors_of(layout, box), _MOST_SELECTORS), *below_parent, last_step]
+    css = most_exact((css if css.endswith(repeat.condition) else css + repeat.condition for css in choices), wanted)
+    is_nested = any(unit.end < unit.box.end for units in repeat.units.values() for unit in units)
+    return Units((Step(css),), omit=f":scope {last_step}" if is_nested else "")
+
+
+def rules_of(layout: Layout, repeat: Repeat) -> tuple[Units, ...]:
+    """The exact rule and then, for pages on which it finds nothing, one that asks only for the units' own class."""
+    rule = rule_of(layout, repeat)
+    boxes = [unit.box for units in repeat.units.values() for unit in units]
+    usual = Counter(step_of(layout, box) for box in boxes).most_common(1)[0][0]
+    loose = replace(rule, find=(Step(usual + repeat.condition),))
+    if repeat.part or "." not in usual or loose == rule:
+        return (rule,)
+    units = {box.element for box in boxes}
+    finds_others = any(not units.issuperset(page.view.scope.select(loose.find[0].css)) for page in repeat.units)
+    return (rule,) if finds_others else (rule, loose)

@@ -1,7 +1,7 @@
 """CSS for a box, from the markup that the pages share."""
 
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import TypeAlias
 
 from unrender.layout.series import AlignedPage, Layout
@@ -56,7 +56,7 @@ def position_of(layout: Layout, box: Box) -> str:
     main = layout.main_class(box)
     if sum(not main or main in child.classes.split() for child in same_tag) < 2:
         return ""
-    return f":nth-of-type({same_tag.index(box) + 1})"
+    return f":nth-of-type({_number(box)})"
 
 
 def selectors_of(layout: Layout, box: Box, scope: Box | None = None) -> Iterator[str]:
@@ -87,16 +87,35 @@ def _widest_first(layout: Layout, box: Box, scope: Box | None) -> Iterator[str]:
     for depth, anchor in anchors[:_ANCHORS] + identified[:1]:
         yield anchor + path_of(layout, box, chain[depth], counted=True).removeprefix(":scope")
     yield path_of(layout, box, scope, counted=True)
+    if scope is not None:
+        yield " > ".join([":scope", *(f"{tag_of(each)}:nth-of-type({_number(each)})" for each in reversed(chain))])
 
 
-def most_exact(choices: Iterable[str], wanted: Found) -> str:
-    """The first selector that finds the boxes and no other with text, or else the one that comes nearest."""
-    errors = {}
+def _number(box: Box) -> int:
+    """Among the siblings with its tag, from 1."""
+    siblings = box.parent.children if box.parent else [box]
+    return sum(each.tag == box.tag and each.index <= box.index for each in siblings)
+
+
+def most_exact(choices: Iterable[str], wanted: Found, *, first_only: bool = False) -> str:
+    """The first selector that finds the boxes and no other with text, or else the one that comes nearest.
+
+    With `first_only`, what it finds after its first match with text does not count.
+    """
+    errors: dict[str, int] = {}
     for css in choices:
         errors[css] = 0
+        least = min([*errors.values()][:-1], default=None)
         for page, boxes in wanted.items():
-            found = {box for element in page.view.scope.select(css) if (box := page.view.box_of.get(element))}
-            errors[css] += sum(box.end > box.start for box in found.symmetric_difference(boxes))
+            box_of = page.view.box_of
+            found = (box for element in page.view.scope.select(css) if (box := box_of.get(element)))
+            found = (box for box in found if box.end > box.start or box.tag == "img")
+            if first_only:
+                errors[css] += list(islice(found, 1)) != boxes[:1]
+            else:
+                errors[css] += len(set(found).symmetric_difference([box for box in boxes if box.end > box.start]))
+            if least is not None and errors[css] >= least:
+                break
         if not errors[css]:
             break
     return min(errors, key=errors.__getitem__)

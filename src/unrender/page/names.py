@@ -12,6 +12,7 @@ Mark: TypeAlias = Literal["colon", "bracket", "bullet", "dash", "count", "none"]
 
 MAX_NAME = 90
 COLONS = (":", "：")
+STRONG_MARKS: tuple[Mark, ...] = ("colon", "bracket", "bullet")
 MARKED = re.compile(r"[:：【\[［＜〈《■◆●□◇▼]")
 """Found in any text in which a colon, brackets or a bullet set off a name."""
 
@@ -21,7 +22,10 @@ _BULLETS = "•·・■□●○◆◇▼▶»*/|-,;、 "
 _BRACKETED = re.compile(
     r"(?:【[^【】]{1,40}】|［[^［］]{1,40}］|＜[^＜＞]{1,40}＞|^\s*+[〈《\[][^〈《\[\]》〉]{1,40}[\]》〉])\s*+[:：]?"
 )
-_BULLETED = re.compile(r"[■◆●□◇▼] ?[^\s:：■◆●□◇▼]{1,15}+(?:(?<=[a-z]) [a-z]++(?=\s*$))?(?: ?[:：]|(?=\s|$))")
+_BULLETED = (
+    re.compile(r"[■◆●□◇▼] ?[^\u3000\n:：■◆●□◇▼]{1,30}+(?:[:：]|(?=\u3000|\s*+$))"),
+    re.compile(r"[■◆●□◇▼] ?[^\s:：■◆●□◇▼]{1,15}+(?= \S)"),  # a plain space may be within the name or after it
+)
 _COLON = re.compile(r"：|(?<!:):(?!//|:\S)(?!(?<=\d:)\d)")
 _BOUNDARY = re.compile(r"\s[/|｜／·•-]\s|[|｜。\n\u3000]|[\s\xa0]{2}|[,;.]\s|[、(（]")
 _DASHED = re.compile(r"\s*+([^\d\n:：／…\u3000]{1,30}?)(?:\s[-–—=]\s|／|…+|\.{3,}|\u3000+)(?=\s*\S)")
@@ -58,7 +62,7 @@ def is_name(name: str) -> bool:
 @lru_cache(maxsize=2**14)
 def names_in(text: str) -> tuple[Name, ...]:
     """Every way to read a name in a text. Where it is open how far back a name reaches, the longer comes first."""
-    found = list(_marked(text)) if MARKED.search(text) else []
+    found = [name for name in _marked(text) if is_name(name.text)] if MARKED.search(text) else []
     if not found:
         if dashed := _DASHED.match(text):
             found.append(Name(name_of(dashed[1]), 0, dashed.end(), "dash"))
@@ -70,16 +74,17 @@ def names_in(text: str) -> tuple[Name, ...]:
 
 def _marked(text: str) -> Iterator[Name]:
     yield from (Name(name_of(match[0]), *match.span(), "bracket") for match in _BRACKETED.finditer(text))
-    yield from (Name(name_of(match[0]), *match.span(), "bullet") for match in _BULLETED.finditer(text))
+    for pattern in _BULLETED:
+        yield from (Name(name_of(match[0]), *match.span(), "bullet") for match in pattern.finditer(text))
     earlier = 0
     for colon in _COLON.finditer(text):
         before = text[earlier : colon.start()].rstrip()
         if not earlier:
             yield Name(name_of(before), 0, colon.end(), "colon")
         boundaries = [match for match in _BOUNDARY.finditer(before) if earlier or before[: match.start()].strip()]
-        if boundaries:
-            last = boundaries[-1]
-            yield Name(name_of(before[last.end() :]), earlier + last.start(), colon.end(), "colon")
+        later = [(name_of(before[match.end() :]), earlier + match.start()) for match in boundaries]
+        if name := next((each for each in reversed(later) if is_name(each[0])), None):
+            yield Name(*name, colon.end(), "colon")
         elif " " in before.strip() and not (word := before.rpartition(" ")[2]).isascii():
             yield Name(name_of(word), earlier + len(before) - len(word), colon.end(), "colon")  # it has no spaces
         earlier = colon.end()
@@ -93,11 +98,8 @@ def next_name(text: str, after: int, mark: Mark) -> Name | None:
 
 def pairs_in(line: str) -> Iterator[tuple[str, str]]:
     """The names and values of "name: value / name: value", "【name】value" or "■name value"."""
-    name = next((name for name in names_in(line) if not name.start and name.mark in _STRONG_MARKS), None)
+    name = next((name for name in names_in(line) if not name.start and name.mark in STRONG_MARKS), None)
     while name:
         following = next_name(line, name.end, name.mark)
         yield name.text, line[name.end : following.start if following else None].strip()
         name = following
-
-
-_STRONG_MARKS = ("colon", "bracket", "bullet")

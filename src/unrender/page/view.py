@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from operator import attrgetter
 
 from unrender.page.text import BREAKING, GLOSSES, UNSEEN, collapse, gap
@@ -53,6 +54,10 @@ class Box:
         while inner := next((c for c in box.children if c.start == self.start and c.end == self.end > c.start), None):
             box = inner
         return box
+
+    def wrappers(self) -> list["Box"]:
+        """The boxes that hold just this one's text, from the innermost up to this one."""
+        return list(takewhile(lambda box: box.index >= self.index, self.innermost().lineage()))
 
     def holds(self, other: "Box") -> bool:
         return any(box is self for box in other.lineage())

@@ -117,17 +117,19 @@ def _until_next_name(label: Label, name: Name) -> Iterator[Node]:
     nodes = _after(label)
     if text[name.end :].strip():
         yield from islice(nodes, 1)
-    starts_line = False
+    starts_line, has_begun = False, bool(text[name.end :].strip())
     for node in nodes:
-        opening = node.data if type(node) is Text else opening_of(node) if type(node) is Element else ""
+        opening = node.data if type(node) is Text else opening_of(node) if _has_text(node) else ""
         if name.mark != "none" and (later := next_name(opening, 0, name.mark)):
-            if type(node) is Text:
+            if not isinstance(node, Element):
                 yield Text(opening[: later.start])
                 return
-            # A colon within a link on the same line is part of the value: "Prequel: <a>Moss: The Return</a>".
-            if not later.start and (starts_line or _breaks(node) or later.end == len(opening)):
+            # On the label's line, a colon may be part of the value: "Prequel: <a>Moss: The Return</a>".
+            may_be_value = not (starts_line or _breaks(node)) and (not has_begun or node.matches("a, i, em, :has(a)"))
+            if later.end == len(opening) or not may_be_value:
                 return
         starts_line = _breaks(node) or (starts_line and not _has_text(node))
+        has_begun = has_begun or _has_text(node)
         yield node
 
 
@@ -206,7 +208,7 @@ def _rows(label: Label) -> list[Node]:
     row = label.node.parent
     if type(label.node) is not Element or row is None:
         return []
-    run: list[Node] = [*filter(_has_text, label.node.next_siblings)]
+    run: list[Node] = [node for node in label.node.next_siblings if _has_text(node) and _is_content(node)]
     width = len(children(row))
     for cells in (children(later) for later in row.next_siblings if type(later) is Element):
         is_spanned = len(cells) == width - 1 and label.node.attr("rowspan")

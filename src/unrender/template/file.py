@@ -99,7 +99,7 @@ def _try_queries(part: object, place: str) -> None:
         if isinstance(part, Step):
             for css in filter(None, (part.css, part.above, part.under and part.under[0])):
                 probe.select(css)
-        if isinstance(part, Rule) and part.omit:
+        if isinstance(part, Rule | Units) and part.omit:
             probe.select(part.omit)
         if isinstance(part, Step) and part.xpath and not isinstance(compile_xpath(part.xpath)(probe), list):
             raise ValueError("the path must lead to elements")

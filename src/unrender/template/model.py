@@ -170,6 +170,8 @@ class Units(Part, frozen=True):
     start: str = ""
     skip: tuple[str, ...] = ()
     """Texts of units that are no records, such as a header row."""
+    omit: str = ""
+    """CSS for the parts of a unit that are none of its own, such as the replies within a comment."""
 
 
 class Records(Part, frozen=True, tag="records", tag_field="kind"):
@@ -195,8 +197,11 @@ class Pairs(Part, frozen=True):
 
     names: str
     """CSS for the names."""
-    form: Literal["label", "opening", "header", "lines"] = "label"
-    """A name is an element's text, its first piece of text, the cell above the value, or a line's "name:"."""
+    form: Literal["label", "opening", "header", "names", "texts", "lines"] = "label"
+    """A name is an element's text, its first piece of text, or the cell above the value.
+
+    Or it is each marked name in the element's own text, each of its own texts, or the "name:" of each of its lines.
+    """
     value: Rule = Rule()
     """From a label or an opening's element to the value."""
     endings: str = ""

@@ -17,7 +17,15 @@ def find_units(reader: Reader, units: Units, scope: Node) -> Iterator[Element]:
     for holder in reader.find(units.find, scope):
         for unit in parts(reader, units, holder) if units.part else (holder,):
             if not (skipped and label_key(text_of(unit)) in skipped):
-                yield unit
+                yield _without(reader, unit, units.omit) if units.omit else unit
+
+
+def _without(reader: Reader, unit: Element, css: str) -> Element:
+    if unit.select_one(css) is None:
+        return unit
+    alone = copy(unit).remove(css)
+    reader.origins[alone] = unit
+    return alone
 
 
 def parts(reader: Reader, units: Units, holder: Element) -> Iterator[Element]:

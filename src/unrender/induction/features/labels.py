@@ -1,5 +1,7 @@
 """Features of a label candidate: of its name, its form, and what stands beside it."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from math import log1p
 from statistics import fmean
@@ -7,12 +9,18 @@ from typing import NamedTuple
 
 from unrender.induction.features.place import Places
 from unrender.induction.labels import LabelCandidate, Occurrence
-from unrender.induction.words import ACTION, ATTRIBUTE, OTHER_ITEMS, suggestions_of
-from unrender.layout import UNKNOWN, Layout
+from unrender.induction.words import ACTION, ATTRIBUTE, ATTRIBUTE_NAME, OTHER_ITEMS, SMALL_WORD, suggestions_of
+from unrender.layout import UNKNOWN, AlignedPage, Layout
+from unrender.layout.headings import heading_over, spans_of
 from unrender.page.names import COLONS
 from unrender.page.text import BREAKING, HEADINGS
 from unrender.page.view import Box
+from unrender.sampling import spread
 
+_PAGES = 6
+_SHORT = 40
+_WORD = re.compile(r"\w")
+_MEASURE = re.compile(r"\W{0,2}\d")
 _FAR = 12
 """In pieces of text. What stands further from a label says little of it."""
 
@@ -32,15 +40,24 @@ def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]
     following = [occurrence.following for occurrence in firsts]
     first = firsts[0]
     lower = name.lower()
+    values = [_value_of(occurrence) for occurrence in spread(firsts, _PAGES)]
     return {
         "share": layout.share(len(firsts)),  # of the other pages that have it at this place
         "share_anywhere": first.page.shared[first.start] if first.end > first.start else UNKNOWN,  # or at any
         "seen": min(len(firsts), 4),  # pages that have it
         "times": fmean(times),  # on a page
         "most_times": max(times),  # on any page
+        "sectioned": _is_sectioned(candidate),  # each time it stands under another fixed heading
+        "times_vary": len(set(times)) > 1,  # as in a list of records
         "once": fmean([count == 1 for count in times]),  # share of its pages that have it once
         "next_variety": variety(following),  # how much the text after it varies
         "previous_variety": variety([occurrence.preceding for occurrence in firsts]),  # and the text before it
+        "value_variety": variety(values),  # or all the text up to the next label
+        "below_variety": variety([_below(occurrence) for occurrence in firsts]),  # or the text below it
+        "value_fill": fmean([_WORD.search(value) is not None for value in values]),  # share of pages with a value
+        "value_longest": log1p(max(map(len, values))),  # in characters
+        "value_action": bool(ACTION.search(following[0][:_SHORT].lower())),  # it speaks to the reader
+        "value_measure": fmean([_MEASURE.match(value) is not None for value in values]),  # it starts with a number
         "next_digits": fmean(map(digit_share, following[:4])),  # share of digits in the text after it
         "next_length": log1p(fmean(map(len, following))),  # its length
         "next_colon": fmean([text.endswith(COLONS) for text in following]),  # it ends in a colon itself
@@ -51,10 +68,25 @@ def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]
         "opens_with_sign": not name[0].isalnum(),  # such as a bracket
         "punctuated": any(sign in name for sign in ",、?？\"'“«=&"),  # as names seldom are
         "attribute_word": bool(ATTRIBUTE.search(lower)),  # such as "price"
+        "attribute_name": bool(ATTRIBUTE_NAME.search(lower)),  # it ends in such a word
+        "small_word": bool(SMALL_WORD.search(lower)),  # it ends in one such as "from" or "a"
         "action_word": bool(ACTION.search(lower)),  # such as "share" or "your"
         "others_word": bool(OTHER_ITEMS.search(lower)),  # such as "related"
         "linked": first.end > first.start and first.page.view.pieces[first.start].box.linked,  # it is a link
     }
+
+
+def _is_sectioned(candidate: LabelCandidate) -> bool:
+    page, occurrences = next(iter(candidate.pages.items()))
+    if not 1 < len(occurrences) <= _FAR:
+        return False
+    path = page.paths[occurrences[0].box.index]
+
+    def is_like_it(box: Box) -> bool:
+        return page.paths[box.index] == path and not spans_of(box)
+
+    headings = {heading_over(page, each.box, is_like_it) for each in occurrences[:3]}
+    return len({page.view.text_of(heading) for heading in headings if heading}) == len(occurrences[:3])
 
 
 def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]], layout: Layout) -> dict[str, float]:
@@ -87,27 +119,33 @@ def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]
         "form_times": mean_of("times"),  # how often they stand on a page
         "form_next_variety": fmean([each["next_variety"] for each in recurring] or [UNKNOWN]),  # of what follows
         "form_next_varies": fmean([each["next_variety"] > 0 for each in recurring] or [UNKNOWN]),  # at all
+        "form_value_varies": fmean([each["value_variety"] > 0 for each in recurring] or [UNKNOWN]),  # all of it
+        "form_below_varies": fmean([each["below_variety"] > 0 for each in recurring] or [UNKNOWN]),  # what is below
+        "form_previous_varies": fmean([each["previous_variety"] > 0 for each in recurring] or [UNKNOWN]),  # or before
+        "form_value_longest": mean_of("value_longest"),  # of its values
+        "form_value_action": mean_of("value_action"),  # share of them that speak to the reader
         "form_next_digits": mean_of("next_digits"),  # in what follows
         "form_next_length": mean_of("next_length"),  # of what follows
         "form_next_linked": fmean([piece.box.linked for piece in values] or [0]),  # what follows is a link
         "form_length": mean_of("length"),  # of its names
         "form_digits": mean_of("digits"),  # in its names
         "form_attribute_words": mean_of("attribute_word"),  # share of its names with such a word
+        "form_attribute_names": mean_of("attribute_name"),  # or that end in one
+        "form_others_words": mean_of("others_word"),  # likewise
         "form_action_words": mean_of("action_word"),  # likewise
         "form_linked": mean_of("linked"),  # share of its names that are links
     }
 
 
 def setting_features(occurrence: Occurrence, places: Places) -> dict[str, float]:
-    """Of one occurrence."""
+    """Of one occurrence. Where on the page it stands is left out: with it, a judge does worse on unseen sites."""
     page, box, start = occurrence.page, occurrence.box, occurrence.start
     pieces = page.view.pieces
     piece = pieces[min(start, len(pieces) - 1)]
-    row = box if occurrence.inline else box.parent or box
+    row = occurrence.row
     at = min(occurrence.value_start, len(pieces) - 1)
     value = pieces[at]
-    twin = _next_twin(box, row) if not occurrence.inline else None
-    end = max(twin.start if twin else row.end, at)
+    end = max(_value_end(occurrence), at)
     wrappers = _wrappers(occurrence.icon or piece.box, box)
     tags = {each.tag for each in wrappers}
     value_wrappers = _wrappers(value.box, value.box.outermost()) if value.box is not row else []
@@ -122,6 +160,7 @@ def setting_features(occurrence: Occurrence, places: Places) -> dict[str, float]
             "stressed": not tags.isdisjoint(("b", "strong", "em")),  # by its tag
             "heading": not tags.isdisjoint(HEADINGS),  # by its tag
             "list_item": box.tag in ("li", "option", "dd"),  # by its tag
+            "spans": bool(spans_of(box)),  # it is a cell over several rows or columns
             "label_tag": "label" in tags,  # by its tag
             "block": box.tag in BREAKING,  # it has a line to itself
             "label_class": any("label" in suggestions_of(each.classes) for each in wrappers),  # such as "key"
@@ -130,7 +169,9 @@ def setting_features(occurrence: Occurrence, places: Places) -> dict[str, float]
             "starts_piece": not (occurrence.inline and occurrence.inline.start),  # no text is before it in its piece
             "pieces_before": min(start - row.start, _FAR),  # in the box around it
             "pieces_after": min(row.end - occurrence.end, _FAR),  # in the box around it
-            "label_pieces": occurrence.end - start,  # of the label itself
+            "label_pieces": sum(not each.box.hidden for each in pieces[start : occurrence.end]),  # that it shows
+            "label_mixed": len({each.box.linked for each in pieces[start : occurrence.end]}) > 1,  # a link and more
+            "label_lines": len({each.line for each in pieces[start : occurrence.end]}),  # that it stands on
             "in_title": bool(places.window_title) and piece.text in places.window_title,  # the window's title has it
             "value_in_piece": bool(occurrence.rest),  # more text follows in its piece
             "value_on_line": value.line == piece.line,  # the next text is on its line
@@ -138,28 +179,49 @@ def setting_features(occurrence: Occurrence, places: Places) -> dict[str, float]
             "value_shared": page.shared[at],  # share of the other pages that have the next text
             "value_like_label": page.paths[value.box.index] == page.paths[piece.box.index],  # it has the same path
             "value_linked": value.box.linked,  # the next text is a link
+            "value_link_fixed": value.box.linked and page.shared[at] >= 1,  # the same link on every page
+            "value_anchor": value.box.linked and (value.box.element.attr("href") or "").startswith("#"),  # to this page
+            "value_code": value.box.tag == "code" or ("pre" in places.hints(box) and bool(box.classes)),  # a program
             "value_control": value.box.tag in ("option", "button", "label"),  # or part of a form
             "value_pieces": log1p(end - at),  # up to the next label like it, or the end of the box
             "value_size": log1p(page.size(at, end)),  # in characters
             "value_lines": log1p(len({each.line for each in pieces[at:end][: 4 * _FAR]})),  # in lines
             "value_fixed": page.fixed(at, end),  # share of it that other pages have
             "value_links": page.linked(at, end),  # share of it in links
-            "has_twin": twin is not None,  # a sibling like it follows
+            "ends_row": end >= row.end,  # no other label like it follows in the box
             "previous_shared": page.shared[start - 1] if start else 1,  # share of pages that have the text before
             "previous_digits": digit_share(occurrence.preceding),  # share of digits in it
             "row_width": min(len(row.children), _FAR),  # elements in the box around it
             "matrix_rows": min(len(matrix.rows), _FAR) if matrix else 0,  # like boxes beside that one
+            "two_rows": bool(matrix and len(matrix.rows) == 2),  # as a header over one row of values has
+            "row_fixed": fmean(
+                [page.shared[each.index] for each in pieces[row.start : row.end][: 2 * _FAR]]
+            ),  # its texts
+            "row_alike": len(row.children) > 1
+            and len({(c.tag, c.classes) for c in row.children[:_FAR]}) == 1,  # its cells
+            "row_of_headers": len(row.children) > 1
+            and all(c.tag == "th" for c in row.children[:_FAR]),  # by their tags
+            "header_above": _header_above(page, matrix.rows[0])
+            if matrix and not is_first_row
+            else 0,  # how fixed or marked
             "first_row": is_first_row,  # it is the first of them
             "first_row_change": matrix.first_row_change if matrix else 0,  # how much that row stands out
             "first_column_change": matrix.first_column_change if matrix else 0,  # or the first column
             "below_fixed": page.fixed(below.start, below.end) if below and is_first_row else UNKNOWN,  # the cell below
-            "group_pieces": log1p(group.end - group.start),  # of the box that holds its row and the like ones
-            "group_fixed": page.fixed(group.start, group.end),  # share of that box that other pages have
+            "group_fixed": page.fixed(group.start, group.end),  # of the box around its row, what other pages have
             "group_linked": page.linked(group.start, group.end),  # share of it in links
             "group_own": page.own_share(group.start, group.end),  # its share of the page's own text
         }
-        | places.features(box, start, occurrence.end)
+        | places.surroundings(box, start, occurrence.end)
     )
+
+
+def _header_above(page: AlignedPage, first_row: Box) -> float:
+    """How much the last cell of a first row looks like a header. In a table of pairs it is a value."""
+    last = first_row.children[-1]
+    if last.end == last.start:
+        return 0
+    return (last.tag == "th") + max(page.shared[last.start], 0)
 
 
 def _wrappers(inner: Box, outer: Box) -> list[Box]:
@@ -170,9 +232,28 @@ def _wrappers(inner: Box, outer: Box) -> list[Box]:
     return found
 
 
-def _next_twin(box: Box, row: Box) -> Box | None:
-    later = row.children[row.children.index(box) + 1 :] if box.parent else []
-    return next((each for each in later if each.tag == box.tag and each.classes == box.classes), None)
+def _value_end(occurrence: Occurrence) -> int:
+    """Roughly where a value after the label would end."""
+    box, row, start = occurrence.box, occurrence.row, occurrence.value_start
+    if occurrence.inline:
+        pieces = occurrence.page.view.pieces[start : min(row.end, start + _FAR)]
+        return next((each.index for each in pieces if each.line != pieces[0].line), start + len(pieces))
+    later = row.children[bisect_right(row.children, box.index, key=lambda child: child.index) :][: 4 * _FAR]
+    twins = (each for each in later if each.tag == box.tag and each.classes == box.classes and each.start > start)
+    return next((twin.start for twin in twins), row.end)
+
+
+def _value_of(occurrence: Occurrence) -> str:
+    start = occurrence.value_start + bool(occurrence.rest)
+    pieces = occurrence.page.view.pieces[start : min(_value_end(occurrence), start + _FAR)]
+    return " ".join([occurrence.rest, *[piece.text for piece in pieces]]).strip()
+
+
+def _below(occurrence: Occurrence) -> str:
+    """Roughly the text of the cell below: as many pieces on as the row has."""
+    row, pieces = occurrence.row, occurrence.page.view.pieces
+    at = occurrence.start + row.end - row.start
+    return pieces[at].text if at < len(pieces) else ""
 
 
 class Neighbours(NamedTuple):

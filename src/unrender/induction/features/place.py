@@ -16,6 +16,7 @@ _NEAR = 8
 _AROUND = 40
 """In pieces of text, to either side."""
 _LANDMARKS = frozenset({"nav", "footer", "header", "aside", "form", "main", "article", "head", "noscript", "pre"})
+_ROLES: dict[str | None, str] = {"navigation": "nav", "contentinfo": "footer", "dialog": "dialog", "search": "form"}
 _CONTROLS = frozenset({"select", "button", "dialog"})
 _LARGE_PART = 0.6
 """The classes of a box with more of the page's text than this say nothing of any one place in it."""
@@ -30,15 +31,12 @@ class Places:
         self._hints: dict[Box | None, frozenset[str]] = {None: frozenset()}
         self._matrices: dict[tuple[Box, int], Matrix] = {}
 
-    def features(self, box: Box, start: int, end: int) -> dict[str, float]:
-        """Of the pieces from `start` up to `end`, which stand in `box`."""
+    def position(self, box: Box, start: int, end: int) -> dict[str, float]:
+        """Where on the page the pieces from `start` up to `end` stand. `box` holds them."""
         page, count = self.page, len(self.pieces)
-        near = max(start - _NEAR, 0), min(end + _NEAR, count)
         around = max(start - _AROUND, 0), min(end + _AROUND, count)
-        hints = self.hints(box)
         with_title = next((above for above in box.lineage() if above.start <= self.title < above.end), page.view.root)
         heading = self.heading_before(start)
-        heading_text = page.view.text_of(heading).lower() if heading else ""
         return {
             "pages": len(page.layout.pages),  # in the sample
             "place": start / max(count, 1),  # share of the pieces before it
@@ -46,17 +44,28 @@ class Places:
             "own_after": page.own_share(end, count),  # and after it
             "from_title": copysign(log1p(abs(start - self.title)), start - self.title),  # in pieces, logarithmic
             "with_title": (with_title.end - with_title.start) / max(count, 1),  # the least box that has both
+            "from_heading": log1p(start - heading.start) if heading else -1,  # in pieces, logarithmic
+            "fixed_around": page.fixed(*around),  # share of the text around it that other pages have
+            "linked_around": page.linked(*around),  # or that stands in links
+        }
+
+    def surroundings(self, box: Box, start: int, end: int) -> dict[str, float]:
+        """What kind of place it is."""
+        page = self.page
+        near = max(start - _NEAR, 0), min(end + _NEAR, len(self.pieces))
+        hints = self.hints(box)
+        heading = self.heading_before(start)
+        heading_text = page.view.text_of(heading).lower() if heading else ""
+        return {
             "fixed_near": page.fixed(*near),  # share of the text near it that other pages have
-            "fixed_around": page.fixed(*around),  # the same, further out
-            "varying_before": self._varying[start] - self._varying[around[0]],  # pieces that most pages lack
-            "varying_after": self._varying[around[1]] - self._varying[end],  # the same after it
-            "linked_near": page.linked(*near),  # share of the text near it in links
-            "linked_around": page.linked(*around),  # the same, further out
+            "linked_near": page.linked(*near),  # or that stands in links
             "marks_near": self._marks[near[1]] - self._marks[near[0]],  # pieces with a colon or brackets
             "hidden": box.hidden,  # by its markup
             "in_head": "head" in hints,  # the page's head
-            "in_navigation": "nav" in hints or "navigation" in hints,  # by tag or class
-            "in_frame": "footer" in hints or "frame" in hints,  # footer, login, basket
+            "in_nav": "nav" in hints,  # by tag or role
+            "in_footer": "footer" in hints,  # by tag or role
+            "in_navigation": "navigation" in hints,  # by class
+            "in_frame": "frame" in hints,  # by a class such as "footer" or "login"
             "in_header": "header" in hints,  # by tag
             "in_side": "aside" in hints or "side" in hints,  # by tag or class
             "in_others": "others" in hints,  # related items, rankings, advertisements
@@ -68,7 +77,6 @@ class Places:
             "in_facts": "facts" in hints,  # a class such as "specs"
             "in_content": not hints.isdisjoint(("main", "article", "content")),  # by tag or class
             "under_others": bool(OTHER_ITEMS.search(heading_text)),  # the last heading is like "Related"
-            "from_heading": log1p(start - heading.start) if heading else -1,  # in pieces, logarithmic
         }
 
     def hints(self, box: Box) -> frozenset[str]:
@@ -82,8 +90,10 @@ class Places:
         for each in reversed(unknown):
             if each.end - each.start <= _LARGE_PART * len(self.pieces):
                 hints |= suggestions_of(each.classes) | suggestions_of(each.element.attr("id") or "")
-                if each.tag in _LANDMARKS or each.tag in _CONTROLS:
-                    hints |= {each.tag}
+            if each.end - each.start <= _LARGE_PART * len(self.pieces) or each.tag in ("nav", "footer"):
+                tag = _ROLES.get(each.element.attr("role"), each.tag)
+                if tag in _LANDMARKS or tag in _CONTROLS:
+                    hints |= {tag}
             self._hints[each] = hints
         return hints
 
@@ -116,10 +126,6 @@ class Places:
             if piece.index in in_h1 or (piece.text in self.window_title and piece.box.tag != "title")
         ]
         return -max(named)[-1] if named else 0
-
-    @cached_property
-    def _varying(self) -> list[int]:
-        return [0, *accumulate([2 * shared < 1 for shared in self.page.shared])]
 
     @cached_property
     def _marks(self) -> list[int]:

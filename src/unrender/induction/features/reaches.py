@@ -1,13 +1,14 @@
 """Features of one way to read a label's values."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import log1p
 from statistics import fmean
 
 from unrender.induction.features.labels import digit_share, variety
-from unrender.induction.labels import LabelCandidate
+from unrender.induction.labels import LabelCandidate, Occurrence
 from unrender.induction.reaches import EXTENTS, Reach, Span
-from unrender.induction.words import ACTION
+from unrender.induction.words import ACTION, suggestions_of
 from unrender.layout import UNKNOWN, AlignedPage
 from unrender.page.names import COLONS, MARKED
 from unrender.page.view import Piece
@@ -32,12 +33,16 @@ def reach_features(candidate: LabelCandidate, reaches: Sequence[Reach]) -> list[
         "rivals": len(reaches),  # ways to read it
         "has_forward": bool(forward),  # some extent finds text after the label
     }
+    ends: Counter[Occurrence] = Counter()
+    for reach in reaches:
+        for span in filter(None, reach.spans if reach.extents[0] not in ("below", "previous") else ()):
+            ends[span.occurrence] = max(ends[span.occurrence], span.end)
     found = []
     for reach, size in zip(reaches, sizes, strict=True):
         texts = list(filter(None, reach.texts))
         shown = [(span, text) for span, text in zip(reach.spans, reach.texts, strict=True) if span and text]
         longest_first = sorted(shown, key=lambda each: -len(each[1]))
-        each_page = [_on_page(span, text) for span, text in longest_first[:_PAGES]]
+        each_page = [_on_page(span, text, ends[span.occurrence]) for span, text in longest_first[:_PAGES]]
         reading = reach.reading
         own = {
             **{f"is_{extent}": extent in reach.extents for extent in EXTENTS},  # the extents that give it
@@ -66,17 +71,19 @@ def reach_features(candidate: LabelCandidate, reaches: Sequence[Reach]) -> list[
     return found
 
 
-def _on_page(span: Span, text: str) -> dict[str, float]:
+def _on_page(span: Span, text: str, furthest: int) -> dict[str, float]:
+    """`furthest` is where the longest of the label's extents ends."""
     occurrence = span.occurrence
     page = occurrence.page
     pieces = page.view.pieces
     label = pieces[min(occurrence.start, len(pieces) - 1)]
     inside = pieces[span.start : span.end]
     kept = [piece for piece in inside if piece.text in text or text in piece.text] or inside or [label]
-    left_out = [piece for piece in inside if piece not in kept]
+    left_out = [piece for piece in pieces[span.start : max(span.end, furthest)] if piece not in kept]
+    kept_paths = {page.paths[piece.box.index] for piece in kept}
     first, last = kept[0], kept[-1]
     after = pieces[min(last.index + 1, len(pieces) - 1)]
-    row = occurrence.box if occurrence.inline else occurrence.box.parent or occurrence.box
+    row = occurrence.row
 
     def is_like_label(piece: Piece) -> bool:
         same_path = page.paths[piece.box.index] == page.paths[label.box.index]
@@ -101,7 +108,14 @@ def _on_page(span: Span, text: str) -> dict[str, float]:
         "fixed_line_starts": sum(  # later lines that start with a text of most pages
             2 * page.shared[piece.index] > 1 and pieces[piece.index - 1].line != piece.line for piece in kept[1:]
         ),
-        "left_pieces": len(left_out),  # pieces of the extent that it leaves out
+        "left_pieces": len(left_out),  # pieces of the longest extent that it leaves out
+        "left_like_value": fmean([page.paths[p.box.index] in kept_paths for p in left_out] or [UNKNOWN]),  # in markup
+        "left_like_label": any(map(is_like_label, left_out)),  # some are marked up as the label is
+        "left_marked": any(piece.text.endswith(COLONS) for piece in left_out),  # or end in a colon
+        "left_least_fixed": min([page.shared[piece.index] for piece in left_out], default=UNKNOWN),  # the rarest
+        "left_on_line": any(piece.line == last.line for piece in left_out),  # some stand on its last line
+        "left_tip": any(map(_is_tip, left_out)),  # some are tips or buttons
+        "tip": any(map(_is_tip, kept)),  # it has such
         "left_fixed": _fixed(page, left_out),  # share of them that other pages have
         "left_linked": any(piece.box.linked for piece in left_out),  # some are links
         "left_hidden": any(piece.box.hidden for piece in left_out),  # or hidden
@@ -116,6 +130,10 @@ def _on_page(span: Span, text: str) -> dict[str, float]:
         "next_linked": after.box.linked,  # it is a link
         "next_action": bool(ACTION.search(after.text[:60].lower())),  # or like "see more"
     }
+
+
+def _is_tip(piece: Piece) -> bool:
+    return "overlay" in suggestions_of(piece.box.classes) or piece.box.tag in ("button", "sup")
 
 
 def _fixed(page: AlignedPage, pieces: list[Piece]) -> float:

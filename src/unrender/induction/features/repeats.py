@@ -12,11 +12,13 @@ from unrender.layout import AlignedPage
 from unrender.layout.repeats import Repeat, Unit
 from unrender.page.names import COLONS
 from unrender.page.text import BREAKING, HEADINGS
+from unrender.page.view import Box
 from unrender.sampling import spread
 
 _PAGES = 2
 _UNITS = 20
 _PIECES = 60
+_SLIGHTLY = 0.15
 
 
 def repeat_features(repeats: Sequence[Repeat], places: Mapping[AlignedPage, Places]) -> list[dict[str, float]]:
@@ -66,6 +68,16 @@ def _piece_kinds(page: AlignedPage) -> list[int]:
     return [by_path[page.paths[piece.box.index]] for piece in page.view.pieces]
 
 
+def _halves_alike(kinds: list[int]) -> float:
+    first, second = set(kinds[: len(kinds) // 2]), set(kinds[len(kinds) // 2 :])
+    return len(first & second) / len(first | second)
+
+
+def _build(box: Box) -> tuple[str, ...]:
+    """The tags of a box's children and of theirs."""
+    return tuple(each.tag for child in box.children[:_UNITS] for each in (child, *child.children[:1]))
+
+
 def _spread_of(values: list[int]) -> float:
     return pstdev(map(float, values)) / (fmean(values) or 1)
 
@@ -93,6 +105,8 @@ def _on_page(repeat: Repeat, places: Places, kinds: list[int]) -> dict[str, floa
     recurring = Counter(text for each in texts for text in set(each))
     starts = {unit.box for unit in units}
     others = [box for box in repeat.anchors[page] if box not in starts and box.end > box.start][:_UNITS]
+    builds = {_build(unit.box) for unit in sample}
+    swallowed = [box for box in others if start <= box.start < end and _build(box) in builds]
     box = sample[len(sample) // 2].box
     parent = (box.parent or box) if repeat.part in ("", "runs") else box
     matrix = places.matrix(box) if len(box.children) > 1 and not repeat.part else None
@@ -118,7 +132,11 @@ def _on_page(repeat: Repeat, places: Places, kinds: list[int]) -> dict[str, floa
             "others_likeness": max(
                 [likeness(each.start, each.end) for each in others], default=-1
             ),  # of those left out
+            "swallowed": len(swallowed) / len(sample),  # siblings left out between them, built as they start
             "inner_repeats": fmean([content.total() / len(content) for content in contents]),  # pieces of one kind
+            "halves_alike": fmean(
+                [_halves_alike(kinds[u.start : u.end][:_PIECES]) for u in sample]
+            ),  # as two records are
             "same_start": max(Counter(kinds[piece.index] for piece in firsts).values()) / len(sample),  # in kind
             "same_end": max(Counter(kinds[piece.index] for piece in lasts).values()) / len(sample),  # in kind
             "distinct": variety(["".join(each) for each in texts]),  # how much the units differ
@@ -151,6 +169,8 @@ def _on_page(repeat: Repeat, places: Places, kinds: list[int]) -> dict[str, floa
             "classed": bool(box.classes),  # it has a class
             "item_class": "list" in suggestions_of(box.classes),  # such as "card"
             "list_class": "list" in suggestions_of(parent.classes),  # such as "results"
+            "nested": sum(unit.end < unit.box.end for unit in sample)
+            / len(sample),  # share of units that hold the next
             "width": len(box.children),  # elements in a unit
             "first_row_change": matrix.first_row_change if matrix else 0,  # how much the matrix's first row stands out
             "first_column_change": matrix.first_column_change if matrix else 0,  # or its first column
@@ -159,20 +179,25 @@ def _on_page(repeat: Repeat, places: Places, kinds: list[int]) -> dict[str, floa
             else -1,  # how fixed a first row is that is no unit
             "header_cells": bool(header and header.children[-1].tag == "th"),  # it is marked as a header
             "first_header_cells": any(each.tag == "th" for each in units[0].box.children[-1:]),  # the first unit is
+            "own_before": page.own_share(0, start),  # share of the page's own text before the units
+            "own_after": page.own_share(end, len(pieces)),  # and after them
             "holds_title": start <= places.title < end,  # the page's title stands among the units
         }
-        | places.features(box, start, end)
+        | places.surroundings(box, start, end)
     )
 
 
 def _among_rivals(own: dict[str, float], everyone: list[dict[str, float]]) -> dict[str, float]:
     as_many = [other for other in everyone if other["count"] == own["count"]]
     as_large = [other for other in everyone if abs(other["coverage"] - own["coverage"]) < own["coverage"] / 10]
+    as_regular = [other for other in as_large if other["least_likeness"] >= own["least_likeness"] - _SLIGHTLY]
     return {
         "of_largest": own["coverage"] / (max(other["coverage"] for other in everyone) or 1),  # its coverage
         "as_many": len(as_many),  # repeats with as many units: the parts of a record repeat with it
         "of_most_agreed": len(as_many) / max(Counter(other["count"] for other in everyone).values()),  # likewise
         "of_largest_as_many": own["coverage"] / (max(other["coverage"] for other in as_many) or 1),  # its coverage
+        "finer": max([other["count"] for other in as_regular], default=0) - own["count"],  # it cuts into more units
+        "coarser": own["count"] - min([other["count"] for other in as_regular], default=0),  # or into fewer
         "likeness_lead": own["likeness"] - max([other["likeness"] for other in as_large], default=0),  # over those
         "once_lead": own["once_each"] - max([other["once_each"] for other in as_large], default=0),  # as large
     }

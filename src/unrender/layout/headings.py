@@ -1,0 +1,41 @@
+"""The heading under which a box stands: a heading tag, a caption, or a cell that spans the rows or columns."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from itertools import islice
+
+from unrender.layout.series import AlignedPage
+from unrender.page.names import is_name
+from unrender.page.text import HEADINGS
+from unrender.page.view import Box
+
+_HEADING_TAGS = (HEADINGS - {"h1"}) | {"caption", "legend", "summary", "th", "dt"}
+_LEVELS = 6
+_LOOK_BACK = 200
+
+
+def heading_over(page: AlignedPage, box: Box, is_label: Callable[[Box], bool]) -> Box | None:
+    """The nearest one that is no label, if other pages have it too."""
+    for above in islice(box.lineage(), _LEVELS):
+        siblings = above.parent.children if above.parent else []
+        place = bisect_left(siblings, above.index, key=lambda sibling: sibling.index)
+        for sibling in reversed(siblings[max(place - _LOOK_BACK, 0) : place]):
+            if heading := _as_heading(sibling, is_label):
+                return heading if page.shared[heading.start] and is_name(page.view.text_of(heading)) else None
+    return None
+
+
+def spans_of(heading: Box) -> str:
+    """CSS for a cell's spans, by which a heading is told from the labels."""
+    return "".join(f"[{span}]" for span in ("colspan", "rowspan") if heading.element.attr(span))
+
+
+def _as_heading(box: Box, is_label: Callable[[Box], bool]) -> Box | None:
+    if box.tag == "tr" and box.children and box.children[0].element.attr("rowspan"):
+        box = box.children[0]
+    if not 0 < box.end - box.start <= 2:
+        return None
+    wrappers = box.wrappers()
+    if any(map(is_label, wrappers)):
+        return None
+    return next((each for each in wrappers if each.tag in _HEADING_TAGS or spans_of(each)), None)

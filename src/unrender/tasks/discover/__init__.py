@@ -1,0 +1,42 @@
+"""A template from pages alone, after Shimizu and Aida: what the pages share names what they do not."""
+
+from collections.abc import Sequence
+
+from unrender.heap import uncollected
+from unrender.induction.names import judged_labels
+from unrender.tasks.discover.facts import fact_fields
+from unrender.tasks.discover.labelled import labelled_fields
+from unrender.tasks.discover.lists import list_fields
+from unrender.tasks.discover.naming import unused
+from unrender.tasks.discover.pairs import accepted_pairs
+from unrender.tasks.discover.study import Finding, Study
+from unrender.template.model import RESERVED, Field, Group, Model, Records
+
+
+@uncollected()
+def discover_model(study: Study, *, unlabelled: bool) -> Model:
+    labels = judged_labels(study.layout, study.places)
+    pairs = accepted_pairs(labels, study)
+    findings, open_rule = labelled_fields(pairs, study)
+    findings += list_fields(study, pairs, unlabelled=unlabelled)
+    if unlabelled:
+        findings += list(fact_fields(study, labels, findings))
+    return Model(fields=_arranged(findings), open=open_rule)
+
+
+def _arranged(findings: Sequence[Finding]) -> dict[str, Field]:
+    """The title first, then the fields in the page's order, and the lists last."""
+
+    def order(finding: Finding) -> tuple[bool, bool, float, int]:
+        return finding.path != ("title",), isinstance(finding.field, Records), finding.place, finding.offset
+
+    fields: dict[str, Field] = {}
+    groups: dict[str, Group] = {}
+    for (*section, name), field, *_ in sorted(findings, key=order):
+        siblings = fields
+        for heading in section:
+            if heading not in groups:
+                groups[heading] = fields[unused(heading, {*fields, *RESERVED})] = Group({})
+            siblings = groups[heading].fields
+        siblings[unused(name, {*siblings, *RESERVED})] = field
+    return fields

@@ -1,0 +1,114 @@
+"""The lists of records: the repeats that the judges accept, where no pairs and no likelier list stand."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+from statistics import fmean
+
+from unrender.induction.features.repeats import repeat_features
+from unrender.induction.judge import JUDGES, as_rivals
+from unrender.layout import AlignedPage
+from unrender.layout.repeats import Repeat, propose_repeats, rules_of
+from unrender.page.names import is_name, name_of
+from unrender.sampling import spread
+from unrender.tasks.discover.columns import columns_of
+from unrender.tasks.discover.pairs import Pair
+from unrender.tasks.discover.records import SampledRecords
+from unrender.tasks.discover.study import Finding, Study
+from unrender.template.fill import fill, filled
+from unrender.template.model import Field, Records, Value
+
+_COUNT = re.compile(r"[(（\[]?\d.*")
+_PAGES = 8
+_LIKELY = 0.5
+_MAY_BE_MAIN = 0.15
+_MOST_LISTS = 5
+_HEADING_DISTANCE = 2
+"""In pieces of text, besides the headers of a table."""
+
+
+def describe_repeats(study: Study) -> tuple[list[Repeat], list[dict[str, float]]]:
+    pages = spread(study.pages, _PAGES)
+    repeats = propose_repeats(study.layout, pages)
+    return repeats, repeat_features(repeats, {page: study.places[page] for page in pages})
+
+
+def accepted_repeats(study: Study, pairs: Sequence[Pair]) -> Iterator[tuple[Repeat, bool]]:
+    """The likeliest first, each with whether it is what the pages are for."""
+    repeats, features = describe_repeats(study)
+    is_list, is_main = (JUDGES[name].probabilities(features) for name in ("list", "main_list"))
+    in_pairs: dict[AlignedPage, set[int]] = defaultdict(set)
+    for pair in pairs:
+        for page, pieces in pair.pieces.items():
+            in_pairs[page].update(pieces)
+        for each in chain.from_iterable(pair.label.pages.values()):
+            in_pairs[each.page].update(range(each.start, each.value_start + 1))
+    remaining = [each for each in zip(repeats, is_list, is_main, strict=True) if not _is_pairs(each[0], in_pairs)]
+    remaining.sort(key=lambda each: -each[1])
+    for number in range(_MOST_LISTS):
+        if not remaining:
+            return
+        overlaps = [_overlap(remaining[0][0], other) for other, _, _ in remaining]
+        rivals = list(compress(remaining, overlaps))
+        remaining = [each for each, is_rival in zip(remaining, overlaps, strict=True) if not is_rival]
+        probabilities = as_rivals([probability for _, probability, _ in rivals])
+        # Rivals that find as many records on every page differ only in where a record ends, so they add up.
+        agreed: dict[tuple[int, ...], float] = defaultdict(float)
+        for (rival, _, _), probability in zip(rivals, probabilities, strict=True):
+            agreed[_counts(rival, study)] += probability
+        repeat, _, main = max(rivals, key=lambda each: agreed[_counts(each[0], study)])
+        repeat.probability = agreed[_counts(repeat, study)]
+        # A page that may be for a list has one, so there the likeliest is taken even if it is not likely.
+        if sum(probabilities) > _LIKELY or (not number and main > _MAY_BE_MAIN):
+            yield repeat, not number and main > _LIKELY
+
+
+def _counts(repeat: Repeat, study: Study) -> tuple[int, ...]:
+    return tuple(len(repeat.units.get(page, ())) for page in study.pages)
+
+
+def _is_pairs(repeat: Repeat, in_pairs: dict[AlignedPage, set[int]]) -> bool:
+    """Whether most units start in a pair, or do so after a bullet."""
+    starts = [(page, range(unit.start, unit.end)[:2]) for page, units in repeat.units.items() for unit in units]
+    return fmean([not in_pairs[page].isdisjoint(pieces) for page, pieces in starts]) > 0.5
+
+
+def _overlap(one: Repeat, other: Repeat) -> bool:
+    """Whether most of the smaller stands where the larger does."""
+    shared = total = 0
+    for page, units in one.units.items():
+        if units and (others := other.units.get(page)):
+            shared += max(min(units[-1].end, others[-1].end) - max(units[0].start, others[0].start), 0)
+            total += min(units[-1].end - units[0].start, others[-1].end - others[0].start)
+    return one is other or 2 * shared > total
+
+
+def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Iterator[Finding]:
+    for repeat, is_main in accepted_repeats(study, pairs):
+        records = SampledRecords(study, repeat, rules_of(study.layout, repeat))
+        if (unlabelled or records.headers) and (fields := columns_of(records, unlabelled=unlabelled)):
+            if not is_main and len(fields.keys() - {"url", "image"}) < 2:
+                continue  # a list of texts, which is one of the page's facts
+            pieces = {page: range(units[0].start, units[-1].end) for page, units in repeat.units.items() if units}
+            field = Records(records.rules, fields, _least(fields, records), side=not is_main)
+            yield Finding((_heading(study, pieces, len(records.headers)) or "items",), field, pieces)
+
+
+def _least(fields: dict[str, Field], records: SampledRecords) -> int:
+    """A unit that has nothing but a link or an image is no record, unless records can be as poor."""
+    addresses = sum(isinstance(field, Value) and bool(field.rules[0].attribute) for field in fields.values())
+    readers = records.study.readers
+    poorest = min(filled(fill(fields, readers[unit.page], unit.element)) for unit in records.units)
+    return max(min(addresses + 1, poorest), 1)
+
+
+def _heading(study: Study, pieces: dict[AlignedPage, range], headers: int) -> str:
+    """The name of a heading that stands right over the list, on most pages."""
+    names = []
+    for page, where in pieces.items():
+        heading = study.places[page].heading_before(where.start)
+        if heading and heading.tag != "h1" and where.start - heading.end <= _HEADING_DISTANCE + 2 * headers:
+            names.append(name_of(_COUNT.sub("", page.view.pieces[heading.start].text)))
+    usual = max(names, key=names.count, default="")
+    return usual if 2 * names.count(usual) > len(pieces) and is_name(usual) else ""

@@ -1,0 +1,118 @@
+"""The values that the pages name: the labels that the judges accept, each with its likeliest reach."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from unrender.induction.features.reaches import reach_features
+from unrender.induction.judge import JUDGES, as_rivals
+from unrender.induction.labels import Form, LabelCandidate
+from unrender.induction.reaches import EXTENTS, Reach, Span, propose_reaches
+from unrender.layout import AlignedPage
+from unrender.tasks.discover.study import Study
+from unrender.template.model import Extent
+
+LIKELY = 0.35
+"""A pair that is likelier than this is kept. F1 is the greatest a little below half of its own value."""
+
+
+@dataclass(eq=False)
+class Pair:
+    label: LabelCandidate
+    reach: Reach
+    extent: Extent
+
+    @property
+    def confidence(self) -> float:
+        return self.label.probability * self.reach.probability
+
+    @property
+    def spans(self) -> list[Span]:
+        return [span for span, text in zip(self.reach.spans, self.reach.texts, strict=True) if span and text]
+
+    @property
+    def pieces(self) -> dict[AlignedPage, range]:
+        """The label's and the value's."""
+        return {
+            span.occurrence.page: range(min(span.start, span.occurrence.start), max(span.end, span.occurrence.end))
+            for span in self.spans
+        }
+
+
+def pairs_of(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
+    """Each label that has any value, with the reach that suits it and the others of its form."""
+    reaches = {label: propose_reaches(label, study.readers) for label in labels}
+    features = [own for label, each in reaches.items() if each for own in reach_features(label, each)]
+    probabilities = iter(JUDGES["reach"].probabilities(features))
+    for rivals in reaches.values():
+        for reach, probability in zip(rivals, as_rivals(list(islice(probabilities, len(rivals)))), strict=True):
+            reach.probability = probability
+    # The labels of one form are mostly read alike, so each extent gathers what all of them give to it.
+    support: dict[Form, dict[Extent, float]] = defaultdict(lambda: dict.fromkeys(EXTENTS, 0.0))
+    for label, rivals in reaches.items():
+        for reach in rivals:
+            for extent in reach.extents:
+                support[label.form][extent] += reach.probability
+    pairs = []
+    for label, rivals in reaches.items():
+        of_form = support[label.form]
+        if choices := [
+            Pair(label, reach, extent) for reach in rivals for extent in sorted(reach.extents, key=EXTENTS.index)
+        ]:
+            pairs.append(max(choices, key=lambda pair: pair.reach.probability * round(of_form[pair.extent], 1)))
+    return pairs
+
+
+def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
+    """The likeliest first. A text is one label at most, and no label is part of another's value."""
+    pairs = pairs_of([label for label in labels if label.probability > LIKELY], study)
+    pairs = _without_headings(pairs)
+    accepted = []
+    as_label: dict[tuple[AlignedPage, int], list[tuple[range, Pair]]] = defaultdict(list)
+    as_value: dict[tuple[AlignedPage, int], Pair] = {}
+    for pair in sorted(pairs, key=lambda pair: -pair.label.probability):
+        places, values = list(_label_places(pair.label)), list(_value_places(pair))
+        is_taken = any(
+            own.start < other.stop and other.start < own.stop for key, own in places for other, _ in as_label[key]
+        )
+        # Labels of one form never rule each other out: if one reaches too far, the next is a label all the same.
+        around = {key[0] for key, _ in places if key in as_value and as_value[key].label.form != pair.label.form}
+        inside = {key[0] for key in values for _, other in as_label[key] if other.label.form != pair.label.form}
+        if not is_taken and 2 * len(around | inside) <= len(pair.spans):
+            accepted.append(pair)
+            as_value |= dict.fromkeys(values, pair)
+            for key, characters in places:
+                as_label[key].append((characters, pair))
+    return accepted
+
+
+def _without_headings(pairs: list[Pair]) -> list[Pair]:
+    """A label gives way if its value holds labels that are together likelier than it: it is their heading."""
+    standing = {key: pair.label for pair in pairs for key, _ in _label_places(pair.label)}
+
+    def gain(label: LabelCandidate) -> float:
+        return label.probability - LIKELY
+
+    def is_heading(pair: Pair) -> bool:
+        inner = [(key[0], standing[key]) for key in _value_places(pair) if key in standing]
+        gains = [gain(label) for _, label in set(inner) if label.form != pair.label.form]
+        return sum(gains) > gain(pair.label) * len(pair.spans)
+
+    return [pair for pair in pairs if not is_heading(pair)]
+
+
+def _label_places(label: LabelCandidate) -> Iterator[tuple[tuple[AlignedPage, int], range]]:
+    """Each piece, with the characters in it."""
+    for each in label.firsts:
+        for at in range(each.start, each.end):
+            whole = range(len(each.page.view.pieces[at].node.data))
+            yield (each.page, at), range(each.inline.start, each.inline.end) if each.inline else whole
+
+
+def _value_places(pair: Pair) -> Iterator[tuple[AlignedPage, int]]:
+    """The pieces that are wholly in its values."""
+    for span, text in zip(pair.reach.spans, pair.reach.texts, strict=True):
+        if span:
+            page = span.occurrence.page
+            yield from ((page, piece.index) for piece in page.view.pieces[span.start : span.end] if piece.text in text)

@@ -1,0 +1,49 @@
+"""From an excerpt to a field: a selector for its slot, and a backup that asks for no class."""
+
+from msgspec.structs import replace
+
+from unrender.induction.excerpts import Excerpt
+from unrender.layout import AlignedPage
+from unrender.layout.selectors import Found, most_exact, selectors_of, tags_of
+from unrender.sampling import spread
+from unrender.tasks.discover.study import Study
+from unrender.template.model import Locator, Rule, Step, Value
+
+_CHECKED_PAGES = 12
+
+
+def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator = ()) -> Value:
+    """`start` leads to the element that the study's pages are."""
+    rule = replace(excerpt.rule, confidence=round(confidence, 2))
+    if excerpt.slot is None:
+        return Value((replace(rule, find=start + rule.find), *excerpt.alternatives), many=excerpt.many)
+    page = next(iter(excerpt.texts))
+    box = excerpt.places[page].box
+    if box.parent is None:
+        return Value((replace(rule, find=start),))
+    scope = page.view.root if page.view.root.tag != "html" else None
+    pages = list(dict.fromkeys([page, *spread(study.pages, _CHECKED_PAGES)]))
+    wanted: Found = {each: excerpt.slot.get(each, []) for each in pages}
+    css = most_exact(selectors_of(study.layout, box, scope), wanted, first_only=not excerpt.many)
+    rule = replace(rule, find=(*start, Step(css)))
+    backups: tuple[Rule, ...] = ()
+    if scope is None and (portable := _portable(excerpt, study, rule, tags_of(box).split(" > "))):
+        backups = (portable,)
+    return Value((rule,), many=excerpt.many, backups=backups)
+
+
+def _portable(excerpt: Excerpt, study: Study, rule: Rule, tags: list[str]) -> Rule | None:
+    """The shortest path of tags that reads the same on the sample, if there is one."""
+    pages = spread(list(excerpt.texts), 3)
+    for length in range(1, len(tags)):
+        backup = replace(rule, find=(Step(" > ".join(tags[-length:])),))
+        if backup == rule:
+            break
+        if all(_texts(excerpt, study, backup, page) == excerpt.texts[page] for page in pages):
+            return backup
+    return None
+
+
+def _texts(excerpt: Excerpt, study: Study, rule: Rule, page: AlignedPage) -> list[str | None]:
+    reader, scope = study.readers[page], page.view.scope
+    return [*reader.values(rule, scope)] if excerpt.many else [reader.value(rule, scope)]

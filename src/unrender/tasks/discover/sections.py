@@ -1,0 +1,41 @@
+"""The headings under which pairs nest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from unrender.induction.labels import Occurrence
+from unrender.layout.headings import heading_over, spans_of
+from unrender.layout.selectors import Found, most_exact, selectors_of
+from unrender.page.names import name_of
+from unrender.page.view import Box
+from unrender.tasks.discover.pairs import Pair
+from unrender.tasks.discover.study import Study
+
+
+class Sections(NamedTuple):
+    css: dict[Occurrence, str]
+    """For each label that stands in a section, what finds its heading and the like ones."""
+    names: dict[Occurrence, str]
+
+
+def sections_of(pairs: Sequence[Pair], study: Study) -> Sections:
+    """Pairs nest where a page has two headings of one kind over pairs, and other pages have those headings too."""
+    occurrences = [each for pair in pairs for found in pair.label.pages.values() for each in found]
+    labels = {each.box for each in occurrences}
+    kinds: dict[object, dict[Occurrence, Box]] = defaultdict(dict)
+    for occurrence in occurrences:
+        if heading := heading_over(occurrence.page, occurrence.box, labels.__contains__):
+            kinds[occurrence.page.paths[heading.index], spans_of(heading)][occurrence] = heading
+    sections = Sections({}, {})
+    for headings in kinds.values():
+        found: Found = defaultdict(list)
+        for occurrence, heading in headings.items():
+            found[occurrence.page].append(heading)
+        under = Counter(headings.values())
+        if any(sum(under[heading] > 1 for heading in set(each)) > 1 for each in found.values()):
+            first = next(iter(headings.values()))
+            css = most_exact((css + spans_of(first) for css in selectors_of(study.layout, first)), found)
+            sections.css.update(dict.fromkeys(headings, css))
+            sections.names.update({each: name_of(each.page.view.text_of(box)) for each, box in headings.items()})
+    return sections

@@ -1,0 +1,13 @@
+"""Made-up sites with known pairs and records, in markup that the corpus lacks. They are labelled by construction."""
+
+from random import Random
+
+from training.generator.details import detail_site
+from training.generator.listings import list_site
+from training.generator.style import Site
+
+
+def made_up(kind: str, seed: int) -> Site:
+    """A "detail" or a "list" site. It has what a site of the corpus has."""
+    make = detail_site if kind == "detail" else list_site
+    return make(f"made-{kind}{seed}", Random(f"{kind}{seed}"))

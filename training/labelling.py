@@ -1,0 +1,257 @@
+"""Discovery's candidates on one site, each with how right the site's labels say that it is."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from training.fitting import Samples
+from training.sites import referee
+from unrender.induction.excerpts import Excerpt
+from unrender.induction.features.labels import Neighbours
+from unrender.induction.features.reaches import reach_features
+from unrender.induction.judge import Features
+from unrender.induction.labels import LabelCandidate
+from unrender.induction.names import DescribedLabels, describe_labels
+from unrender.induction.reaches import Reach, propose_reaches
+from unrender.layout import AlignedPage
+from unrender.layout.repeats import Repeat, Unit, rules_of
+from unrender.page import Page
+from unrender.tasks.discover.columns import describe_columns
+from unrender.tasks.discover.facts import describe_facts
+from unrender.tasks.discover.lists import describe_repeats
+from unrender.tasks.discover.records import SampledRecords
+from unrender.tasks.discover.study import study_of
+from unrender.template.reader import Reader
+
+Row = tuple[Features, float, float]
+
+_TITLES = ("title", "name", "model", "race_name")
+_BODIES = ("body", "paragraphs", "description", "abstract", "plot")
+_MOSTLY_RIGHT = 0.3
+_UNLABELLED = 0.25
+"""The weight of a candidate that the labels pass over without saying that it is wrong."""
+
+
+def letters(value: Any) -> str:
+    score = referee()
+    return score.letters([score.key(item) for item in (value if isinstance(value, list) else [value])])
+
+
+class Labelled(NamedTuple):
+    samples: dict[str, Samples]
+    """By judge."""
+    neighbours: list[Neighbours]
+    """Of the label candidates."""
+    reachable: tuple[float, float]
+    """How many of the true pairs, or of the pages' true lists, some candidate gives; and how many there are."""
+
+
+class Labeller:
+    def __init__(self, site: Any, names: list[str]) -> None:
+        """`names` are those of the pages to study."""
+        self.site = site
+        self.study = study_of([Reader(Page(site.pages[name])) for name in names])
+        self.truth, self.pairs = (
+            {
+                page: row
+                for page, name in zip(self.study.pages, names, strict=True)
+                for row in rows
+                if row["page"] == name
+            }
+            for rows in (site.truth, site.pairs)
+        )
+        self.rows: dict[str, list[Row]] = defaultdict(list)
+        self.groups: dict[str, list[int]] = {}
+        self.reachable = 0.0, 0.0
+
+    def _add_rivals(self, judge: str, features: Sequence[Features], marks: Sequence[float], weight: float) -> None:
+        if features:
+            groups = self.groups.setdefault(judge, [])
+            groups += [groups[-1] + 1 if groups else 0] * len(features)
+            self.rows[judge] += [(own, mark, weight) for own, mark in zip(features, marks, strict=True)]
+
+    def labelled(self, *, only_pairs: bool = False) -> Labelled:
+        labels = describe_labels(self.study.layout, self.study.places)
+        is_list = self.site.about["kind"] == "list"
+        if self.pairs:
+            self._pairs(labels)
+        if self.truth and not only_pairs:
+            best = self._lists()
+            if is_list and best:
+                self._columns(best)
+                self._no_pairs_in(best, labels)
+            elif not is_list:
+                self._facts(labels.candidates)
+        samples = {judge: Samples.of(self.site.name, rows) for judge, rows in self.rows.items()}
+        for judge, groups in self.groups.items():
+            samples[judge].groups = np.array(groups)
+        return Labelled(samples, labels.neighbours, self.reachable)
+
+    def _pairs(self, labels: DescribedLabels) -> None:
+        key = referee().key
+        wanted: dict[AlignedPage, dict[str, list[str]]] = {page: defaultdict(list) for page in self.pairs}
+        for page, row in self.pairs.items():
+            for name, value in row["pairs"]:
+                if key(value):
+                    wanted[page][key(name)].append(value)
+        true_names = {name for pairs in wanted.values() for name in pairs}
+        neutral = [key(name) for name in self.site.about["neutral"]]
+        rightness: dict[LabelCandidate, float] = {}
+        for label in labels.candidates:
+            if key(label.name) in true_names and (reaches := propose_reaches(label, self.study.readers)):
+                marks = [self._mark(reach, key(label.name), wanted) for reach in reaches]
+                rightness[label] = max(marks)
+                if max(marks):
+                    best = [mark == max(marks) for mark in marks]
+                    self._add_rivals("reach", reach_features(label, reaches), best, len(label.pages) ** 0.5)
+        found = {key(label.name) for label, mark in rightness.items() if mark}
+        for label, features in zip(labels.candidates, labels.features, strict=True):
+            name = key(label.name)
+            is_right = rightness.get(label, 0) > 0
+            is_open = name in true_names - found or any(fnmatchcase(name, pattern) for pattern in neutral)
+            weight = len(label.pages) / len(self.study.pages)
+            self.rows["label"].append((features, is_right, weight**0.7 if is_right or not is_open else 0))
+        best: dict[tuple[AlignedPage, str], float] = defaultdict(float)
+        for label, mark in rightness.items():
+            for page in label.pages:
+                best[page, key(label.name)] = max(best[page, key(label.name)], mark)
+        slots = [(page, name) for page, pairs in wanted.items() for name in pairs]
+        self.reachable = sum(best[slot] for slot in slots), len(slots)
+
+    def _mark(self, reach: Reach, name: str, wanted: dict[AlignedPage, dict[str, list[str]]]) -> float:
+        """The share of the pages with the pair on which the reach gives its value."""
+        marks = []
+        for occurrence, text in zip(reach.occurrences, reach.texts, strict=True):
+            if values := wanted.get(occurrence.page, {}).get(name):
+                is_repeated = len(values) > 1 and self.site.name.startswith("made-")
+                marks.append(letters(text) in map(letters, [values, *(values if is_repeated else ())]))
+        return fmean(marks or [0])
+
+    def _true_lists(self, row: dict[str, Any]) -> Iterator[list[dict[str, Any]]]:
+        yield row.get("records") or row.get("side_records") or []
+        if self.site.name.startswith("made-"):
+            return
+        yield from (
+            [{"": item} for item in row["fields"].get(name, [])] for name in self.site.about["lists"] if "fields" in row
+        )
+
+    def _lists(self) -> Repeat | None:
+        """The best repeat, if it is right."""
+        repeats, features = describe_repeats(self.study)
+        is_list, is_made_up = self.site.about["kind"] == "list", self.site.name.startswith("made-")
+        pages = [page for page in self.truth if any(page in repeat.units for repeat in repeats)]
+        marks = [
+            [
+                max(_holds(page, repeat.units.get(page, []), records) for records in self._true_lists(self.truth[page]))
+                for page in pages
+            ]
+            for repeat in repeats
+        ]
+        means = [fmean(each or [0]) for each in marks]
+        best = max(means, default=0)
+        rightness = [(mean / best) ** 4 if best > _MOSTLY_RIGHT else 0 for mean in means]
+        if is_list:
+            self.rows["main_list"] += [(own, 1, right) for own, right in zip(features, rightness, strict=True)]
+        else:
+            total = sum(own["of_largest"] for own in features) or 1
+            self.rows["main_list"] += [
+                (own, 0, own["of_largest"] / total + right / (sum(rightness) or 1))
+                for own, right in zip(features, rightness, strict=True)
+            ]
+        if is_list or is_made_up:
+            self._add_rivals("list", features, rightness, 1)
+        else:  # a real detail page's tables are not labelled
+            plain = [
+                own
+                for own, right in zip(features, rightness, strict=True)
+                if not (right or own["header"] > 0.5 or own["header_cells"])
+            ]
+            self._add_rivals("list", plain, [0] * len(plain), _UNLABELLED)
+        if is_list:
+            self.reachable = (sum(map(bool, marks[means.index(best)])) if best else 0), len(pages) or 1
+        return repeats[means.index(best)] if best > _MOSTLY_RIGHT else None
+
+    def _no_pairs_in(self, repeat: Repeat, labels: DescribedLabels) -> None:
+        """What stands in a record is no pair of the page."""
+        for label, features in zip(labels.candidates, labels.features, strict=True):
+            first = label.firsts[0]
+            is_inside = any(unit.start <= first.start < unit.end for unit in repeat.units.get(first.page, ()))
+            is_known = is_inside or self.site.name.startswith("made-")
+            self.rows["label"].append((features, 0, is_known * _UNLABELLED * len(label.pages) / len(self.study.pages)))
+
+    def _columns(self, repeat: Repeat) -> None:
+        records = SampledRecords(self.study, repeat, rules_of(self.study.layout, repeat))
+        for cells in records.cells():
+            true = {
+                page: rows[unit.number]
+                for page, unit in zip(cells.study.pages, cells.units, strict=True)
+                if len(rows := self.truth.get(unit.page, {}).get("records", []))
+                == len(repeat.units[unit.page])
+                > unit.number
+            }
+            columns = [
+                {page: letters(row.get(name)) for page, row in true.items()}
+                for name in {n: 0 for row in true.values() for n in row}
+            ]
+            for excerpt, features in zip(*describe_columns(cells.study), strict=True):
+                agreement, overlaps = _agreement(excerpt, columns)
+                is_known = overlaps or self.site.name.startswith("made-")
+                self.rows["column"].append((features, agreement**3, 1 if is_known else _UNLABELLED))
+
+    def _facts(self, labels: list[LabelCandidate]) -> None:
+        excerpts, features = describe_facts(self.study, labels)
+        pages = {page for excerpt in excerpts for page in excerpt.texts} & self.truth.keys()
+        fields = {
+            name: {
+                page: letters(values if name in self.site.about["lists"] else values[:1])
+                for page in pages
+                if (values := self.truth[page]["fields"].get(name))
+            }
+            for name in {name: 0 for row in self.truth.values() for name in row["fields"]}
+        }
+        fields = {name: column for name, column in fields.items() if column}
+        for excerpt, own in zip(excerpts, features, strict=True):
+            agreement, overlaps = _agreement(excerpt, list(fields.values()))
+            self.rows["fact"].append((own, agreement**2, 1 if overlaps else _UNLABELLED))
+        for judge, names in ("title", _TITLES), ("body", _BODIES):
+            column = next((fields[name] for name in names if name in fields), None)
+            marks = [_nearness(excerpt, column) if column else 0 for excerpt in excerpts]
+            if max(marks, default=0) > 0.7:
+                self._add_rivals(judge, features, [(mark / max(marks)) ** 16 for mark in marks], 1)
+            elif not column and self.site.name.startswith("made-"):
+                self._add_rivals(judge, features, marks, 1)
+
+
+def _holds(page: AlignedPage, units: list[Unit], records: list[dict[str, Any]]) -> float:
+    """0 unless there is a unit for each record, and otherwise the share of the records' cells in their units."""
+    if len(units) != len(records) or not records:
+        return 0
+    held = []
+    for unit, record in list(zip(units, records, strict=True))[:: len(units) // 10 + 1]:
+        text = letters(page.view.text(unit.start, unit.end))
+        cells = [letters(value[:1] if isinstance(value, list) else value)[:20] for value in record.values()]
+        held += [cell in text for cell in cells if cell]
+    return fmean(held or [0])
+
+
+def _agreement(excerpt: Excerpt, columns: list[dict[AlignedPage, str]]) -> tuple[float, bool]:
+    """How well it gives the column that it gives best, and whether it overlaps any."""
+    given = {page: letters(texts) for page, texts in excerpt.texts.items()}
+    best, overlaps = 0.0, False
+    for column in columns:
+        pairs = [(given.get(page, ""), cell) for page, cell in column.items() if cell or page in given]
+        if pairs:
+            best = max(best, fmean([got == cell for got, cell in pairs]))
+            overlaps |= fmean([bool(got and cell) and (got in cell or cell in got) for got, cell in pairs]) > 0.5
+    return best, overlaps
+
+
+def _nearness(excerpt: Excerpt, column: dict[AlignedPage, str]) -> float:
+    if excerpt.many:
+        return 0
+    return fmean([Indel.normalized_similarity(letters(excerpt.texts.get(page)), cell) for page, cell in column.items()])
