@@ -23,7 +23,6 @@ LAYERS = [
     {"layout", "series"},
     {"induction"},
     {"tasks"},
-    {"discovery"},
     {"trust"},
     {"crawler"},
     {"formats"},

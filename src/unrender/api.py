@@ -4,7 +4,6 @@ import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard
@@ -89,11 +88,10 @@ class Template:
     def repair(self, pages: "SourcesLike") -> "Template":
         """A new template that finds the same fields on changed pages. One that cannot be found stays blank."""
         from unrender.batch.sources import Sources
-        from unrender.discovery import discover_model
         from unrender.tasks.repair import repair_model
 
         sample = _in_series(Sources.of(pages).sample(), self.model.encoding)
-        return Template(repair_model(self.model, sample, partial(discover_model, unlabelled=True)))
+        return Template(repair_model(self.model, sample))
 
     def refine(self, examples: Examples, pages: "SourcesLike" = ()) -> "Template":
         """A new template that also gives these records. Fields that they do not correct keep their rules."""

@@ -67,6 +67,8 @@ class Judge:
     def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         parts = [self._of_trees(table[at : at + _ROWS_AT_ONCE]) for at in range(0, len(table), _ROWS_AT_ONCE)]
         log_odds: NDArray[np.float64] = np.concatenate(parts)
+        if self.network:
+            return (log_odds + self.network.log_odds(table)) / 2
         return log_odds if self.slopes is None else log_odds + (table * self.slopes).sum(axis=1, dtype=np.float64)
 
     def rate(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
@@ -83,8 +85,7 @@ class Judge:
             is_greater = table.take(row_starts + self.splits.take(at)) > self.thresholds.take(at)
             node = 2 * node + 1 + is_greater
         leaf = np.arange(trees) * (inner_nodes + 1) + node - inner_nodes
-        log_odds: NDArray[np.float64] = self.leaves.take(leaf).sum(axis=1, dtype=np.float64)
-        return (log_odds + self.network.log_odds(table)) / 2 if self.network else log_odds
+        return self.leaves.take(leaf).sum(axis=1, dtype=np.float64)  # type: ignore[no-any-return]
 
     def save(self, file: IO[bytes]) -> None:
         trees = {"splits": self.splits, "thresholds": self.thresholds, "leaves": self.leaves}

@@ -16,6 +16,8 @@ from unrender.induction.examples import texts_in
 from unrender.induction.scopes import Sample
 from unrender.page import Page
 from unrender.tasks.cascade import cascade_model
+from unrender.tasks.discover import discover_model
+from unrender.tasks.discover.study import study_of
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import learn_fields
 from unrender.tasks.learn.sample import siblings_of
@@ -32,13 +34,13 @@ _RECORDS = 3
 
 
 @uncollected()
-def repair_model(model: Model, pages: Sequence[Page], discover: Callable[[list[Page]], Model]) -> Model:
-    """`discover` is asked only if the old template's own evidence does not suffice."""
+def repair_model(model: Model, pages: Sequence[Page]) -> Model:
+    """Discovery is asked only if the old template's own evidence does not suffice."""
     scopes = siblings_of([], pages)
     if not scopes:
         raise PageError("repair needs pages: give a few, as the site serves them now")
     sample = Sample([], scopes)
-    repair = _Repair(model, sample, discover)
+    repair = _Repair(model, sample)
     found = {path: repair.field(path, leaf) for path, leaf in leaves(model.fields)}
     if not any(found.values()):
         raise TemplateError("no field can be found on these pages; if they are of the series, learn from a new example")
@@ -56,9 +58,8 @@ def _blank(leaf: Value | Records) -> Field:
 
 
 class _Repair:
-    def __init__(self, model: Model, sample: Sample, discover: Callable[[list[Page]], Model]) -> None:
+    def __init__(self, model: Model, sample: Sample) -> None:
         self.sample = sample
-        self.discover = discover
         self.recovered = [recover(model, reader) for reader in sample.readers]
         self.remembered = remembered(model, sample)
         self.taken: list[Column] = []
@@ -66,7 +67,7 @@ class _Repair:
     @cached_property
     def discovered(self) -> Discovered:
         try:
-            return Discovered(self.discover([reader.page for reader in self.sample.readers]), self.sample)
+            return Discovered(discover_model(study_of(self.sample.readers), unlabelled=True), self.sample)
         except TemplateError:
             return Discovered(Model(fields={}), self.sample)
 
