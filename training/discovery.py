@@ -20,9 +20,10 @@ from unrender.heap import uncollected
 from unrender.induction.features.labels import neighbour_features
 from unrender.induction.judge import JUDGES, Judge
 from unrender.sampling import spread
+from unrender.tasks.discover.pairs import LIKELY
 
 SCORED_PAGES = 50
-MADE_UP = {"detail": 900, "list": 500}
+MADE_UP = {"detail": 1300, "list": 500}
 
 
 class Recipe(NamedTuple):
@@ -35,9 +36,9 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "label": Recipe(200, 6, 5000, 1),
+    "label": Recipe(200, 6, 9000, 1.5),
     "label_in_context": Recipe(80, 3, 0, 1),
-    "reach": Recipe(200, 5, 3000, 3),
+    "reach": Recipe(200, 5, 5000, 3),
     "list": Recipe(150, 4, 2500, 2),
     "main_list": Recipe(80, 3, 800, 1),
     "column": Recipe(150, 5, 2500, 0.7),
@@ -75,7 +76,7 @@ def runs() -> list[Run]:
         )
     ]
     return real + [
-        Run(f"made-{kind}-{seed}", only_pairs=seed % 3 > 0) for kind, count in MADE_UP.items() for seed in range(count)
+        Run(f"made-{kind}-{seed}", only_pairs=seed % 5 > 1) for kind, count in MADE_UP.items() for seed in range(count)
     ]
 
 
@@ -228,7 +229,7 @@ def report_calibration(labelled: dict[Run, Labelled], judges: dict[str, list[Jud
         )
         if weight
     ]
-    for low, high in pairwise((0.35, 0.7, 0.9, 1)):
+    for low, high in pairwise((LIKELY, 0.7, 0.9, 1)):
         rights = [right for probability, right in rows if low < probability <= high]
         print(f"Labels of probability {low} to {high}: {100 * fmean(rights):.0f} % of {len(rights)} are true")
 

@@ -28,7 +28,7 @@ def detail_site(name: str, chance: Random) -> Site:
     is_one_table = sections and all(block.row.startswith("<tr") and block.kind == "cells" for block in blocks)
     inside = chance.choice(["caption", "row", "span", "nested"]) if is_one_table else ""
     chapters = words.phrases("chapter", chance.choice([0, 0, 1, 2, 3]))
-    paragraphs = chance.choice([0, 1, 1, 3, 10]) if blocks or chapters else 10
+    paragraphs = chance.choice([0, 1, 1, 3, 5, 10]) if blocks or chapters else 10
     table = Table(style, is_side=True) if style.maybe(0.35) else None
     most_rows = chance.choice([3, 4, 8])
     table_heading = words.phrase("table")
@@ -40,6 +40,8 @@ def detail_site(name: str, chance: Random) -> Site:
     decoy = _decoy(style, taken) if style.maybe(0.6) else str
     title_markup, byline = style.markup(chance.choice(_TITLES)), _Byline(style)
     length = chance.choice([1, 4])
+    refrain = words.sentence() * chance.choice([0, 0, 0, 3])
+    figure = "<figure><img src=/f.jpg><figcaption>{}</figcaption></figure>" if paragraphs and style.maybe(0.3) else ""
     has_title = not style.is_fragment or not blocks
     body_first, remark = style.maybe(0.4), words.phrases("remark", 9)
     site = Site(name, {"kind": "detail", "lists": ["tags"], "ordered": True, "neutral": []})
@@ -52,10 +54,18 @@ def detail_site(name: str, chance: Random) -> Site:
         )
         if inside in ("row", "span", "nested"):
             facts = re.sub(r"</table><table[^>]*>", "", facts)
-        texts = [words.prose() for _ in range(chance.randint(paragraphs // 2 + 1, paragraphs) if paragraphs else 0)]
+        texts = [
+            words.prose(length) + refrain
+            for _ in range(chance.randint(paragraphs // 2 + 1, paragraphs) if paragraphs else 0)
+        ]
         if len(texts) > 2 and style.maybe(0.3):
             texts.insert(1, chance.choice(remark) + style.colon + words.sentence())
-        body = style.markup("<div.description>") + "".join(f"<p>{text}</p>" for text in texts) + "</div>"
+        body = (
+            style.markup("<div.description>")
+            + figure.format(words.name())
+            + "".join(f"<p>{text}</p>" for text in texts)
+            + "</div>"
+        )
         under = {chapter: [words.prose(length), words.prose(length)] for chapter in chapters}
         line, fields = byline.write()
         content = title_markup.format(title) * has_title + line + (body + facts if body_first else facts + body)

@@ -172,9 +172,9 @@ class Block:
         if style.maybe(self.fixed_share):
             fixed = value()
             return lambda: (fixed, fixed)
-        if is_rich and kind == "choice" and style.maybe(0.25):
+        if self.kind == "cells" and kind == "choice" and style.maybe(0.25):
             return lambda: (f'<img src="/v.png" alt="{(text := value())}">', text)
-        pattern = "{}"
+        pattern = "<a href=/x>{}</a>" if self.links > 20 and "…" not in self.row and self.kind != "short" else "{}"
         if is_rich:
             more = style.link(words.phrase("more"))
             dressed = [
@@ -237,7 +237,7 @@ class Block:
             joiner = self.style.chance.choice(["</dd><dd>", "</dd><dd class=more>"])
         if self.row == "<tr><td>{n}</td><td>{v}</td></tr>" and self.style.maybe(0.5):
             around, item, joiner = "{}", "{}", "</td></tr><tr><td></td><td>"
-        if self.row == "<tr><th>{n}</th><td>{v}</td></tr>" and self.style.maybe(0.25):
+        if self.row == "<tr><th>{n}</th><td>{v}</td></tr>" and self.style.maybe(0.5):
             around, item, joiner = "{}", "{}", _SPANNED
         if "href" in item and self.style.maybe(0.15):
             item = item.replace("</a>", '<span style="display:none"> / {0}</span></a>').replace("{}", "{0}")
@@ -262,7 +262,7 @@ class Block:
 
     def _markup(self, cells: list[dict[str, str]]) -> str:
         table, row, head, cell = self.header
-        if self.kind == "above" and len(self.values) == 4 and len(cells) > 2 and self.joiner in "; , ":
+        if self.kind == "above" and len(self.values) > 3 and len(cells) > 2 and self.joiner in "; , ":
             return self._markup(cells[:2]).removesuffix(f"</{table}>") + self._markup(cells[2:]).removeprefix(
                 f"<{table}>"
             )

@@ -32,7 +32,7 @@ class Style:
         self.has_landmarks = chance.random() < 0.5
         self.is_bare = chance.random() < 0.3
         """It has hardly any frame."""
-        self.is_fragment = chance.random() < 0.05
+        self.is_fragment = chance.random() < 0.08
         """It has no frame at all."""
         self.site_name = self.words.name(1)
         self.colon = chance.choice(["：", " : ", "："]) if self.words.is_japanese else ": "

@@ -31,6 +31,7 @@ _MOSTLY_NEW = 0.7
 _PARTLY_NEW = 0.3
 _MOST_COLUMNS = 24
 _PROSE = 50
+_LONGEST_UNIT = 1
 _TITLE_NAMES = {"title": 4, "name": 2, "text": 1}
 """The title is the longest column of these names, each counted so many times."""
 
@@ -123,7 +124,7 @@ def _chosen(study: Study) -> list[Excerpt]:
     for least_new in _MOSTLY_NEW, _PARTLY_NEW:
         for excerpt in plausible:
             new_share = coverage.new_share(excerpt)
-            is_sum = not new_share and any(_holds(excerpt, other) for other in chosen)
+            is_sum = new_share < _PARTLY_NEW and any(_holds(excerpt, other) for other in chosen)
             is_wanted = new_share > least_new or excerpt.probability > (_SURE if is_sum else _LIKELY)
             if is_wanted and len(chosen) < _MOST_COLUMNS and not any(_is_copy(excerpt, other) for other in chosen):
                 chosen.append(excerpt)
@@ -132,8 +133,10 @@ def _chosen(study: Study) -> list[Excerpt]:
 
 
 def _holds(excerpt: Excerpt, other: Excerpt) -> bool:
+    """Whether it holds the other's text, or is the other's number without its fixed unit."""
     page = next(iter(other.texts))
-    return other.texts[page][0] in excerpt.texts.get(page, [""])[0]
+    text, others = excerpt.texts.get(page, [""])[0], other.texts[page][0]
+    return others in text or (bool(text) and text in others and len(others) - len(text) <= _LONGEST_UNIT)
 
 
 def _cuts_line(excerpt: Excerpt) -> bool:

@@ -1,6 +1,7 @@
 """Which characters of the pages the chosen fields hold, so that none is given twice and none is lost."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import accumulate
 
 from unrender.induction.excerpts import Excerpt
@@ -29,6 +30,8 @@ class Coverage:
     def take(self, excerpt: Excerpt) -> None:
         for page in excerpt.texts.keys() & self._covered.keys():
             self._covered[page] |= self._of(excerpt, page)
+            if excerpt.name:  # its label is spoken for too
+                self._covered[page] |= self._of(replace(excerpt, texts={page: [excerpt.name]}), page)
 
     def new_share(self, excerpt: Excerpt) -> float:
         """The share of an excerpt's characters that no field holds yet. Those of fixed texts count on neither side."""

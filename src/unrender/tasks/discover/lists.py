@@ -22,7 +22,6 @@ from unrender.template.model import Field, Records, Value
 _COUNT = re.compile(r"[(（\[]?\d.*")
 _PAGES = 8
 _LIKELY = 0.5
-_MAY_BE_MAIN = 0.15
 _MOST_LISTS = 5
 _HEADING_DISTANCE = 2
 """In pieces of text, besides the headers of a table."""
@@ -59,9 +58,10 @@ def accepted_repeats(study: Study, pairs: Sequence[Pair]) -> Iterator[tuple[Repe
             agreed[_counts(rival, study)] += probability
         repeat, _, main = max(rivals, key=lambda each: agreed[_counts(each[0], study)])
         repeat.probability = agreed[_counts(repeat, study)]
-        # A page that may be for a list has one, so there the likeliest is taken even if it is not likely.
-        if sum(probabilities) > _LIKELY or (not number and main > _MAY_BE_MAIN):
-            yield repeat, not number and main > _LIKELY
+        # A page that is for a list has one, so there the likeliest is taken even if it is not likely.
+        is_main_list = not number and main > _LIKELY
+        if sum(probabilities) > _LIKELY or is_main_list:
+            yield repeat, is_main_list
 
 
 def _counts(repeat: Repeat, study: Study) -> tuple[int, ...]:

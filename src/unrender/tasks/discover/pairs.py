@@ -13,8 +13,8 @@ from unrender.layout import AlignedPage
 from unrender.tasks.discover.study import Study
 from unrender.template.model import Extent
 
-LIKELY = 0.35
-"""A pair that is likelier than this is kept. F1 is the greatest a little below half of its own value."""
+LIKELY = 0.45
+"""A label that is likelier than this is kept. F1 is the greatest where that bound is half of F1 itself."""
 
 
 @dataclass(eq=False)

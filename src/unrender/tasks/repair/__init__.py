@@ -3,7 +3,7 @@
 Each way of guessing a field's values yields examples, and new rules are learned from the most credible.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -66,10 +66,7 @@ class _Repair:
 
     @cached_property
     def discovered(self) -> Discovered:
-        try:
-            return Discovered(discover_model(study_of(self.sample.readers), unlabelled=True), self.sample)
-        except TemplateError:
-            return Discovered(Model(fields={}), self.sample)
+        return Discovered(discover_model(study_of(self.sample.readers), unlabelled=True), self.sample)
 
     def field(self, path: Path, old: Value | Records) -> Field | None:
         """The field with rules that hold on the new pages, if such can be found."""
