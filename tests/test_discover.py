@@ -454,9 +454,9 @@ def test_running_text_comes_under_its_heading_and_the_title_without_the_site():
 def test_a_price_list_is_records_and_not_names():
     pages = sorted((Path(__file__).parent.parent / "examples/teas/pages").glob("*.html"))
     record = unrender.discover(pages).extract(next(path for path in pages if path.stem == "silver-heron"))
-    assert record["packs"] == [{"text": "Tin, 125 g", "price": "£42.55"}, {"text": "Box, 400 g", "price": "£120.25"}]
+    assert record["items"] == [{"title": "Tin, 125 g", "price": "£42.55"}, {"title": "Box, 400 g", "price": "£120.25"}]
     assert record["notes"][:3] == ["melon", "hay", "honey"]
-    assert record["story"].startswith("Buds alone")
+    assert record["description"].startswith("Buds alone")
     assert "Tin, 125 g" not in record
 
 

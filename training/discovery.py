@@ -36,7 +36,7 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "label": Recipe(200, 6, 9000, 1.5),
+    "label": Recipe(200, 6, 7000, 1.3),
     "label_in_context": Recipe(80, 3, 0, 1),
     "reach": Recipe(200, 5, 5000, 3),
     "list": Recipe(150, 4, 2500, 2),
@@ -143,9 +143,8 @@ def fit_folds(name: str, samples: dict[Run, Samples], fold_of: dict[str, int]) -
     """A judge for each fold, which has not seen it, and last one that has seen all."""
     if next(iter(samples.values())).groups is None:
         samples = _thinned(samples)
-    return [
-        _fit(name, [each for run, each in samples.items() if fold_of[run.site] != fold]) for fold in range(FOLDS + 1)
-    ]
+    kept = [[each for run, each in samples.items() if fold_of[run.site] != fold] for fold in range(FOLDS + 1)]
+    return in_parallel(_fit, repeat(name), kept)
 
 
 def in_context(labelled: dict[Run, Labelled], first: list[Judge], fold_of: dict[str, int]) -> dict[Run, Samples]:

@@ -7,7 +7,8 @@ import numpy as np
 from training.fitting import SEED, Samples, group_numbers, softmax_errors
 from unrender.induction.judge import Network, squashed
 
-_UNITS = 96
+_SEEDS = 3
+_UNITS = 48
 _BATCH = 256
 """In candidates. Rivals stay together, so a batch of them has about so many."""
 _RATE = 0.006
@@ -18,7 +19,13 @@ _LEAST_DEVIATION = 0.25
 
 
 def fit_network(samples: Sequence[Samples], steps: int) -> Network:
-    chance = np.random.default_rng(SEED)
+    """The mean of several networks from different seeds. Side by side, they are one wider network."""
+    networks = [_fit_one(samples, steps, np.random.default_rng(SEED + number)) for number in range(_SEEDS)]
+    outer = np.concatenate([*(each.outer[:-1] for each in networks), [sum(each.outer[-1] for each in networks)]])
+    return Network(np.hstack([each.inner for each in networks]), (outer / _SEEDS).astype(np.float32))
+
+
+def _fit_one(samples: Sequence[Samples], steps: int, chance: np.random.Generator) -> Network:
     table = squashed(np.concatenate([each.table for each in samples]))
     labels = np.concatenate([each.labels for each in samples]).astype(np.float32)
     groups = np.arange(len(labels)) if samples[0].groups is None else group_numbers(samples)

@@ -45,7 +45,7 @@ def detail_site(name: str, chance: Random) -> Site:
     has_title = not style.is_fragment or not blocks
     body_first, remark = style.maybe(0.4), words.phrases("remark", 9)
     site = Site(name, {"kind": "detail", "lists": ["tags"], "ordered": True, "neutral": []})
-    for number in range(chance.choice([1, 2, 2, 3, 4, 5, 6, 6, 8, 10, 12])):
+    for number in range(chance.choice([1, 1, 2, 2, 3, 4, 5, 6, 6, 8, 10, 12])):
         title = words.title()
         written = [block.write() for block in blocks]
         facts = "".join(
@@ -172,7 +172,7 @@ def _actions(style: Style) -> Part:
     return style.chance.choice([
         lambda: written,
         lambda: f"<form><p><label>{prompt}:</label> <select><option>{number()}</select> {action} {number()}</p></form>",
-        lambda: f"<p>{prompt}: {style.link(f'{action} {words.name(1)}')}</p>",
+        lambda: f"<p>{prompt}: {style.link(action if words.is_foreign else f'{action} {words.name(1)}')}</p>",
     ])  # fmt: skip
 
 

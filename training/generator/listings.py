@@ -57,6 +57,11 @@ class Table:
         self.is_linked, self.is_striped = style.maybe(0.7), style.maybe(0.3)
         self.sparse = chance.choice([*self.sources, *[""] * len(self.sources)][1:])
         self.interruption = chance.choice(["", "", "", "group", "header", "total"])
+        _, row, cell = self.tags
+        caption = (
+            f"<{row}><{cell} colspan={len(self.sources)}>{words.phrase('prompt')} {words.name(1)}</{cell}></{row}>"
+        )
+        self.caption = caption if self.header != "thead" and style.maybe(0.25) else ""
         self.repeated = [words.title() for _ in range(30)] if style.maybe(0.15) else []
 
     def write(self, count: int) -> tuple[str, Records]:
@@ -81,7 +86,7 @@ class Table:
             rows.append(
                 f"<{row}><{cell} colspan={len(self.sources)}>{style.link('1')} {style.link('2')} »</{cell}></{row}>"
             )
-        return f"<{table}>{self._header()}{''.join(rows)}</{table}>", records
+        return f"<{table}>{self.caption}{self._header()}{''.join(rows)}</{table}>", records
 
     def _header(self) -> str:
         _, row, cell = self.tags

@@ -106,13 +106,14 @@ class Block:
         self.style = style
         chance, words = style.chance, style.words
         self.kind = chance.choices(
-            ["cells", "lines", "short", "counts", "above", "wide", "joined"], [9, 9, 3, 1, 2, 1, 2]
+            ["cells", "lines", "short", "counts", "above", "wide", "joined"], [10, 9, 3, 1, 3, 1, 2]
         )[0]
         forms = {"cells": _IN_CELLS, "lines": _IN_LINES + _JAPANESE * (1 + words.is_japanese), "counts": _COUNTS}
         self.around, self.row = map(style.markup, chance.choice(forms.get(self.kind, _SHORT)))
         is_rich = self.kind in ("cells", "lines", "wide") and style.maybe(0.7)
         size = size if self.kind in ("cells", "lines") else chance.randint(2, 5)
-        kinds = words.attributes(size, _ALL_KINDS if is_rich else _SHORT_KINDS)
+        is_wordy = is_rich and self.kind == "cells" and style.maybe(0.2)
+        kinds = words.attributes(size, (_ALL_KINDS if is_rich else _SHORT_KINDS) + ["prose"] * 40 * is_wordy)
         if self.kind == "counts":
             kinds = dict.fromkeys(words.phrases("counted", size), "count")
         self.fixed_share = (

@@ -13,7 +13,7 @@ from unrender.induction.words import ACTION, ATTRIBUTE, ATTRIBUTE_NAME, OTHER_IT
 from unrender.layout import UNKNOWN, AlignedPage, Layout
 from unrender.layout.headings import heading_over, spans_of
 from unrender.page.names import COLONS
-from unrender.page.text import BREAKING, HEADINGS
+from unrender.page.text import BREAKING, HEADINGS, caption_of
 from unrender.page.view import Box
 from unrender.sampling import spread
 
@@ -246,7 +246,14 @@ def _value_end(occurrence: Occurrence) -> int:
 def _value_of(occurrence: Occurrence) -> str:
     start = occurrence.value_start + bool(occurrence.rest)
     pieces = occurrence.page.view.pieces[start : min(_value_end(occurrence), start + _FAR)]
-    return " ".join([occurrence.rest, *[piece.text for piece in pieces]]).strip()
+    return " ".join([occurrence.rest, *[piece.text for piece in pieces]]).strip() or _icon_after(occurrence)
+
+
+def _icon_after(occurrence: Occurrence) -> str:
+    label = occurrence.box
+    later = occurrence.page.view.boxes[label.index + 1 : label.index + _FAR]
+    icons = (box for box in later if box.start == box.end == label.end and occurrence.row.holds(box))
+    return next(filter(None, (caption_of(box.element) for box in icons)), "")
 
 
 def _below(occurrence: Occurrence) -> str:

@@ -136,6 +136,11 @@ def _candidates(
         rated = sorted(zip(excerpts, probabilities, strict=True), key=lambda each: -each[1])
         return list(islice((each for each in rated if coverage.new_share(each[0]) > _MOSTLY_NEW), _MOST_FACTS))
 
+    facts = ranked(JUDGES["fact"].probabilities(features))
+    for excerpt, probability in facts:
+        if excerpt.name and probability > _LIKELY and coverage.new_share(excerpt) > _MOSTLY_NEW:
+            coverage.take(excerpt)  # text under headings of its own is not one body
+            yield excerpt.name, excerpt, probability
     for role in "title", "body":
         rivals = ranked(as_rivals(JUDGES[role].probabilities(features)))
         if sum(probability for _, probability in rivals) > _LIKELY:
@@ -147,7 +152,7 @@ def _candidates(
                 excerpt,
                 probability,
             )
-    for excerpt, probability in ranked(JUDGES["fact"].probabilities(features)):
+    for excerpt, probability in facts:
         name = name_for(excerpt) or plain_name(excerpt)
         if probability > _WANTED and name not in _VAGUE_NAMES and coverage.new_share(excerpt) > _MOSTLY_NEW:
             coverage.take(excerpt)
