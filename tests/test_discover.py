@@ -174,8 +174,8 @@ def test_several_values_for_a_name(written):
             {"At": ["11 High St", "熊本"], "Age": "11"},
         ),
         (
-            "<table><tr><th>A<th>B<tr><td>{0}<td>{1}<tr><th>C<th>D<tr><td>{1}<td>-",
-            {"A": "熊本", "B": "11", "C": "11", "D": "-"},
+            "<table><tr><th>Town<th>Age<tr><td>{0}<td>{1}<tr><th>Bulbs<th>Cord<tr><td>{1}<td>-",
+            {"Town": "熊本", "Age": "11", "Bulbs": "11", "Cord": "-"},
         ),
         ("<table><tr><th>Ships in<td>2 days<tr><th>Returns<td>No", {"Ships in": "2 days", "Returns": "No"}),
     ],

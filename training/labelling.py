@@ -158,9 +158,9 @@ class Labeller:
         if is_list:
             self.rows["main_list"] += [(own, 1, right) for own, right in zip(features, rightness, strict=True)]
         else:
-            total = sum(own["of_largest"] for own in features) or 1
+            total = sum(own["of_largest"] ** 3 for own in features) or 1
             self.rows["main_list"] += [
-                (own, 0, own["of_largest"] / total + right / (sum(rightness) or 1))
+                (own, 0, own["of_largest"] ** 3 / total + right / (sum(rightness) or 1))
                 for own, right in zip(features, rightness, strict=True)
             ]
         if is_list or is_made_up:

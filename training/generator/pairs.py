@@ -93,7 +93,7 @@ _COUNTS = [
 _SPANNED = "</td></tr><tr><td> "
 """Between the rows of a value whose label spans them."""
 _SHORT_KINDS = ["person", "firm", "choice", "choice", "place", "date", "money", "measure", "number", "code"]
-_ALL_KINDS = [*_SHORT_KINDS, *_SHORT_KINDS, *["several"] * 4, "address", "address", "prose", "link"]
+_ALL_KINDS = [*_SHORT_KINDS, *_SHORT_KINDS, *["several"] * 4, "address", "address", "prose", "link", "link"]
 
 Written = tuple[str, str]
 """A value's markup, and its true text."""
@@ -119,7 +119,7 @@ class Block:
         self.fixed_share = (
             chance.choice([0, 0, 0.1, 0.1, 0.1, 0.3, 0.3, 0.7, 1]) if size > 3 or self.kind == "cells" else 0
         )
-        self.links = chance.choice([6, 6, 6, 40])
+        self.links = chance.choice([6, 6, 40])
         self.values = {name: self._source(kind, is_rich) for name, kind in kinds.items() if name not in taken}
         taken.update(self.values)
         is_sparse = style.maybe(0.5)
@@ -167,7 +167,7 @@ class Block:
                 if may_break and style.maybe(0.7)
                 else (a := value(), a)
             )
-        if kind == "link" and style.maybe(0.5):
+        if kind == "link" and style.maybe(0.6):
             here = words.phrase("here")
             return lambda: (f'<a href="{(text := value())}">{here}</a>', text)
         if style.maybe(self.fixed_share):
@@ -243,7 +243,7 @@ class Block:
         if "href" in item and self.style.maybe(0.15):
             item = item.replace("</a>", '<span style="display:none"> / {0}</span></a>').replace("{}", "{0}")
         item = self.style.markup(item)
-        if joiner == ", " and self.style.maybe(0.15):
+        if joiner == ", " and self.style.maybe(0.3):
             around += ", " + self.style.link(self.style.words.phrase("more"))
 
         def write() -> Written:

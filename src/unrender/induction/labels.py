@@ -158,7 +158,8 @@ def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[tuple[str, Kind, Mark
         else:
             after = page.view.pieces[at + 1 : at + 2]
             mark = "colon" if after and after[0].text.startswith(COLONS) else name.mark
-            yield name.text, "label", mark, Occurrence(page, holder, holder.start, holder.end)
+            for box in *_before_empty_value(piece, holder), holder:
+                yield name.text, "label", mark, Occurrence(page, box, box.start, box.end)
     if not whole and len(piece.text) <= _LONGEST_NUMBER:  # as in "<b>3</b>rd lap"
         holder = _holder(page, piece)
     if (whole or holder) and (wider := _wider_holder(page, holder or piece.box, piece, is_own=holder is None)):
@@ -184,6 +185,19 @@ def _holder(page: AlignedPage, piece: Piece) -> Box | None:
                 break
         holder, box = box, box.parent
     return holder
+
+
+def _before_empty_value(piece: Piece, holder: Box) -> list[Box]:
+    """The box within the holder that is the label itself, if a blank cell or an icon after it is its value."""
+    found = []
+    box = piece.box
+    while box is not holder and box.parent:
+        if box is not box.parent.children[-1]:
+            later = box.parent.children[-1]
+            if later.tag in ("td", "dd") or caption_of(later.element) or later.element.select_one(_ICONS):
+                found = [box]
+        box = box.parent
+    return found
 
 
 def _wider_holder(page: AlignedPage, box: Box, piece: Piece, *, is_own: bool) -> Box | None:

@@ -21,7 +21,7 @@ from unrender.template.model import Field, Records, Value
 
 _COUNT = re.compile(r"[(（\[]?\d.*")
 _PAGES = 8
-_LIKELY = 0.5
+_LIKELY = 0.4
 _MOST_LISTS = 5
 _HEADING_DISTANCE = 2
 """In pieces of text, besides the headers of a table."""
@@ -59,7 +59,7 @@ def accepted_repeats(study: Study, pairs: Sequence[Pair]) -> Iterator[tuple[Repe
         repeat, _, main = max(rivals, key=lambda each: agreed[_counts(each[0], study)])
         repeat.probability = agreed[_counts(repeat, study)]
         # A page that is for a list has one, so there the likeliest is taken even if it is not likely.
-        is_main_list = not number and main > _LIKELY
+        is_main_list = not number and main > 0.5
         if sum(probabilities) > _LIKELY or is_main_list:
             yield repeat, is_main_list
 

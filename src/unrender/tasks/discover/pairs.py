@@ -1,9 +1,10 @@
 """The values that the pages name: the labels that the judges accept, each with its likeliest reach."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from math import prod
 
 from unrender.induction.features.reaches import reach_features
 from unrender.induction.judge import JUDGES, as_rivals
@@ -15,6 +16,9 @@ from unrender.template.model import Extent
 
 LIKELY = 0.45
 """A label that is likelier than this is kept. F1 is the greatest where that bound is half of F1 itself."""
+
+Where = tuple[AlignedPage, int]
+"""A page, and the number of a piece of it."""
 
 
 @dataclass(eq=False)
@@ -48,6 +52,10 @@ def pairs_of(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
     for rivals in reaches.values():
         for reach, probability in zip(rivals, as_rivals(list(islice(probabilities, len(rivals)))), strict=True):
             reach.probability = probability
+    standing = {key: label for label in labels for key, _ in _label_places(label)}
+    for label, rivals in reaches.items():
+        for reach in rivals:
+            reach.probability *= prod(1 - other.probability for other in _run_into(reach, standing) - {label})
     # The labels of one form are mostly read alike, so each extent gathers what all of them give to it.
     support: dict[Form, dict[Extent, float]] = defaultdict(lambda: dict.fromkeys(EXTENTS, 0.0))
     for label, rivals in reaches.items():
@@ -64,15 +72,24 @@ def pairs_of(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
     return pairs
 
 
+def _run_into(reach: Reach, standing: Mapping[Where, LabelCandidate]) -> set[LabelCandidate]:
+    """The labels that stand in most of its values, after their start. Such a reach is right only if they are none."""
+    starts = {(span.occurrence.page, span.start) for span in reach.spans if span}
+    inside = {(key[0], standing[key]) for key in _value_places(reach) if key in standing}
+    opens_with_label = not starts.isdisjoint(key for key in _value_places(reach) if key in standing)
+    pages = Counter(label for _, label in inside)
+    return set() if opens_with_label else {label for label, count in pages.items() if 2 * count > len(starts)}
+
+
 def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
     """The likeliest first. A text is one label at most, and no label is part of another's value."""
     pairs = pairs_of([label for label in labels if label.probability > LIKELY], study)
     pairs = _without_headings(pairs)
     accepted = []
-    as_label: dict[tuple[AlignedPage, int], list[tuple[range, Pair]]] = defaultdict(list)
-    as_value: dict[tuple[AlignedPage, int], Pair] = {}
+    as_label: dict[Where, list[tuple[range, Pair]]] = defaultdict(list)
+    as_value: dict[Where, Pair] = {}
     for pair in sorted(pairs, key=lambda pair: -pair.label.probability):
-        places, values = list(_label_places(pair.label)), list(_value_places(pair))
+        places, values = list(_label_places(pair.label)), list(_value_places(pair.reach))
         is_taken = any(
             own.start < other.stop and other.start < own.stop for key, own in places for other, _ in as_label[key]
         )
@@ -95,24 +112,24 @@ def _without_headings(pairs: list[Pair]) -> list[Pair]:
         return label.probability - LIKELY
 
     def is_heading(pair: Pair) -> bool:
-        inner = [(key[0], standing[key]) for key in _value_places(pair) if key in standing]
+        inner = [(key[0], standing[key]) for key in _value_places(pair.reach) if key in standing]
         gains = [gain(label) for _, label in set(inner) if label.form != pair.label.form]
         return sum(gains) > gain(pair.label) * len(pair.spans)
 
     return [pair for pair in pairs if not is_heading(pair)]
 
 
-def _label_places(label: LabelCandidate) -> Iterator[tuple[tuple[AlignedPage, int], range]]:
+def _label_places(label: LabelCandidate) -> Iterator[tuple[Where, range]]:
     """Each piece, with the characters in it."""
-    for each in label.firsts:
+    for each in chain.from_iterable(label.pages.values()):
         for at in range(each.start, each.end):
             whole = range(len(each.page.view.pieces[at].node.data))
             yield (each.page, at), range(each.inline.start, each.inline.end) if each.inline else whole
 
 
-def _value_places(pair: Pair) -> Iterator[tuple[AlignedPage, int]]:
+def _value_places(reach: Reach) -> Iterator[Where]:
     """The pieces that are wholly in its values."""
-    for span, text in zip(pair.reach.spans, pair.reach.texts, strict=True):
+    for span, text in zip(reach.spans, reach.texts, strict=True):
         if span:
             page = span.occurrence.page
             yield from ((page, piece.index) for piece in page.view.pieces[span.start : span.end] if piece.text in text)
