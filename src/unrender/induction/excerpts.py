@@ -13,7 +13,7 @@ from unrender.layout import AlignedPage
 from unrender.layout.selectors import Found
 from unrender.page.view import Box
 from unrender.template.model import Cut, Rule
-from unrender.template.reader import Reader
+from unrender.template.reader import Reader, take
 
 NOT_BODY = "figure, aside, nav, footer, form, button, noscript"
 """What stands in an article's element without being part of its text."""
@@ -59,10 +59,10 @@ def excerpts_of(slot: Found, readers: Mapping[AlignedPage, Reader], *, parts: bo
     if any(_has_hidden_text(page, place.box) for page, place in places.items()):
         readings.append(Rule(read="unglossed"))
     for reading in readings:
-        raw = {page: readers[page].texts(reading, place.box.element)[0] for page, place in places.items()}
+        raw = {page: _read(reading, page, place.box, readers[page]) for page, place in places.items()}
         cuts = list(propose_cuts(list(filter(None, raw.values())))) if parts else []
         for rule in reading, *(replace(reading, cut=cut) for cut in cuts):
-            read = {page: readers[page].read(rule, place.box.element)[:1] for page, place in places.items()}
+            read = {page: take(rule, [text])[:1] for page, text in raw.items()}
             if texts := {page: found for page, found in read.items() if found}:
                 yield Excerpt(rule, texts, places, slot)
     lengths = [len(boxes) for boxes in slot.values()]
@@ -72,6 +72,13 @@ def excerpts_of(slot: Found, readers: Mapping[AlignedPage, Reader], *, parts: bo
         items = {page: [page.view.text_of(box).replace("\n", " ") for box in boxes] for page, boxes in slot.items()}
         spans = {page: Place(boxes[0], boxes[0].start, boxes[-1].end) for page, boxes in slot.items()}
         yield Excerpt(Rule(), items, spans, slot, many=True)
+
+
+def _read(reading: Rule, page: AlignedPage, box: Box, reader: Reader) -> str:
+    """The view has most texts ready, but it does not know the lines of preformatted text."""
+    if reading.read == "text" and box.tag != "pre" and box.element.select_one("pre") is None:
+        return page.view.text_of(box)
+    return reader.texts(reading, box.element)[0]
 
 
 def _has_own_text(page: AlignedPage, box: Box) -> bool:

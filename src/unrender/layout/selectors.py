@@ -1,6 +1,7 @@
 """CSS for a box, from the markup that the pages share."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice, takewhile
 from typing import TypeAlias
 
@@ -21,8 +22,12 @@ def tag_of(box: Box) -> str:
 
 def step_of(layout: Layout, box: Box) -> str:
     """The box as one step of a path: its tag and its main class."""
-    main = layout.main_class(box) if box.tag not in ("html", "body") else ""
-    return tag_of(box) + (f".{escape_identifier(main)}" if main else "")
+    return _step(box.tag, layout.main_class(box) if box.tag not in ("html", "body") else "")
+
+
+@lru_cache(maxsize=4096)
+def _step(tag: str, main_class: str) -> str:
+    return escape_identifier(tag) + (f".{escape_identifier(main_class)}" if main_class else "")
 
 
 def names_of(layout: Layout, box: Box) -> list[str]:

@@ -27,6 +27,7 @@ class Layout:
             self._class_pages.update(uses.keys())
             self._class_uses.update(uses)
         self._stable: dict[str, tuple[str, ...]] = {}
+        self._main: dict[str, str] = {}
         self._paths: dict[tuple[int, str, str], int] = {}
         self.pages = [AlignedPage(self, view, number) for number, view in enumerate(views)]
 
@@ -62,17 +63,20 @@ class Layout:
     def paths_of(self, view: View) -> list[int]:
         """A number for each box. It is the same for boxes that are reached through the same tags and main classes."""
         numbers = [0]
-        main_class = {classes: self.main_class(box) for classes, box in {b.classes: b for b in view.boxes}.items()}
         for box in view.boxes[1:]:
             assert box.parent is not None
-            step = numbers[box.parent.index], box.tag, "" if box.tag == "body" else main_class[box.classes]
+            step = numbers[box.parent.index], box.tag, "" if box.tag == "body" else self.main_class(box)
             numbers.append(self._paths.setdefault(step, len(self._paths) + 1))
         return numbers
 
     def main_class(self, box: Box) -> str:
         """The commonest of a box's classes, if half of the pages have it."""
-        stable = self.stable_classes(box)
-        return stable[0] if stable and 2 * self._class_pages[stable[0]] >= len(self.views) else ""
+        main = self._main.get(box.classes)
+        if main is None:
+            stable = self.stable_classes(box)
+            is_common = stable and 2 * self._class_pages[stable[0]] >= len(self.views)
+            main = self._main[box.classes] = stable[0] if is_common else ""
+        return main
 
     @cached_property
     def nodes(self) -> list[Nodes]:

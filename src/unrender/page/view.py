@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import accumulate, pairwise, takewhile
 from operator import attrgetter
 
 from unrender.page.text import BREAKING, GLOSSES, UNSEEN, collapse, gap
@@ -136,16 +136,19 @@ class View:
 
     def text(self, start: int, end: int) -> str:
         """The text of the pieces from `start` up to `end`, with a newline between lines."""
-        parts: list[str] = []
-        previous = None
-        for piece in self.pieces[start:end]:
-            if previous is not None and piece.line != previous.line:
-                parts.append("\n")
-            elif previous is not None:
-                parts.append(" " if piece.spaced else gap(previous.node, piece.node))
-            parts.append(piece.text)
-            previous = piece
-        return "".join(parts)
+        if end - start < 2:
+            return self.pieces[start].text if start < min(end, len(self.pieces)) else ""
+        joined, ends = self._joined
+        return joined[ends[start] - len(self.pieces[start].text) : ends[min(end, len(ends)) - 1]]
+
+    @cached_property
+    def _joined(self) -> tuple[str, list[int]]:
+        """All the text, and where each piece ends in it."""
+        parts = [piece.text for piece in self.pieces[:1]]
+        for previous, piece in pairwise(self.pieces):
+            between = "\n" if piece.line != previous.line else " " if piece.spaced else gap(previous.node, piece.node)
+            parts.append(between + piece.text)
+        return "".join(parts), list(accumulate(map(len, parts)))
 
     def text_of(self, box: Box) -> str:
         return self.text(box.start, box.end)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from math import log1p
-from statistics import fmean, median, pstdev
+from math import log1p, sqrt
+from statistics import fmean, median
 
 from unrender.induction.features.labels import digit_share, variety
 from unrender.induction.features.place import Places
@@ -79,7 +79,8 @@ def _build(box: Box) -> tuple[str, ...]:
 
 
 def _spread_of(values: list[int]) -> float:
-    return pstdev(map(float, values)) / (fmean(values) or 1)
+    mean = fmean(values)
+    return sqrt(fmean([(value - mean) ** 2 for value in values])) / (mean or 1)
 
 
 def _on_page(repeat: Repeat, places: Places, kinds: list[int]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Which characters of the pages the chosen fields hold, so that none is given twice and none is lost."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
@@ -9,6 +10,7 @@ from unrender.layout import AlignedPage
 
 _LONGEST_SOUGHT = 300
 _MOSTLY_FIXED = 0.75
+_has_word = re.compile(r"\w").search
 
 
 class Coverage:
@@ -20,7 +22,10 @@ class Coverage:
         self._covered = dict.fromkeys(pages, 0)
         self._fixed = dict.fromkeys(pages, 0)
         for page, texts in self._texts.items():
-            marks = ("01"[shared > _MOSTLY_FIXED] * len(text) for text, shared in zip(texts, page.shared, strict=True))
+            marks = (
+                ("1" if shared > _MOSTLY_FIXED or not _has_word(text) else "0") * len(text)
+                for text, shared in zip(texts, page.shared, strict=True)
+            )
             self._fixed[page] = int("".join(marks)[::-1] or "0", 2)
 
     def cover(self, pieces: Mapping[AlignedPage, range]) -> None:
@@ -34,7 +39,7 @@ class Coverage:
                 self._covered[page] |= self._of(replace(excerpt, texts={page: [excerpt.name]}), page)
 
     def new_share(self, excerpt: Excerpt) -> float:
-        """The share of an excerpt's characters that no field holds yet. Those of fixed texts count on neither side."""
+        """The share of an excerpt's characters that no field holds yet. Fixed texts and mere signs do not count."""
         new = total = 0
         for page in excerpt.texts.keys() & self._covered.keys():
             bits = self._of(excerpt, page) & ~self._fixed[page]

@@ -25,7 +25,7 @@ from unrender.tasks.discover.placing import value_of
 from unrender.tasks.discover.study import Finding, Study
 from unrender.template.model import Cut, Rule, Step, Value
 
-_PAGES = 5
+_PAGES = 4
 _LIKELY = 0.25
 _WANTED = 0.08
 """Labels name only some of the facts that a page has, so the judge of facts rates them all low."""

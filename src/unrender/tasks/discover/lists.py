@@ -21,21 +21,23 @@ from unrender.template.model import Field, Records, Value
 
 _COUNT = re.compile(r"[(（\[]?\d.*")
 _PAGES = 8
+_FIRST_LOOK = 3
+"""Most series have no list, which so many pages of a long one show."""
 _LIKELY = 0.4
 _MOST_LISTS = 5
 _HEADING_DISTANCE = 2
 """In pieces of text, besides the headers of a table."""
 
 
-def describe_repeats(study: Study) -> tuple[list[Repeat], list[dict[str, float]]]:
-    pages = spread(study.pages, _PAGES)
+def describe_repeats(study: Study, count: int = _PAGES) -> tuple[list[Repeat], list[dict[str, float]]]:
+    pages = spread(study.pages, count)
     repeats = propose_repeats(study.layout, pages)
     return repeats, repeat_features(repeats, {page: study.places[page] for page in pages})
 
 
-def accepted_repeats(study: Study, pairs: Sequence[Pair]) -> Iterator[tuple[Repeat, bool]]:
+def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterator[tuple[Repeat, bool]]:
     """The likeliest first, each with whether it is what the pages are for."""
-    repeats, features = describe_repeats(study)
+    repeats, features = describe_repeats(study, count)
     is_list, is_main = (JUDGES[name].probabilities(features) for name in ("list", "main_list"))
     in_pairs: dict[AlignedPage, set[int]] = defaultdict(set)
     for pair in pairs:
@@ -85,7 +87,9 @@ def _overlap(one: Repeat, other: Repeat) -> bool:
 
 
 def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Iterator[Finding]:
-    for repeat, is_main in accepted_repeats(study, pairs):
+    if len(study.pages) > _PAGES and not any(accepted_repeats(study, pairs, _FIRST_LOOK)):
+        return
+    for repeat, is_main in accepted_repeats(study, pairs, _PAGES):
         records = SampledRecords(study, repeat, rules_of(study.layout, repeat))
         if (unlabelled or records.headers) and (fields := columns_of(records, unlabelled=unlabelled)):
             if not is_main and len(fields.keys() - {"url", "image"}) < 2:

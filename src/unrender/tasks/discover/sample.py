@@ -1,4 +1,4 @@
-"""Which pages to study. A dozen show a template nearly as well as any number, and the open rule covers the rest."""
+"""Which pages to study. Eight show a template nearly as well as any number, and the open rule covers the rest."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from unrender.page import Page, PageLike
 from unrender.sampling import spread
 
 _SKIMMED = 64
-SPREAD = 12
+SPREAD = 8
 _UNUSUAL = 4
 _LEAD = re.compile(r"^\s*+([^\d:：]{1,30})[:：】]")
 
