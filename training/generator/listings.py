@@ -52,7 +52,7 @@ class Table:
         words, chance = style.words, style.chance
         kinds = words.attributes(chance.randint(1, 3 if is_side else 8), _KINDS)
         self.sources = {words.name(1): words.title} | {name: words.source(kind) for name, kind in kinds.items()}
-        self.header = chance.choice(["th", "th", "thead", "td", "groups"] + ["none", "none"])
+        self.header = chance.choice(["th", "th", "thead", "td", "groups", "none", "none"])
         self.tags = ("div", "div", "div") if not is_side and style.maybe(0.15) else ("table", "tr", "td")
         self.is_linked, self.is_striped = style.maybe(0.7), style.maybe(0.3)
         self.sparse = chance.choice([*self.sources, *[""] * len(self.sources)][1:])
