@@ -1,8 +1,8 @@
 """How far the value of a label reaches. No extent asks for a tag or a class, so each holds in any markup."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import chain, islice, takewhile
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from unrender.page.names import COLONS, Name, names_in, next_name
@@ -133,16 +133,31 @@ def _until_next_name(label: Label, name: Name) -> Iterator[Node]:
         yield node
 
 
-def _tidied(nodes: Iterator[Node]) -> list[Node]:
+def _tidied(nodes: Iterable[Node]) -> list[Node]:
     """Without blanks at either end, or the separator that parts the value from the next pair."""
-    run = list(nodes)
-    content = [number for number, node in enumerate(run) if _is_content(node)]
-    run = run[content[0] : content[-1] + 1] if content else []
-    if run and type(last := run[-1]) is Text and (text := last.data.rstrip())[-1] in _SEPARATORS:
-        is_apart = text[-1] not in "/／" or text[-2:-1].isspace()  # an address may end in a slash
-        if is_apart and (run[1:] or text[:-1].strip()):
-            return _tidied(iter([*run[:-1], Text(text[:-1])]))
+    run = list(dropwhile(lambda node: not _is_content(node), nodes))
+    while run:
+        last = run[-1]
+        if not _is_content(last):
+            run.pop()
+        elif type(last) is Text and (text := _without_separators(last.data, is_alone=len(run) == 1)) != last.data:
+            run[-1] = Text(text)
+        else:
+            break
     return run
+
+
+def _without_separators(text: str, *, is_alone: bool) -> str:
+    """Less those at its end. A text that is the whole value keeps its first character."""
+    kept = len(text) - len(text.lstrip()) + 1 if is_alone else 0
+    end = len(text)
+    for at in reversed(range(kept, len(text))):
+        ends_address = text[at] in "/／" and not text[at - 1 : at].isspace()
+        if text[at] in _SEPARATORS and not ends_address:
+            end = at
+        elif not text[at].isspace():
+            break
+    return text[:end]
 
 
 def _section(label: Label) -> list[Node]:
@@ -170,7 +185,7 @@ def _paragraph(label: Label) -> list[Node]:
         if breaks > 1 or (run and _breaks(node) and not is_break):
             break
         run.append(node)
-    return _tidied(iter(run))
+    return _tidied(run)
 
 
 def _next(label: Label) -> list[Node]:

@@ -1,0 +1,34 @@
+"""Discovery on pages that no tidy site would serve."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pytest
+
+import unrender
+
+KEEPERS = ("Orla Venn", "Tamsin Quill", "Bram Oddy")
+
+
+def pages_of(body: Callable[[int], str]) -> list[str]:
+    return [f"<html><body><h1>{name}</h1>{body(number)}</body></html>" for number, name in enumerate(KEEPERS, 1)]
+
+
+def first_record(body: Callable[[int], str]) -> dict[str, Any]:
+    pages = pages_of(body)
+    return unrender.discover(pages).extract(pages[0])
+
+
+def facts(number: int) -> str:
+    return f"<p><b>Price:</b> ${number}.50</p><p><b>Weight:</b> {number} kg</p><p><b>Height:</b> {number}0 cm</p>"
+
+
+@pytest.mark.parametrize("page", ["<html></html>", "<frameset><frame src=a.html></frameset>", "<table><tr><td><br>"])
+def test_pages_without_text_give_no_fields(page: str) -> None:
+    assert unrender.discover([page, page]).extract(page) == {}
+
+
+@pytest.mark.parametrize("separators", ["," * 3000, " ;<!-- -->" * 3000], ids=["one text", "many texts"])
+def test_any_number_of_separators_after_a_value_is_dropped(separators: str) -> None:
+    pages = pages_of(facts)
+    assert unrender.discover(pages).extract(pages[0].replace("kg", f"kg{separators}"))["Weight"] == "1 kg"
