@@ -32,3 +32,18 @@ def test_pages_without_text_give_no_fields(page: str) -> None:
 def test_any_number_of_separators_after_a_value_is_dropped(separators: str) -> None:
     pages = pages_of(facts)
     assert unrender.discover(pages).extract(pages[0].replace("kg", f"kg{separators}"))["Weight"] == "1 kg"
+
+
+def lines(number: int) -> str:
+    return f"<p>Price: ${number}.50</p><p>Weight: {number} kg</p><p>Height: {number}0 cm</p>"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Depth: 4, " * 3000, "moss, " * 3000 + "Depth: 4", "Depth: 4</p><p>moss" + "\u3000" * 100_000],
+    ids=["names", "commas", "wide spaces"],
+)
+def test_a_new_name_is_read_in_a_very_long_text(text: str) -> None:
+    pages = pages_of(lines)
+    record = unrender.discover(pages).extract(pages[0].replace("</body>", f"<p>{text}</p>"))
+    assert (record["Weight"], record["Depth"]) == ("1 kg", "4")

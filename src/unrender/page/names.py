@@ -1,8 +1,11 @@
 """Where a text gives a name to what follows it, as in "Size: M" or "【色】赤"."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
+from operator import attrgetter
 from typing import Literal, NamedTuple, TypeAlias
 
 from unrender.page.text import collapse
@@ -28,7 +31,7 @@ _BULLETED = (
 )
 _COLON = re.compile(r"：|(?<!:):(?!//|:\S)(?!(?<=\d:)\d)")
 _BOUNDARY = re.compile(r"\s[/|｜／·•-]\s|[|｜。\n\u3000]|[\s\xa0]{2}|[,;.]\s|[、(（]")
-_DASHED = re.compile(r"\s*+([^\d\n:：／…\u3000]{1,30}?)(?:\s[-–—=]\s|／|…+|\.{3,}|\u3000+)(?=\s*\S)")
+_DASHED = re.compile(r"\s*+([^\d\n:：／…\u3000]{1,30}?)(?:\s[-–—=]\s|／|…+|\.{3,}|\u3000++)(?=\s*+\S)")
 _COUNTED = re.compile(r"\s*+\d[\d.,]*+[KkMm万+]?\s?([^\W\d_][^\d:：]{0,24}?)\s*+")
 _ENDED = re.compile(r"。|[！!]$|\.\.\.|…")
 _TWO_SENTENCES = re.compile(r"[a-z]{4}\. [A-Z]")
@@ -81,10 +84,15 @@ def _marked(text: str) -> Iterator[Name]:
         before = text[earlier : colon.start()].rstrip()
         if not earlier:
             yield Name(name_of(before), 0, colon.end(), "colon")
-        boundaries = [match for match in _BOUNDARY.finditer(before) if earlier or before[: match.start()].strip()]
-        later = [(name_of(before[match.end() :]), earlier + match.start()) for match in boundaries]
-        if name := next((each for each in reversed(later) if is_name(each[0])), None):
-            yield Name(*name, colon.end(), "colon")
+        indent = len(before) - len(before.lstrip())
+        boundaries = [match for match in _BOUNDARY.finditer(before) if earlier or match.start() > indent]
+        endings = (
+            Name(name_of(before[match.end() :]), earlier + match.start(), colon.end(), "colon")
+            for match in reversed(boundaries)
+        )
+        short = takewhile(lambda ending: len(ending.text) <= MAX_NAME, endings)
+        if name := next((ending for ending in short if is_name(ending.text)), None):
+            yield name
         elif " " in before.strip() and not (word := before.rpartition(" ")[2]).isascii():
             yield Name(name_of(word), earlier + len(before) - len(word), colon.end(), "colon")  # it has no spaces
         earlier = colon.end()
@@ -92,8 +100,15 @@ def _marked(text: str) -> Iterator[Name]:
 
 def next_name(text: str, after: int, mark: Mark) -> Name | None:
     """The first name of one kind that starts at or after a place."""
-    later = [name for name in names_in(text) if name.mark == mark and name.start >= after]
-    return min(later, key=lambda name: (name.end, -name.start), default=None)
+    names = _by_end(text, mark)
+    later = (names[at] for at in range(bisect_left(names, after, key=attrgetter("end")), len(names)))
+    return next((name for name in later if name.start >= after), None)
+
+
+@lru_cache(maxsize=2**10)
+def _by_end(text: str, mark: Mark) -> list[Name]:
+    """Of names that end at one place, the shortest comes first."""
+    return sorted((name for name in names_in(text) if name.mark == mark), key=lambda name: (name.end, -name.start))
 
 
 def pairs_in(line: str) -> Iterator[tuple[str, str]]:

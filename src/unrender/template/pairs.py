@@ -55,11 +55,14 @@ def _in_own_text(pairs: Pairs, reader: Reader, element: Element, known: frozense
     # A name may be read in several ways, which all end at one place.
     names = [(label.name, (label.node, label.name.end)) for label in inline_labels(element) if label.name]
     settled = {end for name, end in names if label_key(name.text) in known}
+    new: dict[str, None] = {}
     for name, end in names:
         if name.mark in marks and end not in settled:
             settled.add(end)
-            first, *rest = pairs.value.find or (Step(),)
-            yield name.text, reader.value(replace(pairs.value, find=(replace(first, name=name.text), *rest)), element)
+            new[name.text] = None
+    first, *rest = pairs.value.find or (Step(),)
+    for text in new:
+        yield text, reader.value(replace(pairs.value, find=(replace(first, name=text), *rest)), element)
 
 
 def _in_lines(pairs: Pairs, reader: Reader, element: Element, known: frozenset[str]) -> Read:
