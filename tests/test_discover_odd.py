@@ -1,6 +1,7 @@
 """Discovery on pages that no tidy site would serve."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import pytest
@@ -47,3 +48,9 @@ def test_a_new_name_is_read_in_a_very_long_text(text: str) -> None:
     pages = pages_of(lines)
     record = unrender.discover(pages).extract(pages[0].replace("</body>", f"<p>{text}</p>"))
     assert (record["Weight"], record["Depth"]) == ("1 kg", "4")
+
+
+def test_hundreds_of_pairs_side_by_side_are_all_found() -> None:
+    names = ["".join(letters).title() + " size" for letters in product("bdgklmn", "aeiou", "lmnprst", "ao")]
+    record = first_record(lambda number: "".join(f"<b>{name}:</b> {number}{at}<br>" for at, name in enumerate(names)))
+    assert [record[name] for name in names] == [f"1{at}" for at in range(len(names))]

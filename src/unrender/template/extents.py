@@ -13,6 +13,8 @@ from unrender.template.model import Extent
 _AFTER_LABEL = re.compile(r"\s*+[:：][\s\u200e\u200f]*+")
 _DASH_AFTER_LABEL = re.compile(r"\s++[-–—=]\s++")
 _SEPARATORS = "|｜·•/／;,、"
+_WIDEST_ROW = 1000
+"""In nodes. An element with more is no row of a table, and each of its labels would have to read it all."""
 
 
 class Label(NamedTuple):
@@ -206,9 +208,13 @@ def _next_element(node: Node) -> Element | None:
     return next((each for each in node.next_siblings if type(each) is Element and each.tag not in UNSEEN), None)
 
 
-def _below(label: Label) -> list[Node]:
+def _row_of(label: Label) -> Node | None:
     row = label.node.parent
-    if type(label.node) is not Element or row is None:
+    return row if row is not None and len(row.children) <= _WIDEST_ROW else None
+
+
+def _below(label: Label) -> list[Node]:
+    if type(label.node) is not Element or (row := _row_of(label)) is None:
         return []
     cells = children(row)
     below = _next_element(row) or (row.parent and _next_element(row.parent))  # a header may have a group to itself
@@ -220,8 +226,7 @@ def _below(label: Label) -> list[Node]:
 
 
 def _rows(label: Label) -> list[Node]:
-    row = label.node.parent
-    if type(label.node) is not Element or row is None:
+    if type(label.node) is not Element or (row := _row_of(label)) is None:
         return []
     run: list[Node] = [node for node in label.node.next_siblings if _has_text(node) and _is_content(node)]
     width = len(children(row))

@@ -88,9 +88,8 @@ def _under_headings(study: Study, labels: Sequence[LabelCandidate], pages: list[
 
 def _section_end(heading: Box) -> int:
     parent = heading.parent or heading
-    return next(
-        (box.start for box in parent.children if box.index > heading.index and box.tag == heading.tag), parent.end
-    )
+    later = parent.children[heading.place + 1 :]
+    return next((box.start for box in later if box.tag == heading.tag), parent.end)
 
 
 def _varies(excerpt: Excerpt, pages: int) -> bool:

@@ -82,7 +82,7 @@ class LabelRules:
 
     def _is_narrow(self, css: str, first: Occurrence) -> bool:
         page = first.page
-        like_it = page.paths.count(page.paths[first.box.index])
+        like_it = page.path_uses[page.paths[first.box.index]]
         return len(page.view.scope.select(css)) <= _CROWD * (like_it + _CROWD)
 
     def _finds(self, step: Step, label: LabelCandidate) -> bool:
