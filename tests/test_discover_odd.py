@@ -1,5 +1,6 @@
 """Discovery on pages that no tidy site would serve."""
 
+import json
 from collections.abc import Callable
 from itertools import product
 from typing import Any
@@ -54,3 +55,21 @@ def test_hundreds_of_pairs_side_by_side_are_all_found() -> None:
     names = ["".join(letters).title() + " size" for letters in product("bdgklmn", "aeiou", "lmnprst", "ao")]
     record = first_record(lambda number: "".join(f"<b>{name}:</b> {number}{at}<br>" for at, name in enumerate(names)))
     assert [record[name] for name in names] == [f"1{at}" for at in range(len(names))]
+
+
+def test_a_blank_json_key_names_no_field() -> None:
+    def script(number: int) -> str:
+        data = {"@type": "Product", "": f"a{number}", " ": f"b{number}", "sku": f"K{number}"}
+        return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+
+    assert first_record(script) == {"title": "Orla Venn", "sku": "K1"}
+
+
+@pytest.mark.parametrize(("itemprop", "name"), [(" ", "price"), (" lowPrice  highPrice", "lowPrice")])
+def test_an_itemprop_gives_its_first_word_as_the_name(itemprop: str, name: str) -> None:
+    def cards(number: int) -> str:
+        card = '<li><h3><a href="/{0}">Lantern {1}</a></h3><span itemprop="{2}">${0}.50</span></li>'
+        words = ("oil", "wick", "glass", "hook", "stand", "case")
+        return "".join(card.format(10 * number + at, word * number, itemprop) for at, word in enumerate(words))
+
+    assert first_record(cards)["items"][0][name] == "$10.50"

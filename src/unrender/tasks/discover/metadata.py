@@ -104,5 +104,5 @@ def _leaves(data: Any, keys: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
             # An inner thing with a name, such as a brand or an author, is that name.
             main = [key for key in _MAIN_KEYS[:2] if key in item and keys and keys[-1] != "offers"][:1]
             for key in main or item:
-                if not key.startswith("@") and key not in _NOT_FACTS:
+                if key.strip() and not key.startswith("@") and key not in _NOT_FACTS:
                     yield from _leaves(item[key], (*keys, key))

@@ -40,10 +40,11 @@ def name_for(excerpt: Excerpt) -> str:
 
 
 def itemprop_of(excerpt: Excerpt) -> str:
+    """The attribute may list several names. The first is taken."""
     box = excerpt.places[next(iter(excerpt.texts))].box
     elements = [each.element for each in box.outermost().wrappers()]
-    names = [each.attr("itemprop") for each in elements if each.attr("itemscope") is None or box.end - box.start == 1]
-    name = next(filter(None, names[::-1]), "")
+    naming = [each for each in elements if each.attr("itemscope") is None or box.end - box.start == 1]
+    name = next((word for each in reversed(naming) for word in (each.attr("itemprop") or "").split()), "")
     return SAME_THING.get(name, name)
 
 
