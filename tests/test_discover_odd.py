@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -73,3 +74,23 @@ def test_an_itemprop_gives_its_first_word_as_the_name(itemprop: str, name: str) 
         return "".join(card.format(10 * number + at, word * number, itemprop) for at, word in enumerate(words))
 
     assert first_record(cards)["items"][0][name] == "$10.50"
+
+
+def test_export_and_explain_tell_what_is_left_out_and_what_is_exact(tmp_path: Path) -> None:
+    rule = {"find": [{"css": "b", "label": "HTTP", "exact": True}], "read": "unglossed", "omit": "sup"}
+    comments = {
+        "kind": "records",
+        "units": [{"find": [{"css": "article"}], "omit": ":scope article"}],
+        "fields": {"port": {"kind": "value", "rules": [rule]}},
+    }
+    path = tmp_path / "template.json"
+    path.write_text(json.dumps({"unrender": 1, "fields": {"comments": comments}}))
+    template = unrender.load(path)
+
+    of_units, of_rule = (json.loads(line)["note"] for line in template.export().splitlines())
+    assert of_units == "leave out the parts that match `:scope article`"
+    assert "`sup`" in of_rule
+    assert "[hidden]" in of_rule
+    explained = template.explain().fields
+    assert explained["comments"].rule == "a record from each of `article`, without `:scope article`"
+    assert "reads exactly “HTTP”" in explained["comments[].port"].rule

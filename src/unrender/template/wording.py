@@ -42,7 +42,7 @@ def _step(step: Step) -> str:
     words = [f"`{step.css}`"] if step.css else []
     if step.wording:
         verb = "reads" if step.label else "begins" if step.opening else "names"
-        words = [f"{''.join(words)} that {verb} “{step.wording}”"]
+        words = [f"{''.join(words)} that {verb} {'exactly ' if step.exact else ''}“{step.wording}”"]
     if step.under:
         words[-1:] = [f"{''.join(words[-1:])} under “{step.under[1]}”"]
     if step.extent:
@@ -88,12 +88,16 @@ def rule_words(rule: Rule) -> str:
     if rule.attribute or rule.json:
         reading = f"the {rule.attribute} of" if rule.attribute else f"{'.'.join(rule.json)} in the JSON of"
     cut = cut_words(rule.cut) if rule.cut else ""
-    omitted = f", without `{rule.omit}`" if rule.omit else ""
-    return f"{reading} {locator_words(rule.find)}{omitted}" + (f"; {cut}" if cut else "")
+    return f"{reading} {locator_words(rule.find)}{_omitted(rule.omit)}" + (f"; {cut}" if cut else "")
 
 
 def units_words(units: Units) -> str:
-    return f"a record from {_PARTS[units.part].format(start=units.start)} {locator_words(units.find)}"
+    part = _PARTS[units.part].format(start=units.start)
+    return f"a record from {part} {locator_words(units.find)}{_omitted(units.omit)}"
+
+
+def _omitted(css: str) -> str:
+    return f", without `{css}`" if css else ""
 
 
 def clue_words(clue: Clue, ground: str | None = None) -> str:

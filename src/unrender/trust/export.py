@@ -38,6 +38,8 @@ def _row(rule: Rule | Units, *, relative: bool) -> dict[str, Any]:
     css = portable(as_css(locator)) if as_css(locator) else None
     if isinstance(rule, Units):
         notes = [f"leave out the ones that read {text!r}" for text in rule.skip]
+        if rule.omit:
+            notes.append(_leave_out(rule.omit))
     else:
         notes = list(_what_remains(rule, locator, has_css=bool(css)))
         if rule.attribute or rule.read == "own":
@@ -64,8 +66,10 @@ def _what_remains(rule: Rule, locator: Locator, *, has_css: bool) -> Iterator[st
         yield f"then take the value of the name {last.name!r} in its text"
     elif last.extent in _OF_SEVERAL_NODES:
         yield "join the texts of all that it finds, less a leading colon"
-    if rule.omit or rule.read == "unglossed":
-        yield f"leave out the parts that match `{rule.omit or GLOSSES}`"
+    if rule.omit:
+        yield _leave_out(rule.omit)
+    if rule.read == "unglossed":
+        yield _leave_out(GLOSSES)
     if rule.read == "leading":
         yield "read its text up to its first inner element with text"
     if rule.read == "icons":
@@ -76,6 +80,10 @@ def _what_remains(rule: Rule, locator: Locator, *, has_css: bool) -> Iterator[st
         yield f"then read {'.'.join(rule.json)} in its JSON"
     if rule.cut:
         yield f"then cut: {cut_words(rule.cut)}"
+
+
+def _leave_out(css: str) -> str:
+    return f"leave out the parts that match `{css}`"
 
 
 def json_schema(model: Model) -> dict[str, Any]:
