@@ -107,9 +107,7 @@ def most_exact(choices: Iterable[str], wanted: Found, *, first_only: bool = Fals
         errors[css] = 0
         least = min([*errors.values()][:-1], default=None)
         for page, boxes in wanted.items():
-            box_of = page.view.box_of
-            found = (box for element in page.view.scope.select(css) if (box := box_of.get(element)))
-            found = (box for box in found if box.end > box.start or box.tag == "img")
+            found = (box for box in page.view.select(css) if box.end > box.start or box.tag == "img")
             if first_only:
                 errors[css] += list(islice(found, 1)) != boxes[:1]
             else:

@@ -128,6 +128,10 @@ class View:
     def piece_of(self) -> dict[Node, Piece]:
         return {piece.node: piece for piece in self.pieces}
 
+    def select(self, css: str) -> Iterator[Box]:
+        """The boxes of the matches."""
+        return filter(None, map(self.box_of.get, self.scope.select(css)))
+
     def bounds(self, node: Node) -> tuple[int, int] | None:
         """Where a node's pieces start and end, if it is a box or a piece of this view."""
         if type(node) is Element:

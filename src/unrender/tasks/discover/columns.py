@@ -12,7 +12,7 @@ from unrender.layout.selectors import Found, most_exact, selectors_of
 from unrender.layout.slots import like_siblings, slots_of
 from unrender.page.names import STRONG_MARKS
 from unrender.tasks.discover.coverage import Coverage
-from unrender.tasks.discover.labelled import LabelRules
+from unrender.tasks.discover.label_rules import LabelRules
 from unrender.tasks.discover.naming import name_for, plain_name, unused
 from unrender.tasks.discover.pairs import pairs_of
 from unrender.tasks.discover.placing import value_of

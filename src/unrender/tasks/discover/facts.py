@@ -17,7 +17,7 @@ from unrender.page.text import HEADINGS, fold
 from unrender.page.view import Box
 from unrender.sampling import spread
 from unrender.tasks.discover.coverage import Coverage
-from unrender.tasks.discover.labelled import LabelRules
+from unrender.tasks.discover.label_rules import LabelRules
 from unrender.tasks.discover.metadata import metadata_of, read_everywhere
 from unrender.tasks.discover.naming import itemprop_of, name_for, plain_name
 from unrender.tasks.discover.pairs import Pair

@@ -1,0 +1,83 @@
+"""The open rule, for names that are yet to be seen: where the known labels stand, and how they are read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain
+
+from unrender.layout.selectors import selectors_of
+from unrender.page.names import COLONS
+from unrender.page.text import label_key
+from unrender.sampling import spread
+from unrender.tasks.discover.label_rules import CHECKED_PAGES, LabelRules
+from unrender.tasks.discover.pairs import Pair
+from unrender.tasks.discover.sections import Sections
+from unrender.tasks.discover.study import Study
+from unrender.template.model import Open, Pairs, Rule, Step
+from unrender.template.pairs import new_pairs
+
+_LABELS_FOR_A_STRAY = 3
+"""A region's selector must find more than so many labels for each other thing that it finds."""
+_NARROWINGS = (
+    "",
+    ":first-child",
+    ":nth-child(odd)",
+    ":nth-child(even)",
+    ":has(b, strong)",
+    ":not([colspan], [rowspan])",
+)
+
+
+def open_rule(pairs: Sequence[Pair], rules: LabelRules, sections: Sections, names: set[str]) -> Open | None:
+    """`names` are those of the fields and their sections."""
+    by_form: dict[object, list[Pair]] = defaultdict(list)
+    for pair in pairs:
+        form = pair.label.form
+        by_form[form.place, form.kind, form.mark].append(pair)
+    regions = [region for each in by_form.values() if len(each) > 1 and (region := _region(each, rules, sections))]
+    # What else the rule would find on these pages has been seen, and judged to be no pair.
+    study = rules.study
+    kept = frozenset(map(label_key, names))
+    seen = {
+        name
+        for region in regions
+        for reader in study.readers.values()
+        for _, name, _ in new_pairs(region, reader, kept)
+    }
+    return Open(tuple(dict.fromkeys(regions)), tuple(sorted(names | seen))) if regions else None
+
+
+def _region(pairs: list[Pair], rules: LabelRules, sections: Sections) -> Pairs | None:
+    form = pairs[0].label.form
+    occurrences = [each for pair in pairs for each in pair.label.firsts]
+    headings = Counter(sections.css.get(each, "") for each in occurrences).most_common(1)[0][0]
+    if form not in rules.css or form.mark in ("dash", "count"):
+        return None
+    extents = Counter(extent for pair in pairs for extent in {pair.extent, *pair.reach.extents})
+    extent = max([pair.extent for pair in pairs], key=extents.__getitem__)
+    if (css := _only_labels(pairs, rules.css[form], rules.study)) is None:
+        return None
+    value = Rule((Step(extent=extent),))
+    if form.kind == "name":
+        return Pairs(css, "names" if form.mark != "none" else "texts", value, sections=headings)
+    have_colons = all(each.page.view.text(each.start, each.end).endswith(COLONS) for each in occurrences)
+    endings = "".join(COLONS) if have_colons else ""
+    return Pairs(css, "opening" if form.kind == "opening" else "label", value, endings, headings)
+
+
+def _only_labels(pairs: list[Pair], css: str, study: Study) -> str | None:
+    """A selector for the form under which nearly all names are its labels, and not their values or other things."""
+    form = pairs[0].label.form
+    pages = spread(list(dict.fromkeys(page for pair in pairs for page in pair.label.pages)), CHECKED_PAGES)
+    labels = {(page, each.box) for pair in pairs for page in pages for each in pair.label.pages.get(page, ())}
+    values = [span for pair in pairs for span in pair.spans if span.end > span.start]
+    around = {box for _, label in labels for box in label.lineage()}
+    around.update(box for span in values for box in span.occurrence.page.view.pieces[span.start].box.lineage())
+    first = pairs[0].label.firsts[0]
+    for base in chain([css], selectors_of(study.layout, first.box)):
+        for narrowing in _NARROWINGS if form.kind != "name" else [""]:
+            found = {(page, box) for page in pages for box in page.view.select(base + narrowing)}
+            others = [(page, box) for page, box in found - labels if page.own(box.start, box.end)]
+            is_apart = not any(box in around for _, box in others)
+            if labels <= found and is_apart and _LABELS_FOR_A_STRAY * len(others) < len(labels):
+                return base + narrowing
+    return None
