@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
+from statistics import median
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -48,6 +49,10 @@ class Excerpt:
     alternatives: tuple[Rule, ...] = ()
     """Rules for the pages on which the first finds nothing."""
     probability: float = 0.0
+
+    @property
+    def usual_length(self) -> float:
+        return median([len(texts[0]) for texts in self.texts.values()])
 
 
 def excerpts_of(slot: Found, readers: Mapping[AlignedPage, Reader], *, parts: bool) -> Iterator[Excerpt]:
@@ -134,13 +139,13 @@ def _without_digits(tokens: Sequence[str]) -> list[str]:
 
 
 def distinct(excerpts: Iterator[Excerpt]) -> list[Excerpt]:
-    """Of those that read the same at the same places, the first."""
+    """Of those that read the same at the same places, one with a name, or else a plain one, or else the first."""
     found: dict[object, Excerpt] = {}
     for excerpt in excerpts:
-        key = tuple((page, *texts) for page, texts in excerpt.texts.items())
-        place = next((place for page, place in excerpt.places.items() if page in excerpt.texts), None)
-        kept = found.setdefault((key, place and place.end), excerpt)
-        is_simpler = kept.rule.cut or kept.rule.read != "text"
-        if excerpt.name or (is_simpler and not kept.name and excerpt.rule.is_plain):
-            found[key, place and place.end] = excerpt
+        end = next((place.end for page, place in excerpt.places.items() if page in excerpt.texts), None)
+        key = end, tuple((page, *texts) for page, texts in excerpt.texts.items())
+        kept = found.setdefault(key, excerpt)
+        is_simpler = excerpt.rule.is_plain and (kept.rule.cut or kept.rule.read != "text")
+        if excerpt.name or (is_simpler and not kept.name):
+            found[key] = excerpt
     return list(found.values())

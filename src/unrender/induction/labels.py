@@ -17,6 +17,7 @@ Kind: TypeAlias = Literal["label", "opening", "name", "icon"]
 
 _LONGEST_MARKED_TEXT = 1500
 _MOST_PIECES = 5
+_MOST_SIBLINGS = 90
 _LONGEST_NUMBER = 3
 _BLANK = " \n\t\r\xa0\u3000\u200e\u200f"
 _NAMING_TAGS = ("th", "dt")
@@ -129,7 +130,7 @@ def _is_odd(occurrence: Occurrence) -> bool:
     if occurrence.inline or box.parent is None or box.tag in _NAMING_TAGS:
         return False
     siblings = box.parent.children
-    before = siblings[: siblings.index(box)] if len(siblings) < MAX_NAME else []
+    before = siblings[: box.place] if len(siblings) < _MOST_SIBLINGS else []
     return sum(each.tag == box.tag and each.classes == box.classes and each.end > each.start for each in before) % 2 > 0
 
 

@@ -1,4 +1,4 @@
-"""Word lists. They are evidence for the judges, and never decide anything themselves."""
+"""Word lists. They are evidence for the judges and give names to values, but rule no candidate in or out."""
 
 import re
 from collections.abc import Iterable

@@ -1,6 +1,5 @@
 """The heading under which a box stands: a heading tag, a caption, or a cell that spans the rows or columns."""
 
-from bisect import bisect_left
 from collections.abc import Callable
 from itertools import islice
 
@@ -18,7 +17,7 @@ def heading_over(page: AlignedPage, box: Box, is_label: Callable[[Box], bool]) -
     """The nearest one that is no label, if other pages have it too."""
     for above in islice(box.lineage(), _LEVELS):
         siblings = above.parent.children if above.parent else []
-        place = bisect_left(siblings, above.index, key=lambda sibling: sibling.index)
+        place = above.place
         for sibling in reversed(siblings[max(place - _LOOK_BACK, 0) : place]):
             if heading := _as_heading(sibling, is_label):
                 return heading if page.shared[heading.start] and is_name(page.view.text_of(heading)) else None

@@ -15,6 +15,7 @@ from unrender.page.view import Box
 _COMPARED = 5
 """So many rows and columns show which side holds the names."""
 _LONG_TEXT = 100
+_ROW_GROUPS = ("thead", "tbody", "tfoot")
 _STRESSED = frozenset({"th", "dt", "b", "strong"})
 
 Cell = tuple[float, ...]
@@ -32,7 +33,7 @@ class Matrix:
         self.first_column_change = _first_change(list(zip(*cells, strict=True)))
 
     def _rows_in(self, box: Box, depth: int = 2) -> Iterator[Box]:
-        is_group = box.tag in ("thead", "tbody", "tfoot")
+        is_group = box.tag in _ROW_GROUPS
         if len(box.children) == self.width and not is_group and box.end > box.start:
             yield box
         elif depth:
@@ -43,7 +44,7 @@ class Matrix:
 def holder_of(row: Box) -> Box:
     """The box in which a row's matrix stands."""
     holder = row.outermost().parent or row
-    return holder.parent if holder.tag in ("thead", "tbody", "tfoot") and holder.parent else holder
+    return holder.parent if holder.tag in _ROW_GROUPS and holder.parent else holder
 
 
 def _features(page: AlignedPage, cell: Box) -> Cell:

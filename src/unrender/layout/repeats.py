@@ -24,6 +24,9 @@ _LOOKED_INTO = 40
 _MOST_CONDITIONS = 5
 _INNER_BOXES = 60
 _MOST_SELECTORS = 40
+_MOST_CELLS = 12
+_RAREST = 5
+"""A condition is met by at least one of so many boxes."""
 
 
 class Unit(NamedTuple):
@@ -154,7 +157,7 @@ def _subsets(layout: Layout, found: Found) -> Iterator[tuple[str, Found]]:
             meeting[condition].append(number)
     by_members: dict[tuple[int, ...], list[str]] = defaultdict(list)
     for condition, numbers in meeting.items():
-        if len(sample) <= 5 * len(numbers) and len(numbers) < len(sample):
+        if len(sample) <= _RAREST * len(numbers) and len(numbers) < len(sample):
             by_members[tuple(numbers)].append(condition)
     # Where many conditions draw the same line, two kinds of thing are mixed. One alone may be an optional part.
     ranked = sorted(by_members, key=lambda members: -len(members) * len(by_members[members]))
@@ -188,8 +191,9 @@ def _turns(found: Found) -> Iterator[str]:
 def _conditions(layout: Layout, page: AlignedPage, box: Box) -> Iterator[str]:
     """Those that rest on less come first."""
     conditions = [f".{escape_identifier(name)}" for name in layout.stable_classes(box)]
-    if len(box.children) > 1 and box.tag == "tr":
-        conditions += (f":has(> {tag_of(cell)}:nth-child({n}))" for n, cell in enumerate(box.children[:12], 1) if n > 1)
+    if box.tag == "tr":
+        later_cells = enumerate(box.children[1:_MOST_CELLS], 2)
+        conditions += (f":has(> {tag_of(cell)}:nth-child({number}))" for number, cell in later_cells)
     for inner in page.view.boxes[box.index + 1 : box.index + _INNER_BOXES]:
         if inner.start >= box.end:
             break
@@ -240,7 +244,7 @@ def _paragraphs(holder: Box, lines: list[Unit | None]) -> Iterator[Unit]:
             yield Unit(holder, together[0].start, together[-1].end)
 
 
-def rule_of(layout: Layout, repeat: Repeat) -> Units:
+def _exact_rule(layout: Layout, repeat: Repeat) -> Units:
     """The rule that finds the repeat's units the most exactly, on all the pages that were looked at."""
     anchors = repeat.anchors
     sample = max(anchors.values(), key=len)
@@ -263,7 +267,7 @@ def rule_of(layout: Layout, repeat: Repeat) -> Units:
 
 def rules_of(layout: Layout, repeat: Repeat) -> tuple[Units, ...]:
     """The exact rule and then, for pages on which it finds nothing, one that asks only for the units' own class."""
-    rule = rule_of(layout, repeat)
+    rule = _exact_rule(layout, repeat)
     boxes = [unit.box for units in repeat.units.values() for unit in units]
     usual = Counter(step_of(layout, box) for box in boxes).most_common(1)[0][0]
     loose = replace(rule, find=(Step(usual + repeat.condition),))

@@ -15,6 +15,12 @@ _ANCHORS = 3
 _LONGEST_SHORT_PATH = 4
 
 
+def scope_of(page: AlignedPage) -> Box | None:
+    """The box from which selectors start: a record's own, or none on a whole page."""
+    root = page.view.root
+    return root if root.tag != "html" else None
+
+
 def tag_of(box: Box) -> str:
     return escape_identifier(box.tag)
 
@@ -104,8 +110,10 @@ def most_exact(choices: Iterable[str], wanted: Found, *, first_only: bool = Fals
     """
     errors: dict[str, int] = {}
     for css in choices:
+        if css in errors:
+            continue
+        least = min(errors.values(), default=None)
         errors[css] = 0
-        least = min([*errors.values()][:-1], default=None)
         for page, boxes in wanted.items():
             found = (box for box in page.view.select(css) if box.end > box.start or box.tag == "img")
             if first_only:

@@ -1,4 +1,4 @@
-"""How far the value of a label reaches. No extent asks for a tag or a class, so each holds in any markup."""
+"""How far the value of a label reaches. No extent is tied to one site's tags or classes."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator

@@ -103,7 +103,7 @@ def columns_of(records: SampledRecords, *, unlabelled: bool) -> dict[str, Field]
                 columns[unused(name, columns)] = value_of(excerpt, cells.study, confidence, cells.find)
         if unlabelled:
             for name, value in _addresses(cells, confidence):
-                if name not in columns and not any(key.endswith(name) for key in columns):
+                if not any(key.endswith(name) for key in columns):
                     columns[name] = value
     return dict(sorted(columns.items(), key=lambda column: (column[0] != "title", column[0] in ("url", "image"))))
 
@@ -177,7 +177,7 @@ def _size(excerpt: Excerpt) -> int:
 
 
 def _addresses(cells: Cells, confidence: float) -> Iterator[tuple[str, Value]]:
-    """The record's own link and its image: the first that most records have, each another."""
+    """The record's own link and its image: of those that differ in most records, the one with the most text."""
     study = cells.study
     for name, tag, attribute in ("url", "a", "href"), ("image", "img", "src"):
         by_path: dict[int, Found] = {}
@@ -185,13 +185,16 @@ def _addresses(cells: Cells, confidence: float) -> Iterator[tuple[str, Value]]:
             for box in page.view.boxes:
                 if box.tag == tag and box.element.attr(attribute):
                     by_path.setdefault(page.paths[box.index], {}).setdefault(page, [box])
-        ranked = sorted(by_path.values(), key=lambda found: -sum(p.own(b[0].start, b[0].end) for p, b in found.items()))
-        for found in ranked:
+        for found in sorted(by_path.values(), key=_own_text, reverse=True):
             addresses = {boxes[0].element.attr(attribute) for boxes in found.values()}
             if 2 * len(addresses) > max(len(study.pages), 2):
                 page, (box,) = next(iter(found.items()))
-                choices = selectors_of(study.layout, box, page.view.root) if box.parent else [""]
-                css = most_exact(choices, found, first_only=True) if box.parent else ""
-                rule = Rule((*cells.find, Step(css)) if css else cells.find, attribute=attribute)
-                yield name, Value((replace(rule, confidence=round(confidence, 2)),))
+                find = cells.find
+                if box.parent:
+                    find += (Step(most_exact(selectors_of(study.layout, box, page.view.root), found, first_only=True)),)
+                yield name, Value((Rule(find, attribute=attribute, confidence=round(confidence, 2)),))
                 break
+
+
+def _own_text(found: Found) -> float:
+    return sum(page.own(box.start, box.end) for page, (box,) in found.items())

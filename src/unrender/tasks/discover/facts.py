@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from statistics import median
+
+from msgspec.structs import replace
 
 from unrender.induction.excerpts import NOT_BODY, Excerpt, Place, distinct, excerpts_of
 from unrender.induction.features.excerpts import excerpt_features, with_rivals
 from unrender.induction.judge import JUDGES, as_rivals
 from unrender.induction.labels import LabelCandidate
-from unrender.induction.reaches import Reach
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import Found, most_exact, selectors_of
 from unrender.layout.slots import slots_of
@@ -20,7 +20,6 @@ from unrender.tasks.discover.coverage import Coverage
 from unrender.tasks.discover.label_rules import LabelRules
 from unrender.tasks.discover.metadata import metadata_of, read_everywhere
 from unrender.tasks.discover.naming import itemprop_of, name_for, plain_name
-from unrender.tasks.discover.pairs import Pair
 from unrender.tasks.discover.placing import value_of
 from unrender.tasks.discover.study import Finding, Study
 from unrender.template.model import Cut, Rule, Step, Value
@@ -76,7 +75,7 @@ def _under_headings(study: Study, labels: Sequence[LabelCandidate], pages: list[
         is_heading = first.box.innermost().tag in HEADINGS or first.box.tag in HEADINGS
         if not (is_heading and label.form.kind == "label" and first.page.shared[first.start] > 0):
             continue
-        rule = rules.value(Pair(label, Reach(Rule(), [], [], ()), "section")).rules[0]
+        rule = Rule((replace(rules.step(label), extent="section"),))
         excerpt = Excerpt(rule, {}, {}, name=label.name)
         for each in (label.pages[page][0] for page in pages if page in label.pages):
             end = _section_end(each.box)
@@ -145,12 +144,7 @@ def _candidates(
         if sum(probability for _, probability in rivals) > _LIKELY:
             excerpt, probability = rivals[0]
             coverage.take(excerpt)
-            is_short = median([len(texts[0]) for texts in excerpt.texts.values()]) < _LONG_TEXT
-            yield (
-                role if role == "title" else excerpt.name or ("description" if is_short else role),
-                excerpt,
-                probability,
-            )
+            yield "title" if role == "title" else _body_name(excerpt), excerpt, probability
     for excerpt, probability in facts:
         name = name_for(excerpt) or plain_name(excerpt)
         if probability > _WANTED and name not in _VAGUE_NAMES and coverage.new_share(excerpt) > _MOSTLY_NEW:
@@ -163,6 +157,10 @@ def _candidates(
     for excerpt in *metadata_of(study), *_images(study):
         if 2 * len(excerpt.texts) >= len(study.pages) and _varies(excerpt, len(study.pages)):
             yield excerpt.name, excerpt, 1.0
+
+
+def _body_name(excerpt: Excerpt) -> str:
+    return excerpt.name or ("description" if excerpt.usual_length < _LONG_TEXT else "body")
 
 
 def _images(study: Study) -> Iterator[Excerpt]:
@@ -185,6 +183,5 @@ def _images(study: Study) -> Iterator[Excerpt]:
 
 def _is_large(image: Box) -> bool:
     width = image.element.attr("width") or ""
-    return bool(image.element.attr("src")) and not (
-        width.isascii() and width.isdigit() and int(width[:9]) < _LEAST_IMAGE_WIDTH
-    )
+    is_narrow = width.isdecimal() and float(width) < _LEAST_IMAGE_WIDTH  # int() refuses very many digits
+    return bool(image.element.attr("src")) and not is_narrow

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from unrender.induction.labels import Form, LabelCandidate, Occurrence
 from unrender.induction.reaches import Span, inner_boxes
-from unrender.layout.selectors import path_of, selectors_of, step_of, tag_of
+from unrender.layout.selectors import path_of, scope_of, selectors_of, step_of, tag_of
 from unrender.page.text import BREAKING, collapse, text_of
 from unrender.page.tree import css_string
 from unrender.page.view import Box
@@ -30,7 +30,7 @@ class LabelRules:
         self.css: dict[Form, str] = {}
 
     def value(self, pair: Pair, under: tuple[str, str] | None = None, *, exact: bool = False) -> Value:
-        label = replace(self._step(pair.label), extent=pair.extent, under=under, exact=exact)
+        label = replace(self.step(pair.label), extent=pair.extent, under=under, exact=exact)
         reading = pair.reach.reading
         items = _items(pair) if reading.is_plain and not reading.find else ""
         find = (label, Step(items)) if items else (label, *reading.find)
@@ -47,7 +47,8 @@ class LabelRules:
         pages = [page for page, found in pair.label.pages.items() if len(found) > 1]
         return any(len(set(self.study.readers[page].values(rule, page.view.scope))) > 1 for page in pages)
 
-    def _step(self, label: LabelCandidate) -> Step:
+    def step(self, label: LabelCandidate) -> Step:
+        """The step that finds a label."""
         first = label.firsts[0]
         if first.icon:
             caption = next(key for key in ("alt", "title", "aria-label") if first.icon.element.attr(key))
@@ -59,7 +60,7 @@ class LabelRules:
             "name": Step(name=label.name),
         }[label.form.kind]
         known = [self.css[label.form]] if label.form in self.css else []
-        scope = first.page.view.root if first.page.view.root.tag != "html" else None
+        scope = scope_of(first.page)
         if first.box is scope:
             return wording
         for css in chain(known, selectors_of(self.study.layout, first.box, scope)):
@@ -107,6 +108,6 @@ def _item_boxes(span: Span) -> list[Box] | None:
         by_path[page.paths[box.index]].append(box)
     for boxes in by_path.values():
         is_item = boxes[0].tag in ("li", "dd", "td", "a") or (boxes[0].classes and boxes[0].tag not in BREAKING)
-        if is_item and boxes[1:] and sum(box.end - box.start for box in boxes) == span.end - span.start:
+        if is_item and len(boxes) > 1 and sum(box.end - box.start for box in boxes) == span.end - span.start:
             return boxes
     return None

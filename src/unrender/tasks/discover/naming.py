@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Container
 from itertools import count
-from statistics import median
 
 from unrender.induction.excerpts import Excerpt
 from unrender.induction.features.excerpts import usual_kind
@@ -57,7 +56,7 @@ def plain_name(excerpt: Excerpt) -> str:
         return "number"
     if any(each.tag in HEADINGS for each in box.innermost().lineage()):
         return "title"
-    if median([len(texts[0]) for texts in excerpt.texts.values()]) > _PROSE:
+    if excerpt.usual_length > _PROSE:
         return "description"
     return "name" if box.innermost().linked else "text"
 

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from unrender.induction.excerpts import Excerpt
 from unrender.layout import AlignedPage
-from unrender.layout.selectors import Found, most_exact, selectors_of, tags_of
+from unrender.layout.selectors import Found, most_exact, scope_of, selectors_of, tags_of
 from unrender.sampling import spread
 from unrender.tasks.discover.study import Study
 from unrender.template.model import Locator, Rule, Step, Value
 
 _CHECKED_PAGES = 12
+_BACKUP_PAGES = 3
 
 
 def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator = ()) -> Value:
@@ -21,7 +22,7 @@ def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator =
     box = excerpt.places[page].box
     if box.parent is None:
         return Value((replace(rule, find=start),))
-    scope = page.view.root if page.view.root.tag != "html" else None
+    scope = scope_of(page)
     pages = list(dict.fromkeys([page, *spread(study.pages, _CHECKED_PAGES)]))
     wanted: Found = {each: excerpt.slot.get(each, []) for each in pages}
     css = most_exact(selectors_of(study.layout, box, scope), wanted, first_only=not excerpt.many)
@@ -34,7 +35,7 @@ def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator =
 
 def _portable(excerpt: Excerpt, study: Study, rule: Rule, tags: list[str]) -> Rule | None:
     """The shortest path of tags that reads the same on the sample, if there is one."""
-    pages = spread(list(excerpt.texts), 3)
+    pages = spread(list(excerpt.texts), _BACKUP_PAGES)
     for length in range(1, len(tags)):
         backup = replace(rule, find=(Step(" > ".join(tags[-length:])),))
         if backup == rule:

@@ -24,9 +24,10 @@ _UNITS = 24
 _FIRST_UNITS = 200
 _HEADER_ROWS = 3
 _FIXED_HEADER = 0.7
+_SHOWN = Rule(read="unglossed")
 
 
-class Unit(NamedTuple):
+class SampledRecord(NamedTuple):
     page: AlignedPage
     number: int
     element: Element
@@ -38,7 +39,7 @@ class Cells(NamedTuple):
     header: str
     find: tuple[Step, ...]
     study: Study
-    units: list[Unit]
+    units: list[SampledRecord]
     """For each page of the study, the record that it is from."""
 
 
@@ -48,7 +49,7 @@ class SampledRecords:
         self.repeat = repeat
         self.rules = rules
         every = [
-            Unit(page, number, element)
+            SampledRecord(page, number, element)
             for page in repeat.units
             for number, element in enumerate(islice(self._units(page), _FIRST_UNITS))
         ]
@@ -112,6 +113,3 @@ def _of_table(page: AlignedPage, reader: Reader, table: Element, first: Element)
             columns[Step(column=key if is_first else column + 1)] = name or f"column {column + 1}"
         seen[key].append(grid.cell(start, column))
     return columns
-
-
-_SHOWN = Rule(read="unglossed")
