@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from training.fitting import SEED, Samples, fit, in_parallel, ship
-from training.generator import made_up
+from training.generator import is_made_up, made_up
 from training.labelling import Labelled, Labeller
 from training.network import fit_network
 from training.sites import FOLDS, corpus, folds, referee
@@ -78,10 +78,6 @@ def runs() -> list[Run]:
     return real + [
         Run(f"made-{kind}-{seed}", only_pairs=seed % 5 > 1) for kind, count in MADE_UP.items() for seed in range(count)
     ]
-
-
-def is_made_up(name: str) -> bool:
-    return name.startswith("made-")
 
 
 @uncollected()

@@ -1,6 +1,5 @@
 """From labelled candidates to a judge."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -120,15 +119,6 @@ def _complete(names: list[str], trees: list[dict[str, Any]], depth: int) -> Judg
             thresholds[number, place] = node.get("threshold", 0)
             pending += [(2 * place + 1, node.get("left_child", node)), (2 * place + 2, node.get("right_child", node))]
     return Judge(names, splits, thresholds, leaves)
-
-
-def weigh_sites_equally(samples: Sequence[Samples]) -> None:
-    """Scale the weights so that each site's right candidates weigh 1 in all."""
-    right: Counter[str] = Counter()
-    for each in samples:
-        right[each.site] += float(each.weights @ each.labels)
-    for each in samples:
-        each.weights = each.weights / max(right[each.site], 1)
 
 
 def ship(name: str, fitted: Judge) -> None:

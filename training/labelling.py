@@ -10,6 +10,7 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from training.fitting import Samples
+from training.generator import is_made_up
 from training.sites import referee
 from unrender.induction.excerpts import Excerpt
 from unrender.induction.features.labels import Neighbours
@@ -55,6 +56,8 @@ class Labeller:
     def __init__(self, site: Any, names: list[str]) -> None:
         """`names` are those of the pages to study."""
         self.site = site
+        self.is_list = site.about["kind"] == "list"
+        self.is_made_up = is_made_up(site.name)
         self.study = study_of([Reader(Page(site.pages[name])) for name in names])
         self.truth, self.pairs = (
             {
@@ -77,15 +80,14 @@ class Labeller:
 
     def labelled(self, *, only_pairs: bool = False) -> Labelled:
         labels = describe_labels(self.study.layout, self.study.places)
-        is_list = self.site.about["kind"] == "list"
         if self.pairs:
             self._pairs(labels)
         if self.truth and not only_pairs:
             best = self._lists()
-            if is_list and best:
+            if self.is_list and best:
                 self._columns(best)
                 self._no_pairs_in(best, labels)
-            elif not is_list:
+            elif not self.is_list:
                 self._facts(labels.candidates)
         samples = {judge: Samples.of(self.site.name, rows) for judge, rows in self.rows.items()}
         for judge, groups in self.groups.items():
@@ -128,13 +130,13 @@ class Labeller:
         marks = []
         for occurrence, text in zip(reach.occurrences, reach.texts, strict=True):
             if values := wanted.get(occurrence.page, {}).get(name):
-                is_repeated = len(values) > 1 and self.site.name.startswith("made-")
+                is_repeated = len(values) > 1 and self.is_made_up
                 marks.append(letters(text) in map(letters, [values, *(values if is_repeated else ())]))
         return fmean(marks or [0])
 
     def _true_lists(self, row: dict[str, Any]) -> Iterator[list[dict[str, Any]]]:
         yield row.get("records") or row.get("side_records") or []
-        if self.site.name.startswith("made-"):
+        if self.is_made_up:
             return
         yield from (
             [{"": item} for item in row["fields"].get(name, [])] for name in self.site.about["lists"] if "fields" in row
@@ -143,7 +145,6 @@ class Labeller:
     def _lists(self) -> Repeat | None:
         """The best repeat, if it is right."""
         repeats, features = describe_repeats(self.study)
-        is_list, is_made_up = self.site.about["kind"] == "list", self.site.name.startswith("made-")
         pages = [page for page in self.truth if any(page in repeat.units for repeat in repeats)]
         marks = [
             [
@@ -155,7 +156,7 @@ class Labeller:
         means = [fmean(each or [0]) for each in marks]
         best = max(means, default=0)
         rightness = [(mean / best) ** 4 if best > _MOSTLY_RIGHT else 0 for mean in means]
-        if is_list:
+        if self.is_list:
             self.rows["main_list"] += [(own, 1, right) for own, right in zip(features, rightness, strict=True)]
         else:
             total = sum(own["of_largest"] ** 3 for own in features) or 1
@@ -163,7 +164,7 @@ class Labeller:
                 (own, 0, own["of_largest"] ** 3 / total + right / (sum(rightness) or 1))
                 for own, right in zip(features, rightness, strict=True)
             ]
-        if is_list or is_made_up:
+        if self.is_list or self.is_made_up:
             self._add_rivals("list", features, rightness, 1)
         else:  # a real detail page's tables are not labelled
             plain = [
@@ -172,7 +173,7 @@ class Labeller:
                 if not (right or own["header"] > 0.5 or own["header_cells"])
             ]
             self._add_rivals("list", plain, [0] * len(plain), _UNLABELLED)
-        if is_list:
+        if self.is_list:
             self.reachable = (sum(map(bool, marks[means.index(best)])) if best else 0), len(pages) or 1
         return repeats[means.index(best)] if best > _MOSTLY_RIGHT else None
 
@@ -181,7 +182,7 @@ class Labeller:
         for label, features in zip(labels.candidates, labels.features, strict=True):
             first = label.firsts[0]
             is_inside = any(unit.start <= first.start < unit.end for unit in repeat.units.get(first.page, ()))
-            is_known = is_inside or self.site.name.startswith("made-")
+            is_known = is_inside or self.is_made_up
             self.rows["label"].append((features, 0, is_known * _UNLABELLED * len(label.pages) / len(self.study.pages)))
 
     def _columns(self, repeat: Repeat) -> None:
@@ -200,7 +201,7 @@ class Labeller:
             ]
             for excerpt, features in zip(*describe_columns(cells.study), strict=True):
                 agreement, overlaps = _agreement(excerpt, columns)
-                is_known = overlaps or self.site.name.startswith("made-")
+                is_known = overlaps or self.is_made_up
                 self.rows["column"].append((features, agreement**3, 1 if is_known else _UNLABELLED))
 
     def _facts(self, labels: list[LabelCandidate]) -> None:
@@ -223,7 +224,7 @@ class Labeller:
             marks = [_nearness(excerpt, column) if column else 0 for excerpt in excerpts]
             if max(marks, default=0) > 0.7:
                 self._add_rivals(judge, features, [(mark / max(marks)) ** 16 for mark in marks], 1)
-            elif not column and self.site.name.startswith("made-"):
+            elif not column and self.is_made_up:
                 self._add_rivals(judge, features, marks, 1)
 
 

@@ -15,7 +15,12 @@ _RATE = 0.006
 _DECAY = 0.08
 _NOISE = 0.3
 """Added to each feature, in standard deviations, so that no unit learns a single site."""
+_NOISE_ROWS = 4096
+"""Noise is drawn once, and its rows are used again and again."""
 _LEAST_DEVIATION = 0.25
+_MOMENTUM_RATE = 0.1
+_SQUARE_RATE = 0.01
+"""How fast Adam's running means of the gradient and of its square follow."""
 
 
 def fit_network(samples: Sequence[Samples], steps: int) -> Network:
@@ -34,7 +39,7 @@ def _fit_one(samples: Sequence[Samples], steps: int, chance: np.random.Generator
     weights = np.concatenate([each.weights for each in samples])[starts]
     mean, deviation = table.mean(axis=0), np.maximum(table.std(axis=0), _LEAST_DEVIATION)
     table = np.hstack([(table - mean) / deviation, np.ones((len(table), 1), np.float32)])
-    noise = chance.normal(0, _NOISE, (4096, table.shape[1])).astype(np.float32)
+    noise = chance.normal(0, _NOISE, (_NOISE_ROWS, table.shape[1])).astype(np.float32)
     noise[:, -1] = 0
 
     # Groups are drawn by the root of their weight, and weigh the rest, so that light ones are seen too.
@@ -70,7 +75,7 @@ class _Adam:
 
     def step(self, gradient: np.ndarray, rate: float) -> None:
         self.steps += 1
-        self.momentum += 0.1 * (gradient - self.momentum)
-        self.square += 0.01 * (gradient**2 - self.square)
-        size = np.sqrt(self.square / (1 - 0.99**self.steps)) + 1e-8
+        self.momentum += _MOMENTUM_RATE * (gradient - self.momentum)
+        self.square += _SQUARE_RATE * (gradient**2 - self.square)
+        size = np.sqrt(self.square / (1 - (1 - _SQUARE_RATE) ** self.steps)) + 1e-8
         self.values -= rate * (self.momentum / size + _DECAY * self.values)

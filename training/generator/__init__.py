@@ -11,3 +11,7 @@ def made_up(kind: str, seed: int) -> Site:
     """A "detail" or a "list" site. It has what a site of the corpus has."""
     make = detail_site if kind == "detail" else list_site
     return make(f"made-{kind}{seed}", Random(f"{kind}{seed}"))
+
+
+def is_made_up(name: str) -> bool:
+    return name.startswith("made-")
