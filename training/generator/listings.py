@@ -96,13 +96,9 @@ class Table:
             below = "".join(f"<th>{name}" for name in others)
             return f"<tr><th rowspan=2>{first}<th colspan={len(others)}>{self.style.site_name}<tr>{below}"
         line = f"<{row}>{''.join(f'<{head}>{name}</{head}>' for name in self.sources)}</{row}>"
-        return (
-            ""
-            if self.header == "none"
-            else f"<thead>{line}</thead>"
-            if self.header == "thead" and cell == "td"
-            else line
-        )
+        if self.header == "none":
+            return ""
+        return f"<thead>{line}</thead>" if self.header == "thead" and cell == "td" else line
 
 
 class Cards:
@@ -149,12 +145,12 @@ class Cards:
                 style.chance.choice(["<a.tag href=/t>{}</a>", "<span><a href=/t>{}</a></span>", "<span.tag>{}</span>"])
             )
             joiner = style.chance.choice([" ", ", ", " • "])
-            return lambda: (
-                "<div>"
-                + joiner.join(map(chip.format, tags := [value() for _ in range(style.chance.randint(1, 4))]))
-                + "</div>",
-                ",".join(tags),
-            )
+
+            def chips() -> tuple[str, str]:
+                tags = [value() for _ in range(style.chance.randint(1, 4))]
+                return f"<div>{joiner.join(map(chip.format, tags))}</div>", ",".join(tags)
+
+            return chips
         inner = "{}"
         if kind == "number" and style.maybe(0.5):
             inner = "{} " + style.words.phrase("votes")

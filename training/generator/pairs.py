@@ -150,23 +150,7 @@ class Block:
         if kind == "several":
             return self._several(value)
         if kind in ("address", "prose"):
-            joiners = ["{}<br>{}", "{}<br>{}", "<p>{}</p><p>{}</p>", "{}<p>{}</p>", "<div>{}</div><div>{}</div>"]
-            joiner = chance.choice(joiners if self.kind == "cells" else joiners[:1])
-            may_break = (
-                "<br>" not in self.row or self.row.endswith("<br><br>") or self.row.startswith(("<b>", "【", "■"))
-            )
-            if joiner == "{}<br>{}" and style.maybe(0.4):
-                joiner, last = "{}<br>{}<br>{}", words.source("code")
-                return lambda: (
-                    (joiner.format(*(lines := [value(), value(), last()])), " ".join(lines))
-                    if may_break
-                    else (a := value(), a)
-                )
-            return lambda: (
-                (joiner.format(a := value(), b := value()), f"{a} {b}")
-                if may_break and style.maybe(0.7)
-                else (a := value(), a)
-            )
+            return self._over_lines(value)
         if kind == "link" and style.maybe(0.6):
             here = words.phrase("here")
             return lambda: (f'<a href="{(text := value())}">{here}</a>', text)
@@ -175,6 +159,30 @@ class Block:
             return lambda: (fixed, fixed)
         if self.kind == "cells" and kind == "choice" and style.maybe(0.25):
             return lambda: (f'<img src="/v.png" alt="{(text := value())}">', text)
+        return self._dressed(value, is_rich)
+
+    def _over_lines(self, value: Callable[[], str]) -> Callable[[], Written]:
+        style = self.style
+        joiners = ["{}<br>{}", "{}<br>{}", "<p>{}</p><p>{}</p>", "{}<p>{}</p>", "<div>{}</div><div>{}</div>"]
+        joiner = style.chance.choice(joiners if self.kind == "cells" else joiners[:1])
+        may_break = "<br>" not in self.row or self.row.endswith("<br><br>") or self.row.startswith(("<b>", "【", "■"))
+        code = style.words.source("code") if joiner == "{}<br>{}" and style.maybe(0.4) else None
+
+        def write() -> Written:
+            if may_break and code:
+                lines = [value(), value(), code()]
+                return "<br>".join(lines), " ".join(lines)
+            if may_break and style.maybe(0.7):
+                lines = [value(), value()]
+                return joiner.format(*lines), " ".join(lines)
+            text = value()
+            return text, text
+
+        return write
+
+    def _dressed(self, value: Callable[[], str], is_rich: bool) -> Callable[[], Written]:
+        """A value in a link, or with a button, a hidden part or a remark beside it."""
+        style, chance, words = self.style, self.style.chance, self.style.words
         pattern = "<a href=/x>{}</a>" if self.links > 20 and "…" not in self.row and self.kind != "short" else "{}"
         if is_rich:
             more = style.link(words.phrase("more"))
@@ -197,21 +205,13 @@ class Block:
         if remark and style.maybe(0.3):
             remark = partial(str, words.name())
         blank = words.phrase("blank") if style.maybe(0.15) else ""
+        is_bare = not any(sign in pattern for sign in ('href="', "button", "btn", "*"))
 
         def write() -> Written:
             text = blank if blank and style.maybe(0.4) else value()
-            added = (
-                f" ({remark()})"
-                if remark
-                and 'href="' not in pattern
-                and "button" not in pattern
-                and "btn" not in pattern
-                and "*" not in pattern
-                else ""
-            )
-            return pattern.format(text, chance.randint(100, 999)) + (
-                beside.format(added) if added else ""
-            ), text + added
+            added = f" ({remark()})" if remark and is_bare else ""
+            markup = pattern.format(text, chance.randint(100, 999))
+            return markup + (beside.format(added) if added else ""), text + added
 
         return write
 
@@ -222,16 +222,13 @@ class Block:
             ("{}", "<a.chip href=/t>{}</a>", ""),
             ("{}", "<span.chip>{}</span>", " "),
         ]
-        forms += (
-            [
+        if self.kind == "cells":
+            forms += [
                 ("<ul>{}</ul>", "<li>{}</li>", ""),
                 ("{}", "{}", "<br>"),
                 ("{}", "<div.line>{}</div>", ""),
                 ("{}", "<p><a href=/t>{}</a></p>", ""),
             ]
-            if self.kind == "cells"
-            else []
-        )
         around, item, joiner = self.style.chance.choice(forms)
         if self.row.endswith("<dd>{v}</dd>") and self.style.maybe(0.7):
             around, item = "{}", self.style.chance.choice(["{}", "<span>{}</span>"])
@@ -263,26 +260,10 @@ class Block:
 
     def _markup(self, cells: list[dict[str, str]]) -> str:
         table, row, head, cell = self.header
-        if self.kind == "above" and len(self.values) > 3 and len(cells) > 2 and self.joiner in "; , ":
-            return self._markup(cells[:2]).removesuffix(f"</{table}>") + self._markup(cells[2:]).removeprefix(
-                f"<{table}>"
-            )
         if self.kind == "joined":
             return f"<p>{self.joiner.join(self.joined.format(**each) for each in cells)}</p>"
         if self.kind == "above":
-            names = "".join(f"<{head}>{each['n']}</{head}>" for each in cells)
-            values = "".join(f"<{cell}>{each['v']}</{cell}>" for each in cells)
-            first = (
-                f"<thead><tr>{names}</tr></thead>"
-                if head == "th" and len(self.values) % 2
-                else f"<{row}>{names}</{row}>"
-            )
-            if self.is_striped or len(self.values) == 3:
-                first = (
-                    f"<{row}><{cell} colspan=9>{self.style.site_name}</{cell}></{row}>" * (row != "tr" or head == "td")
-                    + first
-                )
-            return f"<{table}>{first}<{row}>{values}</{row}></{table}>"
+            return f"<{table}>{self._names_above(cells)}</{table}>"
         if self.kind == "wide":
             pairs = [f"<{head}>{each['n']}</{head}><{cell}>{each['v']}</{cell}>" for each in cells]
             rows = "".join(f"<{row}>{''.join(pairs[at : at + 2])}</{row}>" for at in range(0, len(pairs), 2))
@@ -292,3 +273,16 @@ class Block:
         if self.is_striped:
             rows = [row.replace("<tr>", f"<tr class=row{at % 2}>", 1) for at, row in enumerate(rows)]
         return self.around.format("".join(rows) + self.ending)
+
+    def _names_above(self, cells: list[dict[str, str]]) -> str:
+        """A row of names over a row of values. Some blocks have such rows for every two pairs."""
+        if len(self.values) > 3 and len(cells) > 2 and self.joiner in ("; ", ", "):
+            return self._names_above(cells[:2]) + self._names_above(cells[2:])
+        _, row, head, cell = self.header
+        names = f"<{row}>" + "".join(f"<{head}>{each['n']}</{head}>" for each in cells) + f"</{row}>"
+        values = f"<{row}>" + "".join(f"<{cell}>{each['v']}</{cell}>" for each in cells) + f"</{row}>"
+        if head == "th" and len(self.values) % 2:
+            names = f"<thead>{names}</thead>"
+        if head != "th" and (self.is_striped or len(self.values) == 3):
+            names = f"<{row}><{cell} colspan=9>{self.style.site_name}</{cell}></{row}>{names}"
+        return names + values
