@@ -94,3 +94,13 @@ def test_export_and_explain_tell_what_is_left_out_and_what_is_exact(tmp_path: Pa
     explained = template.explain().fields
     assert explained["comments"].rule == "a record from each of `article`, without `:scope article`"
     assert "reads exactly “HTTP”" in explained["comments[].port"].rule
+
+
+def test_a_column_of_icons_is_kept_though_its_header_ends_in_a_number() -> None:
+    def rota(number: int) -> str:
+        row = "<tr><td>{0} lamp {1}</td><td>{1}{2} m</td><td></td><td><img src=sky.png alt={3}></td></tr>"
+        lamps = ("North", "South", "Harbour", "Cliff", "Reef", "Pier")
+        rows = "".join(row.format(lamp, number, at, "Fog" if at % 2 else "Sun") for at, lamp in enumerate(lamps))
+        return f"<table><tr><th>Lamp</th><th>Range</th><th></th><th>Day 1</th></tr>{rows}</table>"
+
+    assert first_record(rota)["items"][0] == {"Lamp": "North lamp 1", "Range": "10 m", "Day 1": "Sun"}

@@ -90,7 +90,7 @@ def columns_of(records: SampledRecords, *, unlabelled: bool) -> dict[str, Field]
     confidence = records.repeat.probability
     for cells in records.cells():
         chosen = _chosen(cells.study) if unlabelled else []
-        if cells.header and not any(page.view.pieces for page in cells.study.pages) and cells.header[-1].isdigit():
+        if cells.is_spacer:
             continue
         if cells.header and len(chosen) < 2:
             whole = chosen[0] if chosen and chosen[0].many else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
+from string import digits
 from typing import NamedTuple
 
 from unrender.layout import AlignedPage, Layout
@@ -24,6 +25,8 @@ _UNITS = 24
 _FIRST_UNITS = 200
 _HEADER_ROWS = 3
 _FIXED_HEADER = 0.7
+_UNNAMED = "column "
+"""With its number, the name of a column whose header is blank."""
 _SHOWN = Rule(read="unglossed")
 
 
@@ -41,6 +44,12 @@ class Cells(NamedTuple):
     study: Study
     units: list[SampledRecord]
     """For each page of the study, the record that it is from."""
+
+    @property
+    def is_spacer(self) -> bool:
+        """Whether it is a column with neither a header nor any text."""
+        is_unnamed = self.header.rstrip(digits) == _UNNAMED
+        return is_unnamed and not any(page.view.pieces for page in self.study.pages)
 
 
 class SampledRecords:
@@ -83,7 +92,7 @@ def _headers(page: AlignedPage, study: Study, first: Box) -> dict[Step, str]:
     rows = study.places[page].matrix(first).rows if len(first.children) > 1 else []
     above = [row for row in rows[:1] if row.end <= first.start and _is_header_row(page, row)]
     names = [name_of(page.view.text_of(cell)) for row in above for cell in row.children]
-    return {Step(f":scope > :nth-child({at})"): name or f"column {at}" for at, name in enumerate(names, 1)}
+    return {Step(f":scope > :nth-child({at})"): name or f"{_UNNAMED}{at}" for at, name in enumerate(names, 1)}
 
 
 def _is_header_row(page: AlignedPage, row: Box) -> bool:
@@ -110,6 +119,6 @@ def _of_table(page: AlignedPage, reader: Reader, table: Element, first: Element)
         name = " ".join(name_of(reader.texts(_SHOWN, cell)[0]) or collapse(cell.text) for cell in cells)
         if grid.cell(start, column) not in seen[key]:
             is_first = key and not seen[key]
-            columns[Step(column=key if is_first else column + 1)] = name or f"column {column + 1}"
+            columns[Step(column=key if is_first else column + 1)] = name or f"{_UNNAMED}{column + 1}"
         seen[key].append(grid.cell(start, column))
     return columns
