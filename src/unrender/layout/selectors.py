@@ -16,6 +16,12 @@ _ANCHORS = 3
 _LONGEST_SHORT_PATH = 4
 
 
+def scope_of(page: AlignedPage) -> Box | None:
+    """The box from which selectors start: a record's own, or none on a whole page."""
+    root = page.view.root
+    return root if root.tag != "html" else None
+
+
 def tag_of(box: Box) -> str:
     return escape_identifier(box.tag)
 
@@ -109,12 +115,12 @@ def most_exact(choices: Iterable[str], wanted: Found, *, first_only: bool = Fals
     """
     errors: dict[str, int] = {}
     for css in choices:
+        if css in errors:
+            continue
+        least = min(errors.values(), default=None)
         errors[css] = 0
-        least = min([*errors.values()][:-1], default=None)
         for page, boxes in wanted.items():
-            box_of = page.view.box_of
-            found = (box for element in page.view.scope.select(css) if (box := box_of.get(element)))
-            found = (box for box in found if box.end > box.start or box.tag == "img")
+            found = (box for box in page.view.select(css) if box.end > box.start or box.tag == "img")
             if first_only:
                 errors[css] += list(islice(found, 1)) != boxes[:1]
             else:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Container
 from itertools import count
-from statistics import median
 
 from unrender.induction.excerpts import Excerpt
 from unrender.induction.features.excerpts import usual_kind
@@ -40,10 +39,11 @@ def name_for(excerpt: Excerpt) -> str:
 
 
 def itemprop_of(excerpt: Excerpt) -> str:
+    """The attribute may list several names. The first is taken."""
     box = excerpt.places[next(iter(excerpt.texts))].box
     elements = [each.element for each in box.outermost().wrappers()]
-    names = [each.attr("itemprop") for each in elements if each.attr("itemscope") is None or box.end - box.start == 1]
-    name = next(filter(None, names[::-1]), "")
+    naming = [each for each in elements if each.attr("itemscope") is None or box.end - box.start == 1]
+    name = next((word for each in reversed(naming) for word in (each.attr("itemprop") or "").split()), "")
     return SAME_THING.get(name, name)
 
 
@@ -56,7 +56,7 @@ def plain_name(excerpt: Excerpt) -> str:
         return "number"
     if any(each.tag in HEADINGS for each in box.innermost().lineage()):
         return "title"
-    if median([len(texts[0]) for texts in excerpt.texts.values()]) > _PROSE:
+    if excerpt.usual_length > _PROSE:
         return "description"
     return "name" if box.innermost().linked else "text"
 
