@@ -130,7 +130,7 @@ class Truth:
                 for item in value:
                     enter(item, path, dict(rows))
             elif isinstance(leaf, Records) and leaf.side and isinstance(value, str):
-                enter(_side_list(value, path), path, rows)
+                enter(_side_list(str(value), path), path, rows)  # the decoder takes no subclass of str
             elif value and not path.rpartition(".")[2].startswith("@"):
                 self._unknown[_key(path)] = path
 
