@@ -8,7 +8,7 @@ import threading
 from random import Random
 
 import pytest
-from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, rows_of_cards, stock
+from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, onward, rows_of_cards, stock
 from click.testing import CliRunner
 from websites import anchors, framed, product, redirect
 
@@ -22,6 +22,10 @@ NUMBERS = list(range(30, 12, -1))
 
 def numbers_from(server, path="/planks", **options):
     return [int(page.url.rpartition("/")[2]) for page in unrender.crawl(server.url + path, delay=0, **options)]
+
+
+def items():
+    return {f"/item/{n}": product(n) for n in (*NUMBERS, *OTHERS)}
 
 
 def run(*arguments):
@@ -133,6 +137,48 @@ def test_the_next_category_is_no_page_of_the_list(serve, link):
     routes, beams = Catalogue(NUMBERS[:8]).routes(), Catalogue(OTHERS[:4]).list_page(1)
     routes["/planks?page=2"] += link
     assert numbers_from(serve(routes | {"/beams": beams, "/planks-9": beams})) == NUMBERS[:8]
+
+
+@pytest.mark.parametrize(
+    ("address", "pager"),
+    [
+        ("/list.php?kind=7&n={}", PAGERS["window"]),
+        ("/shelf/{}/planks.html", PAGERS["window"]),
+        ("/planks,{},20.html", PAGERS["window"]),
+        ("/planks/sida/{}/", PAGERS["window"]),
+        ("/planks?pagina={}", onward(">Próxima")),
+        ("/planks?page={}", onward(">Keep browsing")),
+        ("/planks?n={}", onward(">Next products")),
+        ("/planks?n={}", onward(">Show more planks")),
+        ("/planks?c={letter}", PAGERS["rel"]),
+    ],
+)
+def test_pagers_with_other_words_and_addresses(serve, address, pager):
+    def address_of(page):
+        return address.format(page, letter="abcdef"[page]) if page > 1 else "/planks"
+
+    pages = {
+        address_of(page): framed(cards(NUMBERS[page * 4 - 4 : page * 4]) + f"<p>{pager(page, 5, address_of)}</p>")
+        for page in range(1, 6)
+    }
+    assert numbers_from(serve(items() | pages)) == NUMBERS
+
+
+@pytest.mark.parametrize(
+    ("address", "form"), [("/2031/5/{}/", "<table><tr><td>1{}</table>"), ("/planks/rating/{}/", "<p><b>1</b>{}</p>")]
+)
+def test_days_and_ratings_are_no_pages(serve, address, form):
+    numbers = "".join(f'<td><a href="{address.format(n)}">{n}</a>' for n in range(2, 8))
+    pages = {"/planks": framed(cards(NUMBERS) + form.format(numbers)), address.format(2): framed(cards(OTHERS[:4]))}
+    assert numbers_from(serve(items() | pages)) == NUMBERS
+
+
+@pytest.mark.parametrize("address", ["/planks?inches={}", "/beams/{}/"])
+def test_a_filter_of_numbers_is_no_pager(serve, address):
+    widths = {n: address.format(n) for n in range(36, 45)}
+    links = "".join(f'<a href="{url}">{n}</a>' for n, url in widths.items())
+    pages = dict.fromkeys(widths.values(), framed(cards(OTHERS[:4])))
+    assert numbers_from(serve(items() | pages | {"/planks": framed(f"<p>{links}</p>{cards(NUMBERS)}")})) == NUMBERS
 
 
 def test_a_pager_in_the_last_row_of_the_table(serve):

@@ -6,12 +6,14 @@ from itertools import islice
 from unrender.page.tree import Element, classes, lineage
 
 _NEXT = re.compile(
-    r"\W*(?:(?:go to )?(?:the )?next(?: page| results| \d+(?: \w+)?)?|older(?: posts| entries)?"
-    r"|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|下一[页頁]|다음"
+    r"\W*(?:(?:go to )?(?:the )?next(?: page| results| items| products| posts| entries| \d+(?: \w+)?)?"
+    r"|older(?: \w+s)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|下一[页頁]|다음"
     r"|(?:次|つぎ)(?:の?(?:ページ|頁|\d+件|結果))?(?:へ|へ進む|を表示|を見る)?)\W*",
     re.IGNORECASE,
 )
-_ONWARD = re.compile(r"\W*(?:(?:load |show |see |view )?more|もっと見る|続きを見る|さらに表示)\W*|[>»›→＞≫▶❯]+", re.I)
+_ONWARD = re.compile(
+    r"\W*(?:more|(?:load|show|see|view) more(?: \w+)?|もっと見る|続きを見る|さらに表示)\W*|[>»›→＞≫▶❯]+", re.IGNORECASE
+)
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])|nextpage", re.IGNORECASE)
 _PAGE_LABEL = re.compile(r"\W*(?:page\s*|p\.)?(\d{1,6})\s*(?:ページ目?)?\W*", re.IGNORECASE)
 _SIDE_NAME = re.compile(

@@ -70,12 +70,10 @@ def list_pages(tour: Tour, start: Page, find: ItemFinder) -> Iterator[ListPage]:
         contents.add(_content(present.items))
         tour.check_loads(present.page)
         yield present
-        expected = present.pager.number + 1
+        before = present.pager.number
         present = page_after(present.pager)
-        if present and present.pager.number > expected:
-            tour.warn_of_cut(
-                f"the list's pages {expected} to {present.pager.number - 1} are missing", "start from them"
-            )
+        if present and present.pager.number > before + 1:
+            tour.warn_of_cut(f"the list skips from its page {before} to {present.pager.number}", "start between them")
 
 
 def _content(items: Sequence[Item]) -> int:

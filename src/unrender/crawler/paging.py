@@ -4,24 +4,26 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from unrender.crawler.addresses import DIGITS, identity, shape, within_site
 from unrender.crawler.labels import in_side_box, is_called_next, is_declared_next, page_label, points_onward, says_next
 from unrender.crawler.links import Link
-from unrender.page.tree import lineage
+from unrender.page.tree import Element, children, lineage
 
 _PAGE_PART = re.compile(
-    r"(?:[?&](?:p|pg|pn|paged?|page[-_]?(?:no|num|number|index)|offset|start|skip|from)=|[/_-]page[-_/]?)(\d{1,15})",
+    r"(?:[?&](?:p|pg|pn|paged?|page[-_]?(?:no|num|number|index)|pagina|seite|offset|start|skip|from)="
+    r"|[/_-](?:page|pagina|seite)[-_/]?)(\d{1,15})",
     re.IGNORECASE,
 )
 _NAMES_PAGE = re.compile(
-    r"(?:page\w*|offset|start)[-_=/]?\d|[?&]\w*(?:cursor|after|before|token|next)\w*=", re.IGNORECASE
+    r"(?:page\w*|pagina|seite|offset|start)[-_=/]?\d|[?&]\w*(?:cursor|after|before|token|next)\w*=", re.IGNORECASE
 )
 _LAST_NUMBER = re.compile(r"(?:/index|[-_/](?:page|p))?[-_/]?\d*(?:\.\w+|/)?$")
 _ENDING = re.compile(r"(?:\.\w+|/)$")
 _OTHER_NUMBER = re.compile(r"size|limit|per|count|show|rating|star|year|month|day|date", re.IGNORECASE)
 _PAGER_DEPTH = 3
+_DAYS_OF_WEEK = 7
 
 
 class Turn(NamedTuple):
@@ -36,7 +38,7 @@ class Pager:
         """`links` are those outside the items. Without `number`, the pager tells which page this is."""
         self._here, self._links = here, links
         self._numbered = _numbered(here, links)
-        self.number = number or self._own_number()
+        self.number = number or _own_number(self._numbered, here) or 1
         self.last = max([self.number, *self._numbered])
 
     def turns(self) -> list[Turn]:
@@ -50,8 +52,11 @@ class Pager:
         """Whether the next page is more of the same list, and not, say, the next record."""
         numbered = {link.url for link in self._numbered.values()}
         return any(
-            turn.url in numbered or _NAMES_PAGE.search(within_site(turn.url)) or _adds_number(turn.url, self._here)
-            for turn in self.turns()
+            url in numbered
+            or _NAMES_PAGE.search(within_site(url))
+            or _adds_number(url, self._here)
+            or _adds_parameter(url, self._here)
+            for url, _ in self.turns()
         )
 
     def _turns(self) -> Iterator[Turn]:
@@ -76,32 +81,40 @@ class Pager:
     def _may_follow(self, url: str) -> bool:
         """Whether an address looks like that of a further page, and not like that of a neighbouring category."""
         is_numbered = _continues(url, self._here) if self.number > 1 else _adds_number(url, self._here)
-        return is_numbered or bool(_NAMES_PAGE.search(within_site(url)) or _PAGE_PART.search(url))
+        names_page = bool(_NAMES_PAGE.search(within_site(url)) or _PAGE_PART.search(url))
+        return is_numbered or names_page or _adds_parameter(url, self._here)
 
     def _nearest_by_address(self) -> str:
-        """The link that is this address but for a higher page or offset, and has no words: "21-40", or a picture."""
-        own = _PAGE_PART.search(self._here)
+        """The link that is this address but for a higher page or offset.
+
+        It has no words, as "21-40" or a picture, unless it names the very next page: words may as well say "last".
+        """
+        own_part = _PAGE_PART.search(self._here)
+        own = int(own_part[1]) if own_part else 1
         higher = [
             (int(part[1]), link.url)
             for link in self._links
             if (part := _PAGE_PART.search(link.url))
-            and not any(map(str.isalpha, link.element.text))
-            and int(part[1]) > (int(own[1]) if own else 1)
+            and int(part[1]) > own
+            and (
+                not any(map(str.isalpha, link.element.text))
+                or (int(part[1]) == own + 1 and _NAMES_PAGE.search(part[0]))
+            )
             and _without_page(link.url) == _without_page(self._here)
         ]
         return min(higher)[1] if higher else ""
 
-    def _own_number(self) -> int:
-        """That of the link to this page, or else the one among the numbers that is no link."""
-        for number, link in self._numbered.items():
-            if identity(link.url) == identity(self._here):
+
+def _own_number(numbered: dict[int, Link], here: str) -> int | None:
+    """That of the link to this page, or else the one among the numbers that is no link."""
+    for number, link in numbered.items():
+        if identity(link.url) == identity(here):
+            return number
+    for link in list(numbered.values())[:1]:
+        for number in _numbers_around(link.element):
+            if number not in numbered and {number - 1, number + 1} & numbered.keys():
                 return number
-        for link in list(self._numbered.values())[:1]:
-            for box in lineage(link.element)[1:_PAGER_DEPTH]:
-                for number in filter(None, map(page_label, box.stripped_strings)):
-                    if number not in self._numbered and {number - 1, number + 1} & self._numbered.keys():
-                        return number
-        return 1
+    return None
 
 
 def is_in_pager(link: Link, here: str) -> bool:
@@ -112,25 +125,27 @@ def is_in_pager(link: Link, here: str) -> bool:
 
 
 def _numbered(here: str, links: Sequence[Link]) -> dict[int, Link]:
-    """The pager's links by their numbers. Others are numbered too: page sizes, ratings, the days of a calendar."""
+    """The pager's links by their numbers. Others are numbered too: sizes, ratings, the days of a calendar."""
     groups: defaultdict[tuple[str, ...], dict[int, Link]] = defaultdict(dict)
     first: dict[int, Link] = {}
     for link in links:
         number = page_label(link.element.text)
         if number == 1:
             first = {1: link} | first  # the first page's address often has no number
-        elif number and _may_number_pages(link, here):
+        elif number and _may_number_pages(link, number, here):
             groups[shape(link.url)].setdefault(number, link)
 
-    def worth(group: dict[int, Link]) -> tuple[bool, int]:
+    def worth(group: dict[int, Link]) -> tuple[bool, bool, int]:
         names_page = any(_PAGE_PART.search(link.url) for link in group.values())
-        return names_page, sum(number - 1 in group or number == 2 for number in group)
+        has_this_page = _own_number(group, here) is not None
+        follows_on = sum(number - 1 in group or number == 2 for number in group)
+        return names_page, has_this_page, follows_on if has_this_page or 2 in group else 0
 
     best = max(groups.values(), key=worth, default={})
     return first | best if any(worth(best)) or (best and first) else {}
 
 
-def _may_number_pages(link: Link, here: str) -> bool:
+def _may_number_pages(link: Link, number: int, here: str) -> bool:
     if _PAGE_PART.search(link.url) and _without_page(link.url) == _without_page(here):
         return True
     new_parameters = set(urlsplit(link.url).query.split("&")) - set(urlsplit(here).query.split("&"))
@@ -138,8 +153,25 @@ def _may_number_pages(link: Link, here: str) -> bool:
     return (
         not counts_other
         and not in_side_box(link.element)
-        and bool(_PAGE_PART.search(link.url) or _continues(link.url, here))
+        and bool(_PAGE_PART.search(link.url) or _continues(link.url, here) or _is_in_run(link, number))
     )
+
+
+def _is_in_run(link: Link, number: int) -> bool:
+    """Whether the link's address has its number, and it stands among running numbers that are no calendar's."""
+    named = re.search(rf"([^/?&]*)/?(?<!\d){number}(?!\d)", within_site(link.url))
+    if named is None or _OTHER_NUMBER.search(named[1]):
+        return False
+    row = link.element.closest("tr")
+    if row is not None and len(children(row)) == _DAYS_OF_WEEK:
+        return False
+    return not {number - 1, number + 1}.isdisjoint(_numbers_around(link.element))
+
+
+def _numbers_around(link: Element) -> Iterator[int]:
+    """Those in the link's pager, be they links or not, the nearest first."""
+    for box in lineage(link)[1:_PAGER_DEPTH]:
+        yield from filter(None, map(page_label, box.stripped_strings))
 
 
 def _without_page(url: str) -> str:
@@ -156,6 +188,12 @@ def _continues(url: str, here: str) -> bool:
 def _adds_number(url: str, here: str) -> bool:
     """As /news/2 and /news?p=2 do to /news. From /news/1, the same link would lead to the next story."""
     return _continues(url, here) and len(DIGITS.findall(url)) > len(DIGITS.findall(here))
+
+
+def _adds_parameter(url: str, here: str) -> bool:
+    """As a cursor does, whatever its name."""
+    later, own = (urlsplit(identity(address)) for address in (url, here))
+    return later.path == own.path and set(parse_qsl(later.query)) > set(parse_qsl(own.query))
 
 
 def _renumbered(url: str, number: int, wanted: int) -> list[str]:
