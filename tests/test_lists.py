@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, onward, rows_of_cards, stock
 from click.testing import CliRunner
-from websites import anchors, framed, product, redirect
+from websites import WOODS, anchors, framed, product, redirect
 
 import unrender
 from unrender import Page
@@ -190,6 +190,43 @@ def test_a_pager_in_the_last_row_of_the_table(serve):
 
     server = serve(Catalogue(range(12)).routes() | {f"/planks?p={n}": page(n) for n in (1, 2, 3)})
     assert numbers_from(server, "/planks?p=1") == list(range(3, 12))
+
+
+def changed(change, catalogue=None):
+    """A catalogue's routes, with each page of its list put through `change`, which gets its number too."""
+    catalogue = catalogue or Catalogue(NUMBERS)
+    pages = range(1, catalogue.pages + 1)
+    return catalogue.routes() | {catalogue.address_of(n): change(catalogue.list_page(n), n) for n in pages}
+
+
+def test_a_list_whose_name_is_made_up_for_each_page(serve):
+    routes = changed(lambda html, n: html.replace('class="grid"', f'id="view-{"abcdef"[n]}"'), Catalogue(NUMBERS[:9]))
+    assert numbers_from(serve(routes)) == NUMBERS[:9]
+
+
+def test_an_item_that_is_set_off_by_a_wrapper_is_kept(serve):
+    routes = changed(lambda html, _: html.replace(card(25), f"<section>{card(25)}</section>"))
+    assert numbers_from(serve(routes)) == NUMBERS
+
+
+def test_items_whose_only_link_ends_their_summary(serve):
+    def summaries(numbers):
+        return "".join(
+            f'<article><h2>Plank {n}</h2><p>Sawn in week {n}, and dried well. <a href="/item/{n}">Read more</a>'
+            "</article>"
+            for n in numbers
+        )
+
+    assert numbers_from(serve(Catalogue(NUMBERS, layout=summaries).routes())) == NUMBERS
+
+
+def test_items_that_lie_in_their_owners_folders(serve):
+    owners = {n: f"/{WOODS[n % 7]}" for n in NUMBERS}
+    entries = (
+        f'<li><h3><a href="{url}">{url[1:]}</a> <a href="{url}/{n}">Plank {n}</a></h3>' for n, url in owners.items()
+    )
+    routes = {f"{url}/{n}": product(n) for n, url in owners.items()}
+    assert numbers_from(serve(routes | {"/planks": framed(f"<ul>{''.join(entries)}</ul>")})) == NUMBERS
 
 
 def test_a_list_of_two_beside_a_longer_side_box(serve):

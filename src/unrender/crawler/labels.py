@@ -14,6 +14,7 @@ _NEXT = re.compile(
 _ONWARD = re.compile(
     r"\W*(?:more|(?:load|show|see|view) more(?: \w+)?|もっと見る|続きを見る|さらに表示)\W*|[>»›→＞≫▶❯]+", re.IGNORECASE
 )
+_READ_ON = re.compile(r"\W*(?:(?:read )?more|read on|continue reading|details|続きを読む|詳細|詳しく見る)\W*", re.I)
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])|nextpage", re.IGNORECASE)
 _PAGE_LABEL = re.compile(r"\W*(?:page\s*|p\.)?(\d{1,6})\s*(?:ページ目?)?\W*", re.IGNORECASE)
 _SIDE_NAME = re.compile(
@@ -58,6 +59,10 @@ def points_onward(link: Element) -> bool:
 
 def says_next(link: Element) -> bool:
     return is_declared_next(link) or is_called_next(link) or bool(_ONWARD.fullmatch(link.text.strip()))
+
+
+def says_read_on(link: Element) -> bool:
+    return bool(_READ_ON.fullmatch(link.text.strip()))
 
 
 def is_heading(link: Element) -> bool:

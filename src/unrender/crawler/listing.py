@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -60,6 +60,11 @@ class Listing:
             found += (item._replace(is_promoted=is_aside or self._is_inserted(item)) for item in items)
         return found
 
+    def loosened(self) -> Iterator["Listing"]:
+        """The same, with any name at one step of the path. Some sites make up a class or an id for each page."""
+        for index, step in enumerate(self.path):
+            yield replace(self, path=(*self.path[:index], step._replace(name=None), *self.path[index + 1 :]))
+
     def _is_inserted(self, item: Item) -> bool:
         """An item that is marked as featured is one of the list's own, unless every page has it."""
         is_featured_everywhere = item.url in self.repeated and is_side_box(item.element)
@@ -70,9 +75,9 @@ class Listing:
         depth = len(self.path) + len(_ROOT) + 1
         for link in links:
             around = lineage(link.element)
-            if len(around) >= depth and around[-depth].tag == self.tag:
+            if len(around) >= depth:
                 within[around[-depth]].append(link)
-        holders = dict.fromkeys(lineage(element)[1] for element in within)
+        holders = dict.fromkeys(lineage(element)[1] for element in within if element.tag == self.tag)
         blocks = {holder: self._items_in(holder, within) for holder in holders if self._is_holder(holder)}
         return {holder: items for holder, items in blocks.items() if items}
 
@@ -81,22 +86,32 @@ class Listing:
         return all(own.tag == step.tag and own.name in (None, step.name) for own, step in steps)
 
     def _items_in(self, holder: Element, within: dict[Element, list[Link]]) -> list[Item]:
-        candidates = [child for child in children(holder) if child.tag == self.tag]
-        chosen = {child: link for child in candidates if (link := self._link_of(child, within.get(child, [])))}
-        if not chosen:
+        chosen = {child: link for child in children(holder) if (link := self._link_of(child, within.get(child, [])))}
+        model = next((child for child in chosen if child.tag == self.tag), None)
+        if model is None:
             return []
-        model = next(iter(chosen))
-        elements = [child for child in candidates if child in chosen or _is_item_without_link(child, model)]
+        elements = [child for child in children(holder) if self._is_item(child, model, has_link=child in chosen)]
         return [
             Item(chosen[element].url if element in chosen else None, text, element, chosen.get(element))
             for element, text in zip(elements, _texts(elements), strict=True)
         ]
 
+    def _is_item(self, element: Element, model: Element, *, has_link: bool) -> bool:
+        if element.tag == self.tag:
+            return has_link or _is_item_without_link(element, model)
+        # An item may have another tag, or a wrapper that sets it off. One around several items is another box.
+        is_single = len(element.select("a")) <= len(model.select("a"))
+        return has_link and is_single and _is_marked_up_like(element, model)
+
     def _link_of(self, item: Element, links: list[Link]) -> Link | None:
         def likeness(link: Link) -> tuple[bool, bool]:
             return section(link.url) == self.section, route_of(link, item) == self.route and not action_of(link.url)
 
-        best = max(links, key=likeness, default=None)
+        def has_form(link: Link) -> bool:
+            """All but the first folder, which differs from item to item in /owner/project."""
+            return section(link.url)[1:] == self.section[1:]
+
+        best = max(links, key=lambda link: (*likeness(link), has_form(link)), default=None)
         return best if best and any(likeness(best)) else None
 
 
@@ -128,9 +143,13 @@ def _is_item_without_link(element: Element, model: Element) -> bool:
     """As one that is sold out, or whose link leaves the site. A table's first row is rather its header."""
     if element.tag == "tr" and (not column_of(element) or len(children(element)) != len(children(model))):
         return False
-    own, usual = _markup(element), _markup(model)
     texts, usual_texts = (len(list(each.stripped_strings)) for each in (element, model))
-    return texts >= max(2, usual_texts - 1) and len(own & usual) >= _SHARED_MARKUP * len(own | usual)
+    return texts >= max(2, usual_texts - 1) and _is_marked_up_like(element, model)
+
+
+def _is_marked_up_like(element: Element, model: Element) -> bool:
+    own, usual = _markup(element), _markup(model)
+    return len(own & usual) >= _SHARED_MARKUP * len(own | usual)
 
 
 def _markup(element: Element) -> set[Step]:

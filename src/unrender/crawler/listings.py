@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from unrender.crawler.addresses import action_of, identity, section
-from unrender.crawler.labels import in_side_box, is_heading, is_side_box
+from unrender.crawler.labels import in_side_box, is_heading, is_side_box, says_read_on
 from unrender.crawler.links import Link, links_of
 from unrender.crawler.listing import Item, Listing, Step, column_of, name_of, path_of, route_of
 from unrender.crawler.paging import is_in_pager
@@ -91,7 +91,7 @@ def _families(links: Sequence[Link]) -> list[tuple[Link, ...]]:
     families: defaultdict[object, list[Link]] = defaultdict(list)
     for link in links:
         before = link.element.previous_sibling
-        if type(before) is Text and len(before.data.strip()) > _LEAD_IN:
+        if type(before) is Text and len(before.data.strip()) > _LEAD_IN and not says_read_on(link.element):
             continue  # it stands in prose
         around = lineage(link.element)
         tags = tuple(above.tag for above in around)

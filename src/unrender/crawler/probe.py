@@ -74,6 +74,9 @@ def _second_page(tour: Tour, pager: Pager) -> Page | None:
 
 def finder_of(listing: Listing, start: Page) -> ItemFinder:
     on_start = {link.url for link in links_of(start)}
+    start_links = item_links(start)
+    holders = list(listing.blocks(start_links))
+    variants = [listing, *(each for each in listing.loosened() if list(each.blocks(start_links)) == holders)]
 
     def is_same_list(other: Candidate) -> bool:
         """It must not be a side box, which is all that a page past the list's end may have."""
@@ -82,8 +85,11 @@ def finder_of(listing: Listing, start: Page) -> ItemFinder:
 
     def find(page: Page, links: list[Link]) -> list[Item]:
         links = item_links(page, links)
+        for variant in variants:
+            if items := variant.items(links):
+                return items
         # A list's first page may be laid out unlike the others.
-        return listing.items(links) or next((each.items for each in candidates(links) if is_same_list(each)), [])
+        return next((each.items for each in candidates(links) if is_same_list(each)), [])
 
     return find
 
