@@ -5,10 +5,11 @@ import json
 import subprocess
 import sys
 import threading
+from itertools import groupby
 from random import Random
 
 import pytest
-from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, onward, rows_of_cards, stock
+from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, lines, onward, rows_of_cards, stock
 from click.testing import CliRunner
 from websites import WOODS, anchors, framed, product, redirect
 
@@ -227,6 +228,36 @@ def test_items_that_lie_in_their_owners_folders(serve):
     )
     routes = {f"{url}/{n}": product(n) for n, url in owners.items()}
     assert numbers_from(serve(routes | {"/planks": framed(f"<ul>{''.join(entries)}</ul>")})) == NUMBERS
+
+
+@pytest.mark.parametrize("layout", [cards, rows_of_cards, lines])
+def test_a_section_that_begins_anew_on_each_page_is_not_of_the_list(serve, layout):
+    def with_box(html, n):
+        return html.replace(
+            '</div><p class="pages">', f"<h2>New in beams</h2>{layout(OTHERS[n * 2 : n * 2 + 2])}</div><p>"
+        )
+
+    assert numbers_from(serve(changed(with_box, Catalogue(NUMBERS, layout=layout)))) == NUMBERS
+
+
+def test_sections_that_go_on_from_page_to_page_are_all_of_the_list(serve):
+    def by_week(numbers):
+        return "".join(f"<h3>Week {week}</h3>{cards(list(each))}" for week, each in groupby(numbers, lambda n: n // 3))
+
+    assert numbers_from(serve(Catalogue(NUMBERS, layout=by_week).routes())) == NUMBERS
+
+
+@pytest.mark.parametrize("heading", ["Sorted by: Most popular", "おすすめ順"])
+def test_a_sort_order_does_not_make_the_list_a_side_box(serve, heading):
+    routes = changed(
+        lambda html, n: html.replace("All planks", heading).replace("</h1>", "</h1>" + lines(OTHERS[n : n + 3]))
+    )
+    assert numbers_from(serve(routes)) == NUMBERS
+
+
+def test_adverts_are_left_out_of_a_list_that_is_itself_marked(serve):
+    goods = card(30) + card(OTHERS[0], "card card--ad") + card(29) + card(28)
+    assert numbers_from(serve(items() | {"/planks": framed(f'<div class="recent">{goods}</div>')})) == NUMBERS[:3]
 
 
 def test_a_list_of_two_beside_a_longer_side_box(serve):

@@ -89,7 +89,8 @@ def _as_items(listed: list[Listed]) -> list[Item]:
         is_promoted = is_advert(unit) or any(map(is_side_box, lineage(unit)[1:]))
         items.append(Item(own, text_of(unit), unit, is_promoted=is_promoted, cells=cells))
     if all(item.is_promoted for item in items):  # then that is what was taught
-        return [item._replace(is_promoted=False) for item in items]
+        adverts = [is_advert(item.element) for item in items]
+        return [item._replace(is_promoted=mark and not all(adverts)) for item, mark in zip(items, adverts, strict=True)]
     return items
 
 

@@ -24,10 +24,14 @@ _SIDE_NAME = re.compile(
 )
 _SIDE_HEADING = re.compile(
     r"related|recommend|promot|featured|popular|trending|recently|sponsor|best.?sell|also (?:like|bought|viewed)|picks"
+    r"|(?:may|might) like"
     r"|おすすめ|オススメ|お勧め|ランキング|人気|関連|最近|注目|広告|ピックアップ",
     re.IGNORECASE,
 )
-_ADVERT_NAME = re.compile(r"(?:^|[-_])(?:sponsor(?:ed)?|promoted|advert(?:isement)?)$|^(?:is[-_])?(?:ad|pr)$", re.I)
+_SORT_ORDER = re.compile(r"\b(?:sort(?:ed)?|order(?:ed)? by|first)\b|順|並び|並べ", re.IGNORECASE)
+_ADVERT_NAME = re.compile(
+    r"(?:^|[-_])(?:sponsor(?:ed)?|promoted|advert(?:isement)?)$|(?:^|^is[-_]|--)(?:ad|pr)$", re.IGNORECASE
+)
 _ADVERT_BADGE = re.compile(
     r"\W*(?:Sponsored|Promoted|Advertisement|Ad|広告|スポンサー)\W*|[\[【]PR[\]】]", re.IGNORECASE
 )
@@ -84,7 +88,7 @@ def is_side_box(box: Element) -> bool:
     is_marked = (
         box.tag == "aside"
         or _SIDE_NAME.search(" ".join([*classes(box), box.attr("id") or ""]))
-        or _SIDE_HEADING.search(heading)
+        or (_SIDE_HEADING.search(heading) and not _SORT_ORDER.search(heading))
     )
     return bool(is_marked) and box.tag not in ("html", "body", "main") and box.select_one("h1") is None
 

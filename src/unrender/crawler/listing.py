@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from unrender.template.model import Record
 _STATE = re.compile(r"(?:.*[-_])?(?:odd|even|alt|first|last|left|right|active|selected|clearfix)|(?:is|has)-.*", re.I)
 _WIDTH = re.compile(r"(?:\w+:)?(?:col|span|w-|grid|small|medium|large)")  # its number tells a side column from the main
 _ROOT = ("html", "body")  # left out of a path, as their classes tell which page of the list it is
+_HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SHARED_MARKUP = 0.6
 
 
@@ -47,6 +48,8 @@ class Listing:
     """That of the links' addresses."""
     heeds_marks: bool = True
     """False where all items are marked as promoted: then that is what the list is of."""
+    box_headings: frozenset[str] = frozenset()
+    """Those over other items than the list's, in its markup."""
     pinned: set[frozenset[str | None]] = field(default_factory=set)
     """The links of the blocks that stand on every page."""
     repeated: frozenset[str | None] = frozenset()
@@ -55,9 +58,15 @@ class Listing:
     def items(self, links: Sequence[Link]) -> list[Item]:
         """The items of the page that has these links, in its order."""
         found: list[Item] = []
-        for holder, items in self.blocks(links).items():
-            is_aside = urls_of(items) in self.pinned or (self.heeds_marks and in_side_box(holder))
-            found += (item._replace(is_promoted=is_aside or self._is_inserted(item)) for item in items)
+        blocks = self.blocks(links)
+        headings = headings_over(blocks) if self.box_headings else {}
+        for holder, items in blocks.items():
+            is_box = urls_of(items) in self.pinned or headings.get(holder) in self.box_headings
+            is_aside = is_box or (self.heeds_marks and in_side_box(holder))
+            all_inserted = not self.heeds_marks and all(map(self._is_inserted, items))
+            found += (
+                item._replace(is_promoted=is_aside or (self._is_inserted(item) and not all_inserted)) for item in items
+            )
         return found
 
     def loosened(self) -> Iterator["Listing"]:
@@ -68,7 +77,7 @@ class Listing:
     def _is_inserted(self, item: Item) -> bool:
         """An item that is marked as featured is one of the list's own, unless every page has it."""
         is_featured_everywhere = item.url in self.repeated and is_side_box(item.element)
-        return self.heeds_marks and (is_advert(item.element) or is_featured_everywhere)
+        return is_advert(item.element) or is_featured_everywhere
 
     def blocks(self, links: Sequence[Link]) -> dict[Element, list[Item]]:
         within: defaultdict[Element, list[Link]] = defaultdict(list)
@@ -117,6 +126,21 @@ class Listing:
 
 def urls_of(items: Sequence[Item]) -> frozenset[str | None]:
     return frozenset(item.url for item in items)
+
+
+def headings_over(blocks: Mapping[Element, Sequence[Item]]) -> dict[Element, str]:
+    """For each block, the last heading before its first item that is no item's own."""
+    items = {item.element: holder for holder, each in blocks.items() for item in each}
+    if not items:
+        return {}
+    headings: dict[Element, str] = {}
+    heading = ""
+    for element in lineage(next(iter(items)))[-1].iter_elements():
+        if element in items:
+            headings.setdefault(items[element], heading)
+        elif element.tag in _HEADING_TAGS and items.keys().isdisjoint(lineage(element)):
+            heading = text_of(element)
+    return headings
 
 
 def path_of(element: Element) -> tuple[Step, ...]:

@@ -1,14 +1,17 @@
 """Whether the start page is a list, told from a few of the pages that it links to."""
 
+from collections import Counter
 from functools import partial
+from typing import NamedTuple
 
 from unrender.crawler.links import Link, links_of
-from unrender.crawler.listing import Item, Listing, urls_of
+from unrender.crawler.listing import Item, Listing, headings_over, urls_of
 from unrender.crawler.listings import Candidate, candidates, is_the_point, item_links, own_texts, repeated_texts
 from unrender.crawler.lists import ItemFinder, list_page
 from unrender.crawler.paging import Pager
 from unrender.crawler.tour import Tour
 from unrender.page import Page
+from unrender.page.tree import lineage
 from unrender.page.view import View
 from unrender.series.groups import series_of
 from unrender.series.outline import Skeleton, outlines
@@ -16,6 +19,11 @@ from unrender.series.outline import Skeleton, outlines
 _CANDIDATES_TRIED = 2
 _ITEMS_TRIED = 3
 _TURNED_SHARE = 0.5
+
+
+class _Section(NamedTuple):
+    heading: str
+    size: int
 
 
 def main_list(tour: Tour, start: Page) -> Candidate | None:
@@ -63,8 +71,27 @@ def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[Cand
             facing = [*zip(own, later, strict=False), *zip(own[::-1], later[::-1], strict=False)]
             listing.pinned = {block for block, other in facing if block == other}
             listing.repeated = frozenset().union(*own) & frozenset().union(*later)
+            listing.box_headings = _box_headings(listing, own_links, later_links)
             turning.append(Candidate.of(listing, own_links))
     return [candidate for candidate in turning if candidate.urls] or found
+
+
+def _box_headings(listing: Listing, own_links: list[Link], later_links: list[Link]) -> frozenset[str]:
+    """A list's sections go on from page to page. Smaller ones that begin anew on each page are not of the list."""
+    own, later = (_sections(listing, links) for links in (own_links, later_links))
+    if not own or len(own) != len(later):
+        return frozenset()
+    main = max(range(len(own)), key=lambda index: own[index].size + later[index].size)
+    del own[main], later[main]
+    headings = [section.heading for section in own]
+    return frozenset(headings if headings == [section.heading for section in later] else ())
+
+
+def _sections(listing: Listing, links: list[Link]) -> list[_Section]:
+    """Those with items that nothing marks as promoted so far."""
+    headings = headings_over(listing.blocks(links))
+    sizes = Counter(headings[lineage(item.element)[1]] for item in listing.items(links) if not item.is_promoted)
+    return [_Section(heading, size) for heading, size in sizes.items()]
 
 
 def _second_page(tour: Tour, pager: Pager) -> Page | None:
