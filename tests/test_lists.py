@@ -260,6 +260,13 @@ def test_adverts_are_left_out_of_a_list_that_is_itself_marked(serve):
     assert numbers_from(serve(items() | {"/planks": framed(f'<div class="recent">{goods}</div>')})) == NUMBERS[:3]
 
 
+def test_a_long_introduction_does_not_hide_a_list_with_pages(serve):
+    introduction = "".join(
+        f"<p>Our {wood} is felled in winter, and dries for two years in the shed.</p>" for wood in WOODS
+    )
+    assert numbers_from(serve(changed(lambda html, _: html.replace("</h1>", "</h1>" + introduction * 3)))) == NUMBERS
+
+
 def test_a_list_of_two_beside_a_longer_side_box(serve):
     assert numbers_from(serve(Catalogue([1, 2], extra="side box").routes())) == [1, 2]
 

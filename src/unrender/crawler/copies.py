@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl, urlsplit
 from w3lib.url import url_query_cleaner
 
 from unrender.crawler.addresses import DIGITS, identity
-from unrender.crawler.labels import is_heading
 from unrender.crawler.listing import Item
 from unrender.page import Page
 from unrender.page.text import text_of
@@ -74,16 +73,9 @@ class SharedLinks:
         if self._is_usual:
             is_listed_again = texts in earlier
         else:
-            is_listed_again = _links_by_title(item) or any(_is_alike(texts, other) for other in earlier)
+            is_listed_again = item.links_by_title or any(_is_alike(texts, other) for other in earlier)
         earlier.append(texts)
         return len(earlier) > 1 and not is_listed_again
-
-
-def _links_by_title(item: Item) -> bool:
-    if item.link is None:
-        return False
-    longest = max(item.element.stripped_strings, key=len, default="")
-    return is_heading(item.link.element) or longest in item.link.element.text
 
 
 def _is_alike(one: Sequence[str], other: Sequence[str]) -> bool:

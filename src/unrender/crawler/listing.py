@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from unrender.crawler.addresses import DIGITS, action_of, section
-from unrender.crawler.labels import in_side_box, is_advert, is_side_box
+from unrender.crawler.labels import in_side_box, is_advert, is_heading, is_side_box
 from unrender.crawler.links import Link
 from unrender.page.text import text_of, text_of_run
 from unrender.page.tree import Element, Node, children, classes, lineage
@@ -34,6 +34,13 @@ class Item(NamedTuple):
     link: Link | None = None
     is_promoted: bool = False
     cells: Record | None = None
+
+    @property
+    def links_by_title(self) -> bool:
+        if self.link is None:
+            return False
+        longest = max(self.element.stripped_strings, key=len, default="")
+        return is_heading(self.link.element) or longest in self.link.element.text
 
 
 @dataclass

@@ -31,22 +31,36 @@ def main_list(tour: Tour, start: Page) -> Candidate | None:
     links = links_of(start)
     found = candidates(item_links(start, links))
     for candidate in _without_pinned(tour, start, links, found)[:_CANDIDATES_TRIED]:
-        is_paged = list_page(start, links, candidate.items).pager.is_certain()
-        is_main = partial(is_the_point, candidate, found, start, is_paged=is_paged)
-        if len(candidate.urls) < _ITEMS_TRIED and not (tour.options.listed or is_main(None)):
+        pager = list_page(start, links, candidate.items).pager
+        is_settled = tour.options.listed or _is_what_turns(tour, candidate, start, pager)
+        is_main = partial(is_the_point, candidate, found, start, is_paged=pager.is_certain())
+        if len(candidate.urls) < _ITEMS_TRIED and not (is_settled or is_main(None)):
             continue  # two like links are too common to be worth a request
         urls = [url for url in candidate.urls if tour.options.wants(url)][:_ITEMS_TRIED]
         pages: list[Page] = []
         for page in filter(None, map(tour.peek, urls)):
             pages.append(page)
-            if not (tour.options.listed or is_main(page)):
+            if not (is_settled or is_main(page)):
                 break
         else:
             if pages and not _is_among([start, *pages]):
                 return candidate
-            if not pages and (tour.options.listed or is_main(None)):
+            if not pages and (is_settled or is_main(None)):
                 return candidate
     return None
+
+
+def _is_what_turns(tour: Tour, candidate: Candidate, start: Page, pager: Pager) -> bool:
+    """Whether other titles are most of what is new on the second page. Then an introduction may be of any length."""
+    if tour.room <= len(candidate.urls) or not all(item.links_by_title for item in candidate.items if item.url):
+        return False
+    second = _second_page(tour, pager)
+    if second is None:
+        return False
+    later = Candidate.of(candidate.listing, item_links(second))
+    known = set(start.tree.stripped_strings)
+    rest = [text for text in own_texts(second, {item.element for item in later.items}) if text not in known]
+    return not set(later.urls) <= set(candidate.urls) and later.size > sum(map(len, rest))
 
 
 def _is_among(pages: list[Page]) -> bool:
