@@ -5,12 +5,13 @@ import json
 import subprocess
 import sys
 import threading
+from itertools import groupby
 from random import Random
 
 import pytest
-from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, rows_of_cards, stock
+from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, lines, onward, rows_of_cards, stock
 from click.testing import CliRunner
-from websites import anchors, framed, product, redirect
+from websites import WOODS, anchors, framed, product, redirect
 
 import unrender
 from unrender import Page
@@ -22,6 +23,10 @@ NUMBERS = list(range(30, 12, -1))
 
 def numbers_from(server, path="/planks", **options):
     return [int(page.url.rpartition("/")[2]) for page in unrender.crawl(server.url + path, delay=0, **options)]
+
+
+def items():
+    return {f"/item/{n}": product(n) for n in (*NUMBERS, *OTHERS)}
 
 
 def run(*arguments):
@@ -135,6 +140,48 @@ def test_the_next_category_is_no_page_of_the_list(serve, link):
     assert numbers_from(serve(routes | {"/beams": beams, "/planks-9": beams})) == NUMBERS[:8]
 
 
+@pytest.mark.parametrize(
+    ("address", "pager"),
+    [
+        ("/list.php?kind=7&n={}", PAGERS["window"]),
+        ("/shelf/{}/planks.html", PAGERS["window"]),
+        ("/planks,{},20.html", PAGERS["window"]),
+        ("/planks/sida/{}/", PAGERS["window"]),
+        ("/planks?pagina={}", onward(">Próxima")),
+        ("/planks?page={}", onward(">Keep browsing")),
+        ("/planks?n={}", onward(">Next products")),
+        ("/planks?n={}", onward(">Show more planks")),
+        ("/planks?c={letter}", PAGERS["rel"]),
+    ],
+)
+def test_pagers_with_other_words_and_addresses(serve, address, pager):
+    def address_of(page):
+        return address.format(page, letter="abcdef"[page]) if page > 1 else "/planks"
+
+    pages = {
+        address_of(page): framed(cards(NUMBERS[page * 4 - 4 : page * 4]) + f"<p>{pager(page, 5, address_of)}</p>")
+        for page in range(1, 6)
+    }
+    assert numbers_from(serve(items() | pages)) == NUMBERS
+
+
+@pytest.mark.parametrize(
+    ("address", "form"), [("/2031/5/{}/", "<table><tr><td>1{}</table>"), ("/planks/rating/{}/", "<p><b>1</b>{}</p>")]
+)
+def test_days_and_ratings_are_no_pages(serve, address, form):
+    numbers = "".join(f'<td><a href="{address.format(n)}">{n}</a>' for n in range(2, 8))
+    pages = {"/planks": framed(cards(NUMBERS) + form.format(numbers)), address.format(2): framed(cards(OTHERS[:4]))}
+    assert numbers_from(serve(items() | pages)) == NUMBERS
+
+
+@pytest.mark.parametrize("address", ["/planks?inches={}", "/beams/{}/"])
+def test_a_filter_of_numbers_is_no_pager(serve, address):
+    widths = {n: address.format(n) for n in range(36, 45)}
+    links = "".join(f'<a href="{url}">{n}</a>' for n, url in widths.items())
+    pages = dict.fromkeys(widths.values(), framed(cards(OTHERS[:4])))
+    assert numbers_from(serve(items() | pages | {"/planks": framed(f"<p>{links}</p>{cards(NUMBERS)}")})) == NUMBERS
+
+
 def test_a_pager_in_the_last_row_of_the_table(serve):
     def page(number):
         rows = "".join(
@@ -144,6 +191,80 @@ def test_a_pager_in_the_last_row_of_the_table(serve):
 
     server = serve(Catalogue(range(12)).routes() | {f"/planks?p={n}": page(n) for n in (1, 2, 3)})
     assert numbers_from(server, "/planks?p=1") == list(range(3, 12))
+
+
+def changed(change, catalogue=None):
+    """A catalogue's routes, with each page of its list put through `change`, which gets its number too."""
+    catalogue = catalogue or Catalogue(NUMBERS)
+    pages = range(1, catalogue.pages + 1)
+    return catalogue.routes() | {catalogue.address_of(n): change(catalogue.list_page(n), n) for n in pages}
+
+
+def test_a_list_whose_name_is_made_up_for_each_page(serve):
+    routes = changed(lambda html, n: html.replace('class="grid"', f'id="view-{"abcdef"[n]}"'), Catalogue(NUMBERS[:9]))
+    assert numbers_from(serve(routes)) == NUMBERS[:9]
+
+
+def test_an_item_that_is_set_off_by_a_wrapper_is_kept(serve):
+    routes = changed(lambda html, _: html.replace(card(25), f"<section>{card(25)}</section>"))
+    assert numbers_from(serve(routes)) == NUMBERS
+
+
+def test_items_whose_only_link_ends_their_summary(serve):
+    def summaries(numbers):
+        return "".join(
+            f'<article><h2>Plank {n}</h2><p>Sawn in week {n}, and dried well. <a href="/item/{n}">Read more</a>'
+            "</article>"
+            for n in numbers
+        )
+
+    assert numbers_from(serve(Catalogue(NUMBERS, layout=summaries).routes())) == NUMBERS
+
+
+def test_items_that_lie_in_their_owners_folders(serve):
+    owners = {n: f"/{WOODS[n % 7]}" for n in NUMBERS}
+    entries = (
+        f'<li><h3><a href="{url}">{url[1:]}</a> <a href="{url}/{n}">Plank {n}</a></h3>' for n, url in owners.items()
+    )
+    routes = {f"{url}/{n}": product(n) for n, url in owners.items()}
+    assert numbers_from(serve(routes | {"/planks": framed(f"<ul>{''.join(entries)}</ul>")})) == NUMBERS
+
+
+@pytest.mark.parametrize("layout", [cards, rows_of_cards, lines])
+def test_a_section_that_begins_anew_on_each_page_is_not_of_the_list(serve, layout):
+    def with_box(html, n):
+        return html.replace(
+            '</div><p class="pages">', f"<h2>New in beams</h2>{layout(OTHERS[n * 2 : n * 2 + 2])}</div><p>"
+        )
+
+    assert numbers_from(serve(changed(with_box, Catalogue(NUMBERS, layout=layout)))) == NUMBERS
+
+
+def test_sections_that_go_on_from_page_to_page_are_all_of_the_list(serve):
+    def by_week(numbers):
+        return "".join(f"<h3>Week {week}</h3>{cards(list(each))}" for week, each in groupby(numbers, lambda n: n // 3))
+
+    assert numbers_from(serve(Catalogue(NUMBERS, layout=by_week).routes())) == NUMBERS
+
+
+@pytest.mark.parametrize("heading", ["Sorted by: Most popular", "おすすめ順"])
+def test_a_sort_order_does_not_make_the_list_a_side_box(serve, heading):
+    routes = changed(
+        lambda html, n: html.replace("All planks", heading).replace("</h1>", "</h1>" + lines(OTHERS[n : n + 3]))
+    )
+    assert numbers_from(serve(routes)) == NUMBERS
+
+
+def test_adverts_are_left_out_of_a_list_that_is_itself_marked(serve):
+    goods = card(30) + card(OTHERS[0], "card card--ad") + card(29) + card(28)
+    assert numbers_from(serve(items() | {"/planks": framed(f'<div class="recent">{goods}</div>')})) == NUMBERS[:3]
+
+
+def test_a_long_introduction_does_not_hide_a_list_with_pages(serve):
+    introduction = "".join(
+        f"<p>Our {wood} is felled in winter, and dries for two years in the shed.</p>" for wood in WOODS
+    )
+    assert numbers_from(serve(changed(lambda html, _: html.replace("</h1>", "</h1>" + introduction * 3)))) == NUMBERS
 
 
 def test_a_list_of_two_beside_a_longer_side_box(serve):

@@ -6,12 +6,15 @@ from itertools import islice
 from unrender.page.tree import Element, classes, lineage
 
 _NEXT = re.compile(
-    r"\W*(?:(?:go to )?(?:the )?next(?: page| results| \d+(?: \w+)?)?|older(?: posts| entries)?"
-    r"|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|下一[页頁]|다음"
+    r"\W*(?:(?:go to )?(?:the )?next(?: page| results| items| products| posts| entries| \d+(?: \w+)?)?"
+    r"|older(?: \w+s)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|下一[页頁]|다음"
     r"|(?:次|つぎ)(?:の?(?:ページ|頁|\d+件|結果))?(?:へ|へ進む|を表示|を見る)?)\W*",
     re.IGNORECASE,
 )
-_ONWARD = re.compile(r"\W*(?:(?:load |show |see |view )?more|もっと見る|続きを見る|さらに表示)\W*|[>»›→＞≫▶❯]+", re.I)
+_ONWARD = re.compile(
+    r"\W*(?:more|(?:load|show|see|view) more(?: \w+)?|もっと見る|続きを見る|さらに表示)\W*|[>»›→＞≫▶❯]+", re.IGNORECASE
+)
+_READ_ON = re.compile(r"\W*(?:(?:read )?more|read on|continue reading|details|続きを読む|詳細|詳しく見る)\W*", re.I)
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])|nextpage", re.IGNORECASE)
 _PAGE_LABEL = re.compile(r"\W*(?:page\s*|p\.)?(\d{1,6})\s*(?:ページ目?)?\W*", re.IGNORECASE)
 _SIDE_NAME = re.compile(
@@ -21,10 +24,14 @@ _SIDE_NAME = re.compile(
 )
 _SIDE_HEADING = re.compile(
     r"related|recommend|promot|featured|popular|trending|recently|sponsor|best.?sell|also (?:like|bought|viewed)|picks"
+    r"|(?:may|might) like"
     r"|おすすめ|オススメ|お勧め|ランキング|人気|関連|最近|注目|広告|ピックアップ",
     re.IGNORECASE,
 )
-_ADVERT_NAME = re.compile(r"(?:^|[-_])(?:sponsor(?:ed)?|promoted|advert(?:isement)?)$|^(?:is[-_])?(?:ad|pr)$", re.I)
+_SORT_ORDER = re.compile(r"\b(?:sort(?:ed)?|order(?:ed)? by|first)\b|順|並び|並べ", re.IGNORECASE)
+_ADVERT_NAME = re.compile(
+    r"(?:^|[-_])(?:sponsor(?:ed)?|promoted|advert(?:isement)?)$|(?:^|^is[-_]|--)(?:ad|pr)$", re.IGNORECASE
+)
 _ADVERT_BADGE = re.compile(
     r"\W*(?:Sponsored|Promoted|Advertisement|Ad|広告|スポンサー)\W*|[\[【]PR[\]】]", re.IGNORECASE
 )
@@ -58,6 +65,10 @@ def says_next(link: Element) -> bool:
     return is_declared_next(link) or is_called_next(link) or bool(_ONWARD.fullmatch(link.text.strip()))
 
 
+def says_read_on(link: Element) -> bool:
+    return bool(_READ_ON.fullmatch(link.text.strip()))
+
+
 def is_heading(link: Element) -> bool:
     return link.closest("h2, h3, h4") is not None or link.select_one("h2, h3, h4") is not None
 
@@ -77,7 +88,7 @@ def is_side_box(box: Element) -> bool:
     is_marked = (
         box.tag == "aside"
         or _SIDE_NAME.search(" ".join([*classes(box), box.attr("id") or ""]))
-        or _SIDE_HEADING.search(heading)
+        or (_SIDE_HEADING.search(heading) and not _SORT_ORDER.search(heading))
     )
     return bool(is_marked) and box.tag not in ("html", "body", "main") and box.select_one("h1") is None
 

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from unrender.crawler.addresses import DIGITS, action_of, section
-from unrender.crawler.labels import in_side_box, is_advert, is_side_box
+from unrender.crawler.labels import in_side_box, is_advert, is_heading, is_side_box
 from unrender.crawler.links import Link
 from unrender.page.text import text_of, text_of_run
 from unrender.page.tree import Element, Node, children, classes, lineage
@@ -17,6 +17,7 @@ from unrender.template.model import Record
 _STATE = re.compile(r"(?:.*[-_])?(?:odd|even|alt|first|last|left|right|active|selected|clearfix)|(?:is|has)-.*", re.I)
 _WIDTH = re.compile(r"(?:\w+:)?(?:col|span|w-|grid|small|medium|large)")  # its number tells a side column from the main
 _ROOT = ("html", "body")  # left out of a path, as their classes tell which page of the list it is
+_HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SHARED_MARKUP = 0.6
 
 
@@ -34,6 +35,13 @@ class Item(NamedTuple):
     is_promoted: bool = False
     cells: Record | None = None
 
+    @property
+    def links_by_title(self) -> bool:
+        if self.link is None:
+            return False
+        longest = max(self.element.stripped_strings, key=len, default="")
+        return is_heading(self.link.element) or longest in self.link.element.text
+
 
 @dataclass
 class Listing:
@@ -47,6 +55,8 @@ class Listing:
     """That of the links' addresses."""
     heeds_marks: bool = True
     """False where all items are marked as promoted: then that is what the list is of."""
+    box_headings: frozenset[str] = frozenset()
+    """Those over other items than the list's, in its markup."""
     pinned: set[frozenset[str | None]] = field(default_factory=set)
     """The links of the blocks that stand on every page."""
     repeated: frozenset[str | None] = frozenset()
@@ -55,24 +65,35 @@ class Listing:
     def items(self, links: Sequence[Link]) -> list[Item]:
         """The items of the page that has these links, in its order."""
         found: list[Item] = []
-        for holder, items in self.blocks(links).items():
-            is_aside = urls_of(items) in self.pinned or (self.heeds_marks and in_side_box(holder))
-            found += (item._replace(is_promoted=is_aside or self._is_inserted(item)) for item in items)
+        blocks = self.blocks(links)
+        headings = headings_over(blocks) if self.box_headings else {}
+        for holder, items in blocks.items():
+            is_box = urls_of(items) in self.pinned or headings.get(holder) in self.box_headings
+            is_aside = is_box or (self.heeds_marks and in_side_box(holder))
+            all_inserted = not self.heeds_marks and all(map(self._is_inserted, items))
+            found += (
+                item._replace(is_promoted=is_aside or (self._is_inserted(item) and not all_inserted)) for item in items
+            )
         return found
+
+    def loosened(self) -> Iterator["Listing"]:
+        """The same, with any name at one step of the path. Some sites make up a class or an id for each page."""
+        for index, step in enumerate(self.path):
+            yield replace(self, path=(*self.path[:index], step._replace(name=None), *self.path[index + 1 :]))
 
     def _is_inserted(self, item: Item) -> bool:
         """An item that is marked as featured is one of the list's own, unless every page has it."""
         is_featured_everywhere = item.url in self.repeated and is_side_box(item.element)
-        return self.heeds_marks and (is_advert(item.element) or is_featured_everywhere)
+        return is_advert(item.element) or is_featured_everywhere
 
     def blocks(self, links: Sequence[Link]) -> dict[Element, list[Item]]:
         within: defaultdict[Element, list[Link]] = defaultdict(list)
         depth = len(self.path) + len(_ROOT) + 1
         for link in links:
             around = lineage(link.element)
-            if len(around) >= depth and around[-depth].tag == self.tag:
+            if len(around) >= depth:
                 within[around[-depth]].append(link)
-        holders = dict.fromkeys(lineage(element)[1] for element in within)
+        holders = dict.fromkeys(lineage(element)[1] for element in within if element.tag == self.tag)
         blocks = {holder: self._items_in(holder, within) for holder in holders if self._is_holder(holder)}
         return {holder: items for holder, items in blocks.items() if items}
 
@@ -81,27 +102,52 @@ class Listing:
         return all(own.tag == step.tag and own.name in (None, step.name) for own, step in steps)
 
     def _items_in(self, holder: Element, within: dict[Element, list[Link]]) -> list[Item]:
-        candidates = [child for child in children(holder) if child.tag == self.tag]
-        chosen = {child: link for child in candidates if (link := self._link_of(child, within.get(child, [])))}
-        if not chosen:
+        chosen = {child: link for child in children(holder) if (link := self._link_of(child, within.get(child, [])))}
+        model = next((child for child in chosen if child.tag == self.tag), None)
+        if model is None:
             return []
-        model = next(iter(chosen))
-        elements = [child for child in candidates if child in chosen or _is_item_without_link(child, model)]
+        elements = [child for child in children(holder) if self._is_item(child, model, has_link=child in chosen)]
         return [
             Item(chosen[element].url if element in chosen else None, text, element, chosen.get(element))
             for element, text in zip(elements, _texts(elements), strict=True)
         ]
 
+    def _is_item(self, element: Element, model: Element, *, has_link: bool) -> bool:
+        if element.tag == self.tag:
+            return has_link or _is_item_without_link(element, model)
+        # An item may have another tag, or a wrapper that sets it off. One around several items is another box.
+        is_single = len(element.select("a")) <= len(model.select("a"))
+        return has_link and is_single and _is_marked_up_like(element, model)
+
     def _link_of(self, item: Element, links: list[Link]) -> Link | None:
         def likeness(link: Link) -> tuple[bool, bool]:
             return section(link.url) == self.section, route_of(link, item) == self.route and not action_of(link.url)
 
-        best = max(links, key=likeness, default=None)
+        def has_form(link: Link) -> bool:
+            """All but the first folder, which differs from item to item in /owner/project."""
+            return section(link.url)[1:] == self.section[1:]
+
+        best = max(links, key=lambda link: (*likeness(link), has_form(link)), default=None)
         return best if best and any(likeness(best)) else None
 
 
 def urls_of(items: Sequence[Item]) -> frozenset[str | None]:
     return frozenset(item.url for item in items)
+
+
+def headings_over(blocks: Mapping[Element, Sequence[Item]]) -> dict[Element, str]:
+    """For each block, the last heading before its first item that is no item's own."""
+    items = {item.element: holder for holder, each in blocks.items() for item in each}
+    if not items:
+        return {}
+    headings: dict[Element, str] = {}
+    heading = ""
+    for element in lineage(next(iter(items)))[-1].iter_elements():
+        if element in items:
+            headings.setdefault(items[element], heading)
+        elif element.tag in _HEADING_TAGS and items.keys().isdisjoint(lineage(element)):
+            heading = text_of(element)
+    return headings
 
 
 def path_of(element: Element) -> tuple[Step, ...]:
@@ -128,9 +174,13 @@ def _is_item_without_link(element: Element, model: Element) -> bool:
     """As one that is sold out, or whose link leaves the site. A table's first row is rather its header."""
     if element.tag == "tr" and (not column_of(element) or len(children(element)) != len(children(model))):
         return False
-    own, usual = _markup(element), _markup(model)
     texts, usual_texts = (len(list(each.stripped_strings)) for each in (element, model))
-    return texts >= max(2, usual_texts - 1) and len(own & usual) >= _SHARED_MARKUP * len(own | usual)
+    return texts >= max(2, usual_texts - 1) and _is_marked_up_like(element, model)
+
+
+def _is_marked_up_like(element: Element, model: Element) -> bool:
+    own, usual = _markup(element), _markup(model)
+    return len(own & usual) >= _SHARED_MARKUP * len(own | usual)
 
 
 def _markup(element: Element) -> set[Step]:

@@ -1,14 +1,17 @@
 """Whether the start page is a list, told from a few of the pages that it links to."""
 
+from collections import Counter
 from functools import partial
+from typing import NamedTuple
 
 from unrender.crawler.links import Link, links_of
-from unrender.crawler.listing import Item, Listing, urls_of
+from unrender.crawler.listing import Item, Listing, headings_over, urls_of
 from unrender.crawler.listings import Candidate, candidates, is_the_point, item_links, own_texts, repeated_texts
 from unrender.crawler.lists import ItemFinder, list_page
 from unrender.crawler.paging import Pager
 from unrender.crawler.tour import Tour
 from unrender.page import Page
+from unrender.page.tree import lineage
 from unrender.page.view import View
 from unrender.series.groups import series_of
 from unrender.series.outline import Skeleton, outlines
@@ -18,27 +21,46 @@ _ITEMS_TRIED = 3
 _TURNED_SHARE = 0.5
 
 
+class _Section(NamedTuple):
+    heading: str
+    size: int
+
+
 def main_list(tour: Tour, start: Page) -> Candidate | None:
     """The list of links to pages of another template that the start page is there for."""
     links = links_of(start)
     found = candidates(item_links(start, links))
     for candidate in _without_pinned(tour, start, links, found)[:_CANDIDATES_TRIED]:
-        is_paged = list_page(start, links, candidate.items).pager.is_certain()
-        is_main = partial(is_the_point, candidate, found, start, is_paged=is_paged)
-        if len(candidate.urls) < _ITEMS_TRIED and not (tour.options.listed or is_main(None)):
+        pager = list_page(start, links, candidate.items).pager
+        is_settled = tour.options.listed or _is_what_turns(tour, candidate, start, pager)
+        is_main = partial(is_the_point, candidate, found, start, is_paged=pager.is_certain())
+        if len(candidate.urls) < _ITEMS_TRIED and not (is_settled or is_main(None)):
             continue  # two like links are too common to be worth a request
         urls = [url for url in candidate.urls if tour.options.wants(url)][:_ITEMS_TRIED]
         pages: list[Page] = []
         for page in filter(None, map(tour.peek, urls)):
             pages.append(page)
-            if not (tour.options.listed or is_main(page)):
+            if not (is_settled or is_main(page)):
                 break
         else:
             if pages and not _is_among([start, *pages]):
                 return candidate
-            if not pages and (tour.options.listed or is_main(None)):
+            if not pages and (is_settled or is_main(None)):
                 return candidate
     return None
+
+
+def _is_what_turns(tour: Tour, candidate: Candidate, start: Page, pager: Pager) -> bool:
+    """Whether other titles are most of what is new on the second page. Then an introduction may be of any length."""
+    if tour.room <= len(candidate.urls) or not all(item.links_by_title for item in candidate.items if item.url):
+        return False
+    second = _second_page(tour, pager)
+    if second is None:
+        return False
+    later = Candidate.of(candidate.listing, item_links(second))
+    known = set(start.tree.stripped_strings)
+    rest = [text for text in own_texts(second, {item.element for item in later.items}) if text not in known]
+    return not set(later.urls) <= set(candidate.urls) and later.size > sum(map(len, rest))
 
 
 def _is_among(pages: list[Page]) -> bool:
@@ -63,8 +85,27 @@ def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[Cand
             facing = [*zip(own, later, strict=False), *zip(own[::-1], later[::-1], strict=False)]
             listing.pinned = {block for block, other in facing if block == other}
             listing.repeated = frozenset().union(*own) & frozenset().union(*later)
+            listing.box_headings = _box_headings(listing, own_links, later_links)
             turning.append(Candidate.of(listing, own_links))
     return [candidate for candidate in turning if candidate.urls] or found
+
+
+def _box_headings(listing: Listing, own_links: list[Link], later_links: list[Link]) -> frozenset[str]:
+    """A list's sections go on from page to page. Smaller ones that begin anew on each page are not of the list."""
+    own, later = (_sections(listing, links) for links in (own_links, later_links))
+    if not own or len(own) != len(later):
+        return frozenset()
+    main = max(range(len(own)), key=lambda index: own[index].size + later[index].size)
+    del own[main], later[main]
+    headings = [section.heading for section in own]
+    return frozenset(headings if headings == [section.heading for section in later] else ())
+
+
+def _sections(listing: Listing, links: list[Link]) -> list[_Section]:
+    """Those with items that nothing marks as promoted so far."""
+    headings = headings_over(listing.blocks(links))
+    sizes = Counter(headings[lineage(item.element)[1]] for item in listing.items(links) if not item.is_promoted)
+    return [_Section(heading, size) for heading, size in sizes.items()]
 
 
 def _second_page(tour: Tour, pager: Pager) -> Page | None:
@@ -74,6 +115,9 @@ def _second_page(tour: Tour, pager: Pager) -> Page | None:
 
 def finder_of(listing: Listing, start: Page) -> ItemFinder:
     on_start = {link.url for link in links_of(start)}
+    start_links = item_links(start)
+    holders = list(listing.blocks(start_links))
+    variants = [listing, *(each for each in listing.loosened() if list(each.blocks(start_links)) == holders)]
 
     def is_same_list(other: Candidate) -> bool:
         """It must not be a side box, which is all that a page past the list's end may have."""
@@ -82,8 +126,11 @@ def finder_of(listing: Listing, start: Page) -> ItemFinder:
 
     def find(page: Page, links: list[Link]) -> list[Item]:
         links = item_links(page, links)
+        for variant in variants:
+            if items := variant.items(links):
+                return items
         # A list's first page may be laid out unlike the others.
-        return listing.items(links) or next((each.items for each in candidates(links) if is_same_list(each)), [])
+        return next((each.items for each in candidates(links) if is_same_list(each)), [])
 
     return find
 
