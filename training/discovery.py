@@ -23,7 +23,7 @@ from unrender.sampling import spread
 from unrender.tasks.discover.pairs import LIKELY
 
 SCORED_PAGES = 50
-MADE_UP = {"detail": 1300, "list": 500}
+MADE_UP = {"detail": 1000, "plain": 1200, "list": 500}
 
 
 class Recipe(NamedTuple):
@@ -33,10 +33,12 @@ class Recipe(NamedTuple):
     """Of its network's training, or 0 for no network."""
     made_up: float
     """What all made-up sites weigh together, beside all real ones."""
+    for_trees: float = 1
+    """The share of that weight which they have for the trees. The network has room for both kinds of site."""
 
 
 RECIPES = {
-    "label": Recipe(200, 6, 7000, 1.3),
+    "label": Recipe(250, 6, 7000, 1.4, for_trees=0.4),
     "label_in_context": Recipe(80, 3, 0, 1),
     "reach": Recipe(200, 5, 5000, 3),
     "list": Recipe(150, 4, 2500, 2),
@@ -57,7 +59,7 @@ class Run(NamedTuple):
 
     site: str
     variant: str = ""
-    pages: int = 14
+    pages: int = 10
     weight: float = 1.0
     only_pairs: bool = False
     """Of a site that has pairs, nothing else is labelled. That takes half the time."""
@@ -69,7 +71,7 @@ def runs() -> list[Run]:
         for name in corpus()
         for run in (
             Run(name),
-            Run(name, "renamed", 6, 0.4),
+            Run(name, "renamed", 7, 1),
             Run(name, "divs", 4, 0.4, True),
             Run(name, "", 2, 0.2),
             Run(name, "", 1, 0.05, True),
@@ -118,7 +120,10 @@ def _fit(name: str, samples: Iterable[Samples]) -> Judge:
     recipe = RECIPES[name]
     # Splits at random thresholds follow single sites less closely.
     settings = {"feature_fraction": 0.3, "lambda_l2": _SHRINKAGE * right_weight, "extra_trees": bool(recipe.steps)}
-    trees = fit(samples, recipe.trees, recipe.depth, **settings)
+    for_trees = [
+        replace(each, weights=each.weights * recipe.for_trees) if is_made_up(each.site) else each for each in samples
+    ]
+    trees = fit(for_trees, recipe.trees, recipe.depth, **settings)
     return replace(trees, network=fit_network(samples, recipe.steps)) if recipe.steps else trees
 
 
@@ -191,7 +196,9 @@ def label_all() -> dict[Run, Labelled]:
 
 
 def kind_of(name: str) -> str:
-    return name.split("-")[1] if is_made_up(name) else corpus()[name].about["kind"]
+    if is_made_up(name):
+        return "list" if name.startswith("made-list") else "detail"
+    return corpus()[name].about["kind"]
 
 
 def report(task: str, variant: str, judges: dict[str, list[Judge]]) -> None:

@@ -2,14 +2,14 @@
 
 from random import Random
 
-from training.generator.details import detail_site
+from training.generator.details import detail_site, plain_site
 from training.generator.listings import list_site
 from training.generator.style import Site
 
 
 def made_up(kind: str, seed: int) -> Site:
-    """A "detail" or a "list" site. It has what a site of the corpus has."""
-    make = detail_site if kind == "detail" else list_site
+    """A "detail", a "plain" or a "list" site. It has what a site of the corpus has."""
+    make = {"detail": detail_site, "plain": plain_site, "list": list_site}[kind]
     return make(f"made-{kind}{seed}", Random(f"{kind}{seed}"))
 
 

@@ -81,6 +81,22 @@ def detail_site(name: str, chance: Random) -> Site:
     return site
 
 
+def plain_site(name: str, chance: Random) -> Site:
+    """Small pages that have one block of pairs and little else. Many of them show each form with each kind of value."""
+    style = Style(chance, is_plain=True)
+    block = Block(style, set(), size=chance.randint(3, 5))
+    decoy = _decoy(style, set(block.values)) if style.maybe(0.5) else str
+    site = Site(name, {"kind": "detail", "lists": [], "ordered": True, "neutral": []})
+    for number in range(chance.choice([1, 2, 2, 3, 5, 6, 8])):
+        titles = [] if style.is_fragment else [style.words.title()]
+        markup, pairs = block.write()
+        page = f"{number}.html"
+        site.pages[page] = style.page("".join(titles), "".join(map("<h1>{}</h1>".format, titles)) + markup, decoy())
+        site.truth.append({"page": page, "fields": {"title": titles}})
+        site.pairs.append({"page": page, "pairs": pairs})
+    return site
+
+
 def _like(block: Block, taken: set[str]) -> Block:
     """Another block in the same form. It may have the same names."""
     while (other := Block(block.style, set(taken), size=block.style.chance.randint(2, 6))).kind != block.kind:

@@ -88,6 +88,7 @@ _COUNTS = [
     *_SHORT[-4:],
     (_LIST, "<li><b>{v}</b> {n}</li>"),
     (_LIST, "<li>{v} {n}</li>"),
+    (_LIST, "<li>{v} {n}</li>"),
     (_DIV, "<span><span.value>{v}</span> <span>{n}</span></span> "),
 ]
 _SPANNED = "</td></tr><tr><td> "
@@ -106,11 +107,12 @@ class Block:
         self.style = style
         chance, words = style.chance, style.words
         self.kind = chance.choices(
-            ["cells", "lines", "short", "counts", "above", "wide", "joined"], [10, 9, 3, 1, 3, 1, 2]
+            ["cells", "lines", "short", "counts", "above", "wide", "joined"],
+            [10, 11, 4, 3, 3, 1, 2] if style.is_plain else [10, 9, 3, 1, 3, 1, 2],
         )[0]
         forms = {"cells": _IN_CELLS, "lines": _IN_LINES + _JAPANESE * (1 + words.is_japanese), "counts": _COUNTS}
         self.around, self.row = map(style.markup, chance.choice(forms.get(self.kind, _SHORT)))
-        is_rich = self.kind in ("cells", "lines", "wide") and style.maybe(0.7)
+        is_rich = self.kind in ("cells", "lines", "wide") and style.maybe(0.4 if style.is_plain else 0.7)
         size = size if self.kind in ("cells", "lines") else chance.randint(2, 5)
         is_wordy = is_rich and self.kind == "cells" and style.maybe(0.2)
         kinds = words.attributes(size, (_ALL_KINDS if is_rich else _SHORT_KINDS) + ["prose"] * 40 * is_wordy)
@@ -143,7 +145,8 @@ class Block:
     def _source(self, kind: str, is_rich: bool) -> Callable[[], Written]:
         style, chance, words = self.style, self.style.chance, self.style.words
         if kind == "count":
-            return lambda: (text := str(chance.randint(2, 30)), text)
+            most = chance.choice([4, 9, 300])
+            return lambda: (text := str(chance.randint(1, most)), text)
         value = words.source(kind)
         if kind == "several" and style.maybe(0.3):
             value = words.source("choice")

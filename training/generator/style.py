@@ -25,14 +25,15 @@ class Site:
 
 
 class Style:
-    def __init__(self, chance: Random) -> None:
+    def __init__(self, chance: Random, *, is_plain: bool = False) -> None:
         self.chance = chance
         self.words = Words(chance)
+        self.is_plain = is_plain
         self.naming = chance.choice(["plain", "plain", "hashed", "utility", "none"])
         self.has_landmarks = chance.random() < 0.5
-        self.is_bare = chance.random() < 0.3
+        self.is_bare = is_plain or chance.random() < 0.3
         """It has hardly any frame."""
-        self.is_fragment = chance.random() < 0.08
+        self.is_fragment = chance.random() < (0.35 if is_plain else 0.05)
         """It has no frame at all."""
         self.site_name = self.words.name(1)
         self.colon = chance.choice(["：", " : ", "："]) if self.words.is_japanese else ": "

@@ -106,6 +106,8 @@ class Words:
         """Its titles and sentences all have one."""
         self.is_foreign = chance.random() < 0.25
         """Its fixed words are in no word list, as in a third language."""
+        self.models = [self.name() for _ in range(6)] if self.has_numbers and chance.random() < 0.4 else []
+        """If there are any, a title is one of them with a number."""
 
     def word(self) -> str:
         return "".join(self.chance.choices(_SYLLABLES[self.language], k=self.chance.randint(2, 3)))
@@ -114,6 +116,8 @@ class Words:
         return self.space.join(self.word().capitalize() for _ in range(words))
 
     def title(self) -> str:
+        if self.models:
+            return self.chance.choice(self.models) + self._number()
         return (
             self.name(self.chance.randint(1, 5))
             + self.chance.choice(["", "", "", " 2", ": " + self.name(1)])

@@ -1,5 +1,5 @@
 """Which pages come from the same template."""
 
-from unrender.series.compare import Measure, Similarity, cluster, references, similar
+from unrender.series.compare import Measure, Similarity, cluster, identity_of, references, similar
 
-__all__ = ["Measure", "Similarity", "cluster", "references", "similar"]
+__all__ = ["Measure", "Similarity", "cluster", "identity_of", "references", "similar"]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal, TypeAlias, TypeVar
+from zlib import crc32
 
 from unrender.errors import PageError
 from unrender.page import Page
@@ -72,6 +73,12 @@ def _digest(pages: Iterable[Page], digest: Callable[[Page], _Digest]) -> tuple[l
         digests.append(digest(page))
         del page.tree  # it takes many times the room of the page, and is parsed again on demand
     return read, digests
+
+
+def identity_of(page: Page) -> tuple[int, int]:
+    """The same for copies of a page. Pages sorted by it stand in one order, however they were given."""
+    data = page.html.encode(errors="replace") if isinstance(page.html, str) else page.html
+    return crc32(data), len(data)
 
 
 def references(pages: Sequence[Page], like: Sequence[Reader] = ()) -> list[Reader]:

@@ -90,9 +90,7 @@ def columns_of(records: SampledRecords, *, unlabelled: bool) -> dict[str, Field]
     confidence = records.repeat.probability
     for cells in records.cells():
         chosen = _chosen(cells.study) if unlabelled else []
-        if cells.is_spacer:
-            continue
-        if cells.header and len(chosen) < 2:
+        if cells.header and len(chosen) < 2 and not cells.is_spacer:
             whole = chosen[0] if chosen and chosen[0].many else None
             rule = Rule(cells.find, "icons" if _has_icons_only(cells) else "text", confidence=round(confidence, 2))
             columns[unused(cells.header, columns)] = (

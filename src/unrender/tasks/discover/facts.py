@@ -22,7 +22,7 @@ from unrender.tasks.discover.metadata import metadata_of, read_everywhere
 from unrender.tasks.discover.naming import itemprop_of, name_for, plain_name
 from unrender.tasks.discover.placing import value_of
 from unrender.tasks.discover.study import Finding, Study
-from unrender.template.model import Cut, Rule, Step, Value
+from unrender.template.model import Cut, Records, Rule, Step, Value
 
 _PAGES = 4
 _LIKELY = 0.25
@@ -154,7 +154,7 @@ def _candidates(
         if itemprop_of(excerpt) and not excerpt.many and coverage.new_share(excerpt) > _MOSTLY_NEW:
             coverage.take(excerpt)
             yield name_for(excerpt), excerpt, 1.0
-    for excerpt in *metadata_of(study), *_images(study):
+    for excerpt in *metadata_of(study), *_images(study, others):
         if 2 * len(excerpt.texts) >= len(study.pages) and _varies(excerpt, len(study.pages)):
             yield excerpt.name, excerpt, 1.0
 
@@ -163,15 +163,16 @@ def _body_name(excerpt: Excerpt) -> str:
     return excerpt.name or ("description" if excerpt.usual_length < _LONG_TEXT else "body")
 
 
-def _images(study: Study) -> Iterator[Excerpt]:
-    """The main image is, on most pages, the large one nearest to the title that no other page has."""
+def _images(study: Study, others: Sequence[Finding]) -> Iterator[Excerpt]:
+    """The main image is, on most pages, the large one nearest to the title that no other page and no list has."""
     pages = spread(study.pages, _PAGES)
     images = {page: [box for box in page.view.boxes if box.tag == "img" and _is_large(box)] for page in pages}
     uses = Counter(source for boxes in images.values() for source in {box.element.attr("src") for box in boxes})
     by_path: dict[int, Found] = {}
     for page, boxes in images.items():
         title = study.places[page].title
-        own = [box for box in boxes if uses[box.element.attr("src")] == 1]
+        lists = [each.pieces.get(page, ()) for each in others if isinstance(each.field, Records)]
+        own = [box for box in boxes if uses[box.element.attr("src")] == 1 and not any(box.start in at for at in lists)]
         if nearest := min(own, key=lambda box: abs(box.start - title), default=None):
             by_path.setdefault(page.paths[nearest.index], {})[page] = [nearest]
     for found in by_path.values():

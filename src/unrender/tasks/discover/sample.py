@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from unrender.errors import PageError, TemplateError
 from unrender.page import Page, PageLike
 from unrender.sampling import spread
+from unrender.series import identity_of
 
 _SKIMMED = 64
 SPREAD = 8
@@ -19,6 +20,7 @@ def sample(pages: Iterable[PageLike]) -> list[Page]:
     skimmed = _evenly([pages] if isinstance(pages, bytes | str | os.PathLike | Page) else pages)
     if not skimmed:
         raise TemplateError("discovery needs pages: give two or more of one site")
+    skimmed = sorted({identity_of(page): page for page in skimmed}.values(), key=identity_of)
     if len(skimmed) <= SPREAD + _UNUSUAL:
         return skimmed
     names = {page: _likely_names(page) for page in skimmed}

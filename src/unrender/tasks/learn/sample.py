@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
-from zlib import crc32
 
 from unrender.errors import ExampleError
 from unrender.induction.examples import Example, Shown, Taught, clean, texts_in
 from unrender.induction.scopes import Sample, Scope
 from unrender.page import Page
-from unrender.series import references
+from unrender.series import identity_of, references
 from unrender.template.reader import Reader
 
 MAX_SIBLINGS = 30
@@ -25,7 +24,7 @@ def taught_sample(
     taught = [(page, clean(record, page.name)) for page, record in examples]
     if not taught or (needs_value and not any(texts_in(record) for _, record in taught)):
         raise ExampleError("learning needs an example with a value: a page, and a record of what it shows")
-    taught.sort(key=lambda example: (-len(texts_in(example[1])), _identity(example[0]), repr(example[1])))
+    taught.sort(key=lambda example: (-len(texts_in(example[1])), identity_of(example[0]), repr(example[1])))
     scopes = [Scope(Reader(page)) for page, _ in taught]
     records = [record for _, record in taught]
     for scope, record in zip(scopes, records, strict=True):
@@ -35,15 +34,10 @@ def taught_sample(
 
 def siblings_of(examples: Sequence[Reader], pages: Sequence[Page]) -> list[Scope]:
     """Some of the pages that share the examples' template or, with no example, that of the most pages."""
-    known = {_identity(reader.page) for reader in examples}
-    others = {identity: page for page in pages if (identity := _identity(page)) not in known}
+    known = {identity_of(reader.page) for reader in examples}
+    others = {identity: page for page in pages if (identity := identity_of(page)) not in known}
     drawn = [others[identity] for identity in sorted(others)[: 2 * MAX_SIBLINGS]]
     return list(map(Scope, references(drawn, examples)[:MAX_SIBLINGS]))
-
-
-def _identity(page: Page) -> tuple[int, int]:
-    data = page.html.encode(errors="replace") if isinstance(page.html, str) else page.html
-    return crc32(data), len(data)
 
 
 def _check(scope: Scope, record: Example) -> None:
