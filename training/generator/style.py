@@ -75,7 +75,7 @@ class Style:
         body = before + (aside + main if self._side_first else main + aside) + in_frame + footer
         head = f"<meta charset=utf-8><title>{self._title.format(title, self.site_name)}</title>"
         if self.is_fragment:
-            return content.encode()
+            return f"<html>{content}".encode()
         return f"<!doctype html><html><head>{head}</head><body>{body}</body></html>".encode()
 
     def _some(self, *makers: Callable[[], Part]) -> list[Part]:
