@@ -1,6 +1,8 @@
 """Small builders of made-up pages, and the check that most tests of learning make."""
 
 import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import unrender
 
@@ -24,7 +26,10 @@ def table(*lines):
 
 
 def assert_converts(example, *others, siblings=True, unseen=()):
-    """Teach the first (body, record), offer the other bodies, and want all their records, with no misfit."""
+    """Teach the first (body, record), offer the other bodies, and want all their records, with no misfit.
+
+    The template must also come back whole from its file.
+    """
     offered = [page(body) for body, _ in others] if siblings else []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", unrender.AmbiguityWarning)
@@ -32,4 +37,7 @@ def assert_converts(example, *others, siblings=True, unseen=()):
         template = unrender.learn([(page(example[0]), example[1])], offered)
         for body, record in (*others, *unseen):
             assert template.extract(page(body)) == record, template.explain().fields
+    with TemporaryDirectory() as folder:
+        template.save(path := Path(folder, "template.json"))
+        assert unrender.load(path) == template
     return template

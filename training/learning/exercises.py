@@ -165,7 +165,7 @@ class _Marker:
         found = tuple(scope.find(candidate.rule.find) for scope in self.unseen)
         if (known := (candidate.outcome, found)) not in self._marks:
             reading = with_keys(candidate.rule, find=())
-            later = [self.proposer.output(reading, *pair)[0] for pair in zip(self.unseen, found, strict=True)]
+            later = [self.proposer.outputs.of(reading, *pair)[0] for pair in zip(self.unseen, found, strict=True)]
             outputs = candidate.outputs + [tuple(dict.fromkeys(o)) if candidate.outcome.distinct else o for o in later]
             marks = [self._mark(place, outputs[number]) for place, number in enumerate(self.labelled)]
             self._marks[known] = np.array(marks, np.int16).T

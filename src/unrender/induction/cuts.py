@@ -78,7 +78,7 @@ def vocabulary(value: str, texts: Sequence[str]) -> Cut | None:
             having[word].add(number)
     if value not in having:
         return None
-    chosen, covered = [value], set(having[value])
+    chosen, covered = [str(value)], set(having[value])  # a subclass of str could not be saved
     alike = [word for word in having if silhouette(word) == silhouette(value) and len(word) <= 2 * len(value)]
     for word in sorted(alike, key=lambda word: (-len(having[word]) / (1 + abs(len(word) - len(value))), word)):
         if covered.isdisjoint(having[word]):

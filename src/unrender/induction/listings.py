@@ -74,7 +74,7 @@ class Listings:
         for way in ways_to_units(self.locators, model.segmentation):
             if wanted <= set(here := scope.find(way.locator)) and not _has_doubles(model, here):
                 rule = model.segmentation.rule(way.locator)
-                found = finding(way.locator, self.pages)
+                found = finding(page.find(way.locator) for page in self.pages)
                 if found not in drawn:
                     drawn[found] = [self.draw(model, page, rule, _DRAWN) for page in self.pages]
                 alike[kind := (found, way.cue, counts_siblings(way.locator))] += 1

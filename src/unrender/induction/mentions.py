@@ -78,6 +78,10 @@ class Haystack:
             self._mentions[key] = sorted(found, key=lambda mention: mention.start)
         return self._mentions[key]
 
+    def has(self, value: str) -> bool:
+        """Whether the value has a mention. The text goes first, as it is the quickest to search."""
+        return any(self._in_text(fold(value))) or bool(self.mentions(value))
+
     def nearest(self, value: str, count: int = 3) -> list[str]:
         """The texts that are most like a value that is not there."""
         texts = list(dict.fromkeys(piece.text[:_LONGEST_HINT] for piece in self.view.pieces))

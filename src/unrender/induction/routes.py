@@ -132,7 +132,7 @@ class Routes:
         alone = [way for way in self.locators.by_markup(lead) if len(self.scope.find(way.locator)) == 1]
         for way in labelled[:_WAYS_TO_A_LEAD] + alone[:1]:
             if way.locator and way.locator[-1].index is None:
-                for extent in (*_FORWARD, "rows") if lead.tag in ("td", "th") else _FORWARD:
+                for extent in (*_FORWARD, "rows") if lead.tag in ("td", "th") and lead.place == 0 else _FORWARD:
                     yield from self._extended(replace(way.locator[-1], extent=extent), way.cue, lead, mention)
 
     def _lead(self, mention: Mention) -> Box | None:

@@ -10,27 +10,23 @@ from msgspec.structs import replace
 
 from unrender.induction.cuts import list_cuts, value_cuts, vocabulary
 from unrender.induction.features.mentions import cut_features, mention_features, route_features, way_features
-from unrender.induction.features.outputs import Reading, Trial, output_signs, page_signs, trial_features
 from unrender.induction.locators import Locators, Way, counts_siblings
 from unrender.induction.mentions import Mention
 from unrender.induction.routes import Route, Routes
-from unrender.induction.scopes import Sample, Scope, finding
-from unrender.induction.settings import Setting, setting_at, setting_of
+from unrender.induction.scopes import Found, Sample, finding
 from unrender.induction.synonyms import Synonym, synonyms
-from unrender.induction.targets import FieldTask, Match, Output, names_field
+from unrender.induction.targets import FieldTask, Output, names_field
+from unrender.induction.trials import ELEMENTS_READ, Outcome, Outputs, Trials
 from unrender.page.text import fold
 from unrender.page.tree import Element
 from unrender.sampling import spread
-from unrender.template.fill import tidy
-from unrender.template.model import Cut, Locator, Rule
+from unrender.template.model import Cut, Rule
 from unrender.template.reader import take
 
 _MENTIONS = 8
 _MENTIONS_OF_A_KIND = 2
 _PARTIAL_MENTIONS_BESIDE_WHOLE = 2
 _MENTIONS_LOOKED_AT = 400
-_ELEMENTS_READ = 80
-_RIVALS_READ = 4
 _CUTS_TRIED = 48
 _CUTS = 10
 _CUTS_OF_A_SPARE_TEXT = 3
@@ -38,8 +34,6 @@ _CUTS_ON_ALL_ROUTES = 1
 _TEXTS_TO_TRY_CUTS = 12
 _ROUTES_TO_TRY_CUTS = 2
 _ROUTES_ALIKE = 3
-_COMPARED_TEXTS = 8
-_ITEM_PATHS = 12
 
 
 class Context(NamedTuple):
@@ -50,21 +44,6 @@ class Context(NamedTuple):
     """The pieces at which its values stand, of those that stand only once."""
     values: set[str]
     """Folded."""
-
-
-@dataclass(slots=True, eq=False)
-class Outcome:
-    """What some rules give on the sample. Each list has an entry for each scope."""
-
-    outputs: list[Output]
-    signs: list[dict[str, float] | None]
-    starts: list[int | None]
-    """The pieces at which the outputs begin."""
-    taught: dict[int, bool]
-    """For each example, whether the output is what it teaches."""
-    distinct: bool
-    """Items that stand twice are listed once."""
-    features: dict[str, float]
 
 
 @dataclass(slots=True, eq=False)
@@ -98,10 +77,9 @@ class Proposer:
         self.target = task.targets[example]
         self.scope = self.target.scope
         self._routes = Routes(context.locators, self.target.texts, many=task.many)
-        self.texts = [text for each in task.targets.values() for text in each.texts[:_COMPARED_TEXTS]]
-        self._values: dict[Rule, dict[Element, list[str]]] = defaultdict(dict)
+        self.outputs = Outputs(task)
         self._mentions = self.scope.mentions(self.target.texts[0])
-        self._trials: dict[int, _MentionTrials] = {}
+        self._trials: dict[int, Trials] = {}
 
     def candidates(self) -> list[Candidate]:
         found: dict[Rule, Candidate] = {}
@@ -116,17 +94,15 @@ class Proposer:
         best = max(labelled, key=lambda candidate: candidate.weight, default=None)
         if best is None or all(best.outputs):
             return []
-        variants = []
-        for synonym in synonyms(best.rule, self.sample.scopes):
-            found = finding(synonym.rule.find, self.sample.scopes)
-            here = self.scope.find(best.rule.find)
-            if outcome := self._trials[best.mention].outcome(
-                replace(best.rule, find=()), synonym.rule.find, found, here
-            ):
-                variants.append(
-                    Candidate(synonym.rule, self.example, best.mention, best.start, outcome, best.form, synonym)
-                )
-        return variants
+        if best.form["label_fixed"] == 0 and all(max(weighed, key=lambda each: each.weight).outputs):
+            return []  # it starts from a neighbouring value, and no blank is left to fill
+        trials, reading = self._trials[best.mention], replace(best.rule, find=())
+        here = self.scope.find(best.rule.find)
+        return [
+            Candidate(synonym.rule, self.example, best.mention, best.start, outcome, best.form, synonym)
+            for synonym in synonyms(best.rule, self.sample.scopes)
+            if (outcome := trials.outcome(reading, synonym.rule.find, here))
+        ]
 
     def _promising(self, mentions: list[Mention]) -> list[int]:
         """The numbers of a few mentions. Many in one kind of place must not crowd out the only one in another."""
@@ -142,7 +118,7 @@ class Proposer:
             return not is_prominent, not mention.whole, not mention.shown, distance
 
         kinds: Counter[object] = Counter()
-        chosen = []
+        chosen, spares = [], 0
         has_whole = any(mention.whole and mention.shown for mention in mentions)
         for number in sorted(range(min(len(mentions), _MENTIONS_LOOKED_AT)), key=order):
             mention = mentions[number]
@@ -151,15 +127,14 @@ class Proposer:
             kind = mention.reading, mention.outside or page.paths[mention.box.index], mention.whole, label
             is_spare = has_whole and not mention.whole
             kinds[kind] += 1
-            kinds["spare"] += is_spare and kinds[kind] <= _MENTIONS_OF_A_KIND
-            if kinds[kind] <= _MENTIONS_OF_A_KIND and not (
-                is_spare and kinds["spare"] > _PARTIAL_MENTIONS_BESIDE_WHOLE
-            ):
-                chosen.append(number)
+            if kinds[kind] <= _MENTIONS_OF_A_KIND:
+                spares += is_spare
+                if not is_spare or spares <= _PARTIAL_MENTIONS_BESIDE_WHOLE:
+                    chosen.append(number)
         return chosen[:_MENTIONS]
 
     def _from(self, number: int, mention: Mention) -> Iterator[Candidate]:
-        trials = self._trials[number] = _MentionTrials(self, mention)
+        trials = self._trials[number] = Trials(self.sample, self.example, mention, self.outputs)
         of_mention = mention_features(mention, trials.setting, self.task, self.target, self.sample, self.context.places)
         is_spare = not mention.whole and any(other.whole and other.shown for other in self._mentions)
         for (reading, text), routes in self._by_text(mention, is_spare=is_spare).items():
@@ -168,24 +143,23 @@ class Proposer:
             cuts = self._cuts(reading, text, mention, routes, count)
             of_cuts = [cut_features(cut, rank, self.sample, self.context.values) for cut, rank in cuts]
             readings = [replace(reading, cut=cut) for cut, _ in cuts]
-            alike: Counter[object] = Counter()
+            findings: dict[object, Counter[object]] = defaultdict(Counter)
             for route in routes:
                 here = self.scope.find(route.rule.find)
                 kind = bool(route.cue), len(here) > 1, counts_siblings(route.rule.find)
-                tried = readings if alike[kind] < _ROUTES_TO_TRY_CUTS else readings[:_CUTS_ON_ALL_ROUTES]
+                alike = findings[kind]  # how many routes of this kind have found each set of elements
+                tried = readings if len(alike) < _ROUTES_TO_TRY_CUTS else readings[:_CUTS_ON_ALL_ROUTES]
                 if not (giving := [n for n, each in enumerate(tried) if self._gives(each, here, mention)]):
                     continue
-                found = finding(route.rule.find, self.sample.scopes)
-                alike[kind] += not alike[kind, found]
-                alike[kind, found] += 1
-                if alike[kind, found] > _ROUTES_ALIKE:
+                found = finding(self.sample.found(route.rule.find))
+                alike[found] += 1
+                if alike[found] > _ROUTES_ALIKE:
                     continue
-                form = of_mention | way_features(
-                    Way(route.rule.find, route.cue), self.task.name, self.sample, self.scope
-                )
+                way = Way(route.rule.find, route.cue)
+                form = of_mention | way_features(way, self.task.name, self.sample, self.scope)
                 form |= route_features(route, mention, self.context.values)
-                for n in giving if alike[kind, found] == 1 or cuts[0][0] else giving[:1]:
-                    if outcome := trials.outcome(readings[n], route.rule.find, found, here):
+                for n in giving if alike[found] == 1 or cuts[0][0] else giving[:1]:
+                    if outcome := trials.outcome(readings[n], route.rule.find, here):
                         rule = replace(route.rule, cut=readings[n].cut)
                         yield Candidate(rule, self.example, number, mention.start, outcome, form | of_cuts[n])
 
@@ -193,7 +167,7 @@ class Proposer:
         """The routes that reach the mention, by their reading and the text that they read there."""
         grouped = defaultdict(list)
         for route in self._routes.to(mention, few=is_spare):
-            found = self.scope.find(route.rule.find)[:_ELEMENTS_READ]
+            found = self.scope.find(route.rule.find)[:ELEMENTS_READ]
             reading = replace(route.rule, find=())
             texts = (text for e in found if self._holds(e, mention) for text in self.scope.reader.texts(reading, e))
             if text := next((text for text in texts if mention.spelling in fold(text)), None):
@@ -206,12 +180,12 @@ class Proposer:
         box = self.scope.box_around(element)
         return box is not None and box.start <= mention.start < box.end
 
-    def _gives(self, reading: Rule, elements: Sequence[Element], mention: Mention) -> bool:
+    def _gives(self, reading: Rule, elements: Found, mention: Mention) -> bool:
         """Whether a reading of these elements gives the example's value, and from this mention."""
-        first = next((e for e in elements[:_ELEMENTS_READ] if self.read(reading, self.scope, e)), None)
+        first = self.outputs.first(reading, self.scope, elements)
         if first is None or not self._holds(first, mention):
             return False
-        return self.target.match(self.output(reading, self.scope, elements)[0]) is not None
+        return self.target.match(self.outputs.of(reading, self.scope, elements)[0]) is not None
 
     def _cuts(
         self, reading: Rule, text: str, mention: Mention, routes: list[Route], count: int
@@ -249,7 +223,7 @@ class Proposer:
         """For each of the routes that find the most, the text that it reads on each scope."""
 
         def promise(route: Route) -> tuple[bool, int]:
-            found = [scope.find(route.rule.find) for scope in self.sample.scopes]
+            found = self.sample.found(route.rule.find)
             return len(found[self.example]) > 1, -sum(map(bool, found))
 
         labelled, others = ([route for route in routes if bool(route.cue) == by_label] for by_label in (True, False))
@@ -261,102 +235,6 @@ class Proposer:
             ]
             for route in best
         ]
-
-    def read(self, reading: Rule, scope: Scope, element: Element) -> list[str]:
-        known = self._values[reading]
-        values = known.get(element)
-        if values is None:
-            values = known[element] = scope.reader.read(reading, element)
-        return values
-
-    def output(self, reading: Rule, scope: Scope, elements: Sequence[Element]) -> tuple[Output, list[Element]]:
-        """What a reading gives at some elements, and those that give it."""
-        if not self.task.many:
-            for element in elements[:_ELEMENTS_READ]:
-                if values := self.read(reading, scope, element):
-                    return (values[0],), [element]
-            return (), []
-        read = {element: values for element in elements if (values := self.read(reading, scope, element))}
-        items = list(chain.from_iterable(read.values()))
-        return tuple(tidy(items, distinct=False, captions=self.task.has_captions)), list(read)
-
-
-class _MentionTrials:
-    """Tries rules on the sample, and compares what they find with one mention."""
-
-    def __init__(self, proposer: Proposer, mention: Mention) -> None:
-        self.proposer = proposer
-        self.sample = sample = proposer.sample
-        self.mention = mention
-        scope, value = proposer.scope, proposer.target.texts[0]
-        box, start, end = (scope.view.root, 0, 0) if mention.outside else (mention.box, mention.start, mention.end)
-        self.setting = setting_at(sample, scope, box, start, end, value)
-        self._others = [number for number in range(len(sample.scopes)) if number != proposer.example]
-        self._pages = [page_signs(sample.scopes[number], self.setting, sample) for number in self._others]
-        self._outcomes: dict[object, Outcome | None] = {}
-        self._signs: dict[object, tuple[dict[str, float], int | None]] = {}
-
-    def outcome(self, reading: Rule, locator: Locator, found: object, here: Sequence[Element]) -> Outcome | None:
-        """`found` is the locator's `finding`, and `here` has the elements that give the example's value."""
-        if (key := (reading, found)) not in self._outcomes:
-            output, giving = self.proposer.output(reading, self.proposer.scope, here)
-            match = self.proposer.target.match(output)
-            taught = match and self._reading(reading, self.proposer.scope, output, giving, self.setting)
-            self._outcomes[key] = self._tried(reading, locator, taught, match) if taught and match else None
-        return self._outcomes[key]
-
-    def _tried(self, reading: Rule, locator: Locator, taught: Reading, match: Match) -> Outcome:
-        proposer, scopes = self.proposer, self.sample.scopes
-        found = [scope.find(locator) for scope in scopes]
-        outcome = Outcome([], [], [], {}, match == "repeated", {})
-        for scope, elements in zip(scopes, found, strict=True):
-            output, giving = proposer.output(reading, scope, elements)
-            output = tuple(dict.fromkeys(output)) if outcome.distinct else output
-            signs, start = self._compared(reading, scope, output, giving, taught) if output else (None, None)
-            outcome.outputs.append(output)
-            outcome.signs.append(signs)
-            outcome.starts.append(start)
-        for number, target in proposer.task.targets.items():
-            outcome.taught[number] = target.match(outcome.outputs[number]) in ("exact", "longer", "reordered")
-        trial = Trial(
-            [outcome.outputs[number] for number in self._others],
-            [outcome.signs[number] for number in self._others],
-            self._pages,
-            [len(found[number]) for number in self._others],
-            [self._has_rival(reading, scopes[n], found[n], outcome.outputs[n]) for n in self._others],
-        )
-        own = outcome.signs[proposer.example] or output_signs(taught, taught, proposer.texts, self.sample)
-        outcome.features = trial_features(trial, own, match, len(proposer.target.texts), len(taught.output))
-        return outcome
-
-    def _has_rival(self, reading: Rule, scope: Scope, elements: Sequence[Element], output: Output) -> bool:
-        if self.proposer.task.many or len(elements) < 2:
-            return False
-        later = (self.proposer.read(reading, scope, element) for element in elements[:_RIVALS_READ])
-        return any(values and (values[0],) != output for values in later)
-
-    def _compared(
-        self, reading: Rule, scope: Scope, output: Output, giving: list[Element], taught: Reading
-    ) -> tuple[dict[str, float], int | None]:
-        key = giving[0], len(giving), output, taught.text, taught.item_paths
-        if key not in self._signs:
-            setting = setting_of(self.sample, scope, giving[0], output[0], shown=self.mention.shown)
-            found = self._reading(reading, scope, output, giving, setting)
-            signs = output_signs(found, taught, self.proposer.texts, self.sample)
-            self._signs[key] = signs, setting.start if setting and self.mention.shown else None
-        return self._signs[key]
-
-    def _reading(
-        self, reading: Rule, scope: Scope, output: Output, giving: list[Element], setting: Setting | None
-    ) -> Reading:
-        text = "\n".join(scope.reader.texts(reading, giving[0]))
-        if not self.proposer.task.many:
-            return Reading(scope, output, text, setting, frozenset(), 0)
-        boxes = list(filter(None, map(scope.box_around, spread(giving, _ITEM_PATHS))))
-        paths = frozenset(self.sample.aligned[scope].paths[box.index] for box in boxes)
-        return Reading(
-            scope, output, text, setting, paths, (boxes[-1].end - boxes[0].start) / len(output) if boxes else 0
-        )
 
 
 def _kind(cut: Cut | None) -> tuple[bool, ...]:

@@ -1,10 +1,10 @@
 """What rules are tried on: whole pages, or the units of a list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from unrender.induction.examples import Shown
 from unrender.induction.mentions import Haystack, Mention
@@ -14,6 +14,9 @@ from unrender.page.tree import Element, lineage
 from unrender.page.view import Box, View
 from unrender.template.model import Locator
 from unrender.template.reader import Reader
+
+Found: TypeAlias = tuple[Element, ...]
+"""What `Scope.find` gives. Equal ones are the same object, so their `id` tells them apart."""
 
 _MENTIONS_OUTSIDE = 2
 _HEAD = 30
@@ -27,8 +30,8 @@ class Scope:
         self.node: Any = reader.tree if unit is None else unit
         self.outer = outer or self
         self.page: Scope = outer.page if outer else self
-        self._found: dict[Locator, tuple[Element, ...]] = {}
-        self._distinct: dict[tuple[Element, ...], tuple[Element, ...]] = {}
+        self._found: dict[Locator, Found] = {}
+        self._distinct: dict[Found, Found] = {}
 
     @property
     def is_page(self) -> bool:
@@ -53,8 +56,7 @@ class Scope:
         box = None if self.is_page else self.page.view.box_of.get(self.reader.origin(self.node))
         return box.start if box else 0
 
-    def find(self, locator: Locator) -> tuple[Element, ...]:
-        """Locators that find the same give the same object, so that `finding` need not look into it."""
+    def find(self, locator: Locator) -> Found:
         found = self._found.get(locator)
         if found is None:
             starts = self.find(locator[:-1]) if len(locator) > 1 else (self.node,)
@@ -94,7 +96,7 @@ class Scope:
         """Whether a value stands in the scope itself."""
         if isinstance(value, Shown) and (value.at or value.is_number):
             return any(not mention.outside for mention in self.mentions(value))
-        return bool(self.haystack.mentions(value))
+        return self.haystack.has(value)
 
     def _stands_in(self, mention: Mention, places: set[Element]) -> bool:
         element = mention.box.element
@@ -104,9 +106,9 @@ class Scope:
         return any(box.start <= self.offset + mention.start < box.end for box in boxes)
 
 
-def finding(locator: Locator, scopes: Sequence[Scope]) -> tuple[int, ...]:
-    """The same for locators that find the same on all of these scopes."""
-    return tuple([id(scope.find(locator)) for scope in scopes])
+def finding(found: Iterable[Found]) -> tuple[int, ...]:
+    """The same for locators that find the same on each of some scopes."""
+    return tuple(map(id, found))
 
 
 class Sample:
@@ -120,6 +122,7 @@ class Sample:
         """Where the scopes are units, the layout of the pages that they stand on."""
         self.aligned = dict(zip(self.scopes, self.layout.pages, strict=True))
         self._holding: dict[str, float] = {}
+        self._found: dict[Locator, list[Found]] = {}
 
     @property
     def readers(self) -> list[Reader]:
@@ -130,7 +133,14 @@ class Sample:
         sample = copy(self)
         sample.examples = [self.scopes[number] for number in numbers]
         sample.scopes = list(dict.fromkeys([*sample.examples, *self.scopes]))
+        sample._found = {}
         return sample
+
+    def found(self, locator: Locator) -> list[Found]:
+        """What a locator finds on each scope."""
+        if locator not in self._found:
+            self._found[locator] = [scope.find(locator) for scope in self.scopes]
+        return self._found[locator]
 
     def holding(self, text: str) -> float:
         """The share of the other scopes that have a text, be it as a part of a piece."""

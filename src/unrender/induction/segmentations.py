@@ -115,10 +115,15 @@ def kindred(box: Box, scope: Scope) -> Locator:
 def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter) -> list[Segmentation]:
     """Those that hold the taught records apart, and the most nearly whole. The innermost come first."""
     scope, values = locators.scope, _rarities(records)
-    proposed = (each for mention in _anchors(scope, records) for each in _around(mention, locators))
+    crowded: set[Box] = set()  # they hold several records, so no unit has all of one
+    proposed = (each for mention in _anchors(scope, records) for each in _around(mention, locators, crowded))
     found: dict[object, Segmentation] = {}
     best = 0.0
-    for each in {(each.box, each.part, each.start): each for each in proposed}.values():
+    tried = set()
+    for each in proposed:
+        if (key := (each.box, each.part, each.start)) in tried:
+            continue
+        tried.add(key)
         own = _matched(cutter.units_in(scope, each.box.element, each.rule(())), values[:1])
         if not own or _cover(own[0], values[0]) + len(records) - 1 < best * len(records):
             continue
@@ -134,6 +139,8 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
         if each.taught and not _adds_nothing(each, scope, cutter):
             best = max(best, each.cover)
             found.setdefault(places, each)
+            if each.cover == 1 and len(records) > 1 and (second := scope.box_around(each.taught[1].holder)):
+                crowded |= set(each.box.lineage()) & set(second.lineage())
     fullest = [each for each in found.values() if each.cover == best][:_SEGMENTATIONS]
     if len(records) > 1 or len(values[0]) == 1:
         return fullest
@@ -198,11 +205,11 @@ def _anchors(scope: Scope, records: Sequence[Example]) -> list[Mention]:
     return chosen + near
 
 
-def _around(mention: Mention, locators: Locators) -> Iterator[Segmentation]:
+def _around(mention: Mention, locators: Locators, crowded: set[Box]) -> Iterator[Segmentation]:
     """Every unit that a mention may stand in, from the inside out."""
     below = None
     for box in islice(mention.box.lineage(), _LEVELS):
-        if box.tag in ("html", "head"):
+        if box.tag in ("html", "head") or below in crowded:
             return
         tags = {child.tag for child in box.children}
         yield from (Segmentation(box, "runs", start) for start in _starts(box, below, mention, locators))
@@ -213,7 +220,7 @@ def _around(mention: Mention, locators: Locators) -> Iterator[Segmentation]:
             yield Segmentation(box, "runs", "hr")
         if box.tag == "table":
             yield Segmentation(box, "columns")
-        if box.parent and box.tag != "body":
+        if box.parent and box.tag != "body" and box not in crowded:
             yield Segmentation(box)
         below = box
 

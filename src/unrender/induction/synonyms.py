@@ -45,6 +45,8 @@ def synonyms(rule: Rule, scopes: Sequence[Scope]) -> list[Synonym]:
             having[key].add(number)
             neighbours[key].add((before, after))
             spelled.setdefault(key, text)
+    if own not in having:  # it stands past the labels that were read
+        return []
     ours, found = having[own], []
     kind = "label" if first.label else "opening" if first.opening else "name"
     for key, theirs in having.items():

@@ -28,6 +28,8 @@ class Grid:
         self.lines: list[Element] = _ROWS(table)  # type: ignore[assignment]
         self._spans = table.select_one("td[rowspan], td[colspan], th[rowspan], th[colspan]") is not None
         self._columns: dict[tuple[str, ...], tuple[int, int] | None] = {}
+        self._cells: dict[int, list[Element]] = {}
+        self._keys: dict[int, dict[str, list[int]]] = {}
 
     @cached_property
     def rows(self) -> list[list[Element | None]]:
@@ -54,13 +56,24 @@ class Grid:
 
     def _row(self, index: int) -> Sequence[Element | None]:
         """Without spans a row stands alone, and the table need not be laid out."""
-        return self.rows[index] if self._spans else self.lines[index].select(_CELLS)
+        if self._spans:
+            return self.rows[index]
+        if index not in self._cells:
+            self._cells[index] = self.lines[index].select(_CELLS)
+        return self._cells[index]
+
+    def _columns_by_key(self, index: int) -> dict[str, list[int]]:
+        """The columns in which a row has each text."""
+        if index not in self._keys:
+            columns = self._keys.setdefault(index, {})
+            for column, cell in enumerate(self._row(index)):
+                if cell is not None:
+                    columns.setdefault(label_key(cell.text), []).append(column)
+        return self._keys[index]
 
     def value(self, row: int, column: int) -> Element | None:
         """The cell at a place, unless it covers the whole row as a caption or an advertisement does."""
-        if not self._spans:
-            return self.lines[row].select_one(f":scope > :nth-child({column + 1} of td, th)")
-        cells = self.rows[row]
+        cells = self._row(row)
         return None if len(cells) > 1 and cells[0] == cells[-1] else self.cell(row, column)
 
     @cached_property
@@ -85,10 +98,11 @@ class Grid:
     def _find(self, keys: list[str]) -> tuple[int, int] | None:
         matched: dict[int, int] = {}  # column: how many of the headers stand over it so far
         for index in range(min(len(self.lines), _MAX_HEADER_ROWS)):
-            for column, cell in enumerate(self._row(index)):
-                if cell is not None and label_key(cell.text) == keys[matched.get(column, 0)]:
+            columns = self._columns_by_key(index)
+            for column, key in sorted((at, each) for each in set(keys) for at in columns.get(each, ())):
+                if key == keys[matched.get(column, 0)]:
                     matched[column] = matched.get(column, 0) + 1
                     if matched[column] == len(keys):
-                        below = range(index + 1, len(self.lines))
+                        cell, below = self.cell(index, column), range(index + 1, len(self.lines))
                         return column, next((r for r in below if self.cell(r, column) != cell), len(self.lines))
         return None

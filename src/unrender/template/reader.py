@@ -270,4 +270,6 @@ def take(rule: Rule, texts: list[str]) -> list[str]:
     """The values that a rule's cut leaves of the texts that it read."""
     if rule.cut is None:
         return [text.replace("\n", " ") for text in texts if text]
+    if len(texts) == 1:  # all but JSON
+        return cuts.apply(rule.cut, texts[0])
     return [value for text in texts for value in cuts.apply(rule.cut, text)]

@@ -9,9 +9,10 @@ from statistics import fmean
 import numpy as np
 
 from unrender.induction.features.evidence import Column, Evidence
-from unrender.induction.rules import Candidate, Outcome
+from unrender.induction.rules import Candidate
 from unrender.induction.synonyms import Synonym
 from unrender.induction.targets import Output
+from unrender.induction.trials import Outcome
 from unrender.layout import UNKNOWN
 
 IsClaimed = Callable[[Candidate, int], bool]
