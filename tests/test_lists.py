@@ -318,6 +318,12 @@ def test_a_list_whose_items_are_all_behind_a_login_is_an_error(serve):
         numbers_from(serve(routes | {"*": redirect("/login")}))
 
 
+def test_cookies_in_several_headers_are_all_sent(serve):
+    server = serve(Catalogue([1, 2, 3]).routes())
+    run("discover", server.url + "/planks", "-H", "Cookie: user=ann", "-H", "cookie: shed=7")
+    assert {seen.headers["cookie"] for seen in server.log} == {"user=ann; shed=7"}
+
+
 def test_a_list_without_links_is_read_as_its_pages(serve):
     def page(number):
         sayings = "".join(

@@ -1,7 +1,7 @@
 import shutil
 import time
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -115,7 +115,10 @@ class Crawler:
 def _headers(_context: click.Context, _option: click.Parameter, lines: tuple[str, ...]) -> dict[str, str]:
     if not all(":" in line for line in lines):
         raise click.BadParameter('write it as "Name: value"')
-    return {name.strip(): value for name, _, value in (line.partition(":") for line in lines)}
+    values: defaultdict[str, list[str]] = defaultdict(list)
+    for name, _, value in (line.partition(":") for line in lines):
+        values[name.strip().title()].append(value.strip())
+    return {name: "; ".join(each) if name == "Cookie" else each[-1] for name, each in values.items()}
 
 
 _SHOWN: dict[str, Any] = {"show_default": True}
