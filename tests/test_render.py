@@ -202,8 +202,23 @@ def test_a_list_that_grows_is_followed_to_its_end(serve, tmp_path, trigger):
 
 def test_a_list_whose_growth_fails_says_so(serve):
     server = serve(growing("button") | {"/batch/2": (500, {}, ""), "/item/0": product(0)})
-    with pytest.warns(unrender.SkippedPageWarning, match="not all its items were loaded.*/batch/2.*500"):
+    with pytest.warns(unrender.SkippedPageWarning, match="not all of it was loaded.*/batch/2.*500"):
         render(server.url + "/list", include="/item/0")
+
+
+def test_a_page_whose_data_failed_is_named_and_asked_for_again(serve, tmp_path):
+    loader = '<p id=note></p><script>fetch("/note").then(got => got.text()).then(text => note.append(text))</script>'
+    server = serve({"/item/1": product(1, more=loader), "/note": [(503, {}, ""), "Dried for two years"]})
+    options = {"depth": 0, "archive": tmp_path / "a.warc.gz"}
+    with pytest.warns(unrender.SkippedPageWarning, match="not all of it was loaded.*/note.*503"):
+        render(server.url + "/item/1", **options)
+    assert b"Dried for two years" in render(server.url + "/item/1", **options)[0].html
+
+
+def test_the_limit_on_requests_of_a_page_is_named(serve):
+    loader = '<script>for (let n = 0; n <= 300; n++) fetch("/part/" + n)</script>'
+    with pytest.warns(unrender.SkippedPageWarning, match="over the limit of 300 requests"):
+        render(serve({"/item/1": product(1, more=loader)}).url + "/item/1", depth=0)
 
 
 def test_a_script_that_never_ends_is_given_up(serve):

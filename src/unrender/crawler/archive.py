@@ -12,6 +12,7 @@ from http.client import responses
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import quote, unquote
 
 from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
@@ -24,6 +25,7 @@ from unrender.files import writing
 
 _DESCRIPTIONS = {False: "unrender crawl", True: "unrender crawl --render"}
 _CUT_AFTER = "Unrender-Cut-After"
+_FAILURE = "Unrender-Failure"
 
 
 class Archive:
@@ -106,6 +108,7 @@ class Archive:
             header("Location", ""),
             record.raw_stream.read(),
             cut_after=int(record.rec_headers.get_header(_CUT_AFTER, "0")),
+            failure=unquote(record.rec_headers.get_header(_FAILURE, "")),
         )
 
     def add(self, reply: Reply) -> None:
@@ -118,6 +121,8 @@ class Archive:
         marks = {} if reply.body else {"WARC-Truncated": "unspecified"}
         if reply.cut_after:
             marks[_CUT_AFTER] = str(reply.cut_after)
+        if reply.failure:
+            marks[_FAILURE] = quote(reply.failure)
         http = StatusAndHeaders(status, [item for item in headers.items() if item[1]], protocol="HTTP/1.1")
         self._offsets[reply.url] = self._append(
             reply.url, "response", reply.body, http_headers=http, warc_headers_dict=marks

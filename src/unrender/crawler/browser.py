@@ -68,6 +68,7 @@ class Renderer:
                 relay = Relay(page, reply, self._client, self._cache)
                 tab = Tab(page, relay, self._timeout)
                 tab.open(reply.url)
+                outage = relay.outage
                 cut_after, failure = tab.load_all(loads, self._closing)
                 html = tab.html().encode(errors="replace")
         except Error as error:
@@ -75,7 +76,7 @@ class Renderer:
         if len(html) > MAX_BYTES:
             raise CrawlError(f"{reply.url}: the page is over the limit of {MAX_BYTES >> 20} MB")
         content_type = f"{reply.media_type}; charset=utf-8"
-        rendered = Reply(reply.url, 200, content_type, body=html, cut_after=cut_after, failure=failure)
+        rendered = Reply(reply.url, 200, content_type, body=html, cut_after=cut_after, failure=failure or outage)
         if is_shell(page_of(rendered)):
             reasons = "".join(f"; {trouble}" for trouble in relay.troubles[:_TROUBLES_SHOWN])
             raise CrawlError(f"{reply.url}: the page is still empty after its scripts have run{reasons}")

@@ -60,6 +60,7 @@ def crawl(url: str, options: Options, find: ItemFinder | None = None) -> Found:
     with closing(Visitor(url, options)) as visitor:
         tour = Tour(visitor)
         start = visitor.visit(visitor.start, tour.limit if options.depth else 0)
+        tour.check_scripts(start)
         return _read_list(tour, start, find) if find else _from_start(tour, start)
 
 
@@ -72,6 +73,7 @@ def read_archive(path: Path, options: Options, find: ItemFinder | None = None) -
     scope |= {name: given for name, given in options.scope().items() if given}
     tour = Tour(ArchiveVisitor(archive.first_url, archive, replace(options, **scope)))
     start = tour.visitor.visit(archive.first_url)
+    tour.check_scripts(start)
     return _read_list(tour, start, find or finder_of(_named_list(tour, start).listing, start))
 
 

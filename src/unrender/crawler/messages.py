@@ -31,7 +31,10 @@ class Reply:
     cut_after: int = 0
     """How often a rendered page was asked for more items, if it has more still."""
     failure: str = ""
-    """Why the last of those loads brought nothing, if it failed."""
+    """Why a rendered page may lack something: a request of its scripts failed."""
+
+    def is_worth_asking_again(self, loads: int) -> bool:
+        return bool(self.failure) or 0 < self.cut_after < loads
 
     @property
     def media_type(self) -> str:

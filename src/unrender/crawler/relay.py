@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from unrender.crawler.addresses import resolve, site
 from unrender.crawler.client import Client
+from unrender.crawler.errors import NoPageError
 from unrender.crawler.fetch import page_of
 from unrender.crawler.messages import Reply, Request
 from unrender.crawler.queries import encoding_of
@@ -52,6 +53,8 @@ class Relay:
         """What the scripts were not given, and why."""
         self.failure = ""
         """The latest failure in the present load that may have cost items."""
+        self.outage = ""
+        """The latest request to the site itself that failed in a way that may pass, or that was over the limit."""
         self._document: Reply | None = document
         self._client, self._cache = client, cache
         self._session = tab.context.new_cdp_session(tab)
@@ -77,7 +80,12 @@ class Relay:
         if kind == "Document":
             document, self._document = self._document, None
             return self._with_headers(document) if document else Reply(asked["url"], 204)  # the page stays as it is
-        if url is None or kind not in _RELAYED or self.requests >= _MAX_REQUESTS:
+        if url is None or kind not in _RELAYED:
+            return None
+        if self.requests >= _MAX_REQUESTS:
+            self._note_failure(
+                url, f"{url}: it is over the limit of {_MAX_REQUESTS} requests for a load", is_outage=True
+            )
             return None
         self.requests += 1
         if kind in _CACHED and url in self._cache.replies:
@@ -100,15 +108,21 @@ class Relay:
         try:
             reply = self._client.request(Request(url, "script", asked["method"], headers, content or None))
         except CrawlError as error:
-            self.troubles.append(str(error))
-            if site(url) == site(self._client.start):  # and not a counter or an advertisement
-                self.failure = str(error)
+            self._note_failure(url, str(error), is_outage=not isinstance(error, NoPageError))
             return None
         finally:
             self.waited += monotonic() - began
         if reply.status in (403, 429) or reply.status >= 500:  # others, such as 404, are how some lists end
             self.failure = f"{url}: the server answered {reply.status}"
+            self._note_failure(url, self.failure, is_outage=reply.status != 403)
         return reply
+
+    def _note_failure(self, url: str, reason: str, *, is_outage: bool) -> None:
+        self.troubles.append(reason)
+        if site(url) == site(self._client.start):  # and not a counter or an advertisement
+            self.failure = reason
+            if is_outage:
+                self.outage = reason
 
 
 def _as_response(reply: Reply) -> dict[str, Any]:

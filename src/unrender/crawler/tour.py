@@ -49,6 +49,8 @@ class Tour:
                 self.tell(url, "skipped", str(error))
             else:
                 self._fail(url, f"{error}; the crawl stops here" if self.is_stopped else str(error))
+        if page:
+            self.check_scripts(page)
         return page
 
     def peek(self, url: str, loads: int = 0) -> Page | None:
@@ -83,10 +85,16 @@ class Tour:
 
     def check_loads(self, page: Page) -> None:
         """Tell if a rendered page has more items than it was let load."""
-        if failure := self.visitor.failures.get(page.name):
-            self._fail(page.name, f"{page.name}: not all its items were loaded: {failure}")
-        elif loads := self.visitor.cut_after(page):
-            self.warn_of_cut(f"{page.name} was still loading items after {loads:,} loads", "raise --max-pages")
+        reply = self.visitor.reply_of(page)
+        if reply.cut_after and not reply.failure:
+            self.warn_of_cut(
+                f"{page.name} was still loading items after {reply.cut_after:,} loads", "raise --max-pages"
+            )
+
+    def check_scripts(self, page: Page) -> None:
+        """Tell if a rendered page's scripts did not get what they asked for."""
+        if failure := self.visitor.reply_of(page).failure:
+            self._fail(page.name, f"{page.name}: not all of it was loaded: {failure}")
 
     def warn_of_links_left(self, count: int, estimate: int = 0) -> None:
         left = _links(count) + " not yet followed"

@@ -24,8 +24,6 @@ class ArchiveVisitor:
         self.start, self.archive, self.options = start, archive, options
         self.asked: set[str] = set()
         """The pages asked for so far, by their identity. A page's redirects and retries are part of it."""
-        self.failures: dict[str, str] = {}
-        """Why a rendered page did not get all its items, by its address."""
 
     def visit(self, url: str, loads: int = 0) -> Page:
         """`loads` is how often a rendered page may be asked for more items."""
@@ -40,8 +38,8 @@ class ArchiveVisitor:
     def note_list(self) -> None:
         """Note that the start is a list, so that it can be read again in the same way."""
 
-    def cut_after(self, page: Page) -> int:
-        return self._archived(page.name).cut_after
+    def reply_of(self, page: Page) -> Reply:
+        return self._archived(page.name)
 
     def sitemaps(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = self.archive.notes.get(self.start, {}).get("sitemaps", {})
@@ -71,7 +69,9 @@ class Visitor(ArchiveVisitor):
         """What failed in an earlier run may have passed, so it is asked for again, from before its redirects."""
         with suppress(CrawlError):
             page = follow(url, self._archived)
-            if identity(url) in self.asked or not (self._is_diverted(url, page) or 0 < self.cut_after(page) < loads):
+            if identity(url) in self.asked or not (
+                self._is_diverted(url, page) or self.reply_of(page).is_worth_asking_again(loads)
+            ):
                 self.asked.add(identity(url))
                 return self._in_encoding(page)
         return self._in_encoding(follow(url, lambda hop: self._request(hop, url, loads)))
@@ -94,7 +94,7 @@ class Visitor(ArchiveVisitor):
 
     def _request(self, url: str, asked: str, loads: int) -> Reply:
         known = self.archive.get(url)
-        if known and known.status == 200 and not 0 < known.cut_after < loads:
+        if known and known.status == 200 and not known.is_worth_asking_again(loads):
             self.asked.add(identity(asked))
             return known
         if url != asked and (self.options.risk(url) or self.options.excludes(url)):
@@ -107,8 +107,6 @@ class Visitor(ArchiveVisitor):
                 reply = self._renderer.render(reply, loads)
             elif is_shell(page := page_of(reply)):  # it stays out of the archive, which can then take it rendered
                 raise RefusedError(shell_message(page))
-        if reply.failure:
-            self.failures[url] = reply.failure
         if reply.body or not known or (known.status, known.location) != (reply.status, reply.location):
             self.archive.add(reply)
         return reply
