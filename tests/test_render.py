@@ -160,7 +160,8 @@ def test_scripts_get_whole_responses(serve):
             "/api": api,
         }
     )
-    (page,) = render(server.url + "/p", depth=0, headers={"Cookie": "login=7"})
+    with pytest.warns(unrender.SkippedPageWarning, match="503"):
+        (page,) = render(server.url + "/p", depth=0, headers={"Cookie": "login=7"})
     assert page.tree.select_one("#root").text == "503|5|ä|oak|東京|token=abc; mine=1; later=2"
     assert page.tree.select_one("a").attr("href").endswith("/find?q=%93%8C%8B%9E")
     assert server.log[-1].headers["cookie"] == "login=7; token=abc; mine=1"
