@@ -267,6 +267,21 @@ def test_a_long_introduction_does_not_hide_a_list_with_pages(serve):
     assert numbers_from(serve(changed(lambda html, _: html.replace("</h1>", "</h1>" + introduction * 3)))) == NUMBERS
 
 
+def test_an_item_in_two_rows_is_one(serve):
+    def pairs(numbers):
+        rows = (
+            f'<tr class="head"><td><a href="/item/{n}">Plank {n}</a>'
+            f'<tr><td class="by">{stock(n)} at <a href="/yard?id={n}">Yard {n}</a>'
+            for n in numbers
+        )
+        return f"<table>{''.join(rows)}</table>"
+
+    server = serve(Catalogue(NUMBERS, layout=pairs).routes())
+    rows = list(unrender.collect(server.url + "/planks", delay=0))
+    assert [row["_page"] for row in rows] == [f"{server.url}/item/{n}" for n in NUMBERS]
+    assert all(f"Yard {n}" in str(row) for n, row in zip(NUMBERS, rows, strict=True))
+
+
 def test_a_list_of_two_beside_a_longer_side_box(serve):
     assert numbers_from(serve(Catalogue([1, 2], extra="side box").routes())) == [1, 2]
 

@@ -103,6 +103,7 @@ class Listing:
 
     def _items_in(self, holder: Element, within: dict[Element, list[Link]]) -> list[Item]:
         chosen = {child: link for child in children(holder) if (link := self._link_of(child, within.get(child, [])))}
+        chosen = self._without_other_rows(chosen)
         model = next((child for child in chosen if child.tag == self.tag), None)
         if model is None:
             return []
@@ -111,6 +112,16 @@ class Listing:
             Item(chosen[element].url if element in chosen else None, text, element, chosen.get(element))
             for element, text in zip(elements, _texts(elements), strict=True)
         ]
+
+    def _without_other_rows(self, links: dict[Element, Link]) -> dict[Element, Link]:
+        """Where each item has two rows, they look unlike, and one links elsewhere, as to an author."""
+        rows = list(links)
+        own = {row: link for row, link in links.items() if section(link.url) == self.section}
+        is_in_pairs = len(rows) == 2 * len(own) and all(
+            (first in own) != (second in own) and not _is_marked_up_like(second, first)
+            for first, second in zip(rows[::2], rows[1::2], strict=True)
+        )
+        return own if is_in_pairs else links
 
     def _is_item(self, element: Element, model: Element, *, has_link: bool) -> bool:
         if element.tag == self.tag:
