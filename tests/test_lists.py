@@ -9,7 +9,7 @@ from itertools import groupby
 from random import Random
 
 import pytest
-from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, lines, onward, rows_of_cards, stock
+from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, lines, onward, rows_of_cards, stock, terms
 from click.testing import CliRunner
 from websites import WOODS, anchors, framed, product, redirect
 
@@ -280,6 +280,11 @@ def test_an_item_in_two_rows_is_one(serve):
     rows = list(unrender.collect(server.url + "/planks", delay=0))
     assert [row["_page"] for row in rows] == [f"{server.url}/item/{n}" for n in NUMBERS]
     assert all(f"Yard {n}" in str(row) for n, row in zip(NUMBERS, rows, strict=True))
+
+
+def test_a_link_in_an_items_description_is_no_item(serve):
+    routes = changed(lambda html, _: html.replace(stock(25), anchors("/item/9000")), Catalogue(NUMBERS, layout=terms))
+    assert numbers_from(serve(routes)) == NUMBERS
 
 
 def test_a_list_of_two_beside_a_longer_side_box(serve):

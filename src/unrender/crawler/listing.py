@@ -126,9 +126,9 @@ class Listing:
     def _is_item(self, element: Element, model: Element, *, has_link: bool) -> bool:
         if element.tag == self.tag:
             return has_link or _is_item_without_link(element, model)
-        # An item may have another tag, or a wrapper that sets it off. One around several items is another box.
-        is_single = len(element.select("a")) <= len(model.select("a"))
-        return has_link and is_single and _is_marked_up_like(element, model)
+        is_namesake = bool(name_of(model)) and name_of(element) == name_of(model)
+        is_wrapper = [(child.tag, name_of(child)) for child in children(element)] == [(self.tag, name_of(model))]
+        return has_link and (is_namesake or is_wrapper) and _is_marked_up_like(element, model)
 
     def _link_of(self, item: Element, links: list[Link]) -> Link | None:
         def likeness(link: Link) -> tuple[bool, bool]:
