@@ -197,3 +197,57 @@ def test_a_text_without_a_tag_names_a_place(net, folder):
     assert unrender.discover([f"pages/{number}.html" for number in range(5)]) == unrender.discover(PAGES)
     with pytest.raises(unrender.UnrenderError, match=r"nowhere\.html"):
         unrender.learn([("nowhere.html", record)])
+
+
+def tagged(name, genres, moods):
+    links = "".join(f"<li><a class=tag>{text}</a></li>" for text in genres)
+    links += "".join(f'<li><a class="tag mood">{text}</a></li>' for text in moods)
+    return page(f"<main><h1>{name}</h1><ul class=tags>{links}</ul></main>")
+
+
+def test_lists_of_different_lengths_show_where_the_items_end():
+    films = [
+        ("Low Tide", ["Drama", "Crime"], ["Bleak", "Slow"]),
+        ("Kite Day", ["Comedy", "Family", "Sport"], ["Sunny"]),
+        ("Old Iron", ["Western"], ["Dusty", "Loud", "Long"]),
+        ("Far Bell", ["Drama", "Music"], ["Quiet"]),
+    ]
+    pages = [tagged(*film) for film in films]
+    template = unrender.learn([(pages[n], {"genres": films[n][1]}) for n in (0, 1)], pages)
+    assert [template.extract(html)["genres"] for html in pages] == [genres for _, genres, _ in films]
+    first_few = unrender.learn([(pages[0], {"tags": ["Drama"]}), (pages[1], {"tags": ["Comedy", "Family"]})], pages)
+    assert first_few.extract(pages[1])["tags"][:3] == ["Comedy", "Family", "Sport"]
+
+
+def test_a_group_that_is_absent_keeps_its_fields():
+    template = unrender.learn([(PAGES[1], {"name": "Hand bell", "price": {"net": "£10.00", "gross": "£12.00"}})], PAGES)
+    sold = page("<main class=item><h1>Bone comb</h1></main>")
+    assert template.refine([(sold, {"name": "Bone comb", "price": None})], PAGES) == template
+
+
+REVIEWS = [
+    page("<main>" + "".join(f"<div class=r><b>{who}</b><i>{who} liked it</i></div>" for who in names) + "</main>")
+    for names in (["Ada", "Bram", "Cleo"], ["Dov", "Edda"], ["Finn", "Gale", "Hugo"])
+]
+
+
+@pytest.fixture
+def reviews():
+    return unrender.learn([(REVIEWS[0], {"reviews": [{"who": "Ada"}, {"who": "Bram"}]})], REVIEWS)
+
+
+def test_one_record_without_brackets_refines_its_list(reviews):
+    refined = reviews.refine([(REVIEWS[0], {"reviews": {"who": "Ada", "said": "Ada liked it"}})], REVIEWS)
+    assert refined.extract(REVIEWS[1])["reviews"] == [{"who": n, "said": f"{n} liked it"} for n in ("Dov", "Edda")]
+
+
+@pytest.mark.parametrize("taught", [[], [{"who": "Edda"}]])
+def test_records_that_cannot_be_left_out_are_reported(reviews, taught):
+    with pytest.warns(unrender.AmbiguityWarning, match="no rule gives just what was taught; .* reads 'Dov', 'Edda'"):
+        reviews.refine([(REVIEWS[1], {"reviews": taught})], REVIEWS)
+
+
+@pytest.mark.parametrize("examples", [None, [PAGES[0]], (PAGES[0], {"name": "Tin whistle"})])
+def test_examples_that_are_no_pairs_are_refused(examples):
+    with pytest.raises(unrender.UnrenderError, match="a list of pairs"):
+        unrender.learn(examples)

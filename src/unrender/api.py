@@ -174,7 +174,10 @@ def discover(pages: "SourcesLike", *, unlabelled: bool = True) -> Template:
 
 
 def _examples(examples: Examples) -> list[tuple[Page, Mapping[str, Any]]]:
-    return [(_page(page), record) for page, record in examples]
+    pairs = list(examples) if isinstance(examples, Iterable) else [examples]
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise ExampleError("the examples are a list of pairs, even if there is only one: [(page, record)]")
+    return [(_page(page), record) for page, record in pairs]
 
 
 def _page(page: PageLike) -> Page:

@@ -95,11 +95,8 @@ class Listings:
             places |= {unit: (place, len(neighbours)) for place, unit in enumerate(neighbours)}
         ends = {*units[:_AT_EACH_END], *units[-_AT_EACH_END:], *model.between[:_AT_EACH_END], *model.taught}
         middle = [unit for unit in units if unit not in ends]
-        chosen = set(
-            sorted(middle, key=lambda unit: (unit.offset + places[unit][0] * bool(rule.part)) * _SCATTER % 2**32)[
-                :count
-            ]
-        )
+        middle.sort(key=lambda unit: (unit.offset + (places[unit][0] if rule.part else 0)) * _SCATTER % 2**32)
+        chosen = set(middle[:count])
         drawn = {}
         for unit in units:
             if unit in ends or unit in chosen:
@@ -112,14 +109,8 @@ class Listings:
 def _has_doubles(model: UnitModel, elements: Sequence[Element]) -> bool:
     """Whether a taught unit is found twice: once itself, and once as a wrapper with nothing else in it."""
     box, found = model.segmentation.box, set(elements)
-    return (
-        sum(
-            each.element in found
-            for each in box.innermost().lineage()
-            if (each.start, each.end) == (box.start, box.end)
-        )
-        > 1
-    )
+    same_text = (each for each in box.innermost().lineage() if (each.start, each.end) == (box.start, box.end))
+    return sum(each.element in found for each in same_text) > 1
 
 
 def judge_units(units: Iterable[UnitCandidate]) -> None:

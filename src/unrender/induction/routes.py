@@ -24,6 +24,7 @@ _WAYS_TO_A_LEAD = 2
 _NARROWED_WAYS = 16
 _ITEMS = 50
 _OMITTED = 3
+_LEAD_LEVELS = 4
 _FORWARD: tuple[Extent, ...] = ("tail", "first", "line", "paragraph", "section")
 
 
@@ -141,7 +142,7 @@ class Routes:
         earlier = (child for child in reversed(first.box.children) if child.start < child.end <= first.index)
         if own := next(earlier, None):
             return own
-        around = self.locators.chain(first.box)[: _OMITTED + 1]
+        around = self.locators.chain(first.box)[:_LEAD_LEVELS]
         return next((sibling for box in around for sibling in siblings_with_text(box, -1)), None)
 
     def _from_names(self, number: int, mention: Mention) -> Iterator[Route]:

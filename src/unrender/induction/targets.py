@@ -61,6 +61,10 @@ class FieldTask:
         """The examples that have a value."""
         return [number for number, target in self.targets.items() if target.texts]
 
+    def is_overrun(self, outputs: Sequence[Output]) -> bool:
+        """Whether any of the outputs, one for each scope, goes on after its example's list."""
+        return any(target.match(outputs[number]) == "longer" for number, target in self.targets.items())
+
     @property
     def has_captions(self) -> bool:
         return self.many and any(target.has_captions for target in self.targets.values())

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from unrender.page.tree import Element, Node
 from unrender.template.model import Entry, Field, Group, Record, Records, Rule, Value
 from unrender.template.reader import Reader
@@ -113,6 +115,11 @@ def regrouped(fields: dict[str, Field], new: Mapping[Path, Field], above: Path =
         else new.get((*above, name), field)
         for name, field in fields.items()
     }
+
+
+def without_rules(leaf: Value | Records) -> Field:
+    """The field as one that stays in the record, and is always blank."""
+    return replace(leaf, units=(), backups=()) if isinstance(leaf, Records) else Value(many=leaf.many)
 
 
 def extended(fields: dict[str, Field], new: Mapping[Path, Field]) -> dict[str, Field]:

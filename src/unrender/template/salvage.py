@@ -70,7 +70,7 @@ def loosened(field: Records) -> Records:
     inner: dict[Path, Field] = {
         path: loosened(each)
         if isinstance(each, Records)
-        else replace(each, rules=each.rules + each.backups * (not each.gather))
+        else replace(each, rules=each.rules if each.gather else each.rules + each.backups)
         for path, each in leaves(field.fields)
     }
     units = tuple(units for units in field.units if not _counts(Rule(units.find)) or names_in_locator(units.find))

@@ -26,6 +26,7 @@ _BOXES = 150
 _PIECES = 24
 _FIELDS = 10
 _SAMPLES = 4
+_LEVELS = 4
 _SKIPPED = 10
 _PARTS = ("", "runs", "lines", "paragraphs", "columns")
 _ADVERTISING = frozenset({"ad", "ads", "advert", "advertisement", "sponsored", "sponsor", "banner", "adsbygoogle"})
@@ -129,6 +130,7 @@ class UnitModel:
         texts = [piece.text for piece in unit.view.pieces[:_PIECES]]
         strange, lacking = build.traits - self.usual, self.common - build.traits
         strange_words = {word for name in build.classes - self.classes for word in words_in(name)}
+        fixed = self._fixed(unit)
         size = min((log((1 + build.size) / (1 + each.size)) for each in self.builds), key=abs)
         return {
             "taught": len(self.taught),
@@ -150,8 +152,8 @@ class UnitModel:
             "more_children": min((len(root.children) - len(each.view.root.children) for each in self.builds), key=abs),
             "larger": size,  # than the nearest taught unit, in characters
             "has_text": bool(texts),
-            "fixed": self._fixed(unit),  # the share of the other pages that have its texts
-            "more_fixed": self._fixed(unit) - self.fixed,  # than the taught ones
+            "fixed": fixed,  # the share of the other pages that have its texts
+            "more_fixed": fixed - self.fixed,  # than the taught ones
             "all_fixed": min(map(self.sample.pages.showing, texts), default=0),
             "names_fields": any(
                 names_field(t, name) for t in texts[:_FIELDS] for name in self.names[:_FIELDS] if t not in self.texts
@@ -189,7 +191,7 @@ class UnitModel:
         container, ours, theirs = self._container(unit), self.setting, self._setting(unit)
         page, example = self.sample.aligned[unit.outer], self.sample.aligned[self.example]
         around = list(container.lineage())
-        suggested = set().union(*(suggestions_of(box.classes) for box in islice(around, _SAMPLES)))
+        suggested = set().union(*(suggestions_of(box.classes) for box in islice(around, _LEVELS)))
         return {
             "on_example": unit.outer is self.example,
             "in_taught_list": container in self.containers,

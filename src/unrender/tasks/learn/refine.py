@@ -1,7 +1,7 @@
 """A further example for a template that may have had none. It changes only the fields that it corrects."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,13 +17,13 @@ from unrender.sampling import spread
 from unrender.tasks.cascade import cascade_model
 from unrender.tasks.learn import Learned
 from unrender.tasks.learn.doubts import Doubts
-from unrender.tasks.learn.fields import Leaf, learn_fields, outline, taught_leaves
+from unrender.tasks.learn.fields import Leaf, learn_fields, taught_leaves
 from unrender.tasks.learn.records import TAUGHT_RECORDS, learn_records, unit_sample
 from unrender.tasks.learn.sample import taught_sample
 from unrender.tasks.learn.values import ValueLearner
 from unrender.template.extract import read
-from unrender.template.fill import Path, at, extended, fill, leaves, records, regrouped, values
-from unrender.template.model import Field, Model, Records, Value
+from unrender.template.fill import Path, at, entry, extended, fill, leaves, records, regrouped, values, without_rules
+from unrender.template.model import Field, Group, Model, Records, Value
 
 _KEPT_VALUES = 3
 _UNITS = 200
@@ -76,6 +76,7 @@ def _refined_cascade(model: Model, sample: Sample, taught: Sequence[Example]) ->
 def _changed_fields(
     fields: dict[str, Field], sample: Sample, taught: Sequence[Example], doubts: Doubts, prefix: str
 ) -> dict[Path, Field]:
+    taught = [_shaped_like(fields, record) for record in taught]
     old, learner = dict(leaves(fields)), ValueLearner(sample, taught, doubts, prefix)
     changed: dict[Path, Field] = {}
     new: dict[Path, FieldTask] = {}
@@ -85,19 +86,27 @@ def _changed_fields(
             changed[leaf.path] = _refined_records(field, leaf, learner)
         elif leaf.kind == "records":
             changed[leaf.path] = learn_records(learner, leaf.lists(), prefix + ".".join(leaf.path), learn_fields)
-        elif (
-            isinstance(field, Value)
-            and field.rules
-            and (field.many or leaf.kind == "text" or not leaf.task(sample).shown)
-        ):
+        else:
             task = leaf.task(sample)
-            changed[leaf.path] = _refined_value(
-                field, leaf.path, FieldTask(task.name, field.many, task.targets), learner
-            )
-        elif field is None or leaf.task(sample).shown:
-            new[leaf.path] = leaf.task(sample)
+            if isinstance(field, Value) and field.rules and (field.many or not task.many or not task.shown):
+                task = FieldTask(task.name, field.many, task.targets)
+                changed[leaf.path] = _refined_value(field, leaf.path, task, learner)
+            elif field is None or task.shown:
+                new[leaf.path] = task
     changed |= learner.learn(new)
     return {path: field for path, field in changed.items() if field != old.get(path)}
+
+
+def _shaped_like(fields: dict[str, Field], record: Example) -> Example:
+    """A blank for a group is a blank for each of its fields, and one record may be written without brackets."""
+    shaped = dict(record)
+    for name, value in record.items():
+        field = fields.get(name)
+        if isinstance(field, Group) and (isinstance(value, dict) or not value):
+            shaped[name] = _shaped_like(field.fields, value if isinstance(value, dict) else dict.fromkeys(field.fields))
+        elif isinstance(field, Records) and isinstance(value, dict):
+            shaped[name] = [value] if texts_in(value) else []
+    return shaped
 
 
 def _outputs(field: Value, scopes: Sequence[Scope]) -> list[Output]:
@@ -122,7 +131,7 @@ def _gives(field: Value, task: FieldTask) -> bool:
 def _refined_value(old: Value, path: Path, task: FieldTask, learner: ValueLearner) -> Value:
     """The change that mends the examples and keeps the most of what the field gave on the other pages."""
     if _gives(old, task):
-        return old
+        return _shortened(old, path, task, learner) or old
     scopes = learner.sample.scopes
     before = _outputs(old, scopes)
     others = [number for number, output in enumerate(before) if output and number not in task.targets]
@@ -143,6 +152,13 @@ def _refined_value(old: Value, path: Path, task: FieldTask, learner: ValueLearne
     return new
 
 
+def _shortened(old: Value, path: Path, task: FieldTask, learner: ValueLearner) -> Value | None:
+    """A list that ends before the old rules do is a correction, if the rules that it teaches end with it."""
+    examples = learner.sample.examples
+    new = learner.attempt(path, task) if task.is_overrun(_outputs(old, examples)) else None
+    return new if new and _gives(new, task) and not task.is_overrun(_outputs(new, examples)) else None
+
+
 def _learned_with(old: Value, path: Path, task: FieldTask, kept: list[int], learner: ValueLearner) -> Value | None:
     """One rule that gives the examples' values and also some old ones, if there is such."""
     scopes = learner.sample.scopes
@@ -155,10 +171,8 @@ def _learned_with(old: Value, path: Path, task: FieldTask, kept: list[int], lear
 
 def _kept(old: Value, path: Path, task: FieldTask, before: list[Output], learner: ValueLearner) -> Value:
     """The examples say that the field is absent, and no rule tells their pages from the others."""
-    if (
-        not any(output for number, output in enumerate(before) if number not in task.targets)
-        and before[len(task.targets) :]
-    ):
+    elsewhere = [output for number, output in enumerate(before) if number not in task.targets]
+    if elsewhere and not any(elsewhere):
         return Value(many=old.many)
     number = next(number for number in task.targets if before[number])
     page = learner.sample.scopes[number].reader.page.name
@@ -170,36 +184,43 @@ def _refined_records(old: Records, leaf: Leaf, learner: ValueLearner) -> Records
     """If the units hold the taught records, only their fields are refined."""
     sample, name = learner.sample, learner.prefix + ".".join(leaf.path)
 
-    @cache
-    def units_of(scope: Scope) -> list[Unit]:
-        return [Unit(scope, node, node) for node, _ in records(old, scope.reader, scope.node)]
-
+    units_of = cache(partial(_units, old))
     lists = {number: listed[:TAUGHT_RECORDS] for number, listed in leaf.lists().items()}
     units = {number: units_of(sample.scopes[number]) for number in lists}
-    found = {number: matched(units[number], listed) for number, listed in lists.items()}
-    if all(
-        found[number] == units[number][: len(listed) or None] and len(found[number]) == len(listed)
-        for number, listed in lists.items()
-    ):
-        taught = [record for listed in lists.values() for record in listed]
+    taught = [record for listed in lists.values() for record in listed]
+    if taught and all(_begin_with(units[number], listed) for number, listed in lists.items()):
+        own = [unit for number, listed in lists.items() for unit in units[number][: len(listed)]]
         others = spread([unit for scope in sample.scopes for unit in units_of(scope)], _UNITS)
-        if not taught:
-            return old
-        inner = unit_sample([unit for each in found.values() for unit in each], others, sample)
-        changed = _changed_fields(old.fields, inner, taught, learner.doubts, f"{name}.")
+        changed = _changed_fields(old.fields, unit_sample(own, others, sample), taught, learner.doubts, f"{name}.")
         return replace(old, fields=extended(old.fields, changed))
-    if not any(lists.values()):
-        number = next(number for number in lists if units[number])
-        learner.doubts.note_miss(name, sample.scopes[number].reader.page.name, ("records",))
-        return old
-    if not any(units[number] for number, listed in lists.items() if listed):
+    new = _with_new_units(old, leaf, units, name, learner) if taught else old
+    for number, listed in lists.items():
+        scope = sample.scopes[number]
+        if not _begin_with(_units(new, scope), listed):
+            given: Any = entry(new, scope.reader, scope.node)
+            learner.doubts.note_miss(name, scope.reader.page.name, tuple(texts_in(given)))
+    return new
+
+
+def _units(field: Records, scope: Scope) -> list[Unit]:
+    return [Unit(scope, node, node) for node, _ in records(field, scope.reader, scope.node)]
+
+
+def _begin_with(units: list[Unit], taught: list[Example]) -> bool:
+    """Whether the first units hold the taught records or, if none are taught, there are none."""
+    return len(units) >= len(taught) and matched(units, taught) == units[: len(taught) or None]
+
+
+def _with_new_units(
+    old: Records, leaf: Leaf, units: dict[int, list[Unit]], name: str, learner: ValueLearner
+) -> Records:
+    """`units` has what the old rules find on each example."""
+    if not any(units[number] for number, listed in leaf.lists().items() if listed):
         return _joined(old, learn_records(learner, leaf.lists(), name, learn_fields))
     # The old fields' rules start from the old units. What they gave for the taught records teaches new ones.
     completed = {number: _completed(old, listed, units[number]) for number, listed in leaf.lists().items()}
     new = learn_records(learner, completed, name, learn_fields)
-    blank = outline(
-        [{name: [] if isinstance(field, Value) and field.many else None for name, field in old.fields.items()}]
-    )
+    blank = regrouped(old.fields, {path: without_rules(field) for path, field in leaves(old.fields)})
     return replace(old, units=new.units, fields=blank | new.fields, least=new.least, backups=new.backups)
 
 

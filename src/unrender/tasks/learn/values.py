@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from unrender.errors import ExampleError
 from unrender.induction.assignment import Proposals, assign
 from unrender.induction.backups import backups
-from unrender.induction.choice import Choice, weigh
+from unrender.induction.choice import Choice, normalise, weigh
 from unrender.induction.examples import Example, texts_in
 from unrender.induction.locators import Locators
 from unrender.induction.rules import Candidate, Context, Proposer
@@ -35,10 +35,9 @@ class ValueLearner:
 
     def context(self, example: int) -> Context:
         if example not in self._contexts:
-            scope, texts = (
-                self.sample.scopes[example],
-                sorted(texts_in(self.records[example] if example < len(self.records) else None)),
-            )
+            scope = self.sample.scopes[example]
+            # Refining also takes old values as examples, and their pages have no record.
+            texts = sorted(texts_in(self.records[example])) if example < len(self.records) else []
             shown = (
                 [each for each in scope.mentions(text) if each.shown and not each.outside] for text in texts[:_COMPANY]
             )
@@ -77,7 +76,7 @@ class ValueLearner:
                     weigh(candidates)
                     leaders.append(max(candidates, key=lambda candidate: candidate.weight))
                     proposals.append(candidates + proposer.synonyms(candidates))
-        return proposals
+        return _ending_with_lists(proposals, task) or proposals
 
     def _value(self, task: FieldTask, choice: Choice) -> Value:
         rules = (*map(choice.rule, choice.rules), *filter(None, [choice.stand_in()]))
@@ -89,8 +88,10 @@ class ValueLearner:
         example = task.shown[0]
         target = task.targets[example]
         field = None
-        if task.many:
-            field = (self._gathered if len(target.texts) <= _GATHERED else self._by_first_items)(name, task, example)
+        if task.many and len(target.texts) <= _GATHERED:
+            field = self._gathered(task, example)
+        elif task.many:
+            field = self._by_first_items(name, task, example)
         if field is None:
             raise ExampleError(
                 f"{target.scope.reader.page.name}: field {name!r}: no rule gives it; "
@@ -110,7 +111,7 @@ class ValueLearner:
                 return self._value(start, choice)
         return None
 
-    def _gathered(self, _: str, task: FieldTask, example: int) -> Value | None:
+    def _gathered(self, task: FieldTask, example: int) -> Value | None:
         """Items that have no markup in common are each learned as a field of their own."""
         target = task.targets[example]
         items: dict[Path, Proposals] = {
@@ -121,3 +122,17 @@ class ValueLearner:
             return None
         rules = tuple(choice.rule(choice.rules[0]) for choice in assign(items).values())
         return Value(rules, many=True, gather=True, captions=task.has_captions)
+
+
+def _ending_with_lists(proposals: Proposals, task: FieldTask) -> Proposals:
+    """The rules that end where the examples' lists do, if that shows the lists to be whole.
+
+    People may give only the first few items. But no rule ends with lists of different lengths by chance.
+    """
+    if len({len(task.targets[example].texts) for example in task.shown}) < 2:
+        return []
+    ending = [[each for each in found if not task.is_overrun(each.outputs)] for found in proposals]
+    whole = [found for found in ending if any(all(each.outcome.taught.values()) for each in found if each.weight)]
+    for found in whole:
+        normalise(found)
+    return whole

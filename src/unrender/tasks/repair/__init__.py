@@ -20,7 +20,7 @@ from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import learn_fields
 from unrender.tasks.learn.sample import siblings_of
 from unrender.tasks.repair.guesses import CERTAIN, CREDIBLE, Column, Discovered, column_of, credit, remembered, showing
-from unrender.template.fill import Path, as_entry, entry, leaves, regrouped
+from unrender.template.fill import Path, as_entry, entry, leaves, regrouped, without_rules
 from unrender.template.model import Field, Model, Records, Value
 from unrender.template.salvage import recover
 
@@ -29,6 +29,8 @@ Examples = dict[int, Any]
 
 _EXAMPLES = 3
 _RECORDS = 3
+_TAKEN = 0.5
+"""What is left of the credit of a column that another field already has."""
 
 
 @uncollected()
@@ -42,17 +44,13 @@ def repair_model(model: Model, pages: Sequence[Page], discover: Callable[[list[P
     found = {path: repair.field(path, leaf) for path, leaf in leaves(model.fields)}
     if not any(found.values()):
         raise TemplateError("no field can be found on these pages; if they are of the series, learn from a new example")
-    fields = regrouped(model.fields, {path: found[path] or _blank(leaf) for path, leaf in leaves(model.fields)})
+    # The old rules of a field that was not found might now read something else.
+    fields = regrouped(model.fields, {path: found[path] or without_rules(leaf) for path, leaf in leaves(model.fields)})
     if model.method == "cascade":
         record: Any = {name: entry(field, scopes[0].reader, scopes[0].node) for name, field in fields.items()}
         return replace(cascade_model(sample, [record]), skeleton=model.skeleton, encoding=model.encoding)
     repaired = replace(model, fields=fields, open=model.open and repair.discovered.open_for(model))
     return described(repaired, sample.layout, sample.readers)
-
-
-def _blank(leaf: Value | Records) -> Field:
-    """A field that was not found stays in the record, without its old rules, which might now read something else."""
-    return replace(leaf, units=(), backups=()) if isinstance(leaf, Records) else Value(many=leaf.many)
 
 
 class _Repair:
@@ -77,7 +75,7 @@ class _Repair:
 
         def credit_of(column: Column) -> float:
             own = credit(old, column, known, recovered)
-            return own / 2 if column in self.taken else own
+            return own * _TAKEN if column in self.taken else own
 
         field: Field = old
         best = credit_of(column := column_of(old, self.sample))

@@ -36,6 +36,8 @@ _SAME_WORD = 0.2
 """What it adds to a discovered column's credit to bear the field's name, or a word of its markup."""
 _DISAGREEMENT = 0.3
 """What it costs a column to agree with none of the other evidence."""
+_BECOME_FIXED = 0.5
+"""What is left of the looks of a column that is the same on all pages, where the field's values differed."""
 _WEIGHT_OF_REMEMBERED = 10
 _PAGES_TRIED = 3
 _TEXTS = 40
@@ -117,17 +119,17 @@ def looks(old: Value | Records, column: Column) -> float:
         texts = texts_in(given)
         usual = fmean([is_usual(text, old.profile, strictly=False) for text in texts[:_TEXTS]])
         has_become_fixed = len(set(texts)) == 1 < min(len(given) - 2, len(set(_samples(old))))
-        alike = _resemblance(old, texts) * usual / (2 if has_become_fixed else 1)
+        alike = _resemblance(old, texts) * usual * (_BECOME_FIXED if has_become_fixed else 1)
         fill = old.profile.fill if old.profile else None
     return alike * (1 - abs(len(given) / len(column) - (1 if fill is None else fill)) ** 2)
 
 
 def credit(old: Value | Records, column: Column, known: dict[int, Any], recovered: Column) -> float:
     """Up to 2: a column's looks, and how well it agrees with what is remembered and with what still holds."""
-    evidence = [(column[number], value) for number, value in known.items()] * _WEIGHT_OF_REMEMBERED
-    evidence += [pair for pair in zip(column, recovered, strict=True) if pair[1]]
     if not any(column):
         return 0.0
+    evidence = [(column[number], value) for number, value in known.items()] * _WEIGHT_OF_REMEMBERED
+    evidence += [pair for pair in zip(column, recovered, strict=True) if pair[1]]
     return looks(old, column) + fmean([1 if _begins(*pair) else -_DISAGREEMENT for pair in evidence] or [0])
 
 
