@@ -147,6 +147,8 @@ def test_the_next_category_is_no_page_of_the_list(serve, link):
         ("/shelf/{}/planks.html", PAGERS["window"]),
         ("/planks,{},20.html", PAGERS["window"]),
         ("/planks/sida/{}/", PAGERS["window"]),
+        ("/planks?limitstart={offset}", PAGERS["window"]),
+        ("/planks?per_page={offset}", PAGERS["window"]),
         ("/planks?pagina={}", onward(">Próxima")),
         ("/planks?page={}", onward(">Keep browsing")),
         ("/planks?n={}", onward(">Next products")),
@@ -156,7 +158,7 @@ def test_the_next_category_is_no_page_of_the_list(serve, link):
 )
 def test_pagers_with_other_words_and_addresses(serve, address, pager):
     def address_of(page):
-        return address.format(page, letter="abcdef"[page]) if page > 1 else "/planks"
+        return address.format(page, letter="abcdef"[page], offset=page * 4 - 4) if page > 1 else "/planks"
 
     pages = {
         address_of(page): framed(cards(NUMBERS[page * 4 - 4 : page * 4]) + f"<p>{pager(page, 5, address_of)}</p>")

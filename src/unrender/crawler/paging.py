@@ -22,6 +22,7 @@ _NAMES_PAGE = re.compile(
 _LAST_NUMBER = re.compile(r"(?:/index|[-_/](?:page|p))?[-_/]?\d*(?:\.\w+|/)?$")
 _ENDING = re.compile(r"(?:\.\w+|/)$")
 _OTHER_NUMBER = re.compile(r"size|limit|per|count|show|rating|star|year|month|day|date", re.IGNORECASE)
+_OFFSET = re.compile(r"(?:limit|per)\w*=(\d{1,15})", re.IGNORECASE)
 _PAGER_DEPTH = 3
 _DAYS_OF_WEEK = 7
 
@@ -149,12 +150,19 @@ def _may_number_pages(link: Link, number: int, here: str) -> bool:
     if _PAGE_PART.search(link.url) and _without_page(link.url) == _without_page(here):
         return True
     new_parameters = set(urlsplit(link.url).query.split("&")) - set(urlsplit(here).query.split("&"))
-    counts_other = new_parameters and all(map(_OTHER_NUMBER.search, new_parameters))
+    counts_other = new_parameters and all(_counts_other(parameter, number) for parameter in new_parameters)
     return (
         not counts_other
         and not in_side_box(link.element)
         and bool(_PAGE_PART.search(link.url) or _continues(link.url, here) or _is_in_run(link, number))
     )
+
+
+def _counts_other(parameter: str, label: int) -> bool:
+    """A link that says 20 and has "per_page=20" sets the size. One that says 2 and has it gives an offset."""
+    if offset := _OFFSET.fullmatch(parameter):
+        return int(offset[1]) == label
+    return bool(_OTHER_NUMBER.search(parameter))
 
 
 def _is_in_run(link: Link, number: int) -> bool:
