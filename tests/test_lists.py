@@ -289,6 +289,13 @@ def test_a_link_in_an_items_description_is_no_item(serve):
     assert numbers_from(serve(routes)) == NUMBERS
 
 
+def test_a_larger_box_on_the_first_page_alone_is_not_the_list(serve):
+    box = f'<div class="band"><h2>Staff favourites</h2>{cards(OTHERS[:9])}</div>'
+    routes = Catalogue(NUMBERS).routes()
+    routes["/planks"] = routes["/planks"].replace("</h1>", "</h1>" + box)
+    assert numbers_from(serve(routes)) == NUMBERS
+
+
 def test_a_list_of_two_beside_a_longer_side_box(serve):
     assert numbers_from(serve(Catalogue([1, 2], extra="side box").routes())) == [1, 2]
 

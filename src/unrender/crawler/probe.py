@@ -87,6 +87,10 @@ def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[Cand
             listing.repeated = frozenset().union(*own) & frozenset().union(*later)
             listing.box_headings = _box_headings(listing, own_links, later_links)
             turning.append(Candidate.of(listing, own_links))
+    # A box that only the first page has may be larger than the list.
+    on_start = {link.url for link in own_links}
+    going_on = next((each.urls for each in candidates(later_links) if not on_start.issuperset(each.urls)), None)
+    turning.sort(key=lambda each: Candidate.of(each.listing, later_links).urls != going_on)
     return [candidate for candidate in turning if candidate.urls] or found
 
 
