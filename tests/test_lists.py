@@ -9,7 +9,7 @@ from itertools import groupby
 from random import Random
 
 import pytest
-from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, lines, onward, rows_of_cards, stock
+from catalogues import LAYOUTS, OTHERS, PAGERS, Catalogue, card, cards, lines, onward, rows_of_cards, stock, terms
 from click.testing import CliRunner
 from websites import WOODS, anchors, framed, product, redirect
 
@@ -147,6 +147,8 @@ def test_the_next_category_is_no_page_of_the_list(serve, link):
         ("/shelf/{}/planks.html", PAGERS["window"]),
         ("/planks,{},20.html", PAGERS["window"]),
         ("/planks/sida/{}/", PAGERS["window"]),
+        ("/planks?limitstart={offset}", PAGERS["window"]),
+        ("/planks?per_page={offset}", PAGERS["window"]),
         ("/planks?pagina={}", onward(">Próxima")),
         ("/planks?page={}", onward(">Keep browsing")),
         ("/planks?n={}", onward(">Next products")),
@@ -156,7 +158,7 @@ def test_the_next_category_is_no_page_of_the_list(serve, link):
 )
 def test_pagers_with_other_words_and_addresses(serve, address, pager):
     def address_of(page):
-        return address.format(page, letter="abcdef"[page]) if page > 1 else "/planks"
+        return address.format(page, letter="abcdef"[page], offset=page * 4 - 4) if page > 1 else "/planks"
 
     pages = {
         address_of(page): framed(cards(NUMBERS[page * 4 - 4 : page * 4]) + f"<p>{pager(page, 5, address_of)}</p>")
@@ -267,6 +269,33 @@ def test_a_long_introduction_does_not_hide_a_list_with_pages(serve):
     assert numbers_from(serve(changed(lambda html, _: html.replace("</h1>", "</h1>" + introduction * 3)))) == NUMBERS
 
 
+def test_an_item_in_two_rows_is_one(serve):
+    def pairs(numbers):
+        rows = (
+            f'<tr class="head"><td><a href="/item/{n}">Plank {n}</a>'
+            f'<tr><td class="by">{stock(n)} at <a href="/yard?id={n}">Yard {n}</a>'
+            for n in numbers
+        )
+        return f"<table>{''.join(rows)}</table>"
+
+    server = serve(Catalogue(NUMBERS, layout=pairs).routes())
+    rows = list(unrender.collect(server.url + "/planks", delay=0))
+    assert [row["_page"] for row in rows] == [f"{server.url}/item/{n}" for n in NUMBERS]
+    assert all(f"Yard {n}" in str(row) for n, row in zip(NUMBERS, rows, strict=True))
+
+
+def test_a_link_in_an_items_description_is_no_item(serve):
+    routes = changed(lambda html, _: html.replace(stock(25), anchors("/item/9000")), Catalogue(NUMBERS, layout=terms))
+    assert numbers_from(serve(routes)) == NUMBERS
+
+
+def test_a_larger_box_on_the_first_page_alone_is_not_the_list(serve):
+    box = f'<div class="band"><h2>Staff favourites</h2>{cards(OTHERS[:9])}</div>'
+    routes = Catalogue(NUMBERS).routes()
+    routes["/planks"] = routes["/planks"].replace("</h1>", "</h1>" + box)
+    assert numbers_from(serve(routes)) == NUMBERS
+
+
 def test_a_list_of_two_beside_a_longer_side_box(serve):
     assert numbers_from(serve(Catalogue([1, 2], extra="side box").routes())) == [1, 2]
 
@@ -316,6 +345,12 @@ def test_a_list_whose_items_are_all_behind_a_login_is_an_error(serve):
     routes = {"/planks": Catalogue([1, 2, 3]).list_page(1), "/login": "<input type=password>", "/robots.txt": ""}
     with pytest.raises(CrawlError, match=r"/item/1 redirects to a login form.*Cookie"):
         numbers_from(serve(routes | {"*": redirect("/login")}))
+
+
+def test_cookies_in_several_headers_are_all_sent(serve):
+    server = serve(Catalogue([1, 2, 3]).routes())
+    run("discover", server.url + "/planks", "-H", "Cookie: user=ann", "-H", "cookie: shed=7")
+    assert {seen.headers["cookie"] for seen in server.log} == {"user=ann; shed=7"}
 
 
 def test_a_list_without_links_is_read_as_its_pages(serve):

@@ -160,7 +160,8 @@ def test_scripts_get_whole_responses(serve):
             "/api": api,
         }
     )
-    (page,) = render(server.url + "/p", depth=0, headers={"Cookie": "login=7"})
+    with pytest.warns(unrender.SkippedPageWarning, match="503"):
+        (page,) = render(server.url + "/p", depth=0, headers={"Cookie": "login=7"})
     assert page.tree.select_one("#root").text == "503|5|ä|oak|東京|token=abc; mine=1; later=2"
     assert page.tree.select_one("a").attr("href").endswith("/find?q=%93%8C%8B%9E")
     assert server.log[-1].headers["cookie"] == "login=7; token=abc; mine=1"
@@ -202,8 +203,23 @@ def test_a_list_that_grows_is_followed_to_its_end(serve, tmp_path, trigger):
 
 def test_a_list_whose_growth_fails_says_so(serve):
     server = serve(growing("button") | {"/batch/2": (500, {}, ""), "/item/0": product(0)})
-    with pytest.warns(unrender.SkippedPageWarning, match="not all its items were loaded.*/batch/2.*500"):
+    with pytest.warns(unrender.SkippedPageWarning, match="not all of it was loaded.*/batch/2.*500"):
         render(server.url + "/list", include="/item/0")
+
+
+def test_a_page_whose_data_failed_is_named_and_asked_for_again(serve, tmp_path):
+    loader = '<p id=note></p><script>fetch("/note").then(got => got.text()).then(text => note.append(text))</script>'
+    server = serve({"/item/1": product(1, more=loader), "/note": [(503, {}, ""), "Dried for two years"]})
+    options = {"depth": 0, "archive": tmp_path / "a.warc.gz"}
+    with pytest.warns(unrender.SkippedPageWarning, match="not all of it was loaded.*/note.*503"):
+        render(server.url + "/item/1", **options)
+    assert b"Dried for two years" in render(server.url + "/item/1", **options)[0].html
+
+
+def test_the_limit_on_requests_of_a_page_is_named(serve):
+    loader = '<script>for (let n = 0; n <= 300; n++) fetch("/part/" + n)</script>'
+    with pytest.warns(unrender.SkippedPageWarning, match="over the limit of 300 requests"):
+        render(serve({"/item/1": product(1, more=loader)}).url + "/item/1", depth=0)
 
 
 def test_a_script_that_never_ends_is_given_up(serve):

@@ -24,6 +24,7 @@ _WAYS_TO_A_LEAD = 2
 _NARROWED_WAYS = 16
 _ITEMS = 50
 _OMITTED = 3
+_LEAD_LEVELS = 4
 _FORWARD: tuple[Extent, ...] = ("tail", "first", "line", "paragraph", "section")
 
 
@@ -132,7 +133,7 @@ class Routes:
         alone = [way for way in self.locators.by_markup(lead) if len(self.scope.find(way.locator)) == 1]
         for way in labelled[:_WAYS_TO_A_LEAD] + alone[:1]:
             if way.locator and way.locator[-1].index is None:
-                for extent in (*_FORWARD, "rows") if lead.tag in ("td", "th") else _FORWARD:
+                for extent in (*_FORWARD, "rows") if lead.tag in ("td", "th") and lead.place == 0 else _FORWARD:
                     yield from self._extended(replace(way.locator[-1], extent=extent), way.cue, lead, mention)
 
     def _lead(self, mention: Mention) -> Box | None:
@@ -141,7 +142,7 @@ class Routes:
         earlier = (child for child in reversed(first.box.children) if child.start < child.end <= first.index)
         if own := next(earlier, None):
             return own
-        around = self.locators.chain(first.box)[: _OMITTED + 1]
+        around = self.locators.chain(first.box)[:_LEAD_LEVELS]
         return next((sibling for box in around for sibling in siblings_with_text(box, -1)), None)
 
     def _from_names(self, number: int, mention: Mention) -> Iterator[Route]:
