@@ -86,14 +86,26 @@ def plain_site(name: str, chance: Random) -> Site:
     style = Style(chance, is_plain=True)
     block = Block(style, set(), size=chance.randint(3, 5))
     decoy = _decoy(style, set(block.values)) if style.maybe(0.5) else str
+    sections = [style.words.name(1) for _ in range(chance.randint(2, 7))] if style.maybe(0.2) else []
+    is_table = block.kind == "cells" and block.row.startswith("<tr") and "</tr><tr>" not in block.row
+    inside = chance.choice(["", "", "caption", "row", "span"]) if is_table else ""
+    table = Table(style, is_side=True) if style.maybe(0.2) else None
+    if table and style.maybe(0.5):
+        table.header, table.caption = "none", ""
     site = Site(name, {"kind": "detail", "lists": [], "ordered": True, "neutral": []})
     for number in range(chance.choice([1, 2, 2, 3, 5, 6, 8])):
         titles = [] if style.is_fragment else [style.words.title()]
-        markup, pairs = block.write()
+        written = [block.write() for _ in sections or [""]]
+        content = "".join(map("<h1>{}</h1>".format, titles))
+        for section, (markup, _) in zip(sections or [""], written, strict=True):
+            content += _in_section(markup, section, inside, _HEADINGS[0]) if section and markup else markup
+        if inside in ("row", "span"):
+            content = re.sub(r"</table><table[^>]*>", "", content)
+        markup, records = table.write(chance.randint(2, 4)) if table else ("", [])
         page = f"{number}.html"
-        site.pages[page] = style.page("".join(titles), "".join(map("<h1>{}</h1>".format, titles)) + markup, decoy())
-        site.truth.append({"page": page, "fields": {"title": titles}})
-        site.pairs.append({"page": page, "pairs": pairs})
+        site.pages[page] = style.page("".join(titles), content + markup, decoy())
+        site.truth.append({"page": page, "fields": {"title": titles}, "side_records": records})
+        site.pairs.append({"page": page, "pairs": [pair for _, pairs in written for pair in pairs]})
     return site
 
 

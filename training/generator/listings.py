@@ -62,7 +62,9 @@ class Table:
             f"<{row}><{cell} colspan={len(self.sources)}>{words.phrase('prompt')} {words.name(1)}</{cell}></{row}>"
         )
         self.caption = caption if self.header != "thead" and style.maybe(0.25) else ""
-        self.repeated = [words.title() for _ in range(30)] if style.maybe(0.15) else []
+        self.repeated = (
+            [words.title() for _ in range(8 if is_side else 30)] if style.maybe(0.3 if is_side else 0.15) else []
+        )
 
     def write(self, count: int) -> tuple[str, Records]:
         style, (table, row, cell) = self.style, self.tags

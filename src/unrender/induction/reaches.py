@@ -57,7 +57,8 @@ def propose_reaches(candidate: LabelCandidate, readers: Mapping[AlignedPage, Rea
     occurrences = spread(candidate.firsts, _PAGES)
     by_nodes: dict[tuple[object, ...], tuple[list[list[Node]], list[Extent]]] = {}
     labels = [occurrence.label for occurrence in occurrences]
-    for extent in EXTENTS:
+    spans_rows = any(occurrence.box.element.attr("rowspan") not in (None, "1") for occurrence in occurrences)
+    for extent in ("rows",) if spans_rows and candidate.form.kind != "name" else EXTENTS:  # a cell heads all its rows
         runs = [led_by(label, extent) for label in labels]
         key = tuple(tuple(node if node.parent else node.text for node in run) for run in runs)
         by_nodes.setdefault(key, (runs, []))[1].append(extent)

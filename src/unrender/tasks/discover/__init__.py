@@ -17,8 +17,10 @@ from unrender.template.model import RESERVED, Field, Group, Model, Records
 def discover_model(study: Study, *, unlabelled: bool) -> Model:
     labels = judged_labels(study.layout, study.places)
     pairs = accepted_pairs(labels, study)
-    findings, open_rule = labelled_fields(pairs, study)
-    findings += list_fields(study, pairs, unlabelled=unlabelled)
+    lists = list(list_fields(study, pairs, unlabelled=unlabelled))
+    headers = {pair for _, each in lists for pair in each}
+    findings, open_rule = labelled_fields([pair for pair in pairs if pair not in headers], study)
+    findings += (finding for finding, _ in lists)
     if unlabelled:
         findings += list(fact_fields(study, labels, findings))
     return Model(fields=_arranged(findings), open=open_rule)

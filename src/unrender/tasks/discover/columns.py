@@ -96,7 +96,7 @@ def columns_of(records: SampledRecords, *, unlabelled: bool) -> dict[str, Field]
             columns[unused(cells.header, columns)] = (
                 value_of(whole, cells.study, confidence, cells.find) if whole else Value((rule,))
             )
-        else:
+        elif chosen:
             for name, excerpt in _named(chosen, cells.header):
                 columns[unused(name, columns)] = value_of(excerpt, cells.study, confidence, cells.find)
         if unlabelled:

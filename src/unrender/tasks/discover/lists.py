@@ -8,7 +8,9 @@ from statistics import fmean
 
 from unrender.induction.features.repeats import repeat_features
 from unrender.induction.judge import JUDGES, as_rivals
+from unrender.induction.labels import Occurrence
 from unrender.layout import AlignedPage
+from unrender.layout.matrices import holder_of
 from unrender.layout.repeats import Repeat, propose_repeats, rules_of
 from unrender.page.names import is_name, name_of
 from unrender.sampling import spread
@@ -86,7 +88,8 @@ def _overlap(one: Repeat, other: Repeat) -> bool:
     return one is other or 2 * shared > total
 
 
-def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Iterator[Finding]:
+def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Iterator[tuple[Finding, list[Pair]]]:
+    """Each list, with the pairs that turn out to be its headers."""
     if len(study.pages) > _PAGES and not any(accepted_repeats(study, pairs, _FIRST_LOOK)):
         return
     for repeat, is_main in accepted_repeats(study, pairs, _PAGES):
@@ -95,8 +98,28 @@ def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Ite
             if not is_main and len(fields.keys() - {"url", "image"}) < 2:
                 continue  # a list of texts, which is one of the page's facts
             pieces = {page: range(units[0].start, units[-1].end) for page, units in repeat.units.items() if units}
-            field = Records(records.rules, fields, _least(fields, records), side=not is_main)
-            yield Finding((_heading(study, pieces, len(records.headers)) or "items",), field, pieces)
+            heading = _heading(study, pieces, len(records.headers))
+            # Under a heading of its own, beside pairs about a subject, it is one part of a detail page.
+            is_part = bool(heading) and sum(len(set(pair.reach.texts)) > 1 for pair in pairs) > 1
+            field = Records(records.rules, fields, _least(fields, records), side=is_part or not is_main)
+            yield Finding((heading or "items",), field, pieces), _headers_among(pairs, records)
+
+
+def _headers_among(pairs: Sequence[Pair], records: SampledRecords) -> list[Pair]:
+    """The pairs whose labels head the list's table, where the list is the likelier reading."""
+    repeat = records.repeat
+
+    def is_header(label: Occurrence) -> bool:
+        units = repeat.units.get(label.page)
+        if not units or repeat.part or label.end > units[0].start:
+            return False
+        return holder_of(units[0].box).holds(label.box) and (bool(records.headers) or units[0].box.tag == "tr")
+
+    def is_mostly_header(pair: Pair) -> bool:
+        labels = [each for each in pair.label.firsts if each.page in repeat.units]
+        return 2 * sum(map(is_header, labels)) > len(labels)
+
+    return [pair for pair in pairs if pair.label.probability < repeat.probability and is_mostly_header(pair)]
 
 
 def _least(fields: dict[str, Field], records: SampledRecords) -> int:

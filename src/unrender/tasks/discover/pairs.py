@@ -112,11 +112,18 @@ def _without_headings(pairs: list[Pair]) -> list[Pair]:
         return label.probability - LIKELY
 
     def is_heading(pair: Pair) -> bool:
-        inner = [(key[0], standing[key]) for key in _value_places(pair.reach) if key in standing]
+        inner = [(key[0], standing[key]) for key in _heads(pair) if key in standing]
         gains = [gain(label) for _, label in set(inner) if label.form != pair.label.form]
         return sum(gains) > gain(pair.label) * len(pair.spans)
 
     return [pair for pair in pairs if not is_heading(pair)]
+
+
+def _heads(pair: Pair) -> Iterator[Where]:
+    """The pieces that a label stands over. A cell heads all of its rows, whatever part of them its value is."""
+    if pair.extent != "rows":
+        return _value_places(pair.reach)
+    return ((span.occurrence.page, at) for span in pair.spans for at in range(span.start, span.end))
 
 
 def _label_places(label: LabelCandidate) -> Iterator[tuple[Where, range]]:
