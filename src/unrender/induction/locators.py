@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -154,9 +154,8 @@ class Locators:
         yield from self._by_column(box.element)
         for holder, landing, cue in self.cues(box):
             moves = [""] if holder is landing else _moves(holder, landing)
-            for step in self.label_steps(holder):
-                for xpath in moves:
-                    yield from (Way((replace(step, xpath=xpath), *rest), cue) for rest in self.within(box, landing))
+            for step, xpath, rest in product(self.label_steps(holder), moves, self.within(box, landing)):
+                yield Way((replace(step, xpath=xpath), *rest), cue)
 
     def cues(self, box: Box) -> Iterator[tuple[Box, Box, Cue]]:
         """The nearest labels: the box whose first text each is, and its sibling or itself, whichever holds `box`."""
@@ -165,15 +164,14 @@ class Locators:
             if landing.tag in ("body", "head"):
                 return
             for holder in _holders(landing):
-                is_inside = holder is landing and holder.start >= box.start
-                if (is_inside and (landing is not box or box.end - box.start < 2)) or not (
-                    cue := self.cue(holder, box)
-                ):
-                    continue
-                seen.add(holder.start)
-                if len(seen) > _LABELS:
-                    return
-                yield holder, landing, cue
+                begins_value = holder is landing and holder.start >= box.start
+                if begins_value and (landing is not box or box.end - box.start < 2):
+                    continue  # only a box of several pieces can hold its own label
+                if cue := self.cue(holder, box):
+                    seen.add(holder.start)
+                    if len(seen) > _LABELS:
+                        return
+                    yield holder, landing, cue
 
     def cue(self, holder: Box, box: Box) -> Cue | None:
         """A box's first text as the label of another. One that no other page has must stand right at it."""

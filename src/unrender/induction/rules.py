@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -165,12 +166,16 @@ class Proposer:
 
     def _by_text(self, mention: Mention, *, is_spare: bool) -> dict[tuple[Rule, str], list[Route]]:
         """The routes that reach the mention, by their reading and the text that they read there."""
+
+        @cache
+        def text_at(reading: Rule, found: Found) -> str | None:
+            texts = (text for e in found if self._holds(e, mention) for text in self.scope.reader.texts(reading, e))
+            return next((text for text in texts if mention.spelling in fold(text)), None)
+
         grouped = defaultdict(list)
         for route in self._routes.to(mention, few=is_spare):
-            found = self.scope.find(route.rule.find)[:ELEMENTS_READ]
             reading = replace(route.rule, find=())
-            texts = (text for e in found if self._holds(e, mention) for text in self.scope.reader.texts(reading, e))
-            if text := next((text for text in texts if mention.spelling in fold(text)), None):
+            if text := text_at(reading, self.scope.find(route.rule.find)[:ELEMENTS_READ]):
                 grouped[reading, text].append(route)
         return grouped
 

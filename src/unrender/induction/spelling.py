@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from unrender.page.text import fold
 
@@ -27,15 +28,21 @@ def are_joined(left: str, right: str) -> bool:
 
 def stretches(text: str, spelling: str) -> Iterator[tuple[int, int]]:
     """The start and end of each place of a folded value, other than in the middle of a word or a number."""
-    folded = fold(text)
-    if spelling not in folded:
+    if spelling not in fold(text):
         return
-    owners = [(at, at + 1) for at, character in enumerate(text) if not character.isspace()]
-    if len(owners) != len(folded) or _COMBINING.search(text):  # folding has joined characters, or parted them
-        clusters = [(match.span(), fold(match[0])) for match in _CLUSTER.finditer(text)]
-        owners = [span for span, part in clusters for _ in part]
-        folded = "".join([part for _, part in clusters])
+    folded, owners = _folded(text)
     for at in offsets(folded, spelling):
         start, end = owners[at][0], owners[at + len(spelling) - 1][1]
         if not are_joined(text[start - 1 : start], text[start]) and not are_joined(text[end - 1], text[end : end + 1]):
             yield start, end
+
+
+@lru_cache(maxsize=16)
+def _folded(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """The folded text, and for each of its characters the stretch of the text that it comes from."""
+    folded = fold(text)
+    owners = [(at, at + 1) for at, character in enumerate(text) if not character.isspace()]
+    if len(owners) == len(folded) and not _COMBINING.search(text):
+        return folded, owners
+    clusters = [(match.span(), fold(match[0])) for match in _CLUSTER.finditer(text)]  # folding joins some, parts others
+    return "".join([part for _, part in clusters]), [span for span, part in clusters for _ in part]

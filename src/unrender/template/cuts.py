@@ -9,7 +9,7 @@ from unrender.template.model import Cut
 _NUMBER = r"\d++(?:[.,]\d++)*+"
 _LETTERS = r"[A-Za-zＡ-Ｚａ-ｚ]++"
 _MARKS = {"9": rf"(?<!\d){_NUMBER}", "a": rf"(?<![A-Za-zＡ-Ｚａ-ｚ]){_LETTERS}"}
-_MINUS = r"(?<![\w)\]%°])[-−]"  # after a word or a number it is a hyphen
+_MINUS = r"[-−](?<![\w)\]%°].)"  # after a word or a number it is a hyphen
 _MINUS_AND_CURRENCY = re.compile(rf"({_MINUS})([A-Z]{{0,2}}[$€£¥￥₽₹₩] ?)(?=\d)")
 _RUNS = re.compile(f"({_NUMBER})|{_LETTERS}")
 _LABEL = re.compile(r"[^:：]{1,40}[:：】][ 「『]*")

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from math import log, log1p, sqrt
 from statistics import fmean
@@ -31,6 +31,8 @@ _SKIPPED = 10
 _PARTS = ("", "runs", "lines", "paragraphs", "columns")
 _ADVERTISING = frozenset({"ad", "ads", "advert", "advertisement", "sponsored", "sponsor", "banner", "adsbygoogle"})
 _ADVERTISING_TEXTS = frozenset({"ad", "advertisement", "sponsored", "pr", "[pr]", "【pr】", "広告", "スポンサー"})
+
+_likeness = lru_cache(maxsize=4096)(likeness)  # the units of a list share many texts
 
 
 class _Build:
@@ -81,6 +83,7 @@ class UnitModel:
         self.builds = list(map(_Build, taught))
         self.names = [name for record in records for name in record]
         self.slots = self._slots(records)
+        self._samples = [tuple(slot.samples) for slot in self.slots if slot.samples]
         self._settings: dict[Box, Setting] = {}
         self.containers = {self._container(unit) for unit in taught}
         self.setting = self._setting(taught[0])
@@ -172,7 +175,7 @@ class UnitModel:
     def _slot_features(self, build: _Build, texts: list[str]) -> dict[str, float]:
         at_path = [any(path in build.first_at for path in slot.paths) for slot in self.slots]
         by_name = [any(name in build.first_at for name in slot.names) for slot in self.slots]
-        alike = [max([likeness(t, slot.samples) for t in texts] or [0]) for slot in self.slots if slot.samples]
+        alike = [max([_likeness(t, samples) for t in texts] or [0]) for samples in self._samples]
         uses = [
             build.path_uses[path] / max(each.path_uses[path] for each in self.builds)
             for slot in self.slots
