@@ -251,3 +251,17 @@ def test_records_that_cannot_be_left_out_are_reported(reviews, taught):
 def test_examples_that_are_no_pairs_are_refused(examples):
     with pytest.raises(unrender.UnrenderError, match="a list of pairs"):
         unrender.learn(examples)
+
+
+def test_a_shorter_list_drops_what_follows_the_items():
+    def film(name, genres, more=""):
+        items = "".join(f"<li class=genre>{genre}</li>" for genre in genres)
+        return page(f"<main><h1>{name}</h1><ul class=tags>{items}{more}</ul></main>")
+
+    more = "<li class=more>See all</li>"
+    films = [("Low Tide", ["Drama", "Crime"]), ("Kite Day", ["Comedy", "Family", "Sport"]), ("Old Iron", ["Western"])]
+    pages = [film(*each, more) for each in films]
+    template = unrender.learn([(pages[0], {"genres": ["Drama", "Crime", "See all"]})], pages)
+    assert template.extract(pages[2]) == {"genres": ["Western", "See all"]}
+    refined = template.refine([(pages[1], {"genres": ["Comedy", "Family", "Sport"]})], pages)
+    assert [refined.extract(html)["genres"] for html in pages] == [genres for _, genres in films]
