@@ -88,7 +88,7 @@ def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]
     accepted = []
     as_label: dict[Where, list[tuple[range, Pair]]] = defaultdict(list)
     as_value: dict[Where, Pair] = {}
-    for pair in sorted(pairs, key=lambda pair: -pair.label.probability):
+    for pair in sorted(pairs, key=lambda pair: (_is_unit(pair), -pair.label.probability)):
         places, values = list(_label_places(pair.label)), list(_value_places(pair.reach))
         is_taken = any(
             own.start < other.stop and other.start < own.stop for key, own in places for other, _ in as_label[key]
@@ -104,15 +104,22 @@ def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]
     return accepted
 
 
+def _is_unit(pair: Pair) -> bool:
+    """The "beds" of "3 beds" is a label only where no other label names the whole amount."""
+    return pair.label.form.mark == "count"
+
+
 def _without_headings(pairs: list[Pair]) -> list[Pair]:
     """A label gives way if its value holds labels that are together likelier than it: it is their heading."""
-    standing = {key: pair.label for pair in pairs for key, _ in _label_places(pair.label)}
+    standing = {key: pair.label for pair in pairs if not _is_unit(pair) for key, _ in _label_places(pair.label)}
 
     def gain(label: LabelCandidate) -> float:
         return label.probability - LIKELY
 
     def is_heading(pair: Pair) -> bool:
         inner = [(key[0], standing[key]) for key in _heads(pair) if key in standing]
+        if pair.label.firsts[0].box.element.attr("rowspan"):
+            return any(label is not pair.label for _, label in inner)
         gains = [gain(label) for _, label in set(inner) if label.form != pair.label.form]
         return sum(gains) > gain(pair.label) * len(pair.spans)
 
