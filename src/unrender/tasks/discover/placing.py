@@ -23,7 +23,9 @@ def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator =
     if box.parent is None:
         return Value((replace(rule, find=start),))
     scope = scope_of(page)
-    pages = list(dict.fromkeys([page, *spread(study.pages, _CHECKED_PAGES)]))
+    # A list's slots were sought in all its records, but a page's only on a few pages.
+    tried = list(excerpt.slot) if scope is None else study.pages
+    pages = list(dict.fromkeys([page, *spread(tried, _CHECKED_PAGES)]))
     wanted: Found = {each: excerpt.slot.get(each, []) for each in pages}
     css = most_exact(selectors_of(study.layout, box, scope), wanted, first_only=not excerpt.many)
     rule = replace(rule, find=(*start, Step(css)))
