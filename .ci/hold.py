@@ -8,7 +8,14 @@ from pathlib import Path
 SLACK = 0.5
 LOWER_IS_BETTER = {"wrong", "silent", "harmed"}
 REACHED = {
-    "fields": {"f1": 0, "wrong": 0},
+    "pairs": {"f1": 87.0, "precision": 85.7},
+    "lists": {"found": 92.2, "cells": 77.5},
+    "fields": {"f1": 94.6, "wrong": 3.7},
+    "records": {"f1": 98.6},
+    "corrected": {"after": 97.3, "harmed": 0.1},
+    "fields --redesign some": {"f1": 94.6, "silent": 3.9},
+    "fields --redesign": {"f1": 93.9},
+    "fields --redesign --repair": {"f1": 94.6},
 }
 
 

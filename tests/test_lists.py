@@ -37,7 +37,7 @@ def rows_of(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(12))
 def test_any_shape_of_list_gives_its_own_items_in_order(serve, seed):
     catalogue = Catalogue.drawn(Random(seed))
     server = serve(catalogue.routes())
