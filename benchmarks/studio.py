@@ -10,6 +10,7 @@ import shutil
 import threading
 import time
 from collections import defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -45,12 +46,14 @@ def clicks(tab: Page) -> dict[str, list[tuple[float, float]]]:
     numbers = [offer["items"][0][0] for offer in offers if offer["items"] and isinstance(offer["value"], str)]
     shown = (tab.frame_locator("#frame").locator(f'body [data-u-number="{number}"]') for number in numbers)
     for count, element in enumerate([each for each in shown if each.is_visible()][:TAUGHT]):
-        element.dispatch_event("mouseup")
+        element.click(force=True)
+        if not tab.locator("#name").count():
+            continue
         tab.locator("#name").fill(f"field {count}")
         click("add a field", tab.get_by_role("button", name="Add field"))
     click("accept all", tab.get_by_role("button", name="Accept all"))
-    for place in range(min(TAUGHT, tab.locator("thead th").count() - 1)):
-        if (cells := tab.locator(f"tbody td:nth-of-type({place + 1}):not(.blank, .taught)")).count():
+    for place in range(min(TAUGHT, tab.locator("#table thead th").count() - 1)):
+        if (cells := tab.locator(f"#table td:nth-of-type({place + 1}):not(.blank, .taught)")).count():
             click("open a cell", cells.first)
             click("add an example", tab.get_by_role("button", name="This is right"))
     click("undo", tab.get_by_role("button", name="Undo"))
@@ -61,9 +64,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="*", default=[str(Path(__file__).parents[1] / "examples/teas/pages")])
     for folder in parser.parse_args().folders:
-        with TemporaryDirectory() as scratch, sync_playwright() as driver:
+        with TemporaryDirectory() as scratch, sync_playwright() as driver, ExitStack() as stack:
             start = time.perf_counter()
-            studio = Studio(Session([folder], Path(scratch, "template.json")))
+            studio = Studio(stack.enter_context(Session.opened([folder], Path(scratch, "template.json"))))
             print(f"{folder}: {len(studio.session.pages)} pages, ready in {time.perf_counter() - start:.2f} s")
             start = time.process_time()
             for page in studio.session.pages.values():

@@ -28,15 +28,16 @@ NAMES = sorted(path.stem for path in TEAS.glob("*.html"))
 
 @contextmanager
 def running(pages, template):
-    studio = Studio(session.Session([str(pages)], template))
-    thread = threading.Thread(target=studio.run)
-    thread.start()
-    try:
-        with httpx2.Client(base_url=studio.url, trust_env=False, timeout=60) as client:
-            yield client
-    finally:
-        studio.server.should_exit = True
-        thread.join()
+    with session.Session.opened([str(pages)], template) as opened:
+        studio = Studio(opened)
+        thread = threading.Thread(target=studio.run)
+        thread.start()
+        try:
+            with httpx2.Client(base_url=studio.url, trust_env=False, timeout=60) as client:
+                yield client
+        finally:
+            studio.server.should_exit = True
+            thread.join()
 
 
 def run(*arguments):
@@ -44,8 +45,26 @@ def run(*arguments):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
+def picks(value):
+    if isinstance(value, list):
+        return list(map(picks, value))
+    return {"text": value} if isinstance(value, str) else value
+
+
+def send(client, action, value=None, **edit):
+    revision = client.get("state/0").json()["revision"]
+    return client.post(f"do/{action}", json={"revision": revision, "value": picks(value), **edit})
+
+
+def written(folder, pages):
+    folder.mkdir()
+    for number, html in enumerate(pages):
+        (folder / f"{number}.html").write_text(f"<meta charset=utf-8>{html}", "utf-8")
+    return folder
+
+
 def do(client, action, **edit):
-    answer = client.post(f"do/{action}", json=edit)
+    answer = send(client, action, **edit)
     assert answer.status_code == 200, answer.text
     return answer.json()
 
@@ -97,10 +116,14 @@ def test_work_and_its_undo_steps_outlive_a_restart(tmp_path):
         do(client, "add", name="title", value="First Light Darjeeling")
         before = do(client, "rename", path=["title"], name="名前")
     with running(TEAS, tmp_path / "t.json") as client:
-        assert client.get("state/0").json() == before
+        assert client.get("state/0").json() == before | {"revision": 0}
         assert names(do(client, "undo")) == ["title"]
         view = do(client, "undo")
         assert (view["fields"], view["undoable"]) == ([], False)
+    with running(TEAS, tmp_path / "t.json") as client:
+        assert [names(do(client, "redo")) for _ in range(2)] == [["title"], ["名前"]]
+        do(client, "undo")
+        assert not do(client, "drop", path=["title"])["redoable"]
 
 
 def test_a_template_changed_elsewhere_is_reopened_and_undo_leads_back(tmp_path):
@@ -115,7 +138,7 @@ def test_a_template_changed_elsewhere_is_reopened_and_undo_leads_back(tmp_path):
 
 
 @pytest.mark.parametrize("zipped", [False, True])
-def test_the_saved_examples_teach_the_command_line_the_same(tmp_path, zipped):
+def test_the_command_shown_and_the_saved_examples_give_the_tables_records(tmp_path, zipped):
     pages = TEAS
     if zipped:
         with zipfile.ZipFile(pages := tmp_path / "teas.zip", "w") as archive:
@@ -128,10 +151,12 @@ def test_the_saved_examples_teach_the_command_line_the_same(tmp_path, zipped):
         do(client, "accept", path=["Origin"], name="origin")
         command = do(client, "save")["command"]
         records = client.get("records/json").json()
-    assert run("extract", tmp_path / "t.json", pages) == records
-    (tmp_path / "t.json").unlink()
-    run(*shlex.split(command)[1:])
-    assert run("extract", tmp_path / "t.json", pages) == records
+    assert shlex.split(command)[:2] == ["unrender", "extract"]
+    assert run(*shlex.split(command)[1:]) == records
+    [example] = set((tmp_path / "t.examples").glob("*.json")) - {own}
+    page = example.with_suffix(".html") if zipped else TEAS / f"{NAMES[0]}.html"
+    run("learn", "-e", page, example, pages, "-o", tmp_path / "again.json")
+    assert run("extract", tmp_path / "again.json", pages) == records
     assert own.read_text() == "the user's own"
 
 
@@ -164,10 +189,11 @@ def test_a_bad_edit_gets_a_message_and_changes_nothing(teas):
         ("add", {"name": "x", "value": "Coffee"}, "not on the page"),
         ("correct", {"path": ["gone"], "value": "£16.00"}, "no field"),
         ("column", {"path": ["title"], "item": 9, "name": "x"}, "no item"),
+        ("accept-named", {"name": "horsepower"}, "click its value"),
         ("rename", {"path": []}, "path"),
         ("open", {"name": "x.json", "text": "{}"}, "x.json: not a template"),
     ]:
-        answer = teas.post(f"do/{action}", json=edit)
+        answer = send(teas, action, **edit)
         assert (answer.status_code, message in answer.text) == (400, True), answer.text
     assert teas.get("state/0").json() == before
 
@@ -220,10 +246,14 @@ def test_the_command_prints_its_address_and_names_its_files_after_the_pages(tmp_
         try:
             with httpx2.Client(base_url=process.stderr.readline().split()[-1], trust_env=False, timeout=60) as client:
                 do(client, "accept-all")
-                taken = CliRunner().invoke(main, ["studio", str(TEAS), "--port", str(client.base_url.port)])
+                command = ["studio", str(TEAS), "--port", str(client.base_url.port), "-o"]
+                taken = CliRunner().invoke(main, [*command, str(tmp_path / "other.json")])
+                twice = CliRunner().invoke(main, [*command, str(tmp_path / "teas-pages.json")])
         finally:
             process.terminate()
-    assert [path.name for path in tmp_path.iterdir()] == ["teas-pages.studio.json"]
+    assert [path.name for path in tmp_path.glob("*.json")] == ["teas-pages.studio.json"]
+    if sys.platform != "win32":
+        assert (twice.exit_code, "another studio" in twice.stderr) == (2, True)
     assert (taken.exit_code, "choose another" in taken.stderr) == (2, True)
 
 

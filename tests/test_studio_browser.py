@@ -1,12 +1,13 @@
 """The studio in Chromium, which can reach nothing but 127.0.0.1."""
 
 import json
+import re
 import shutil
 import socket
 from pathlib import Path
 
 import pytest
-from test_studio import TEAS, run, running
+from test_studio import TEAS, run, running, written
 
 playwright = pytest.importorskip("playwright.sync_api", reason="needs the extra `browser`")
 expect = playwright.expect
@@ -63,7 +64,13 @@ def name_it(tab, name):
 
 
 def cell(tab, page, place):
-    return tab.locator("tbody tr", has_text=page).locator("td").nth(place)
+    return tab.locator("#table tbody tr", has_text=page).locator("td").nth(place)
+
+
+def click_at(tab, element):
+    """A click of the mouse where an element is, whatever lies over it."""
+    box = element.bounding_box()
+    tab.mouse.click(box["x"] + min(10, box["width"] / 2), box["y"] + box["height"] / 2)
 
 
 def drag_over(tab, element, text):
@@ -79,6 +86,7 @@ def drag_over(tab, element, text):
     )
     # Playwright's own drag waits for a timer in every frame, and none runs in the sandbox.
     chromium = tab.context.new_cdp_session(tab)
+    tab.mouse.move(left, middle)
     for kind, x in ("mousePressed", left), ("mouseMoved", right), ("mouseReleased", right):
         chromium.send(
             "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": middle, "button": "left", "clickCount": 1}
@@ -149,9 +157,7 @@ def test_teach_correct_save_and_extract_the_same(tab, tmp_path):
         name_it(tab, "country")
         page.get_by_text("muscatel").click()
         name_it(tab, "notes")
-        page.get_by_text("apricot").click()
-        press(tab, "Make “notes” a list of 3")
-        expect(tab.locator("tbody tr").first).to_contain_text("does not fit")
+        expect(tab.locator("#table tbody tr").first).to_contain_text("does not fit")
 
         cell(tab, "harbour-smoke", 1).click()
         settled(tab)
@@ -192,12 +198,12 @@ def test_addresses_and_repeated_records(tab, tmp_path):
         tab.locator("#name").fill("grower")
         press(tab, "Add field")
         page.get_by_text("Pouch, 100 g").click()
-        name_it(tab, "pack")
+        tab.keyboard.type("pack")
+        press(tab, "Add field")
         page.get_by_text("Tin, 200 g").click()
         press(tab, "Make “pack” a list of 3")
         page.get_by_text("£56.00").click()
-        tab.keyboard.type("cost")
-        press(tab, "Add as a column of “pack”")
+        name_it(tab, "cost")
         record = downloaded(tab)[-2]
     assert (record["picture"], record["grower"]) == ("assets/white.svg", "/growers/old-bridge-cooperative")
     assert record["items"] == [{"pack": "Tin, 125 g", "cost": "£42.55"}, {"pack": "Box, 400 g", "cost": "£120.25"}]
@@ -205,19 +211,23 @@ def test_addresses_and_repeated_records(tab, tmp_path):
 
 def test_the_keyboard_alone_teaches_and_the_studio_speaks_japanese(tab, tmp_path):
     with running(TEAS, tmp_path / "teas.json") as client:
-        page = visit(tab, client)
+        visit(tab, client)
         press(tab, "日本語")
         for key in "p", *["ArrowDown"] * 6, "Enter":
             tab.keyboard.press(key)
         tab.keyboard.insert_text("品名")
         name_it(tab, "")
         expect(cell(tab, "silver-heron", 0)).to_have_text("Silver Heron")
-        tab.keyboard.press("]")
-        expect(page.locator("h1")).to_have_text("Harbour Smoke")
+        order = tab.locator("#table tbody tr").evaluate_all("rows => rows.map(row => row.cells[0].lastChild.data)")
+        shown = order.index("first-light-darjeeling.html")
+        for key, step in ("[", -1), ("]", 0), ("]", 1):
+            tab.keyboard.press(key)
+            expect(tab.locator("#pager h2")).to_have_text(order[(shown + step) % len(order)])
         tab.locator("tbody [tabindex]").focus()
         for key in "ArrowRight", "Enter":
             tab.keyboard.press(key)
         expect(tab.locator("#misfit")).to_contain_text("テンプレートに合いません")
+        expect(tab.locator("#misfit")).to_contain_text("共通の目印")
     press(tab, "元に戻す")
     expect(tab.locator("#message")).to_contain_text("スタジオが応答しません")
 
@@ -250,7 +260,8 @@ def test_a_column_can_be_a_list(tab, tmp_path):
     with running(tmp_path / "pages", tmp_path / "walks.json") as client:
         page = visit(tab, client)
         page.get_by_text("Moor").click()
-        name_it(tab, "walk")
+        tab.keyboard.type("walk")
+        press(tab, "Add field")
         page.get_by_text("Weir").click()
         press(tab, "Make “walk” a list of 2")
         page.get_by_text("wet").click()
@@ -260,3 +271,180 @@ def test_a_column_can_be_a_list(tab, tmp_path):
         press(tab, "Make “tags” a list of 2")
         records = downloaded(tab)
     assert records[1]["items"] == [{"walk": "Tor", "tags": ["steep"]}, {"walk": "Fen", "tags": ["mud", "reeds"]}]
+
+
+def test_a_click_means_its_place(tab, tmp_path):
+    prices = [("£4.00", "£4.00"), ("£5.00", "£5.00"), ("£10.00", "£12.00")]
+    pages = [f"<table><tr><th>Net<td>{net}<tr><th>Gross<td>{gross}</table>" for net, gross in prices]
+    with running(written(tmp_path / "pages", pages), tmp_path / "t.json") as client:
+        page = visit(tab, client)
+        page.locator("td").nth(1).click()
+        name_it(tab, "price")
+        expect(cell(tab, "2.html", 0)).to_have_text("£12.00")
+        page.locator("td").nth(0).click()
+        press(tab, "Use as “price”")
+        expect(cell(tab, "2.html", 0)).to_have_text("£10.00")
+        expect(tab.locator("td.changed")).to_have_text(["£10.00"])
+        press(tab, "1 other cell changed")
+        expect(tab.locator("#pager h2")).to_have_text("2.html")
+
+
+def test_what_is_seen_is_picked_whatever_takes_the_click(tab, tmp_path):
+    def shop(n):
+        return f"""<style>.card {{ position: relative }}
+            .card a::after, .veil {{ content: ""; position: absolute; inset: 0 }}
+            img {{ width: 30px; height: 30px }}</style>
+            <div class=card><h1>Lantern no. {n} of brass</h1><div class=veil></div></div>
+            <section class=card><h2>Maker {n}</h2><a href="/makers/{n}">more</a></section>
+            <div><b style="pointer-events: none !important">£{n}.50</b> <u>each</u></div>
+            <input value="Code {n}"> <select><option>None<option selected>Size {n}</select>
+            <button disabled>Sold out until {n} May</button>
+            <img id=lazy src="data:," data-lazy-src="/lazy/{n}.jpg" style="opacity: 0">
+            <img id=set srcset="/small/{n}.jpg 1x, /large/{n}.jpg 2x">"""
+
+    with running(written(tmp_path / "pages", map(shop, (1, 2, 3))), tmp_path / "t.json") as client:
+        page = visit(tab, client)
+        for css in "h1", "h2", "b", "input", "select", "button", "#lazy", "#set":
+            click_at(tab, page.locator(css))
+            name_it(tab, css)
+        click_at(tab, page.locator("h2"))
+        press(tab, "Link")
+        name_it(tab, "link")
+        drag_over(tab, page.locator("h1"), "brass")
+        expect(tab.locator("#value")).to_have_value("brass")
+        assert downloaded(tab)[2] == {
+            "_page": str(tmp_path / "pages/2.html"),
+            "h1": "Lantern no. 3 of brass",
+            "h2": "Maker 3",
+            "b": "£3.50",
+            "input": "Code 3",
+            "select": "Size 3",
+            "button": "Sold out until 3 May",
+            "#lazy": "/lazy/3.jpg",
+            "#set": "/small/3.jpg",
+            "link": "/makers/3",
+        }
+
+
+def test_a_page_is_cleared_of_overlays_searched_and_scrolled_to_the_value(tab, tmp_path):
+    def shop(n):
+        return f"""<body style="overflow: hidden"><h1>Shelf {n}</h1>{'<svg viewBox="0 0 9 9"></svg>' * 30}
+            <div id=icons></div><div style="height: 3000px"></div><p>Weight: <b>{n} kg</b></p>
+            <div style="max-height: 0; overflow: hidden"><i>Oak {n}</i></div><u style="opacity: 0">Pine {n}</u>
+            <div id=veil style="position: fixed; inset: 0; background: #0008"></div>
+            <div role=dialog style="position: fixed; top: 0; background: #fff">We bake cookies</div>"""
+
+    with running(written(tmp_path / "pages", map(shop, (1, 2, 3))), tmp_path / "t.json") as client:
+        page = visit(tab, client)
+        expect(page.locator("#veil")).to_be_hidden()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        assert page.locator("#icons").evaluate("element => element.offsetTop") < 200
+        tab.keyboard.press("/")
+        tab.keyboard.type("１ KG")
+        expect(tab.locator("#matches")).to_have_text("1 of 1")
+        click_at(tab, page.locator("b"))
+        name_it(tab, "weight")
+        press(tab, "Next page ( ] )")
+        assert page.locator("b").evaluate("element => element.getBoundingClientRect().bottom < innerHeight")
+        press(tab, "Show hidden parts")
+        expect(page.get_by_role("dialog")).to_be_visible()
+        expect(page.locator("u")).to_have_css("opacity", "1")
+        page.locator("i").click()
+        expect(tab.locator("#value")).to_have_value(re.compile("Oak"))
+
+
+def test_enter_makes_a_list_and_then_its_columns_which_are_shown_as_a_table(tab, tmp_path):
+    def walks(*names):
+        rows = (f"<li><h2>{name}</h2><i>{len(name)} km</i></li>" for name in names)
+        return f"<h1>Walks near {names[0]}</h1><ul>{''.join(rows)}</ul>"
+
+    pages = [walks("Moor", "Weirside", "Tor"), walks("Fen", "Holt End", "Scarth", "Ness")]
+    with running(written(tmp_path / "pages", pages), tmp_path / "t.json") as client:
+        page = visit(tab, client)
+        for target, name in (page.locator("h2").first, "walk"), (page.locator("i").last, "length"):
+            target.click()
+            name_it(tab, name)
+        expect(tab.locator(".whole th")).to_have_text(["walk", "length"])
+        expect(tab.locator(".whole tbody tr").nth(1).locator("div")).to_have_text(["Weirside", "8 km"])
+        colours = tab.locator(".whole th").evaluate_all("cells => cells.map(cell => cell.style.borderBottomColor)")
+        assert colours[0] != colours[1]
+        for css, colour in zip(("h2", "i"), colours, strict=True):
+            expect(page.locator(css).nth(1)).to_have_css("outline-color", colour)
+        page.locator("h1").click()
+        name_it(tab, "title")
+        record = downloaded(tab)[1]
+    assert (record["title"], record["items"][3]) == ("Walks near Fen", {"walk": "Ness", "length": "4 km"})
+
+
+def test_a_second_tab_destroys_nothing_and_saving_asks_first(tab, tmp_path):
+    with running(TEAS, tmp_path / "t.json") as client:
+        page = visit(tab, client)
+        page.locator("h1").click()
+        name_it(tab, "name")
+        visit(other := tab.context.new_page(), client).locator(".offer b").click()
+        name_it(other, "price")
+        press(tab, "Undo")
+        expect(tab.locator("#message")).to_contain_text("another tab")
+        expect(tab.locator("#accepted b")).to_have_text(["name", "price"])
+        press(tab, "Undo")
+        expect(tab.locator("#accepted b")).to_have_text(["name"])
+        tab.keyboard.press("Control+Shift+Z")
+        expect(tab.locator("#accepted b")).to_have_text(["name", "price"])
+        (tmp_path / "t.json").write_text("mine")
+        press(tab, "Save template")
+        press(tab, "Cancel")
+        assert (tmp_path / "t.json").read_text() == "mine"
+        press(tab, "Save template")
+        press(tab, "Replace it")
+        expect(tab.locator("#message")).to_contain_text("t.old-1.json")
+
+
+def test_a_double_click_is_one_edit_and_the_keyboard_keeps_its_place(tab, tmp_path):
+    with running(TEAS, tmp_path / "t.json") as client:
+        visit(tab, client)
+        count = tab.locator("#offers > li").count()
+        for gone, name in enumerate(("Drop", "Accept"), 1):
+            tab.get_by_role("button", name=name, exact=True).nth(1).hover()
+            for clicks in 1, 2:  # the list is redrawn between the two
+                tab.mouse.down(click_count=clicks)
+                tab.mouse.up(click_count=clicks)
+                settled(tab)
+            expect(tab.locator("#offers > li")).to_have_count(count - gone)
+        tab.get_by_role("button", name="Accept", exact=True).first.focus()
+        for accepted in 2, 3:
+            tab.keyboard.press("Enter")
+            expect(tab.locator("#accepted > li")).to_have_count(accepted)
+            settled(tab)
+
+
+def test_a_name_outlives_other_clicks_and_composing_it_submits_nothing(tab, tmp_path):
+    with running(TEAS, tmp_path / "t.json") as client:
+        page = visit(tab, client)
+        page.locator(".offer b").click()
+        chromium = tab.context.new_cdp_session(tab)
+        chromium.send("Input.imeSetComposition", {"text": "ひんめい", "selectionStart": 4, "selectionEnd": 4})
+        chromium.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
+        chromium.send("Input.insertText", {"text": "品名"})
+        settled(tab)
+        press(tab, "Wider")
+        page.locator("h1").click()
+        expect(tab.locator("#name")).to_have_value("品名")
+        tab.keyboard.press("Enter")
+        expect(tab.locator("#accepted b")).to_have_text(["品名"])
+        expect(cell(tab, "silver-heron", 0)).to_have_text("Silver Heron")
+
+
+def test_language_and_theme_outlive_the_port_and_a_narrow_window_stacks(tab, tmp_path):
+    with running(TEAS, tmp_path / "a.json") as first, running(TEAS, tmp_path / "b.json") as second:
+        visit(tab, first)
+        press(tab, "Light or dark")
+        press(tab, "日本語")
+        tab.set_viewport_size({"width": 600, "height": 900})
+        visit(tab, second)
+        expect(tab.locator("html")).to_have_attribute("lang", "ja")
+        expect(tab.locator("html")).to_have_css("color-scheme", "dark")
+        frame, panel = tab.locator("#frame").bounding_box(), tab.locator("aside").bounding_box()
+        assert (frame["width"], panel["width"]) == (600, 600)
+        tab.get_by_placeholder("名前だけ").fill("origin")
+        tab.keyboard.press("Enter")
+        expect(cell(tab, "silver-heron", 0)).to_have_text("Fujian, China")

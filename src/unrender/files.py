@@ -3,10 +3,12 @@
 import glob
 import os
 import shutil
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from unrender.errors import OutputError, UnrenderError
 from unrender.page.encoding import decode, warn_of_encoding
@@ -59,6 +61,19 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def lock(file: BinaryIO, refusal: str) -> None:
+    """Hold a file until it is closed. If another has it, `refusal` is raised."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise OutputError(refusal) from None
+        except OSError:
+            pass  # some network file systems have no locks
 
 
 def sweep(path: Path) -> None:

@@ -5,7 +5,6 @@ Every format is written from the whole journal, in one step at the end. So resum
 
 import hashlib
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,7 +15,7 @@ import msgspec
 from unrender.batch.source import UNFINISHED
 from unrender.batch.worker import Outcome
 from unrender.errors import OutputError
-from unrender.files import sweep, writing
+from unrender.files import lock, sweep, writing
 from unrender.formats import Row
 
 _decode = msgspec.json.Decoder(Outcome).decode
@@ -52,7 +51,7 @@ def journal_of(output: Path, is_folder: bool, template: bytes, resume: bool) -> 
     with writing(output):
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("ab", buffering=0) as file:
-            _lock(file, output)
+            lock(file, f"{output}: another run is writing this; wait for it, or name another output")
             sweep(target)
             with path.open("rb") as earlier:
                 file.truncate(_whole_length(earlier, heading, output) if resume else 0)
@@ -78,18 +77,6 @@ def _resumable(path: Path, empty: int) -> Iterator[None]:
         elif "--resume" not in str(error):
             error.add_note(f"The pages done so far are kept in {path}. Run again with --resume to go on from there.")
         raise
-
-
-def _lock(file: BinaryIO, output: Path) -> None:
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise OutputError(f"{output}: another run is writing this; wait for it, or name another output") from None
-        except OSError:
-            pass  # some network file systems have no locks
 
 
 def _whole_length(file: BinaryIO, heading: bytes, output: Path) -> int:

@@ -36,12 +36,13 @@ def studio(pages: tuple[str, ...], template: Path | None, port: int, no_browser:
 
     template = template or _named_after(pages)
     refuse_to_overwrite([template], pages)
-    studio = Studio(Session(pages, template, encoding), port)
-    say(f"The studio is at {studio.url}", f"It saves to {template}. Stop it with Ctrl+C; your work is kept.")
-    if not no_browser:
-        Thread(target=webbrowser.open, args=[studio.url], daemon=True).start()
-    with suppress(KeyboardInterrupt):
-        studio.run()
+    with Session.opened(pages, template, encoding) as session:
+        studio = Studio(session, port)
+        say(f"The studio is at {studio.url}", f"It saves to {template}. Stop it with Ctrl+C; your work is kept.")
+        if not no_browser:
+            Thread(target=webbrowser.open, args=[studio.url], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            studio.run()
 
 
 def _named_after(pages: Sequence[str]) -> Path:

@@ -1,7 +1,7 @@
 """The work at one moment, and the changes to it that need no learning. A change makes a new draft."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from itertools import chain, count
 from typing import Any
 
 from msgspec import Struct
@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from unrender.errors import ExampleError
 from unrender.formats import Row
+from unrender.induction.examples import VALUE
 from unrender.template.fill import Path, at, leaves
-from unrender.template.model import Field, Group, Model, Records, Value
+from unrender.template.model import RESERVED, Field, Group, Model, Records, Value
+from unrender.values.names import words
 
 Fields = dict[str, Field]
 
@@ -23,15 +25,46 @@ class Draft(Struct, frozen=True):
     """For each taught page, a record of the fields that were taught on it."""
     notes: dict[str, str] = {}
     """What the learner warned of, by dotted path."""
+    doubts: dict[str, list[str]] = {}
+    """The pages on which the learner was unsure of a field, by dotted path."""
+    shelved: dict[str, Row] = {}
+    """Examples of fields that an opened template lacks. They come back with a template that has the fields."""
+    opened: str = ""
+    """The name of the other template that the work goes on from, until it is saved."""
 
     def taught(self, path: Path) -> dict[str, Any]:
         """A field's value on each page that it was taught on."""
         return {page: at(record, path) for page, record in self.examples.items() if has(record, path)}
 
     def with_taught(self, path: Path, values: Mapping[str, Any]) -> "Draft":
-        examples = {page: moved(record, path, None) for page, record in self.examples.items()}
+        examples = all_moved(self.examples, path, None)
         examples |= {page: merged(examples.get(page, {}), nested(path, value)) for page, value in values.items()}
-        return replace(self, examples={page: record for page, record in examples.items() if record})
+        return replace(self, examples=examples)
+
+    def with_doubts(self, path: Path, note: str, pages: list[str]) -> "Draft":
+        dotted = ".".join(path)
+        return replace(self, notes={**self.notes, dotted: note}, doubts={**self.doubts, dotted: pages})
+
+    def with_pages_moved(self, moves: Mapping[str, str]) -> "Draft":
+        def rekeyed(examples: dict[str, Row]) -> dict[str, Row]:
+            return {moves.get(page, page): record for page, record in examples.items()}
+
+        doubts = {name: [moves.get(page, page) for page in pages] for name, pages in self.doubts.items()}
+        return replace(self, examples=rekeyed(self.examples), shelved=rekeyed(self.shelved), doubts=doubts)
+
+    def all_examples(self) -> dict[str, Row]:
+        pages = self.examples | self.shelved
+        return {page: merged(self.shelved.get(page, {}), self.examples.get(page, {})) for page in pages}
+
+    def going_on_from(self, model: Model, opened: str = "") -> "Draft":
+        """With another template. Each example stays with the field of its name and kind, or else is shelved."""
+        every = Draft(model, self.offers, self.all_examples())
+        draft = Draft(model, Model(fields={}), opened=opened)
+        for path, field in leaves(model.fields):
+            taught = every.taught(path)
+            if all(_suits(value, field) for value in taught.values()):
+                draft, every = draft.with_taught(path, taught), every.with_taught(path, {})
+        return replace(draft, shelved=every.examples)
 
     def with_field(self, path: Path, field: Field) -> "Draft":
         return replace(self, model=replace(self.model, fields=_placed(self.model.fields, path, field)))
@@ -40,8 +73,9 @@ class Draft(Struct, frozen=True):
         """With another name for a field or a column of records; with None, without it."""
         field_at(self.model.fields, path)
         model = replace(self.model, fields=_renamed(self.model.fields, path, name), skeleton="")
-        examples = {page: kept for page, record in self.examples.items() if (kept := moved(record, path, name))}
-        return Draft(model, self.offers, examples, moved(self.notes, (".".join(path),), None))
+        old, new = ".".join(path), name and ".".join((*path[:-1], free_name(name, {})))
+        notes, doubts = _rekeyed(self.notes, old, new), _rekeyed(self.doubts, old, new)
+        return replace(self, model=model, examples=all_moved(self.examples, path, name), notes=notes, doubts=doubts)
 
     def declined(self, path: Path) -> "Draft":
         return replace(self, offers=replace(self.offers, fields=_renamed(self.offers.fields, path, None)))
@@ -50,13 +84,44 @@ class Draft(Struct, frozen=True):
         place = (*path[:-1], free_name(name, fields_beside(self.model.fields, path)))
         return self.with_field(place, field_at(self.offers.fields, path)).declined(path)
 
-    def all_accepted(self) -> "Draft":
-        """An offer whose name is taken stays an offer."""
-        draft = self
-        for path, _ in leaves(self.offers.fields):
-            with suppress(ExampleError):
-                draft = draft.accepted(path, path[-1])
-        return draft
+    def accepted_by_name(self, name: str) -> "Draft":
+        """With the offer whose name means the same, in either language, or else says the least beyond it."""
+        name = free_name(name, self.model.fields)
+        meanings = {path: set(words(path[-1])) for path, _ in leaves(self.offers.fields)}
+        matches = [path for path, meaning in meanings.items() if words(name) and meaning.issuperset(words(name))]
+        if not matches:
+            raise ExampleError(f"nothing on these pages is named like “{name}”; click its value instead")
+        path = min(matches, key=lambda path: (path[-1] != name, len(meanings[path])))
+        return self.with_field((name,), field_at(self.offers.fields, path)).declined(path)
+
+    def all_accepted(self) -> "tuple[Draft, list[Path]]":
+        """Also returns the paths of the offers that got a number, since their names were taken."""
+        draft, numbered = self, []
+        for path, field in leaves(self.offers.fields):
+            place = _free_path(draft.model.fields, path)
+            draft = draft.with_field(place, field).declined(path)
+            if place != path:
+                numbered.append(place)
+        return draft, numbered
+
+
+def _suits(value: Any, field: Value | Records) -> bool:
+    if isinstance(value, list) and isinstance(field, Value) and not field.many:
+        return False
+    return all(is_record(item) == isinstance(field, Records) for item in as_list(value))
+
+
+def _free_path(fields: Fields, path: Path) -> Path:
+    """An offer may join a group of its group's name, but takes the place of no field."""
+    if not path[1:]:
+        return (unused_name(path[0], fields),)
+    name = unused_name(path[0], {name: field for name, field in fields.items() if not isinstance(field, Group)})
+    return name, *_free_path(fields_beside(fields, (name, path[1])), path[1:])
+
+
+def unused_name(name: str, taken: Mapping[str, object]) -> str:
+    candidates = chain([name], (f"{name} {number}" for number in count(2)))
+    return next(each for each in candidates if each not in taken)
 
 
 def field_at(fields: Fields, path: Path) -> Field:
@@ -73,7 +138,7 @@ def fields_beside(fields: Fields, path: Path) -> Fields:
 
 def free_name(name: str, taken: Mapping[str, object]) -> str:
     name = " ".join(name.split())
-    if not name or name in ("_page", "_fits"):
+    if not name or name in RESERVED:
         raise ExampleError("a field needs a name, other than _page and _fits")
     if name in taken:
         raise ExampleError(f"there is a field “{name}” already; choose another name")
@@ -106,11 +171,16 @@ def _rekeyed(items: Mapping[str, Any], old: str, new: str | None) -> Row:
     return {kept: value for key, value in items.items() if (kept := new if key == old else key) is not None}
 
 
+def all_moved(examples: Mapping[str, Row], path: Path, name: str | None) -> dict[str, Row]:
+    return {page: kept for page, record in examples.items() if (kept := moved(record, path, name))}
+
+
 def moved(record: Row, path: Path, name: str | None) -> Row:
     """The record with another name for a value, or without it. A path leads through lists of records too."""
     if not path[1:]:
         return _rekeyed(record, path[0], name and free_name(name, {}))
-    if not (outer := record.get(path[0])):
+    outer = record.get(path[0])
+    if not outer or not all(map(is_record, as_list(outer))):
         return record
     if isinstance(outer, list):
         inner: Any = [kept for item in outer if (kept := moved(item, path[1:], name))]
@@ -120,7 +190,13 @@ def moved(record: Row, path: Path, name: str | None) -> Row:
 
 
 def has(record: Row, path: Path) -> bool:
-    return path[-1] in (at(record, path[:-1]) or {})
+    group = at(record, path[:-1])
+    return is_record(group) and path[-1] in group
+
+
+def is_record(value: Any) -> bool:
+    """A value that says where it stands is a dict too."""
+    return isinstance(value, dict) and VALUE not in value
 
 
 def nested(path: Path, value: Any) -> Row:
@@ -128,8 +204,8 @@ def nested(path: Path, value: Any) -> Row:
 
 
 def merged(record: Row, other: Row) -> Row:
-    inner = {key: merged(record.get(key, {}), value) for key, value in other.items() if isinstance(value, dict)}
-    return record | other | inner
+    groups = [key for key in other if is_record(record.get(key)) and is_record(other[key])]
+    return record | other | {key: merged(record[key], other[key]) for key in groups}
 
 
 def as_list(value: Any) -> list[Any]:

@@ -26,7 +26,9 @@ ASSETS = {
 _REMOVED = "script, meta, base, template, iframe, frame, frameset, object, embed, noembed, noframes, animate, set"
 _RAW_TEXT = ("style", "xmp", "plaintext", "title", "textarea")
 _ADDRESSES = ("href", "xlink:href", "src", "srcset", "imagesrcset", "action", "formaction", "ping", "attributionsrc")
-_DROPPED = ("on", "data-u-", "autofocus", "name")  # a name can hide a method of the document from our script
+# A name can hide a method of the document from our script, and what is disabled or inert takes no click.
+_DROPPED = ("on", "data-u-", "autofocus", "name", "disabled", "inert")
+_LAZY = ("data-src", "data-original", "data-lazy-src", "data-lazy")
 _NO_PICTURE = (
     "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='24' height='24' style='background:%238883'/%3E"
 )
@@ -68,6 +70,16 @@ class Folder:
             return None
 
 
+def _picture(image: Element) -> str:
+    """An image's address. Where a script is to load it, `src` holds only a stand-in."""
+    lazy = [(image.attr(name) or "").strip() for name in _LAZY]
+    source = (image.attr("src") or "").strip()
+    sets = [image.attr("data-srcset"), image.attr("srcset")]
+    firsts = [each.split()[0].rstrip(",") for each in sets if each and each.strip()]
+    addresses = [each for each in (*lazy, source, *firsts) if each and not each.startswith("data:")]
+    return addresses[0] if addresses else source
+
+
 def shown(page: Page, folder: Folder, root: str) -> str:
     """The page's HTML, each element with its number and any link or image address. `root` is the folder's address."""
     reader = Reader(copy(page))  # a copy has a tree of its own
@@ -80,6 +92,7 @@ def shown(page: Page, folder: Folder, root: str) -> str:
         return root + inner if folder.asset(unquote(inner)) else ""
 
     for element, number in numbered(tree).items():
+        picture = _picture(element) if element.tag in ("img", "input") else ""
         address = {name: (element.attr(name) or "").strip() for name in _ADDRESSES if name in element.attrs}
         for name in [*address, *(name for name in element.attrs if name.startswith(_DROPPED))]:
             del element.attrs[name]
@@ -90,10 +103,10 @@ def shown(page: Page, folder: Folder, root: str) -> str:
             element.attrs["data-u-link"] = reader.absolute(address["href"])
         elif element.tag == "img" or (element.tag == "input" and "src" in address):
             source = address.get("src", "")
-            lazy = element.attr("data-src") or element.attr("data-original")
-            element.attrs["src"] = source if source.startswith("data:") else saved(source) or _NO_PICTURE
-            if lazy or source:
-                element.attrs["data-u-image"] = reader.absolute(lazy or source)
+            inline = source if picture.startswith("data:") else ""
+            element.attrs["src"] = inline or saved(picture) or saved(source) or _NO_PICTURE
+            if picture:
+                element.attrs["data-u-image"] = reader.absolute(picture)
         elif element.tag == "link":
             wanted = (element.attr("rel") or "").lower().split() == ["stylesheet"]
             element.attrs["rel"] = "stylesheet" * wanted

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 import uvicorn
@@ -21,8 +21,10 @@ from starlette.routing import Mount, Route
 
 from unrender.errors import UnrenderError
 from unrender.formats import FORMATS, Output
-from unrender.studio import sandbox, views
-from unrender.studio.session import Session
+from unrender.studio import japanese, sandbox, views
+from unrender.studio.places import Pick
+from unrender.studio.session import OverwriteError, Session
+from unrender.studio.teaching import Teaching
 from unrender.template import file
 
 _STATIC = Path(__file__).with_name("static")
@@ -40,10 +42,12 @@ _HEADERS = {
 class Edit(msgspec.Struct, forbid_unknown_fields=True):
     """What the browser sends with an action. Each action reads the parts that it needs."""
 
+    revision: int
+    """That of the view in which the user acted."""
     page: int = 0
     path: Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=20)] = ("",)
     name: str = ""
-    value: Any = None
+    value: Pick | list[Pick] | None = None
     item: int = 0
     text: str = ""
 
@@ -116,43 +120,65 @@ class Studio:
         return list(self.session.pages)[number]
 
     def _state(self, request: Request, _: bytes) -> Response:
-        return self._view(self._key(request.path_params["page"]))
+        return self._view(request, self._key(request.path_params["page"]))
 
-    def _view(self, key: str, **more: object) -> Response:
-        view = views.overview(self.session) | {"detail": views.detail(self.session, key)} | more
+    def _view(self, request: Request, key: str, **more: object) -> Response:
+        say = _language(request)
+        view = views.overview(self.session, say) | {"detail": views.detail(self.session, key, say)} | more
         return Response(msgspec.json.encode(view), media_type="application/json")
 
     def _act(self, request: Request, body: bytes) -> Response:
         edit = msgspec.json.decode(body, type=Edit)
         session, draft, page = self.session, self.session.draft, self._key(edit.page)
-        match request.path_params["action"]:
+        if edit.revision != session.revision:
+            return self._view(request, page, stale=True)
+        teaching, action = Teaching(session, page, edit.path), request.path_params["action"]
+        more: dict[str, object] = {}
+        match action:
             case "add":
-                session.add(page, edit.name, edit.value)
+                teaching.add(edit.name, edit.value)
             case "correct":
-                session.correct(page, edit.path, edit.value)
+                teaching.correct(edit.value)
+            case "confirm":
+                teaching.confirm()
+            case "insert":
+                teaching.insert(edit.item, edit.value)
+            case "exclude":
+                teaching.exclude(edit.item)
             case "column":
-                session.set_column(page, edit.path, edit.item, edit.name, edit.value)
+                teaching.set_column(edit.item, edit.name, edit.value)
             case "forget":
-                session.forget(page, edit.path)
+                teaching.forget()
             case "rename":
                 session.commit(draft.renamed(edit.path, edit.name))
             case "drop":
                 session.commit(draft.renamed(edit.path, None))
             case "accept":
                 session.commit(draft.accepted(edit.path, edit.name))
+            case "accept-named":
+                session.commit(draft.accepted_by_name(edit.name))
             case "decline":
                 session.commit(draft.declined(edit.path))
             case "accept-all":
-                session.commit(draft.all_accepted())
+                accepted, more["numbered"] = draft.all_accepted()
+                session.commit(accepted)
             case "undo":
                 session.undo()
+            case "redo":
+                session.redo()
             case "open":
-                session.open(file.loads(edit.text, edit.name))
-            case "save":
-                return self._view(page, command=session.save())
+                session.commit(draft.going_on_from(file.loads(edit.text, edit.name), opened=edit.name))
+            case "reopen":
+                session.reopen()
+            case "save" | "overwrite":
+                try:
+                    backup = session.save(overwrite=action == "overwrite")
+                    more = {"command": session.command(), "backup": backup and backup.name}
+                except OverwriteError:
+                    more = {"conflict": {"opened": draft.opened}}
             case _:
                 raise HTTPException(404)
-        return self._view(page)
+        return self._view(request, page, **more)
 
     def _records(self, request: Request, _: bytes) -> Response:
         if (format := request.path_params["format"]) not in FORMATS:
@@ -192,5 +218,9 @@ def _static(request: Request) -> Response:
     raise HTTPException(404)
 
 
-def _refusal(_: Request, error: Exception) -> Response:
-    return PlainTextResponse(str(error), 400)
+def _language(request: Request) -> views.Say:
+    return japanese.translated if request.headers.get("accept-language", "").startswith("ja") else str
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    return PlainTextResponse(_language(request)(str(error)), 400)

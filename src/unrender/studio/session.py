@@ -1,26 +1,27 @@
-"""One sitting in the studio: the pages, the drafts, and the edits that call for learning."""
+"""One sitting in the studio: the pages, the history of drafts, and saving."""
 
+import re
 import shlex
 import warnings
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path as FilePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
 from unrender import api
-from unrender.batch.sources import SAMPLE_PAGES, Sources
-from unrender.errors import AmbiguityWarning, ExampleError, PageError, TemplateError, UnrenderError
-from unrender.formats import Output
+from unrender.batch.sources import Sources
+from unrender.errors import OutputError, PageError, TemplateError, UnrenderError
+from unrender.formats import Output, Row
 from unrender.page import Page
 from unrender.page.series_encoding import series_encoding
 from unrender.sampling import spread
-from unrender.studio.draft import Draft, as_list, field_at, fields_beside, free_name, merged, nested
+from unrender.studio.draft import Draft, merged, nested
 from unrender.studio.journal import UNDO_STEPS, Files
-from unrender.template.extract import extract
-from unrender.template.fill import Path, at, leaves
-from unrender.template.model import Model, Records
+from unrender.studio.places import Places
+from unrender.template.fill import Path, leaves
+from unrender.template.model import Model
 
 if TYPE_CHECKING:
     from unrender.trust.explain import Explanation
@@ -28,33 +29,49 @@ if TYPE_CHECKING:
 MAX_PAGES = 300
 """So many are held and shown. A download has all."""
 
+Cell: TypeAlias = tuple[str, Path]
+"""A page's key and a field."""
+Changes: TypeAlias = dict[Cell, Any]
+
+
+class OverwriteError(OutputError):
+    """Saving would replace a template that the work does not come from."""
+
 
 class Session:
-    def __init__(self, places: Sequence[str], template: FilePath, encoding: str | None = None) -> None:
+    @classmethod
+    @contextmanager
+    def opened(cls, places: Sequence[str], template: FilePath, encoding: str | None = None) -> "Iterator[Session]":
+        files = Files(template)
+        with files.held():
+            yield cls(places, files, encoding)
+
+    def __init__(self, places: Sequence[str], files: Files, encoding: str | None) -> None:
         self.places = places
-        self.files = Files(template)
-        self.journal = self.files.read()
+        self.files = files
+        self.encoding = encoding
+        self.journal = files.read()
+        self.revision = 0
+        """Counts the changes, so that an edit from a tab that has not seen the last is known."""
         self.pages: dict[str, Page] = {}
         self.unreadable: dict[str, str] = {}
-        saved = api.load(template).model if template.exists() else None
-        self.total = self._read_pages(encoding, saved)
         self._explained: tuple[Model | None, dict[str, Explanation]] = None, {}
+        self._before: Changes = {}
+        saved = api.load(files.template).model if files.template.exists() else None
+        self.total = self._read_pages(saved)
+        self._follow_moved_pages()
         if not self.journal.drafts:
-            offers = Model(fields={})
-            with suppress(TemplateError, PageError):  # teaching works where discovery does not
-                offers = offers if template.exists() else api.discover(self.pages.values()).model
-            self.journal.drafts = [
-                Draft(Model(fields={}, fit=offers.fit, encoding=offers.encoding), replace(offers, open=None))
-            ]
-        if saved and saved != self.journal.saved:
-            self.journal.saved = saved  # new to the studio, or changed behind its back: Undo leads to the earlier work
-            self.open(saved)
+            self.journal.drafts = [Draft(saved, Model(fields={})) if saved else self._discovered()]
+            self.journal.saved = saved
+        elif saved and saved != self.journal.saved:
+            self.reopen()
 
-    def _read_pages(self, given: str | None, saved: Model | None) -> int:
-        sources = {self.files.key(source.name): source for source in Sources(self.places, given)}
-        chosen = {*spread(list(sources), MAX_PAGES), *(key for draft in self.journal.drafts for key in draft.examples)}
+    def _read_pages(self, saved: Model | None) -> int:
+        sources = {self.files.key(source.name): source for source in Sources(self.places, self.encoding)}
+        shown = set(spread(list(sources), MAX_PAGES))
+        taught = set(map(_file_name, self._taught_pages()))
         for key, source in sources.items():
-            if key in chosen:
+            if key in shown or _file_name(key) in taught:
                 try:
                     page = source.read()
                     page.tree  # noqa: B018
@@ -67,15 +84,57 @@ class Session:
         self.pages = {key: page.in_series(encoding) for key, page in self.pages.items()}
         return len(sources)
 
+    def _taught_pages(self) -> dict[str, Row]:
+        """Each page that was ever taught, with its latest record."""
+        drafts = [*self.journal.undone, *self.journal.drafts]
+        return {key: record for draft in drafts for key, record in draft.all_examples().items()}
+
+    def _follow_moved_pages(self) -> None:
+        """An example whose page is gone goes to the one page of the same name that shows its values."""
+        taught, moves = self._taught_pages(), dict[str, str]()
+        for old, record in taught.items():
+            namesakes = [key for key in self.pages if _file_name(key) == _file_name(old)]
+            if old not in namesakes:
+                showing = [key for key in namesakes if Places(self.pages[key]).shows(record)]
+                if len(showing) == 1 and showing[0] not in (*taught, *moves.values()):
+                    moves[old] = showing[0]
+        self.journal.drafts = [draft.with_pages_moved(moves) for draft in self.journal.drafts]
+        self.journal.undone = [draft.with_pages_moved(moves) for draft in self.journal.undone]
+
+    def _discovered(self) -> Draft:
+        offers = Model(fields={})
+        with suppress(TemplateError, PageError):  # teaching works where discovery does not
+            offers = api.discover(self.pages.values()).model
+        return Draft(Model(fields={}, fit=offers.fit, encoding=offers.encoding), replace(offers, open=None))
+
     @property
     def draft(self) -> Draft:
         return self.journal.drafts[-1]
 
-    def commit(self, draft: Draft) -> None:
-        self._keep(drafts=[*self.journal.drafts[-UNDO_STEPS:], draft])
+    def commit(self, draft: Draft, edited: Cell | None = None) -> None:
+        self._move(drafts=[*self.journal.drafts[-UNDO_STEPS:], draft], undone=[])
+        if edited:
+            self._before.pop(edited, None)
 
     def undo(self) -> None:
-        self._keep(drafts=self.journal.drafts[:-1] or self.journal.drafts)
+        if earlier := self.journal.drafts[:-1]:
+            self._move(drafts=earlier, undone=[*self.journal.undone, self.draft])
+
+    def redo(self) -> None:
+        if undone := self.journal.undone:
+            self._move(drafts=[*self.journal.drafts, undone[-1]], undone=undone[:-1])
+
+    def reopen(self) -> None:
+        """Go on from the template file, which was changed elsewhere. Undo leads to the earlier work."""
+        saved = api.load(self.files.template).model
+        self.commit(self.draft.going_on_from(saved))
+        self._keep(saved=saved)
+
+    def _move(self, drafts: list[Draft], undone: list[Draft]) -> None:
+        before = self._cells()
+        self._keep(drafts=drafts, undone=undone)
+        self._before = before
+        self.revision += 1
 
     def _keep(self, **changes: Any) -> None:
         journal = replace(self.journal, **changes)
@@ -83,86 +142,54 @@ class Session:
         self.journal = journal
 
     def explanations(self) -> "dict[str, Explanation]":
-        if self._explained[0] is not (model := self.draft.model):
+        if self._explained[0] != (model := self.draft.model):
             self._explained = model, {key: api.Template(model).explain(page) for key, page in self.pages.items()}
         return self._explained[1]
 
-    def open(self, model: Model) -> None:
-        """Go on from a template. The examples stay for the fields that it shares with the draft."""
-        draft = Draft(model, Model(fields={}))
-        for path, field in leaves(model.fields):
-            if fields_beside(self.draft.model.fields, path).get(path[-1]) == field:
-                draft = draft.with_taught(path, self.draft.taught(path))
-        self.commit(draft)
+    def _cells(self) -> dict[Cell, Any]:
+        return {
+            (key, path): explanation.fields[".".join(path)].value
+            for key, explanation in self.explanations().items()
+            for path, _ in leaves(self.draft.model.fields)
+        }
 
-    def add(self, page: str, name: str, value: Any) -> None:
-        self.commit(self._learned(self.draft, (free_name(name, self.draft.model.fields),), {page: value}))
+    def changes(self) -> Changes:
+        """The earlier values of the cells that the last step changed, but for the one that was edited."""
+        now = self._cells()
+        return {cell: value for cell, value in self._before.items() if now.get(cell, value) != value}
 
-    def correct(self, page: str, path: Path, value: Any) -> None:
-        """Teach a field's value on a page: a text, None where it is absent, or a list."""
-        field = field_at(self.draft.model.fields, path)
-        taught = self.draft.taught(path)
-        many = isinstance(value, list) or isinstance(field, Records) or getattr(field, "many", False)
+    def save(self, *, overwrite: bool = False) -> FilePath | None:
+        """Write the template and the examples. If the file held other work, returns where that is kept."""
+        draft = self.draft
+        if not draft.model.fields:
+            raise TemplateError("there is nothing to save yet: add a field first")
+        backup = None
+        if self._holds_other_work():
+            if not overwrite:
+                raise OverwriteError
+            backup = self.files.back_up()
+        api.Template(draft.model).save(self.files.template)
+        self._keep(saved=draft.model, drafts=[*self.journal.drafts[:-1], replace(draft, opened="")])
+        self._keep(written=self.files.write_examples(self._examples_to_save(), self.pages, self.journal.written))
+        return backup
 
-        def learned(others: dict[str, Any]) -> Draft:
-            values = {key: as_list(each) if many else each for key, each in {**others, page: value}.items()}
-            return self._learned(self.draft, path, values)
+    def _holds_other_work(self) -> bool:
+        if not self.files.template.exists():
+            return False
+        try:
+            stored = api.load(self.files.template).model
+        except TemplateError:
+            return True
+        return stored != self.draft.model and (stored != self.journal.saved or bool(self.draft.opened))
 
-        if any(each for key, each in taught.items() if key != page) or (taught and value):
-            return self.commit(learned(taught))
-        # The rule came without examples. It is replaced if the correction serves the other pages as well;
-        # if not, the correction is an exception, and what the rule gave elsewhere becomes an example too.
-        lost = surest = {key: each for key, each in self._surest(path).items() if key != page}
-        if value:
-            draft = learned(taught)
-            lost = {key: each for key, each in surest.items() if not at(extract(draft.model, self.pages[key])[0], path)}
-            was_blank = not at(self.explanations()[page].record, path)
-            if len(lost) <= (0 if was_blank else len(surest) / 2):
-                return self.commit(draft)
-        return self.commit(learned(dict(list(lost.items())[:1]) | taught))
-
-    def set_column(self, page: str, path: Path, item: int, name: str, value: Any) -> None:
-        """Teach a value of one of a page's records. A list of texts becomes a list of records."""
-        draft, name = self.draft, free_name(name, {})
-        field = field_at(draft.model.fields, path)
-        taught = draft.taught(path)
-        found, given = as_list(at(self.explanations()[page].record, path)), as_list(taught.get(page))
-        taught[page] = given + found[len(given) : max(item + 1, 2)]
-        if not 0 <= item < len(taught[page]):
-            raise ExampleError(f"“{path[-1]}” has no item {item + 1} on this page")
-        if not isinstance(field, Records):
-            free_name(name, {path[-1]: field})
-            taught = {key: [{path[-1]: text} for text in as_list(texts)] for key, texts in taught.items()}
-            title = "items"
-            while title in fields_beside(draft.model.fields, path):
-                title += "_"
-            draft, path = draft.with_taught(path, {}).renamed(path, title), (*path[:-1], title)
-        taught[page][item] = {**taught[page][item], name: value}
-        draft = self._learned(draft, path, taught)
-        if isinstance(field, Records) and isinstance(new := field_at(draft.model.fields, path), Records):
-            ordered = {key: new.fields[key] for key in [*field.fields, *new.fields] if key in new.fields}
-            draft = draft.with_field(path, replace(new, fields=ordered))
-        self.commit(draft)
-
-    def forget(self, page: str, path: Path) -> None:
-        """Take back an example. The last one leaves its rule behind."""
-        rest = {key: value for key, value in self.draft.taught(path).items() if key != page}
-        keeps = any(rest.values())
-        self.commit(self._learned(self.draft, path, rest) if keeps else self.draft.with_taught(path, rest))
-
-    def _learned(self, draft: Draft, path: Path, values: dict[str, Any]) -> Draft:
-        """Only this field is learned. The other taught pages go along, so that the template fits them as well."""
-        draft = draft.with_taught(path, values)
-        taught = {key: nested(path, values[key]) if key in values else {} for key in draft.examples}
-        examples = [(self.pages[key], record) for key, record in taught.items() if key in self.pages]
-        with warnings.catch_warnings(record=True, action="always", category=AmbiguityWarning) as caught:
-            new = api.learn(examples, spread(list(self.pages.values()), SAMPLE_PAGES), method=draft.model.method).model
-        draft = draft.with_field(path, field_at(new.fields, path))
-        model = replace(draft.model, boilerplate=draft.model.boilerplate or new.boilerplate, encoding=new.encoding)
-        if not model.fit.marks or not all(extract(model, page).fits for page, _ in examples):
-            model = replace(model, fit=new.fit)
-        note = " ".join(str(each.message) for each in caught or () if each.category is AmbiguityWarning)
-        return replace(draft, model=model, notes={**draft.notes, ".".join(path): note})
+    def _examples_to_save(self) -> dict[str, Row]:
+        """A field that was never taught gets its surest value as an example, so that the files name every field."""
+        examples = self.draft.all_examples()
+        for path, _ in leaves(self.draft.model.fields):
+            if not any(self.draft.taught(path).values()) and (surest := self._surest(path)):
+                key = next((key for key in examples if key in surest), next(iter(surest)))
+                examples[key] = merged(nested(path, surest[key]), examples.get(key, {}))
+        return examples
 
     def _surest(self, path: Path) -> dict[str, Any]:
         """A field's values by page, the most certain first."""
@@ -170,22 +197,13 @@ class Session:
         ranked = sorted(found, key=lambda key: -(found[key].confidence or 0))
         return {key: found[key].value for key in ranked if found[key].value}
 
-    def save(self) -> str:
-        """Write the template and the examples. Returns the command that learns from these."""
-        draft = self.draft
-        if not draft.model.fields:
-            raise TemplateError("there is nothing to save yet: add a field first")
-        examples = {key: record for key, record in draft.examples.items() if key in self.pages}
-        for path, _ in leaves(draft.model.fields):
-            if not any(draft.taught(path).values()) and (surest := self._surest(path)):
-                key = next((key for key in examples if key in surest), next(iter(surest)))
-                examples[key] = merged(examples.get(key, {}), nested(path, surest[key]))
-        api.Template(draft.model).save(self.files.template)
-        self._keep(saved=draft.model)
-        pairs = {self.pages[key]: record for key, record in examples.items()}
-        written, options = self.files.write_examples(pairs, self.journal.written)
-        self._keep(written=written)
-        return shlex.join(["unrender", "learn", *options, *self.places, "-o", str(self.files.template)])
+    def command(self) -> str:
+        """The command that gives the table's records from the saved template."""
+        arguments = [str(self.files.template), *self.places]
+        options = ["--encoding", self.encoding] if self.encoding else []
+        if any(argument.startswith("-") for argument in arguments):
+            options.append("--")
+        return shlex.join(["unrender", "extract", *options, *arguments])
 
     def export(self, output: Output) -> None:
         """Write the records of all pages, also of those that are not shown."""
@@ -193,3 +211,7 @@ class Session:
         sources = self.places if self.total > MAX_PAGES else self.pages.values()
         with warnings.catch_warnings(action="ignore"):  # the table has marked these pages
             output.write(api.Template(model).extract_all(sources, jobs=1), model)
+
+
+def _file_name(key: str) -> str:
+    return re.split(r"[/\\]", key)[-1]

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from unrender.page import Page
+from unrender.page.text import fold, text_of
 from unrender.page.tree import Element, Node, lineage
 from unrender.template.extract import read
 from unrender.template.fill import fill, leaves, records, values
@@ -153,6 +154,8 @@ def _why_blank(rule: Rule, reader: Reader, scope: Node) -> str:
     for count, step in enumerate(rule.find):
         label = replace(step, extent=None, xpath="", column=(), index=None)
         if step.wording and not reader.find((*rule.find[:count], label), scope):
+            if fold(step.wording) in fold(text_of(scope)):
+                return f"“{step.wording}” is there, but not as {locator_words((*rule.find[:count], label))}"
             return f"the label “{step.wording}” is not there"
         if not reader.find(rule.find[: count + 1], scope):
             return f"nothing stands at {locator_words(rule.find[: count + 1])}"

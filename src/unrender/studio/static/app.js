@@ -1,32 +1,49 @@
 // The frame around the parts: header, pager, keys and start.
-import { $, button, fill, h, iconButton, keepingFocus, withCode } from "./dom.js";
-import { drawFields, select } from "./fields.js";
+import { $, button, fill, h, iconButton, isComposing, keepingPlace, withCode } from "./dom.js";
+import { drawFields, nearestField, revealActive, select } from "./fields.js";
 import { drawPick, pick } from "./pick.js";
-import { act, inTurn, request, state, tell, update } from "./store.js";
-import { drawTable } from "./table.js";
+import { prefer, preferred } from "./preferences.js";
+import { save } from "./saving.js";
+import { searchAgain } from "./search.js";
+import { act, fetchView, inTurn, request, state, tell, update } from "./store.js";
+import { drawTable, showRow } from "./table.js";
 import { show, showHidden } from "./viewer.js";
 import { language, t } from "./words.js";
 
 const FORMATS = { csv: "CSV", xlsx: "Excel", json: "JSON", jsonl: "JSON Lines", xml: "XML" };
 const root = document.documentElement;
 
-function openPage(page, path) {
-  return inTurn(async () => {
-    if (page !== state.page || !state.view) {
-      const view = await (await request(`state/${page}`)).json();
-      await show(page, pick, onKey);
-      showHidden(state.unhidden);
-      Object.assign(state, { view, page, origin: null });
-      history.replaceState(null, "", `#${page + 1}`);
-    }
-    state.pick = null;
-    if (path === undefined) update({});
-    else select(path);
+/** Without a `path`, the selected field stays selected. */
+async function showPage(page, path) {
+  if (page !== state.page || !state.view) {
+    const view = await fetchView(page);
+    const hadFocus = document.activeElement === $("frame");
+    await show(page, pick, onKey);
+    if (hadFocus) $("frame").contentWindow.focus();
+    showHidden(state.unhidden);
+    searchAgain();
+    Object.assign(state, { view, page, origin: null });
+    history.replaceState(null, "", `#${page + 1}`);
+  }
+  state.pick = null;
+  if (path !== undefined) return select(path);
+  update({});
+  revealActive();
+}
+
+const openPage = (page, path) => inTurn(() => showPage(page, path));
+const rowNumber = () => state.view.rows.findIndex(({ page }) => page === state.page);
+
+function turn(step) {
+  inTurn(async () => {
+    const { rows } = state.view;
+    await showPage(rows.at((rowNumber() + step) % rows.length).page);
+    showRow();
   });
 }
 
-const turn = (step) => openPage((state.page + step + state.view.rows.length) % state.view.rows.length);
 const undo = () => act("undo", {}, { pick: null, origin: null });
+const redo = () => act("redo", {}, { pick: null, origin: null });
 
 function download(format) {
   $("formats").hidePopover();
@@ -42,14 +59,21 @@ function openTemplate() {
   h("input", { type: "file", accept: ".json", onchange }).click();
 }
 
-function prefer(name, value) {
-  localStorage[name] = value;
+function switchLanguage() {
+  prefer("language", language() === "ja" ? "en" : "ja");
+  tell("");
+  update({});
+  inTurn(async () => update({ view: await fetchView(state.page) })); // rules and reasons are worded by the server
+}
+
+function switchTheme() {
+  const isDark = preferred("theme") ? preferred("theme") === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  prefer("theme", isDark ? "light" : "dark");
   update({});
 }
 
 function drawHeader() {
-  const { template, saved, undoable, fields } = state.view;
-  const dark = (localStorage.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+  const { template, saved, undoable, redoable, fields } = state.view;
   const disabled = !fields.length;
   fill(
     $("header"),
@@ -57,13 +81,14 @@ function drawHeader() {
     h("h1", {}, "unrender ", h("span", {}, "studio")),
     h("span", { class: "file" }, template),
     h("span", { class: "grow faint", id: "status" }, !disabled && t(saved ? "saved" : "draft")),
-    button(t("language"), () => prefer("language", language() === "ja" ? "en" : "ja"), { class: "quiet", "data-key": "language" }),
-    iconButton("theme", t("theme"), () => prefer("theme", dark ? "light" : "dark"), { "data-key": "theme" }),
+    button(t("language"), switchLanguage, { class: "quiet", "data-key": "language" }),
+    iconButton("theme", t("theme"), switchTheme, { "data-key": "theme" }),
     button(t("undo"), undo, { disabled: !undoable, title: "Ctrl+Z", "data-key": "undo" }),
+    button(t("redo"), redo, { disabled: !redoable, title: "Ctrl+Shift+Z", "data-key": "redo" }),
     button(t("open"), openTemplate, { "data-key": "open" }),
     button(t("download"), null, { popovertarget: "formats", disabled, "data-key": "download" }),
     h("div", { id: "formats", popover: true }, Object.entries(FORMATS).map(([format, name]) => button(name, () => download(format), { class: "quiet" }))),
-    button(t("save"), () => act("save"), { class: "primary", disabled, title: "Ctrl+S", "data-key": "save" }),
+    button(t("save"), () => save(), { class: "primary", disabled, title: "Ctrl+S", "data-key": "save" }),
   );
 }
 
@@ -74,43 +99,60 @@ function unhide() {
 
 function drawPager() {
   const { rows, detail } = state.view;
-  const row = rows.find(({ page }) => page === state.page);
+  const row = rows[rowNumber()];
   fill(
     $("pager"),
     iconButton("previous", t("previous"), () => turn(-1), { "data-key": "previous" }),
     iconButton("next", t("next"), () => turn(1), { "data-key": "next" }),
     h("h2", {}, row.name),
-    h("span", { class: "grow faint" }, t("position", state.page + 1, rows.length)),
+    h("span", { class: "grow faint" }, t("position", rowNumber() + 1, rows.length)),
     h("span", { class: "faint", id: "sandboxed" }, t("sandboxed")),
     button(t("unhide"), unhide, { class: "quiet", "aria-pressed": `${state.unhidden}`, "data-key": "unhide" }),
   );
   fill($("misfit"), h("b", {}, t("misfit")), " ", withCode(detail.reason)).hidden = row.fits;
 }
 
+/** Examples that are kept, but that teach nothing at present. */
+function drawNotice() {
+  const { shelved, homeless } = state.view;
+  const notices = [shelved.length > 0 && t("shelved", shelved.join(", ")), homeless.length > 0 && t("homeless", homeless.join(", "))];
+  fill($("notice"), notices.filter(Boolean).join("\n")).hidden = !notices.some(Boolean);
+}
+
 state.redraw = () => {
   root.lang = language();
-  root.style.colorScheme = localStorage.theme ?? "";
+  root.style.colorScheme = preferred("theme") ?? "";
+  $("search").placeholder = $("search").ariaLabel = t("search");
   $("frame").title = t("page");
   $("divider").ariaLabel = t("resize");
-  keepingFocus(() => {
+  keepingPlace(() => {
     drawHeader();
+    drawNotice();
     drawPager();
     drawPick();
     drawFields();
     drawTable(openPage);
-  });
+  }, nearestField);
 };
 
 function onKey(event) {
-  if (event.isComposing || !state.view) return;
+  if (isComposing(event) || !state.view || $("question").open) return;
   const typing = event.target.ownerDocument === document && event.target.matches("input, textarea");
-  const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
+  const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}` : event.key;
   const escape = () => {
     tell("");
     update(state.renaming ? { renaming: null } : state.pick ? { pick: null } : { active: null });
   };
-  const always = { Escape: escape, "Ctrl+s": () => act("save") };
-  const outside = { "Ctrl+z": undo, "[": () => turn(-1), "]": () => turn(1), p: () => $("frame").contentWindow.focus() };
+  const always = { Escape: escape, "Ctrl+s": save };
+  const outside = {
+    "Ctrl+z": undo,
+    "Ctrl+Shift+z": redo,
+    "Ctrl+y": redo,
+    "[": () => turn(-1),
+    "]": () => turn(1),
+    "/": () => $("search").focus(),
+    p: () => $("frame").contentWindow.focus(),
+  };
   const command = always[key] ?? (!typing && outside[key]);
   if (!command) return;
   if (key !== "Escape") event.preventDefault();
@@ -123,8 +165,12 @@ $("divider").onpointermove = (event) => event.target.hasPointerCapture(event.poi
 $("divider").onkeydown = (event) => resize($("results").offsetHeight + ({ ArrowUp: 40, ArrowDown: -40 }[event.key] ?? 0));
 addEventListener("keydown", onKey);
 
+// The first click of a double click may take its row away, and the second would hit the one that moves up.
+const ignoreRepeat = (event) => event.detail > 1 && !event.target.closest("input, textarea") && event.stopPropagation();
+document.querySelector("aside").addEventListener("click", ignoreRepeat, true);
+
 inTurn(async () => {
-  const { rows } = await (await request("state/0")).json();
+  const { rows } = await fetchView(0);
   const wanted = rows.find(({ page }) => `#${page + 1}` === location.hash);
-  openPage(wanted?.page ?? 0);
+  await showPage(wanted?.page ?? 0);
 });

@@ -37,12 +37,22 @@ export function iconButton(icon, label, onclick, attributes = {}) {
   return button(svg, onclick, { class: "icon", title: label, "aria-label": label, ...attributes });
 }
 
-/** Redraws without losing the keyboard's place: the element with the same `data-key` gets the focus again. */
-export function keepingFocus(draw) {
-  const key = document.activeElement?.dataset.key;
+/**
+ * Redraws without losing the user's place. The element with the same `data-key` gets the focus and the caret again,
+ * and one with the same `data-scroll` is scrolled as far. If the focused element is gone, `fallback` names another.
+ */
+export function keepingPlace(draw, fallback) {
+  const { dataset, selectionStart, selectionEnd } = document.activeElement ?? {};
+  const scrolled = [...document.querySelectorAll("[data-scroll]")].map((e) => [e.dataset.scroll, e.scrollLeft, e.scrollTop]);
+  const find = (name, key) => document.querySelector(`[data-${name}="${CSS.escape(key)}"]`);
   draw();
-  if (key) document.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  for (const [key, left, top] of scrolled) find("scroll", key)?.scrollTo(left, top);
+  if (!dataset?.key) return;
+  const same = find("key", dataset.key);
+  if (document.activeElement === document.body) (same ?? fallback())?.focus({ preventScroll: true });
+  if (selectionStart != null) same?.setSelectionRange?.(selectionStart, selectionEnd);
 }
 
-/** Enter also ends the composing of Japanese text, which is no command. */
-export const isEnter = (event) => event.key === "Enter" && !event.isComposing && event.keyCode !== 229;
+/** Enter and Esc also end the composing of Japanese text. Safari marks them only by this key code. */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+export const isEnter = (event) => event.key === "Enter" && !isComposing(event);

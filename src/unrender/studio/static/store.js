@@ -1,15 +1,17 @@
 // What is on the screen, and the requests that change it.
 import { $, fill, h, iconButton, withCode } from "./dom.js";
-import { t } from "./words.js";
+import { language, t } from "./words.js";
 
 export const state = {
   view: null, // the server's last answer: fields, offers, rows, and the detail of one page
   page: 0,
   active: null, // the path of the field that is being worked on
   correcting: false, // whether the user chose that field, so that a pick is first of all its right value
-  pick: null, // { element, values, reading, value, name, partial }
+  pick: null, // { element, values, reading, value, name, typed, partial }
   origin: null, // the pick that the active field was just taught with
-  renaming: null,
+  renaming: null, // { key, name }
+  wanted: "", // the name of a field, as far as it is typed
+  unfolded: null, // the offer that is shown in full
   unhidden: false,
   redraw: () => {},
 };
@@ -34,7 +36,7 @@ export function tell(kind, ...content) {
 }
 
 export async function request(address, options) {
-  const response = await fetch(address, options).catch(() => Promise.reject(new Error(t("offline"))));
+  const response = await fetch(address, { ...options, headers: { "Accept-Language": language() } }).catch(() => Promise.reject(new Error(t("offline"))));
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -53,18 +55,29 @@ export function inTurn(task) {
   return queue;
 }
 
-/** Sends an edit. `changes` apply to the state if it succeeds. */
+export const fetchView = async (page) => (await request(`state/${page}`)).json();
+
+let lastSent = "";
+
+/** Sends an edit. If it succeeds, `changes` apply to the state and the new view is returned. */
 export function act(action, edit = {}, changes = {}) {
-  const body = JSON.stringify({ page: state.page, ...edit });
-  if (waiting && body + action === act.last) return queue; // a double click is one edit
-  act.last = action !== "undo" && body + action;
-  const page = state.page;
+  const { page } = state;
+  const sent = JSON.stringify([action, page, edit]);
+  if (waiting && sent === lastSent && !["undo", "redo"].includes(action)) return; // a repeated key is one edit
+  lastSent = sent;
+  const seen = state.view.revision;
   return inTurn(async () => {
-    let view = await (await request(`do/${action}`, { method: "POST", body })).json();
-    if (view.command) tell("news", t("savedAs", view.template), h("pre", {}, view.command));
-    else tell("");
-    if (page !== state.page) view = await (await request(`state/${state.page}`)).json();
+    // A name still holds after this tab's own earlier edits, but an item's number may not.
+    const revision = "item" in edit ? seen : state.view.revision;
+    const answer = await (await request(`do/${action}`, { method: "POST", body: JSON.stringify({ page, revision, ...edit }) })).json();
+    const view = page === state.page ? answer : await fetchView(state.page);
+    if (answer.stale) {
+      update({ view, origin: null });
+      return tell("error", t("stale"));
+    }
+    tell("");
     update({ view, renaming: null, ...changes });
-    if (state.origin) showActive();
+    if (changes.active || state.origin) showActive();
+    return answer;
   });
 }

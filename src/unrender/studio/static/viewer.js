@@ -1,62 +1,69 @@
 // The scraped page. It runs no script: ours reaches into its frame from outside.
 import { $ } from "./dom.js";
-import { neighbour, selectedText, wider } from "./picking.js";
+import { putOverlaysAway, unhide } from "./obstacles.js";
+import { lineage, neighbour, selectedText, wider } from "./picking.js";
+import { layersAt } from "./pointer.js";
 
-const STYLE = `
-  * { cursor: crosshair !important; user-select: text !important; outline-offset: 1px !important; }
-  [data-u-known] { outline: 1.5px solid #12a58c99 !important; }
-  [data-u-hover], [data-u-cursor] { outline: 2px dashed #3b5bdb !important; }
-  [data-u-active] { outline: 2px solid #f08c00 !important; }
-  [data-u-alike] { outline: 2px dotted #3b5bdb !important; }
-  [data-u-picked] { outline: 2px solid #3b5bdb !important; }
-  td, th { outline-offset: -2px !important; }
-  [data-u-unhidden] { display: revert !important; visibility: visible !important; }
-  [data-u-unhidden][hidden] { display: block !important; }
-  ::highlight(value) { background: #ffe8a3; color: #000; }`;
+const STYLE = await (await fetch("page.css")).text(); // the page's own policy would not let it load ours
+const COLOURS = ["#f08c00", "#1c7ed6", "#ae3ec9", "#2f9e44", "#e03131", "#0c8599", "#846358", "#d6336c"];
+const MOST_HIGHLIGHTED = 300;
 
 const frame = $("frame");
 const page = () => frame.contentDocument;
+let byNumber = new Map();
 
-export const elementsOf = (numbers) => numbers.map((n) => page().querySelector(`[data-u-number="${n}"]`)).filter(Boolean);
+export const numberOf = (element) => Number(element.dataset.uNumber);
+export const elementsOf = (numbers) => numbers.map((number) => byNumber.get(number)).filter(Boolean);
+export const colourOf = (column) => COLOURS[column % COLOURS.length];
 
 export function mark(kind, elements) {
   for (const element of page().querySelectorAll(`[data-u-${kind}]`)) element.removeAttribute(`data-u-${kind}`);
   for (const element of elements) element.setAttribute(`data-u-${kind}`, "");
 }
 
+/** Outlines the selected field: each column's elements in a colour of their own. */
+export function markActive(columns) {
+  for (const element of page().querySelectorAll("[data-u-active]")) element.style.removeProperty("--u-column");
+  mark("active", columns.flat());
+  columns.forEach((elements, n) => elements.forEach((element) => element.style.setProperty("--u-column", colourOf(n))));
+}
+
+export function textNodes(element = page().body) {
+  const nodes = [];
+  const walker = page().createTreeWalker(element ?? page(), NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return nodes.filter((node) => !node.parentElement.closest("style, svg"));
+}
+
+export function paint(name, stretches) {
+  const range = ({ node, start, end }) => new StaticRange({ startContainer: node, startOffset: start, endContainer: node, endOffset: end });
+  frame.contentWindow.CSS.highlights?.set(name, new frame.contentWindow.Highlight(...stretches.map(range)));
+}
+
 /** Colours the values themselves, which may be only a part of their elements' text. */
 export function highlight(elements, texts) {
-  const ranges = [];
-  for (const element of elements.slice(0, 300)) {
-    const walker = page().createTreeWalker(element, NodeFilter.SHOW_TEXT);
-    for (let node; (node = walker.nextNode()); ) {
-      const whole = node.data.replace(/\s+/g, " ").trim();
-      const part = whole && (texts.some((text) => text.includes(whole)) ? node.data : texts.find((text) => node.data.includes(text)));
-      if (!part) continue;
-      const start = node.data.indexOf(part);
-      ranges.push(new StaticRange({ startContainer: node, startOffset: start, endContainer: node, endOffset: start + part.length }));
-    }
+  const stretches = [];
+  for (const node of elements.slice(0, MOST_HIGHLIGHTED).flatMap((element) => textNodes(element))) {
+    const whole = node.data.replace(/\s+/g, " ").trim();
+    const part = whole && (texts.some((text) => text.includes(whole)) ? node.data : texts.find((text) => node.data.includes(text)));
+    if (!part) continue;
+    const start = node.data.indexOf(part);
+    stretches.push({ node, start, end: start + part.length });
   }
-  frame.contentWindow.CSS.highlights?.set("value", new frame.contentWindow.Highlight(...ranges));
+  paint("value", stretches);
 }
 
-function unhide(element) {
-  if (element.matches("style, link, title, input, option, rp, svg *")) return;
-  if (element.matches("details")) element.open = true;
-  const { display, visibility } = frame.contentWindow.getComputedStyle(element);
-  if (display === "none" || visibility === "hidden") element.setAttribute("data-u-unhidden", "");
-}
-
-/** Tabs and folded sections wait for scripts that never run, so they are opened from here. */
 export function showHidden(wanted) {
-  if (wanted) page().body?.querySelectorAll("*").forEach(unhide);
-  else mark("unhidden", []);
+  if (wanted) return unhide([...page().querySelectorAll("body *")]);
+  mark("unhidden", []);
+  mark("unfolded", []);
 }
 
 export function reveal(element) {
-  for (let outer = element; outer?.closest("body"); outer = outer.parentElement) unhide(outer);
-  const box = element?.getBoundingClientRect();
-  if (box && (box.top < 0 || box.bottom > frame.clientHeight || box.left > frame.clientWidth)) {
+  if (!element) return;
+  unhide(lineage(element).filter((outer) => outer.matches("body *")));
+  const box = element.getBoundingClientRect();
+  if (box.top < 0 || box.bottom > frame.clientHeight || box.left < 0 || box.left > frame.clientWidth) {
     element.scrollIntoView({ block: box.height < frame.clientHeight ? "center" : "start" });
   }
 }
@@ -65,31 +72,50 @@ export function reveal(element) {
 export function show(number, onPick, onKey) {
   return new Promise((resolve) => {
     frame.onload = () => {
-      if (page()) listen(page(), onPick, onKey);
+      if (page()) {
+        prepare(page());
+        listen(page(), onPick, onKey);
+      }
       resolve();
     };
     frame.contentWindow.location.replace(new URL(`show/${number}`, location.href));
   });
 }
 
-function listen(page, onPick, onKey) {
+function prepare(page) {
+  byNumber = new Map([...page.querySelectorAll("[data-u-number]")].map((element) => [numberOf(element), element]));
+  // An important rule in a style attribute would beat ours.
+  for (const element of page.querySelectorAll("[style*=pointer-events i]")) element.style.removeProperty("pointer-events");
   const style = page.createElement("style");
   style.textContent = STYLE;
-  page.documentElement.append(style);
+  page.documentElement.prepend(style);
+  if (page.body) putOverlaysAway(page);
+}
+
+function listen(page, onPick, onKey) {
   const on = (type, listener) => page.addEventListener(type, listener, true);
-  const inner = (element) => (element.matches?.("html, body") === false ? [element] : []);
+  // The layers above what is seen let the pointer through, so that text under them can be selected too.
+  const pointedAt = ({ clientX, clientY }) => {
+    mark("through", []);
+    const layers = layersAt(page, clientX, clientY);
+    const seen = layers.pop();
+    mark("through", layers);
+    return seen;
+  };
   for (const type of ["click", "auxclick", "submit", "dragstart"]) on(type, (event) => event.preventDefault());
-  on("mousedown", (event) => event.detail === 1 && !event.shiftKey && page.getSelection().removeAllRanges());
-  on("mouseover", (event) => mark("hover", inner(event.target)));
-  on("mouseout", () => mark("hover", []));
+  on("mousedown", (event) => {
+    if (event.detail === 1 && !event.shiftKey) page.getSelection().removeAllRanges();
+    if (event.target.closest?.("input, select")) event.preventDefault(); // or it would open, or take the keys
+  });
+  on("mousemove", (event) => event.buttons || mark("hover", [pointedAt(event)].filter(Boolean)));
+  on("mouseout", (event) => event.relatedTarget || mark("hover", []));
   on("mouseup", (event) => {
     if (event.button) return;
     const selection = page.getSelection();
     const range = selection.rangeCount && selection.getRangeAt(0);
     const text = range && selectedText(range);
-    const holder = text && range.commonAncestorContainer;
-    if (text) onPick(holder.nodeType === Node.TEXT_NODE ? holder.parentElement : holder, text);
-    else if (inner(event.target).length) onPick(event.target);
+    const holder = text ? range.commonAncestorContainer : pointedAt(event);
+    if (holder) onPick(holder.nodeType === Node.TEXT_NODE ? holder.parentElement : holder, text || undefined);
   });
   on("keydown", (event) => {
     const cursor = page.querySelector("[data-u-cursor]");

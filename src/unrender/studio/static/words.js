@@ -1,14 +1,27 @@
 // Each text in English and in Japanese. {0} and {1} stand for arguments, and "one|many" follows the first.
+import { preferred } from "./preferences.js";
+
 const WORDS = {
   language: ["日本語", "English"],
   theme: ["Light or dark", "ライト／ダーク"],
   open: ["Open…", "開く…"],
   undo: ["Undo", "元に戻す"],
+  redo: ["Redo", "やり直す"],
   download: ["Download", "ダウンロード"],
   save: ["Save template", "テンプレートを保存"],
   saved: ["Saved", "保存済み"],
   draft: ["Draft kept", "下書きを保持中"],
-  savedAs: ["Saved {0} and its examples. This command learns from them again:", "{0} と例を保存しました。次のコマンドで例から再学習できます。"],
+  savedAs: ["Saved {0} and its examples. This command gives the table’s records:", "{0} と例を保存しました。次のコマンドで表と同じ結果が得られます。"],
+  backedUp: ["The earlier template is kept as {0}.", "元のテンプレートは {0} に残しました。"],
+  changedElsewhere: ["{0} was changed outside the studio. If you replace it, a copy is kept.", "{0} はスタジオの外で変更されています。置き換える場合は控えを残します。"],
+  replacesOther: ["This work comes from {1}, and would replace {0}. If you replace it, a copy is kept.", "{1} から始めた作業で {0} を置き換えようとしています。置き換える場合は控えを残します。"],
+  overwrite: ["Replace it", "置き換える"],
+  reopen: ["Go on from that file", "そのファイルから続ける"],
+  cancel: ["Cancel", "キャンセル"],
+  stale: ["The work had changed meanwhile, perhaps in another tab. This is how it stands now; your last step was not taken.", "別のタブなどで作業内容が変わっていました。最新の状態を表示しています。直前の操作は実行していません。"],
+  shelved: ["The template lacks these fields, or has them in another form. Their examples are kept: {0}", "次の項目はテンプレートにないか、形が違います。例は残してあります：{0}"],
+  homeless: ["These taught pages are not among the given ones. Their examples are kept, but not learned from: {0}", "例を教えた次のページが見つかりません。例は残してありますが、学習には使いません：{0}"],
+  numbered: ["Some names were taken, so these fields got a number: {0}", "同じ名前があったため、番号を付けました：{0}"],
   offline: ["The studio does not answer. Run `unrender studio` again; your work is kept.", "スタジオが応答しません。`unrender studio` をもう一度実行してください。作業内容は残っています。"],
   close: ["Close", "閉じる"],
   page: ["Page", "ページ"],
@@ -16,10 +29,15 @@ const WORDS = {
   next: ["Next page ( ] )", "次のページ（]）"],
   position: ["{0} of {1}", "{0} / {1}"],
   sandboxed: ["Scripts and remote files are off", "スクリプトと外部ファイルは無効"],
+  search: ["Find in the page ( / )", "ページ内を検索（/）"],
   unhide: ["Show hidden parts", "隠れた部分を表示"],
   misfit: ["This page does not fit the template.", "このページはテンプレートに合いません。"],
   startTitle: ["Click a value on the page", "ページ上の値をクリック"],
-  start: ["Or select part of a text. Then give it a name.", "文の一部を選択しても構いません。次に名前を付けます。"],
+  start: [
+    "Or select part of a text, then name it. For records, make a list of one part, then click another part to add a column.",
+    "文の一部を選択しても構いません。次に名前を付けます。レコードは、まず一部をリストにし、別の部分をクリックして列を足します。",
+  ],
+  byName: ["Or ask by name alone, such as price", "または名前だけで追加（例：価格）"],
   correctTitle: ["Is “{0}” wrong here?", "「{0}」が違いますか？"],
   correct: ["Click the right value on the page, or mark it absent below.", "ページ上の正しい値をクリックするか、下で「このページにはない」を選んでください。"],
   picked: ["Picked value", "選んだ値"],
@@ -31,6 +49,7 @@ const WORDS = {
   wider: ["Wider", "範囲を広げる"],
   name: ["Name", "名前"],
   add: ["Add field", "項目を追加"],
+  addList: ["Add as a list of {0}", "{0} 件のリストとして追加"],
   use: ["Use as “{0}”", "「{0}」の値にする"],
   makeList: ["Make “{1}” a list of {0}", "「{1}」を {0} 件のリストにする"],
   addItem: ["Add to “{0}”", "「{0}」に追加する"],
@@ -45,6 +64,7 @@ const WORDS = {
   rename: ["Rename", "名前を変更"],
   drop: ["Drop", "削除"],
   removeItem: ["Not an item", "この行を除く"],
+  moreItems: ["and {0} more", "ほか {0} 件"],
   absent: ["Not on this page", "このページにはない"],
   confirm: ["This is right", "この値で正しい"],
   forget: ["Forget this example", "この例を取り消す"],
@@ -53,6 +73,9 @@ const WORDS = {
   confidence: ["Confidence {0} %", "確信度 {0}%"],
   blank: ["blank", "空欄"],
   low: ["low confidence", "確信度が低い"],
+  doubted: ["in doubt", "要確認"],
+  changed: ["{0} other cell changed|{0} other cells changed", "ほかのセル {0} 件が変化"],
+  was: ["was: {0}", "変更前：{0}"],
   taught: ["taught", "教えた値"],
   unfit: ["does not fit", "不適合"],
   pages: ["{0} page|{0} pages", "{0} ページ"],
@@ -63,7 +86,7 @@ const WORDS = {
   resize: ["Height of the table", "表の高さ"],
 };
 
-export const language = () => localStorage.language ?? (navigator.language.startsWith("ja") ? "ja" : "en");
+export const language = () => preferred("language") ?? (navigator.language.startsWith("ja") ? "ja" : "en");
 
 export function t(key, ...values) {
   const forms = WORDS[key][language() === "ja" ? 1 : 0].split("|");
