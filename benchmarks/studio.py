@@ -53,9 +53,9 @@ def clicks(tab: Page) -> dict[str, list[tuple[float, float]]]:
         click("add a field", tab.get_by_role("button", name="Add field"))
     click("accept all", tab.get_by_role("button", name="Accept all"))
     for place in range(min(TAUGHT, tab.locator("#table thead th").count() - 1)):
-        if (cells := tab.locator(f"#table td:nth-of-type({place + 1}):not(.blank, .taught)")).count():
+        if (cells := tab.locator(f"#table td:nth-of-type({place + 1}):not(.blank, .taught, .doubted)")).count():
             click("open a cell", cells.first)
-            click("add an example", tab.get_by_role("button", name="This is right"))
+            click("confirm a cell", tab.get_by_role("button", name="This is right"))
     click("undo", tab.get_by_role("button", name="Undo"))
     return times
 
