@@ -15,7 +15,7 @@ REACHED = {
     "corrected": {"after": 97.3, "harmed": 0.1},
     "fields --redesign some": {"f1": 94.6, "silent": 3.9},
     "fields --redesign": {"f1": 93.9},
-    "fields --redesign --repair": {"f1": 94.6},
+    "fields --redesign --repair": {"f1": 95.0},
 }
 
 
