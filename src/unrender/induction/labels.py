@@ -1,6 +1,5 @@
 """Every text that might be a label, gathered over the pages by its name and its form."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from unrender.layout import UNKNOWN, AlignedPage, Layout
 from unrender.page.names import COLONS, MARKED, MAX_NAME, STRONG_MARKS, Mark, Name, is_name, name_of, names_in
-from unrender.page.text import caption_of
+from unrender.page.text import caption_of, has_word
 from unrender.page.view import Box, Piece
 from unrender.template.extents import Label
 
@@ -22,7 +21,6 @@ _LONGEST_NUMBER = 3
 _BLANK = " \n\t\r\xa0\u3000\u200e\u200f"
 _NAMING_TAGS = ("th", "dt")
 _ICONS = "img[alt], img[title], :is(i, span, svg):is([title], [aria-label])"
-_has_word = re.compile(r"\w").search
 
 
 class Form(NamedTuple):
@@ -181,7 +179,7 @@ def _holder(page: AlignedPage, piece: Piece) -> Box | None:
         if box.end - box.start > 1:
             after = pieces[piece.index + 1 : box.end]
             if any(each.text not in COLONS for each in after) or any(
-                _has_word(each.text) for each in pieces[box.start : piece.index]
+                has_word(each.text) for each in pieces[box.start : piece.index]
             ):
                 break
         holder, box = box, box.parent

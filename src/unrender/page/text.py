@@ -30,6 +30,9 @@ _BLANK = " " + _INVISIBLE
 _PLAIN = str.maketrans("‘’“”‐‑–—−〜", "''\"\"-----~", _INVISIBLE)
 _CLASSES = re.compile(r"(\d+)|([A-Za-zÀ-ɏ]+)|([ぁ-ゖ]+)|([ァ-ヺー]+)|([^\W\d_]+)")
 
+has_word = re.compile(r"\w").search
+"""Finds a letter or a digit, which mere signs lack."""
+
 
 def collapse(text: str) -> str:
     """The text with single plain spaces. Only the wide `gap` between two numbers stays."""

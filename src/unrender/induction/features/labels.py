@@ -13,13 +13,12 @@ from unrender.induction.words import ACTION, ATTRIBUTE, ATTRIBUTE_NAME, OTHER_IT
 from unrender.layout import UNKNOWN, AlignedPage, Layout
 from unrender.layout.headings import heading_over, spans_of
 from unrender.page.names import COLONS
-from unrender.page.text import BREAKING, HEADINGS, caption_of
+from unrender.page.text import BREAKING, HEADINGS, caption_of, has_word
 from unrender.page.view import Box
 from unrender.sampling import spread
 
 _PAGES = 6
 _SHORT = 40
-_WORD = re.compile(r"\w")
 _MEASURE = re.compile(r"\W{0,2}\d")
 _FAR = 12
 """In pieces of text. What stands further from a label says little of it."""
@@ -54,7 +53,7 @@ def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]
         "previous_variety": variety([occurrence.preceding for occurrence in firsts]),  # and the text before it
         "value_variety": variety(values),  # or all the text up to the next label
         "below_variety": variety([_below(occurrence) for occurrence in firsts]),  # or the text below it
-        "value_fill": fmean([_WORD.search(value) is not None for value in values]),  # share of pages with a value
+        "value_fill": fmean([has_word(value) is not None for value in values]),  # share of pages with a value
         "value_longest": log1p(max(map(len, values))),  # in characters
         "value_action": bool(ACTION.search(following[0][:_SHORT].lower())),  # it speaks to the reader
         "value_measure": fmean([_MEASURE.match(value) is not None for value in values]),  # it starts with a number

@@ -1,16 +1,15 @@
 """Which characters of the pages the chosen fields hold, so that none is given twice and none is lost."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
 
 from unrender.induction.excerpts import Excerpt
 from unrender.layout import AlignedPage
+from unrender.page.text import has_word
 
 _LONGEST_SOUGHT = 300
 _MOSTLY_FIXED = 0.75
-_has_word = re.compile(r"\w").search
 
 
 class Coverage:
@@ -23,7 +22,7 @@ class Coverage:
         self._fixed = dict.fromkeys(pages, 0)
         for page, texts in self._texts.items():
             marks = (
-                ("1" if shared > _MOSTLY_FIXED or not _has_word(text) else "0") * len(text)
+                ("1" if shared > _MOSTLY_FIXED or not has_word(text) else "0") * len(text)
                 for text, shared in zip(texts, page.shared, strict=True)
             )
             self._fixed[page] = int("".join(marks)[::-1] or "0", 2)

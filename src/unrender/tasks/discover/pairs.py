@@ -75,10 +75,11 @@ def pairs_of(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
 def _run_into(reach: Reach, standing: Mapping[Where, LabelCandidate]) -> set[LabelCandidate]:
     """The labels that stand in most of its values, after their start. Such a reach is right only if they are none."""
     starts = {(span.occurrence.page, span.start) for span in reach.spans if span}
-    inside = {(key[0], standing[key]) for key in _value_places(reach) if key in standing}
-    opens_with_label = not starts.isdisjoint(key for key in _value_places(reach) if key in standing)
-    pages = Counter(label for _, label in inside)
-    return set() if opens_with_label else {label for label, count in pages.items() if 2 * count > len(starts)}
+    labelled = [key for key in _value_places(reach) if key in standing]
+    if not starts.isdisjoint(labelled):
+        return set()
+    pages = Counter(label for _, label in {(key[0], standing[key]) for key in labelled})
+    return {label for label, count in pages.items() if 2 * count > len(starts)}
 
 
 def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
