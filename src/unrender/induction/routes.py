@@ -44,7 +44,8 @@ class Routes:
         self.texts = texts
         self.many = many
 
-    def to(self, mention: Mention, *, few: bool = False) -> Iterator[Route]:
+    def to(self, mention: Mention, *, few: bool = False, plain: bool = False) -> Iterator[Route]:
+        """With `plain`, only those that read no more than they must, and no less than all of it."""
         box = mention.box
         if mention.outside or not mention.shown:
             ways = self.locators.outward(box) if mention.outside else self.locators.to(box)
@@ -52,8 +53,11 @@ class Routes:
             yield from (Route(replace(mention.reading, find=way.locator), way.cue, box) for way in ways)
             return
         for box, growth in self._enclosing(mention):
+            if plain and growth > (self.many and not mention.whole):
+                break
             ways = self._ways(box, few=few or growth > 0)
-            for reading in self._readings(box, mention):
+            is_filled = (box.start, box.end) == (mention.start, mention.end)
+            for reading in [mention.reading] if plain and (is_filled or growth) else self._readings(box, mention):
                 yield from (Route(replace(reading, find=way.locator), way.cue, box, growth) for way in ways)
                 ways = _few(ways)
             if few:

@@ -28,6 +28,7 @@ _BREAK = "\0"  # the parser leaves none in a text
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"
 _BLANK = " " + _INVISIBLE
 _PLAIN = str.maketrans("‘’“”‐‑–—−〜", "''\"\"-----~", _INVISIBLE)
+_TYPOGRAPHIC = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _CLASSES = re.compile(r"(\d+)|([A-Za-zÀ-ɏ]+)|([ぁ-ゖ]+)|([ァ-ヺー]+)|([^\W\d_]+)")
 
 has_word = re.compile(r"\w").search
@@ -44,7 +45,9 @@ def collapse(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which a typed value is matched: no width, case, white space or typographic quotes."""
     if not text.isascii():
-        text = normalize("NFKC", text).translate(_PLAIN)
+        text = normalize("NFKC", text)
+        if _TYPOGRAPHIC.search(text):  # a search is many times quicker
+            text = text.translate(_PLAIN)
     return "".join(text.split()).casefold()
 
 
