@@ -32,6 +32,14 @@ _TIMED_CLICK = """async element => {
 }"""
 
 
+def value_elements(tab: Page, page: int, kind: str) -> list[Locator]:
+    """The visible elements of the single values among the "fields" or the "offers"."""
+    found = tab.evaluate(f"fetch('state/{page}').then(answer => answer.json())")["detail"][kind]
+    numbers = [number for each in found if isinstance(each["value"], str) for item in each["items"] for number in item]
+    elements = (tab.frame_locator("#frame").locator(f'body [data-u-number="{number}"]') for number in numbers)
+    return [element for element in elements if element.is_visible()]
+
+
 def clicks(tab: Page) -> dict[str, list[tuple[float, float]]]:
     """For each kind of click, the seconds that passed and those of the server's CPU."""
     times = defaultdict(list)
@@ -42,21 +50,29 @@ def clicks(tab: Page) -> dict[str, list[tuple[float, float]]]:
         if (message := tab.locator("#message.error")).count():
             print(f"  {kind} was refused: {message.inner_text()[:200]}")
 
-    offers = tab.evaluate("fetch('state/0').then(answer => answer.json())")["detail"]["offers"]
-    numbers = [offer["items"][0][0] for offer in offers if offer["items"] and isinstance(offer["value"], str)]
-    shown = (tab.frame_locator("#frame").locator(f'body [data-u-number="{number}"]') for number in numbers)
-    for count, element in enumerate([each for each in shown if each.is_visible()][:TAUGHT]):
+    for count, element in enumerate(value_elements(tab, 0, "offers")[:TAUGHT]):
         element.click(force=True)
         if not tab.locator("#name").count():
             continue
         tab.locator("#name").fill(f"field {count}")
         click("add a field", tab.get_by_role("button", name="Add field"))
+    taught = tab.locator("#accepted > li").count()
     click("accept all", tab.get_by_role("button", name="Accept all"))
-    for place in range(min(TAUGHT, tab.locator("#table thead th").count() - 1)):
+    for place in range(taught):
         if (cells := tab.locator(f"#table td:nth-of-type({place + 1}):not(.blank, .taught, .doubted)")).count():
             click("open a cell", cells.first)
             click("confirm a cell", tab.get_by_role("button", name="This is right"))
-    click("undo", tab.get_by_role("button", name="Undo"))
+    # Each taught field is corrected on another page, to the value of a discovered one.
+    for place in range(taught):
+        click("open a cell", tab.locator(f"#table td:nth-of-type({place + 1}):not(.taught)").last)
+        page = int(tab.url.rpartition("#")[2]) - 1
+        if others := [
+            each for each in value_elements(tab, page, "fields") if each.get_attribute("data-u-active") is None
+        ]:
+            others[place % len(others)].click(force=True)
+            if (use := tab.get_by_role("button", name="Use as")).count():
+                click("correct a cell", use.first)
+                click("undo", tab.get_by_role("button", name="Undo"))
     return times
 
 

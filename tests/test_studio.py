@@ -1,5 +1,6 @@
 """The studio's server, spoken to as its page does."""
 
+import base64
 import json
 import shlex
 import shutil
@@ -54,6 +55,10 @@ def picks(value):
 def send(client, action, value=None, **edit):
     revision = client.get("state/0").json()["revision"]
     return client.post(f"do/{action}", json={"revision": revision, "value": picks(value), **edit})
+
+
+def encoded(text, encoding="utf-8"):
+    return base64.b64encode(text.encode(encoding)).decode()
 
 
 def written(folder, pages):
@@ -134,7 +139,8 @@ def test_a_template_changed_elsewhere_is_reopened_and_undo_leads_back(tmp_path):
         view = client.get("state/0").json()
         assert (names(view), view["saved"]) == (["water"], True)
         assert names(do(client, "undo")) == ["title"]
-        assert names(do(client, "open", name="t.json", text=(tmp_path / "t.json").read_text("utf-8"))) == ["water"]
+        content = encoded((tmp_path / "t.json").read_text("utf-8"), "utf-16")
+        assert names(do(client, "open", name="t.json", content=content)) == ["water"]
 
 
 @pytest.mark.parametrize("zipped", [False, True])
@@ -191,7 +197,7 @@ def test_a_bad_edit_gets_a_message_and_changes_nothing(teas):
         ("column", {"path": ["title"], "item": 9, "name": "x"}, "no item"),
         ("accept-named", {"name": "horsepower"}, "click its value"),
         ("rename", {"path": []}, "path"),
-        ("open", {"name": "x.json", "text": "{}"}, "x.json: not a template"),
+        ("open", {"name": "x.json", "content": encoded("{}")}, "x.json: not a template"),
     ]:
         answer = send(teas, action, **edit)
         assert (answer.status_code, message in answer.text) == (400, True), answer.text

@@ -1,35 +1,21 @@
 """The studio in Chromium, which can reach nothing but 127.0.0.1."""
 
 import json
-import re
 import shutil
 import socket
-from pathlib import Path
 
 import pytest
+from browsers import chromium
 from test_studio import TEAS, run, running, written
 
 playwright = pytest.importorskip("playwright.sync_api", reason="needs the extra `browser`")
 expect = playwright.expect
 
-LOOPBACK_ONLY = [
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--no-proxy-server",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-]
-
 
 @pytest.fixture(scope="module")
 def browser():
-    with playwright.sync_playwright() as driver:
-        programs = [*map(shutil.which, ("chromium", "chromium-browser")), driver.chromium.executable_path]
-        if not (program := next((each for each in programs if each and Path(each).exists()), None)):
-            pytest.skip("needs Chromium")
-        with driver.chromium.launch(executable_path=program, args=LOOPBACK_ONLY) as browser:
-            yield browser
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture
@@ -67,12 +53,6 @@ def cell(tab, page, place):
     return tab.locator("#table tbody tr", has_text=page).locator("td").nth(place)
 
 
-def click_at(tab, element):
-    """A click of the mouse where an element is, whatever lies over it."""
-    box = element.bounding_box()
-    tab.mouse.click(box["x"] + min(10, box["width"] / 2), box["y"] + box["height"] / 2)
-
-
 def drag_over(tab, element, text):
     left, right, middle = element.evaluate(
         """(element, text) => {
@@ -85,10 +65,10 @@ def drag_over(tab, element, text):
         text,
     )
     # Playwright's own drag waits for a timer in every frame, and none runs in the sandbox.
-    chromium = tab.context.new_cdp_session(tab)
+    protocol = tab.context.new_cdp_session(tab)
     tab.mouse.move(left, middle)
     for kind, x in ("mousePressed", left), ("mouseMoved", right), ("mouseReleased", right):
-        chromium.send(
+        protocol.send(
             "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": middle, "button": "left", "clickCount": 1}
         )
 
@@ -289,93 +269,6 @@ def test_a_click_means_its_place(tab, tmp_path):
         expect(tab.locator("#pager h2")).to_have_text("2.html")
 
 
-def test_what_is_seen_is_picked_whatever_takes_the_click(tab, tmp_path):
-    def shop(n):
-        return f"""<style>.card {{ position: relative }}
-            .card a::after, .veil {{ content: ""; position: absolute; inset: 0 }}
-            img {{ width: 30px; height: 30px }}</style>
-            <div class=card><h1>Lantern no. {n} of brass</h1><div class=veil></div></div>
-            <section class=card><h2>Maker {n}</h2><a href="/makers/{n}">more</a></section>
-            <div><b style="pointer-events: none !important">£{n}.50</b> <u>each</u></div>
-            <input value="Code {n}"> <select><option>None<option selected>Size {n}</select>
-            <button disabled>Sold out until {n} May</button>
-            <img id=lazy src="data:," data-lazy-src="/lazy/{n}.jpg" style="opacity: 0">
-            <img id=set srcset="/small/{n}.jpg 1x, /large/{n}.jpg 2x">"""
-
-    with running(written(tmp_path / "pages", map(shop, (1, 2, 3))), tmp_path / "t.json") as client:
-        page = visit(tab, client)
-        for css in "h1", "h2", "b", "input", "select", "button", "#lazy", "#set":
-            click_at(tab, page.locator(css))
-            name_it(tab, css)
-        click_at(tab, page.locator("h2"))
-        press(tab, "Link")
-        name_it(tab, "link")
-        drag_over(tab, page.locator("h1"), "brass")
-        expect(tab.locator("#value")).to_have_value("brass")
-        assert downloaded(tab)[2] == {
-            "_page": str(tmp_path / "pages/2.html"),
-            "h1": "Lantern no. 3 of brass",
-            "h2": "Maker 3",
-            "b": "£3.50",
-            "input": "Code 3",
-            "select": "Size 3",
-            "button": "Sold out until 3 May",
-            "#lazy": "/lazy/3.jpg",
-            "#set": "/small/3.jpg",
-            "link": "/makers/3",
-        }
-
-
-def test_a_page_is_cleared_of_overlays_searched_and_scrolled_to_the_value(tab, tmp_path):
-    def shop(n):
-        return f"""<body style="overflow: hidden"><h1>Shelf {n}</h1>{'<svg viewBox="0 0 9 9"></svg>' * 30}
-            <div id=icons></div><div style="height: 3000px"></div><p>Weight: <b>{n} kg</b></p>
-            <div style="max-height: 0; overflow: hidden"><i>Oak {n}</i></div><u style="opacity: 0">Pine {n}</u>
-            <div id=veil style="position: fixed; inset: 0; background: #0008"></div>
-            <div role=dialog style="position: fixed; top: 0; background: #fff">We bake cookies</div>"""
-
-    with running(written(tmp_path / "pages", map(shop, (1, 2, 3))), tmp_path / "t.json") as client:
-        page = visit(tab, client)
-        expect(page.locator("#veil")).to_be_hidden()
-        expect(page.get_by_role("dialog")).to_be_hidden()
-        assert page.locator("#icons").evaluate("element => element.offsetTop") < 200
-        tab.keyboard.press("/")
-        tab.keyboard.type("１ KG")
-        expect(tab.locator("#matches")).to_have_text("1 of 1")
-        click_at(tab, page.locator("b"))
-        name_it(tab, "weight")
-        press(tab, "Next page ( ] )")
-        assert page.locator("b").evaluate("element => element.getBoundingClientRect().bottom < innerHeight")
-        press(tab, "Show hidden parts")
-        expect(page.get_by_role("dialog")).to_be_visible()
-        expect(page.locator("u")).to_have_css("opacity", "1")
-        page.locator("i").click()
-        expect(tab.locator("#value")).to_have_value(re.compile("Oak"))
-
-
-def test_enter_makes_a_list_and_then_its_columns_which_are_shown_as_a_table(tab, tmp_path):
-    def walks(*names):
-        rows = (f"<li><h2>{name}</h2><i>{len(name)} km</i></li>" for name in names)
-        return f"<h1>Walks near {names[0]}</h1><ul>{''.join(rows)}</ul>"
-
-    pages = [walks("Moor", "Weirside", "Tor"), walks("Fen", "Holt End", "Scarth", "Ness")]
-    with running(written(tmp_path / "pages", pages), tmp_path / "t.json") as client:
-        page = visit(tab, client)
-        for target, name in (page.locator("h2").first, "walk"), (page.locator("i").last, "length"):
-            target.click()
-            name_it(tab, name)
-        expect(tab.locator(".whole th")).to_have_text(["walk", "length"])
-        expect(tab.locator(".whole tbody tr").nth(1).locator("div")).to_have_text(["Weirside", "8 km"])
-        colours = tab.locator(".whole th").evaluate_all("cells => cells.map(cell => cell.style.borderBottomColor)")
-        assert colours[0] != colours[1]
-        for css, colour in zip(("h2", "i"), colours, strict=True):
-            expect(page.locator(css).nth(1)).to_have_css("outline-color", colour)
-        page.locator("h1").click()
-        name_it(tab, "title")
-        record = downloaded(tab)[1]
-    assert (record["title"], record["items"][3]) == ("Walks near Fen", {"walk": "Ness", "length": "4 km"})
-
-
 def test_a_second_tab_destroys_nothing_and_saving_asks_first(tab, tmp_path):
     with running(TEAS, tmp_path / "t.json") as client:
         page = visit(tab, client)
@@ -397,41 +290,6 @@ def test_a_second_tab_destroys_nothing_and_saving_asks_first(tab, tmp_path):
         press(tab, "Save template")
         press(tab, "Replace it")
         expect(tab.locator("#message")).to_contain_text("t.old-1.json")
-
-
-def test_a_double_click_is_one_edit_and_the_keyboard_keeps_its_place(tab, tmp_path):
-    with running(TEAS, tmp_path / "t.json") as client:
-        visit(tab, client)
-        count = tab.locator("#offers > li").count()
-        for gone, name in enumerate(("Drop", "Accept"), 1):
-            tab.get_by_role("button", name=name, exact=True).nth(1).hover()
-            for clicks in 1, 2:  # the list is redrawn between the two
-                tab.mouse.down(click_count=clicks)
-                tab.mouse.up(click_count=clicks)
-                settled(tab)
-            expect(tab.locator("#offers > li")).to_have_count(count - gone)
-        tab.get_by_role("button", name="Accept", exact=True).first.focus()
-        for accepted in 2, 3:
-            tab.keyboard.press("Enter")
-            expect(tab.locator("#accepted > li")).to_have_count(accepted)
-            settled(tab)
-
-
-def test_a_name_outlives_other_clicks_and_composing_it_submits_nothing(tab, tmp_path):
-    with running(TEAS, tmp_path / "t.json") as client:
-        page = visit(tab, client)
-        page.locator(".offer b").click()
-        chromium = tab.context.new_cdp_session(tab)
-        chromium.send("Input.imeSetComposition", {"text": "ひんめい", "selectionStart": 4, "selectionEnd": 4})
-        chromium.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
-        chromium.send("Input.insertText", {"text": "品名"})
-        settled(tab)
-        press(tab, "Wider")
-        page.locator("h1").click()
-        expect(tab.locator("#name")).to_have_value("品名")
-        tab.keyboard.press("Enter")
-        expect(tab.locator("#accepted b")).to_have_text(["品名"])
-        expect(cell(tab, "silver-heron", 0)).to_have_text("Silver Heron")
 
 
 def test_language_and_theme_outlive_the_port_and_a_narrow_window_stacks(tab, tmp_path):

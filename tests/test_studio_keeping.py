@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from test_studio import NAMES, TEAS, column, do, names, running, send
+from test_studio import NAMES, TEAS, column, do, encoded, names, running, send
 
 import unrender
 from unrender.errors import TemplateError
@@ -53,7 +53,7 @@ def test_undo_stops_at_the_opened_template_and_another_replaces_it_only_when_ask
     unrender.discover(TEAS).save(other := tmp_path / "other.json")
     with running(TEAS, template) as client:
         assert names(do(client, "undo")) == ["water"]
-        do(client, "open", name="other.json", text=other.read_text("utf-8"))
+        do(client, "open", name="other.json", content=encoded(other.read_text("utf-8")))
         do(client, "drop", path=["Origin"])
     with running(TEAS, template) as client:
         assert do(client, "save")["conflict"] == {"opened": "other.json"}
@@ -74,7 +74,7 @@ def test_examples_outlive_a_changed_template(tmp_path):
         view = do(client, "save")
         assert (names(view), view["shelved"], taught(view)) == (["water"], ["title"], 1)
         assert saved_examples(tmp_path) == examples
-        view = do(client, "open", name="first.json", text=first)
+        view = do(client, "open", name="first.json", content=encoded(first))
         assert (view["shelved"], taught(view)) == ([], 2)
 
 

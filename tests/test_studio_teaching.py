@@ -1,18 +1,16 @@
 """A correction in the studio changes what was corrected, and the studio says what it did, in either language."""
 
-import re
-from typing import get_args
+import random
+import shutil
 
 import pytest
 from test_studio import NAMES, TEAS, column, do, running, send, written
+from test_studio_japanese import english_in
 
 import unrender
-from unrender.studio.japanese import translated
-from unrender.template.model import Clue, Cut, Extent, Model, Parting, Reading, Records, Rule, Step, Units, Value
-
-
-def english_in(text):
-    return re.findall("[a-z]{2,}", re.sub(r"“.*?”|`.*?`|'.*?'|\S+\.html", "", text))
+from unrender.induction.examples import texts_in
+from unrender.template.fill import at
+from unrender.template.model import Cut, Model, Rule, Step, Value
 
 
 def value(view):
@@ -79,6 +77,8 @@ def test_the_learners_doubt_is_marked_on_its_page(tmp_path):
         assert (first["name"], first["cells"][0]["mark"]) == ("2.html", "doubted")
         note = client.get("state/0", headers={"Accept-Language": "ja"}).json()["fields"][0]["note"]
         assert ("2 通り" in note, english_in(note.replace("直後の td", ""))) == (True, [])
+        assert str(tmp_path) not in note
+        assert do(client, "confirm", page=2, path=["cost"])["fields"][0]["note"] == ""
         view = do(client, "correct", page=2, path=["cost"], value="£12.00")
         assert "doubted" not in [row["cells"][0]["mark"] for row in view["rows"]]
 
@@ -98,38 +98,38 @@ def test_a_field_is_found_by_a_name_in_either_language(tmp_path):
     assert (column(view, "価格")["1"], column(view, "maker")["2"]) == ("£12", "Tally")
 
 
-def test_every_part_of_a_rule_has_japanese_words():
-    steps = [Step("p", **{part: "the text of"}) for part in ("label", "opening", "name", "above", "xpath")]
-    steps += [Step(extent=extent) for extent in get_args(Extent)]
-    steps += [Step("p", index=index, under=("p", "x")) for index in (0, -1, -2)]
-    steps += [Step(column=2), Step(column=("x",)), Step(xpath="set:leading(.)")]
-    steps += [
-        Step(xpath=f"{side}-sibling::*[1]{tag}") for side in ("following", "preceding") for tag in ("", "[self::p]")
-    ]
-    cuts = [Cut(**{part: "x"}) for part in ("starts", "after", "before", "until", "trim", "split", "shape")]
-    cuts += [Cut(line=place, item=place) for place in (0, -1, -2)]
-    cuts += [Cut(split="\n"), Cut(shape="9", last=True), Cut(words=("x",))]
-    rules = [Rule((step,)) for step in steps] + [Rule(cut=cut) for cut in cuts]
-    rules += [Rule(read=reading, omit="p") for reading in get_args(Reading)] + [Rule(attribute="x"), Rule(json=("x",))]
-    fields = [Value(tuple(rules)), Value(tuple(rules), gather=True), Value(), Value(clue=Clue(path="p"))]
-    fields += [Value(clue=Clue("x", distance)) for distance in (0, 1)]
-    fields += [Records((Units((Step("p"),), part, "p"),), {}) for part in get_args(Parting)]
-    model = Model(fields={str(number): field for number, field in enumerate(fields)})
-    words = " ".join(translated(finding.rule) for finding in unrender.Template(model).explain().fields.values())
-    assert english_in(words) == []
-    assert "“the text of”" in words
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_edits_the_table_shows_what_extraction_gives(tmp_path, seed):
+    """Also on a page that does not fit, and on one whose markup has changed in part."""
+    pages, chance = shutil.copytree(TEAS, tmp_path / "pages"), random.Random(seed)
+    with running(pages, tmp_path / "t.json") as client:
+        do(client, "add", name="price", value="£16.00")
+        do(client, "accept-all")
+    changed = pages / "silver-heron.html"
+    changed.write_text(changed.read_text("utf-8").replace('class="offer"', 'class="deal"'), "utf-8")
+    with running(pages, tmp_path / "t.json") as client:
+        view = client.get("state/0").json()
+        assert column(view, "price")["silver-heron"] == "£18.50"
+        for step in range(8):
+            path = chance.choice(view["fields"])["path"]
+            edits = [("drop", {}), ("rename", {"name": f"n{step}"}), ("correct", {"value": "India"}), ("redo", {})]
+            action, edit = chance.choice([*edits, ("undo", {})] if step > 3 else edits)
+            send(client, action, path=path, **edit)
+            view, records = client.get("state/0").json(), client.get("records/json").json()
+            for row in view["rows"]:
+                record = records[row["page"]]
+                assert row["fits"] == record.get("_fits", True)
+                for field, cell in zip(view["fields"], row["cells"], strict=True):
+                    given = " · ".join(texts_in(at(record, tuple(field["path"]))))
+                    assert given == cell["text"] or (cell["text"][-1:] == "…" and given.startswith(cell["text"][:-1]))
 
 
-def test_reasons_and_errors_come_in_japanese(tmp_path):
-    with running(TEAS, tmp_path / "t.json") as client:
-        client.headers["Accept-Language"] = "ja"
-        do(client, "add", name="title", value="First Light Darjeeling")
-        do(client, "add", name="harvest", value="March 2026")
-        details = [
-            client.get(f"state/{NAMES.index(name)}").json()["detail"] for name in ("hearthside-hojicha", "winter-blend")
-        ]
-        texts = [details[0]["fields"][1]["why"], details[1]["reason"], details[1]["fields"][1]["why"]]
-        texts += [send(client, "add", name=name, value="Coffee").text for name in ("title", "drink")]
-        texts += [send(client, "exclude", path=["title"], item=5).text, send(client, "drop", path=["gone"]).text]
-    assert all(texts)
-    assert english_in(" ".join(texts)) == []
+def test_each_item_has_its_element_where_one_element_gives_several(tmp_path):
+    pages = written(tmp_path / "pages", ["<p>oak, ash</p><p>elm</p><p>oak</p><p>yew, fir</p>"])
+    trees = Value((Rule((Step("p"),), cut=Cut(split=",")),), many=True, distinct=True)
+    unrender.Template(Model(fields={"trees": trees})).save(tmp_path / "t.json")
+    with running(pages, tmp_path / "t.json") as client:
+        [field] = client.get("state/0").json()["detail"]["fields"]
+    [first] = field["items"][0]
+    places = {tree: number - first for tree, [number] in zip(field["value"], field["items"], strict=True)}
+    assert places == {"oak": 0, "ash": 0, "elm": 1, "yew": 3, "fir": 3}

@@ -45,6 +45,14 @@ class Draft(Struct, frozen=True):
         dotted = ".".join(path)
         return replace(self, notes={**self.notes, dotted: note}, doubts={**self.doubts, dotted: pages})
 
+    def settled(self, path: Path, page: str) -> "Draft":
+        """Without the doubt about a field on a page. The warning goes with the last doubt."""
+        dotted = ".".join(path)
+        if page not in (doubted := self.doubts.get(dotted, [])):
+            return self
+        rest = [other for other in doubted if other != page]
+        return self.with_doubts(path, self.notes.get(dotted, "") if rest else "", rest)
+
     def with_pages_moved(self, moves: Mapping[str, str]) -> "Draft":
         def rekeyed(examples: dict[str, Row]) -> dict[str, Row]:
             return {moves.get(page, page): record for page, record in examples.items()}

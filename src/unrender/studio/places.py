@@ -1,4 +1,4 @@
-"""From what was clicked to a value of an example that says where it stands."""
+"""Places on a page: from what was clicked to a value that says where it stands, and from a value to its elements."""
 
 from functools import cached_property
 from typing import Any
@@ -8,8 +8,9 @@ from msgspec import Struct
 from unrender.induction.examples import AT, VALUE, Shown, clean, texts_in
 from unrender.induction.scopes import Scope
 from unrender.page import Page
-from unrender.page.tree import Element, lineage
+from unrender.page.tree import Document, Element, lineage
 from unrender.template.reader import Reader
+from unrender.trust.explain import Finding
 
 _ITEMS_PLACED = 12
 """The first items settle where a list stands, and only they are looked for on a page."""
@@ -21,6 +22,15 @@ class Pick(Struct, forbid_unknown_fields=True):
     """The number of the element that was clicked."""
 
 
+def numbered(tree: Document) -> dict[Element, int]:
+    """The numbers by which the browser and the studio speak of elements."""
+    return {element: number for number, element in enumerate(tree.iter_elements())}
+
+
+def elements_of(finding: Finding, page: Page) -> list[Element]:
+    return [element for css in finding.where if (element := page.tree.select_one(css))]
+
+
 class Places:
     """The places of one page."""
 
@@ -30,7 +40,7 @@ class Places:
 
     @cached_property
     def _elements(self) -> dict[int | None, Element]:
-        return dict(enumerate(self._page.tree.iter_elements()))
+        return {number: element for element, number in numbered(self._page.tree).items()}
 
     def example(self, picked: Pick | list[Pick] | None) -> Any:
         if isinstance(picked, list):

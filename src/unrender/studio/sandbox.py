@@ -12,7 +12,8 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from unrender.page import Page
-from unrender.page.tree import Document, Element
+from unrender.page.tree import Element
+from unrender.studio.places import numbered
 from unrender.template.reader import Reader
 
 # The types are listed here since the system's own table differs from one machine to the next.
@@ -29,6 +30,8 @@ _ADDRESSES = ("href", "xlink:href", "src", "srcset", "imagesrcset", "action", "f
 # A name can hide a method of the document from our script, and what is disabled or inert takes no click.
 _DROPPED = ("on", "data-u-", "autofocus", "name", "disabled", "inert")
 _LAZY = ("data-src", "data-original", "data-lazy-src", "data-lazy")
+_MISSING = "data-u-missing"
+"""Marks a picture or a style sheet that was not saved with the page."""
 _NO_PICTURE = (
     "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='24' height='24' style='background:%238883'/%3E"
 )
@@ -40,11 +43,6 @@ def policy(assets: str) -> str:
         f"sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline' {assets}; img-src data: {assets};"
         f" font-src data: {assets}; form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
     )
-
-
-def numbered(tree: Document) -> dict[Element, int]:
-    """The numbers by which the browser and the studio speak of elements."""
-    return {element: number for number, element in enumerate(tree.iter_elements())}
 
 
 class Folder:
@@ -92,7 +90,8 @@ def shown(page: Page, folder: Folder, root: str) -> str:
         return root + inner if folder.asset(unquote(inner)) else ""
 
     for element, number in numbered(tree).items():
-        picture = _picture(element) if element.tag in ("img", "input") else ""
+        is_image = element.tag == "img" or (element.tag == "input" and "src" in element.attrs)
+        picture = _picture(element) if is_image else ""
         address = {name: (element.attr(name) or "").strip() for name in _ADDRESSES if name in element.attrs}
         for name in [*address, *(name for name in element.attrs if name.startswith(_DROPPED))]:
             del element.attrs[name]
@@ -101,17 +100,15 @@ def shown(page: Page, folder: Folder, root: str) -> str:
             element.attrs["href"] = "#"
             element.attrs["draggable"] = "false"  # so that a part of its text can be selected
             element.attrs["data-u-link"] = reader.absolute(address["href"])
-        elif element.tag == "img" or (element.tag == "input" and "src" in address):
-            source = address.get("src", "")
-            inline = source if picture.startswith("data:") else ""
-            element.attrs["src"] = inline or saved(picture) or saved(source) or _NO_PICTURE
+        elif is_image:
+            source = picture if picture.startswith("data:") else saved(picture) or saved(address.get("src", ""))
+            element.attrs["src"] = source or _NO_PICTURE
+            if not source:
+                element.attrs[_MISSING] = ""
             if picture:
                 element.attrs["data-u-image"] = reader.absolute(picture)
         elif element.tag == "link":
-            wanted = (element.attr("rel") or "").lower().split() == ["stylesheet"]
-            element.attrs["rel"] = "stylesheet" * wanted
-            if wanted and (local := saved(address.get("href", ""))):
-                element.attrs["href"] = local
+            _link_style_sheet(element, saved(address.get("href", "")))
     tree.remove(_REMOVED)
     # Text that is written out unescaped must not be read as markup where the browser's tree comes out differently.
     for element in tree.select(", ".join(_RAW_TEXT)):
@@ -119,3 +116,15 @@ def shown(page: Page, folder: Folder, root: str) -> str:
     for comment in [node for node in tree.descendants if type(node).__name__ in ("Comment", "ProcessingInstruction")]:
         comment.decompose()
     return tree.html
+
+
+def _link_style_sheet(link: Element, saved: str) -> None:
+    """Only a style sheet stays linked, and only if it was saved with the page."""
+    relations = (link.attr("rel") or "").lower().split()
+    link.attrs["rel"] = ""
+    if "stylesheet" not in relations or "alternate" in relations:
+        return
+    if saved:
+        link.attrs["rel"], link.attrs["href"] = "stylesheet", saved
+    else:
+        link.attrs[_MISSING] = ""

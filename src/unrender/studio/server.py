@@ -21,6 +21,7 @@ from starlette.routing import Mount, Route
 
 from unrender.errors import UnrenderError
 from unrender.formats import FORMATS, Output
+from unrender.page.encoding import decode
 from unrender.studio import japanese, sandbox, views
 from unrender.studio.places import Pick
 from unrender.studio.session import OverwriteError, Session
@@ -49,7 +50,8 @@ class Edit(msgspec.Struct, forbid_unknown_fields=True):
     name: str = ""
     value: Pick | list[Pick] | None = None
     item: int = 0
-    text: str = ""
+    content: bytes = b""
+    """Of the template file that is opened."""
 
 
 class Studio:
@@ -77,7 +79,7 @@ class Studio:
         app = Starlette(
             routes=[Mount(self._root, routes=routes)],
             middleware=[Middleware(BaseHTTPMiddleware, dispatch=self._guard)],
-            exception_handlers={UnrenderError: _refusal, msgspec.DecodeError: _refusal},
+            exception_handlers={UnrenderError: _refusal, msgspec.DecodeError: _refusal, HTTPException: _refusal},
         )
         config = uvicorn.Config(app, log_config=None, log_level="error", proxy_headers=False, ws="none", lifespan="off")
         self.server = uvicorn.Server(config)
@@ -167,7 +169,8 @@ class Studio:
             case "redo":
                 session.redo()
             case "open":
-                session.commit(draft.going_on_from(file.loads(edit.text, edit.name), opened=edit.name))
+                model = file.loads(decode(edit.content).text, edit.name)
+                session.commit(draft.going_on_from(model, opened=edit.name))
             case "reopen":
                 session.reopen()
             case "save" | "overwrite":
@@ -223,4 +226,5 @@ def _language(request: Request) -> views.Say:
 
 
 def _refusal(request: Request, error: Exception) -> Response:
-    return PlainTextResponse(_language(request)(str(error)), 400)
+    message, status = (error.detail, error.status_code) if isinstance(error, HTTPException) else (str(error), 400)
+    return PlainTextResponse(_language(request)(message), status)

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path as FilePath
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
@@ -20,18 +20,15 @@ from unrender.sampling import spread
 from unrender.studio.draft import Draft, merged, nested
 from unrender.studio.journal import UNDO_STEPS, Files
 from unrender.studio.places import Places
+from unrender.studio.table import Lines, Table, changed_cells
 from unrender.template.fill import Path, leaves
 from unrender.template.model import Model
-
-if TYPE_CHECKING:
-    from unrender.trust.explain import Explanation
 
 MAX_PAGES = 300
 """So many are held and shown. A download has all."""
 
-Cell: TypeAlias = tuple[str, Path]
+CellKey: TypeAlias = tuple[str, Path]
 """A page's key and a field."""
-Changes: TypeAlias = dict[Cell, Any]
 
 
 class OverwriteError(OutputError):
@@ -55,10 +52,11 @@ class Session:
         """Counts the changes, so that an edit from a tab that has not seen the last is known."""
         self.pages: dict[str, Page] = {}
         self.unreadable: dict[str, str] = {}
-        self._explained: tuple[Model | None, dict[str, Explanation]] = None, {}
-        self._before: Changes = {}
+        self.changes: dict[CellKey, Any] = {}
+        """The earlier values of the cells that the last step changed, but for the one that was edited."""
         saved = api.load(files.template).model if files.template.exists() else None
         self.total = self._read_pages(saved)
+        self._table = Table(self.pages)
         self._follow_moved_pages()
         if not self.journal.drafts:
             self.journal.drafts = [Draft(saved, Model(fields={})) if saved else self._discovered()]
@@ -111,10 +109,10 @@ class Session:
     def draft(self) -> Draft:
         return self.journal.drafts[-1]
 
-    def commit(self, draft: Draft, edited: Cell | None = None) -> None:
+    def commit(self, draft: Draft, edited: CellKey | None = None) -> None:
         self._move(drafts=[*self.journal.drafts[-UNDO_STEPS:], draft], undone=[])
         if edited:
-            self._before.pop(edited, None)
+            self.changes.pop(edited, None)
 
     def undo(self) -> None:
         if earlier := self.journal.drafts[:-1]:
@@ -131,9 +129,9 @@ class Session:
         self._keep(saved=saved)
 
     def _move(self, drafts: list[Draft], undone: list[Draft]) -> None:
-        before = self._cells()
+        before = self.lines()
         self._keep(drafts=drafts, undone=undone)
-        self._before = before
+        self.changes = {(key, path): before[key].cells[path].value for key, path in changed_cells(before, self.lines())}
         self.revision += 1
 
     def _keep(self, **changes: Any) -> None:
@@ -141,22 +139,8 @@ class Session:
         self.files.write(journal)
         self.journal = journal
 
-    def explanations(self) -> "dict[str, Explanation]":
-        if self._explained[0] != (model := self.draft.model):
-            self._explained = model, {key: api.Template(model).explain(page) for key, page in self.pages.items()}
-        return self._explained[1]
-
-    def _cells(self) -> dict[Cell, Any]:
-        return {
-            (key, path): explanation.fields[".".join(path)].value
-            for key, explanation in self.explanations().items()
-            for path, _ in leaves(self.draft.model.fields)
-        }
-
-    def changes(self) -> Changes:
-        """The earlier values of the cells that the last step changed, but for the one that was edited."""
-        now = self._cells()
-        return {cell: value for cell, value in self._before.items() if now.get(cell, value) != value}
+    def lines(self) -> Lines:
+        return self._table.lines(self.draft.model)
 
     def save(self, *, overwrite: bool = False) -> FilePath | None:
         """Write the template and the examples. If the file held other work, returns where that is kept."""
@@ -193,7 +177,7 @@ class Session:
 
     def _surest(self, path: Path) -> dict[str, Any]:
         """A field's values by page, the most certain first."""
-        found = {key: each.fields[".".join(path)] for key, each in self.explanations().items() if each.fits}
+        found = {key: line.cells[path] for key, line in self.lines().items() if line.fits}
         ranked = sorted(found, key=lambda key: -(found[key].confidence or 0))
         return {key: found[key].value for key in ranked if found[key].value}
 

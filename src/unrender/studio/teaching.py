@@ -13,16 +13,16 @@ from unrender.batch.sources import SAMPLE_PAGES
 from unrender.errors import AmbiguityWarning, ExampleError
 from unrender.page import Page
 from unrender.page.text import text_of
-from unrender.page.tree import Element
 from unrender.sampling import spread
 from unrender.studio.draft import Draft, as_list, field_at, fields_beside, free_name, nested, unused_name
-from unrender.studio.places import Pick, Places
+from unrender.studio.places import Pick, Places, elements_of
 from unrender.studio.session import Session
 from unrender.tasks.learn.records import TAUGHT_RECORDS
 from unrender.template.extract import extract
 from unrender.template.fill import Path, at, records
 from unrender.template.model import Field, Model, Records, Value
 from unrender.template.reader import Reader
+from unrender.trust.explain import explain
 
 Picked = Pick | list[Pick] | None
 Taught = dict[str, Any]
@@ -56,8 +56,9 @@ class Teaching:
         """What the rule gives becomes an example, which later corrections must respect. Nothing is learned."""
         value = self._given(self.draft)
         if isinstance(value, str):
-            value = self.places.placed(value, next(iter(self._elements()), None))
-        self._commit(self.draft.with_taught(self.path, self._taught_with(value)))
+            finding = explain(self.draft.model, self.page).fields[".".join(self.path)]
+            value = self.places.placed(value, next(iter(elements_of(finding, self.page)), None))
+        self._commit(self.draft.with_taught(self.path, self._taught_with(value)).settled(self.path, self.key))
 
     def insert(self, item: int, picked: Picked) -> None:
         """Teach a further item at its place in the list. A text becomes a list."""
@@ -106,10 +107,6 @@ class Teaching:
     def _given(self, draft: Draft) -> Any:
         field_at(draft.model.fields, self.path)
         return at(extract(draft.model, self.page).record, self.path)
-
-    def _elements(self) -> list[Element]:
-        finding = self.session.explanations()[self.key].fields[".".join(self.path)]
-        return [element for css in finding.where if (element := self.page.tree.select_one(css))]
 
     def _items_up_to(self, item: int) -> list[Any]:
         items = as_list(self._given(self.draft))

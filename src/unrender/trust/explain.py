@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from unrender.page import Page
 from unrender.page.text import fold, text_of
 from unrender.page.tree import Element, Node, lineage
+from unrender.sampling import spread
 from unrender.template.extract import read
-from unrender.template.fill import fill, leaves, records, values
+from unrender.template.fill import as_entry, fill, leaves, records, values
 from unrender.template.fit import fits, holds, is_redesign
 from unrender.template.likeness import is_usual
 from unrender.template.mending import Mending
@@ -30,6 +31,7 @@ _ON_CHANGED_MARKUP = 0.8
 _CONTRADICTED = 0.6
 _UNUSUAL = 0.85
 """What is left of a confidence in each case."""
+_RECORDS_JUDGED = 5
 _OPEN_RULE = "a name first seen on this page, read as its neighbours"
 _CHANGED = "the markup that its rule rests on has changed"
 
@@ -117,8 +119,7 @@ def _findings(fields: dict[str, Field], reader: Reader, scope: Node, above: str)
             for number, (unit, _) in enumerate(found)
             for finding in _findings(leaf.fields, reader, unit, f"{name}[{number}].")
         ]
-        sureties = [finding.confidence for _, finding in inner if finding.confidence is not None]
-        confidence = round(sum(sureties) / len(sureties), 2) if sureties else None
+        confidence = _mean_confidence(leaf, [unit for unit, _ in found], reader)
         where = [reader.origin(unit).css_path() for unit, _ in found]
         why = "" if found else "the page lists no record"
         yield name, Finding([record for _, record in found], _words(leaf), where, confidence, why)
@@ -130,6 +131,30 @@ def _finding(leaf: Value, reader: Reader, scope: Node) -> Finding:
     if not (texts and rule):
         why = _why_blank(leaf.rules[0], reader, scope) if leaf.rules else "no example showed a value for it"
         return Finding([] if leaf.many else None, _words(leaf), why=why)
+    confidence, why = _confidence(leaf, texts, rule, reader, scope)
+    where = _where(leaf, rule, reader, scope)
+    return Finding(texts if leaf.many else texts[0], rule_words(rule), where, confidence, why)
+
+
+def assessed(leaf: Value | Records, reader: Reader, scope: Node) -> tuple[Any, float | None]:
+    """What a field's rules give, and the confidence: a finding without its places and words, which cost the most."""
+    if isinstance(leaf, Value):
+        texts, rule = values(leaf, leaf.rules, reader, scope)
+        return as_entry(leaf, texts), _confidence(leaf, texts, rule, reader, scope)[0] if texts and rule else None
+    found = list(records(leaf, reader, scope))
+    return [record for _, record in found], _mean_confidence(leaf, [unit for unit, _ in found], reader)
+
+
+def _mean_confidence(leaf: Records, units: list[Element], reader: Reader) -> float | None:
+    """That of the values in some records from all over the list."""
+    columns = [column for _, column in leaves(leaf.fields)]
+    judged = [assessed(column, reader, unit)[1] for unit in spread(units, _RECORDS_JUDGED) for column in columns]
+    known = [confidence for confidence in judged if confidence is not None]
+    return round(sum(known) / len(known), 2) if known else None
+
+
+def _confidence(leaf: Value, texts: list[str], rule: Rule, reader: Reader, scope: Node) -> tuple[float, str]:
+    """Also returns what has lowered it."""
     confidence, why = rule.confidence, ""
     others = [other for backup in leaf.backups if (other := values(leaf, [backup], reader, scope)[0])]
     if others and texts not in others:
@@ -138,8 +163,7 @@ def _finding(leaf: Value, reader: Reader, scope: Node) -> Finding:
         confidence, why = _UNUSUAL * confidence, "it is unlike the values seen at learning"
     elif leaf.profile and leaf.profile.shapes and not is_usual(texts[0], leaf.profile, strictly=True):
         confidence, why = _UNUSUAL * confidence, "its shape was not seen at learning"
-    where = _where(leaf, rule, reader, scope)
-    return Finding(texts if leaf.many else texts[0], rule_words(rule), where, round(confidence, 2), why)
+    return round(confidence, 2), why
 
 
 def _where(leaf: Value, rule: Rule, reader: Reader, scope: Node) -> list[str]:

@@ -1,12 +1,13 @@
 // The frame around the parts: header, pager, keys and start.
 import { $, button, fill, h, iconButton, isComposing, keepingPlace, withCode } from "./dom.js";
-import { drawFields, nearestField, revealActive, select } from "./fields.js";
+import { drawFields, nearestField, revealValue, select } from "./fields.js";
 import { drawPick, pick } from "./pick.js";
 import { prefer, preferred } from "./preferences.js";
 import { save } from "./saving.js";
 import { searchAgain } from "./search.js";
 import { act, fetchView, inTurn, request, state, tell, update } from "./store.js";
 import { drawTable, showRow } from "./table.js";
+import { drawRecords } from "./values.js";
 import { show, showHidden } from "./viewer.js";
 import { language, t } from "./words.js";
 
@@ -26,12 +27,12 @@ async function showPage(page, path) {
     history.replaceState(null, "", `#${page + 1}`);
   }
   state.pick = null;
-  if (path !== undefined) return select(path);
-  update({});
-  revealActive();
+  if (path === undefined) update({});
+  else select(path);
+  revealValue();
 }
 
-const openPage = (page, path) => inTurn(() => showPage(page, path));
+const openPage = (page, path) => inTurn(() => showPage(page, path).then(showRow));
 const rowNumber = () => state.view.rows.findIndex(({ page }) => page === state.page);
 
 function turn(step) {
@@ -55,7 +56,12 @@ function download(format) {
 }
 
 function openTemplate() {
-  const onchange = async ({ target: { files: [file] } }) => act("open", { name: file.name, text: await file.text() });
+  const onchange = ({ target }) => {
+    const [file] = target.files;
+    const reader = new FileReader(); // the bytes go as base64, since the server knows more encodings than UTF-8
+    reader.onload = () => act("open", { name: file.name, content: reader.result.split(",")[1] ?? "" });
+    reader.readAsDataURL(file);
+  };
   h("input", { type: "file", accept: ".json", onchange }).click();
 }
 
@@ -131,6 +137,7 @@ state.redraw = () => {
     drawPager();
     drawPick();
     drawFields();
+    drawRecords();
     drawTable(openPage);
   }, nearestField);
 };
@@ -166,8 +173,15 @@ $("divider").onkeydown = (event) => resize($("results").offsetHeight + ({ ArrowU
 addEventListener("keydown", onKey);
 
 // The first click of a double click may take its row away, and the second would hit the one that moves up.
-const ignoreRepeat = (event) => event.detail > 1 && !event.target.closest("input, textarea") && event.stopPropagation();
-document.querySelector("aside").addEventListener("click", ignoreRepeat, true);
+function ignoreRepeat(event) {
+  if (event.detail < 2 || event.target.closest("input, textarea, .whole div, p.whole")) return; // there it selects a word
+  event.stopPropagation();
+  event.preventDefault();
+}
+
+for (const panel of document.querySelectorAll("aside, #records")) {
+  for (const type of ["mousedown", "click"]) panel.addEventListener(type, ignoreRepeat, true);
+}
 
 inTurn(async () => {
   const { rows } = await fetchView(0);

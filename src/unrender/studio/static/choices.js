@@ -1,13 +1,18 @@
 // What a pick can become, the likeliest first. A choice is { label, take, needsName, run }.
-import { $ } from "./dom.js";
+import { $, collapse } from "./dom.js";
 import { precedes, readings } from "./picking.js";
-import { alike, isInRecord, itemOf, runAround } from "./repeats.js";
-import { act, activeField, entries, keyOf, showActive, state, tell, update } from "./store.js";
+import { alike, isInRecord, itemOf, runInRecord, runsAround } from "./repeats.js";
+import { act, activeField, entries, keyOf, showActive, state, tell, textsOf, update } from "./store.js";
 import { elementsOf, numberOf } from "./viewer.js";
 import { t } from "./words.js";
 
 const itemsOf = (field) => field.items.map(elementsOf);
-const isRead = (field, element) => itemsOf(field).flat().some((each) => each.contains(element));
+
+/** Whether a field has the picked value already. Its element may hold other values too. */
+function isRead(field, { element, value }) {
+  const overlaps = (text) => text.includes(value) || value.includes(text);
+  return itemsOf(field).some((item, n) => item.some((each) => each.contains(element)) && textsOf(field.value[n]).some(overlaps));
+}
 
 /** A value as the server takes it: the text, and where it was clicked. */
 const valueOf = (picked) => ({ text: picked.value, element: numberOf(picked.element) });
@@ -17,18 +22,45 @@ export function choicesFor(picked) {
   const active = activeField();
   const lists = [active, ...entries("fields")].filter((field) => field && field.kind !== "text");
   const around = lists.find((field) => isInRecord(picked.element, itemsOf(field)));
-  const isNewPart = around && !isRead(around, picked.element);
+  const isNewPart = around && !isRead(around, picked);
   const holder = around ?? (active && active.kind !== "text" && active.items.length > 0 && active);
-  const column = holder && newColumn(holder, picked);
-  const fresh = isNewPart ? [column, ...newFields(picked)] : [...newFields(picked), column];
-  const own = active ? corrections(active, picked) : [];
-  const ownLead = state.correcting ? !(isNewPart && around.kind === "list") && active?.kind !== "records" : own[0]?.run;
-  return (ownLead ? [...own, ...fresh] : [...fresh, ...own]).filter(Boolean);
+  const columns = holder ? newColumns(holder, picked) : [];
+  const additions = isNewPart ? [...columns, ...newFields(picked)] : [...newFields(picked), ...columns];
+  const changes = active ? corrections(active, picked) : [];
+  // A field that the user chose is to be corrected, unless the click is on a further part of its records.
+  // One that was just taught is done with, unless the click carries on a run.
+  const addsColumn = active?.kind === "records" || (isNewPart && around.kind === "list");
+  const changesLead = state.correcting ? !addsColumn : Boolean(changes[0]?.run);
+  return changesLead ? [...changes, ...additions] : [...additions, ...changes];
+}
+
+/** The run that an element is taken to be in. Discovery has seen all the pages, so its word counts more than the markup of one. */
+function likeliestRun(element) {
+  const runs = runsAround(element);
+  const { text } = readings(element);
+  const isSame = (other) => other === element || ((other.contains(element) || element.contains(other)) && readings(other).text === text);
+  const offer = entries("offers").find((each) => itemsOf(each).flat().some(isSame));
+  if (!offer || offer.kind === "text") {
+    const run = runs.find(({ likely }) => likely) ?? runs[0];
+    return run && { ...run, likely: run.likely && !offer };
+  }
+  const gap = (run) => Math.abs(run.elements.length - offer.items.length);
+  const [nearest] = runs.toSorted((one, other) => gap(one) - gap(other));
+  return nearest && { ...nearest, likely: true };
+}
+
+/** A choice for the picked value alone and, if it is in a run, one for the whole run. */
+function oneOrAll(picked, run, take, label, listLabel) {
+  const single = naming(label, take(valueOf(picked)));
+  const all = run && !picked.partial ? valuesOf(run.elements, picked.reading) : [];
+  if (all.length < 2) return [single];
+  const list = naming(listLabel(all.length), take(all), run.elements);
+  return run.likely ? [list, single] : [single, list];
 }
 
 function naming(label, take, run) {
   const named = () => {
-    const name = state.pick.name.replace(/\s+/g, " ").trim();
+    const name = collapse(state.pick.name);
     if (name) return take(name);
     tell("error", t("needsName"));
     $("name").focus();
@@ -38,15 +70,7 @@ function naming(label, take, run) {
 
 function newFields(picked) {
   const add = (value) => (name) => act("add", { name, value }, { pick: null, origin: picked, active: [name], correcting: false });
-  const single = naming(t("add"), add(valueOf(picked)));
-  const { elements, likely } = runAround(picked.element);
-  const all = picked.partial ? [] : valuesOf(elements, picked.reading);
-  if (all.length < 2) return [single];
-  const list = naming(t("addList", all.length), add(all), elements);
-  // Discovery has seen all the pages, so its word counts more than the markup of one.
-  const found = entries("offers").find((offer) => itemsOf(offer).flat().some((each) => each === picked.element));
-  const isList = found ? found.kind !== "text" : likely;
-  return isList ? [list, single] : [single, list];
+  return oneOrAll(picked, likeliestRun(picked.element), add, t("add"), (count) => t("addList", count));
 }
 
 async function setColumn(field, picked, name, value) {
@@ -58,12 +82,15 @@ async function setColumn(field, picked, name, value) {
   showActive();
 }
 
-function newColumn(field, picked) {
-  const take = (name) => {
+function newColumns(field, picked) {
+  const add = (value) => (name) => {
     if (field.columns?.some(([taken]) => taken === name)) return tell("error", t("nameTaken", name));
-    setColumn(field, picked, name, valueOf(picked));
+    setColumn(field, picked, name, value);
   };
-  return naming(t("addColumn", field.path.at(-1)), take);
+  const name = field.path.at(-1);
+  const items = itemsOf(field);
+  const run = isInRecord(picked.element, items) && runInRecord(picked.element, items);
+  return oneOrAll(picked, run, add, t("addColumn", name), (count) => t("addListColumn", name, count));
 }
 
 /** The run that this click and the one before it belong to. */
@@ -99,7 +126,7 @@ function valueCorrections(field, picked) {
   const { run, all } = runFrom(state.origin?.element ?? firsts[0], picked);
   const texts = all.map(({ text }) => text);
   if (all.length > had.length && had.every((text) => texts.includes(text))) {
-    const isLikely = kind === "list" || runAround(picked.element).likely;
+    const isLikely = kind === "list" || likeliestRun(picked.element)?.likely;
     const makeList = { label: t("makeList", all.length, name), take: teach("correct", { value: all }), run: isLikely && run };
     return kind === "text" && state.correcting ? [use, makeList] : [makeList, use];
   }

@@ -1,5 +1,7 @@
 export const $ = (id) => document.getElementById(id);
 
+export const collapse = (text) => text.replace(/\s+/g, " ").trim();
+
 /** An element. Strings become text nodes, so that nothing from a page is ever read as markup. */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);

@@ -6,7 +6,7 @@ const NEVER_SHOWN = "style, link, title, input[type=hidden], option, datalist, r
 const COVERING = 0.2; // of the window
 
 /** Sets `data-u-KIND` on these elements. All of them are chosen first, since each change has the page laid out anew. */
-function flag(kind, elements) {
+export function flag(kind, elements) {
   for (const element of elements) element.setAttribute(`data-u-${kind}`, "");
 }
 

@@ -1,6 +1,6 @@
 // The card for what was just clicked, with the things that it can become.
 import { choicesFor } from "./choices.js";
-import { $, button, fill, h, iconButton, isEnter } from "./dom.js";
+import { $, button, collapse, fill, h, iconButton, isEnter } from "./dom.js";
 import { readings, suggestedName, wider } from "./picking.js";
 import { alike } from "./repeats.js";
 import { act, activeField, state, update } from "./store.js";
@@ -46,7 +46,7 @@ function hint() {
 function byName() {
   const oninput = (event) => (state.wanted = event.target.value);
   const onkeydown = (event) => {
-    const name = state.wanted.replace(/\s+/g, " ").trim();
+    const name = collapse(state.wanted);
     if (isEnter(event) && name) act("accept-named", { name }, { wanted: "", active: [name], correcting: false });
   };
   return h("input", { value: state.wanted, placeholder: t("byName"), "aria-label": t("byName"), "data-key": "wanted", oninput, onkeydown });

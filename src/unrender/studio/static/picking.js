@@ -1,4 +1,5 @@
 // What a click on the page means. These functions only read the page.
+import { collapse } from "./dom.js";
 import { coveringLink } from "./pointer.js";
 
 const UNSEEN = "style, svg, textarea";
@@ -6,7 +7,6 @@ const INLINE = /^(a|abbr|b|bdi|big|cite|code|em|font|i|mark|q|rb|rt|ruby|s|small
 const COLON = /\s*[:：]$/;
 const OPENING_LABEL = /^[^:：\d]{1,20}[:：]/; // as in "Size: M"
 const LONGEST_NAME = 40;
-const collapse = (text) => text.replace(/\s+/g, " ").trim();
 
 /** Unlike innerText, this has the page's own spelling, and hidden text, as extraction does. */
 function rawText(node) {
@@ -16,9 +16,19 @@ function rawText(node) {
   return INLINE.test(node.localName) ? text : ` ${text} `;
 }
 
+const textOf = (node) => collapse(rawText(node));
+
+/** A label that opens an element and is no part of its value, as in <p><b>Size:</b> M</p>. */
+function innerLabel(element) {
+  const label = element.firstElementChild ? textOf(element.firstElementChild) : "";
+  const whole = COLON.test(label) ? textOf(element) : "";
+  return whole.startsWith(label) && whole !== label ? label : "";
+}
+
 function shownText(element) {
   if (element.matches("input")) return element.getAttribute("value") || element.placeholder;
-  return rawText((element.matches("select") && element.selectedOptions[0]) || element);
+  if (element.matches("select")) return textOf(element.selectedOptions[0] ?? element);
+  return textOf(element).slice(innerLabel(element).length);
 }
 
 /** The values that an element offers: its text, its link's address and its image's. */
@@ -32,15 +42,16 @@ export function readings(element) {
   return Object.fromEntries(Object.entries(found).filter(([, value]) => value));
 }
 
-export const selectedText = (range) => collapse(rawText(range.cloneContents()));
+export const selectedText = (range) => textOf(range.cloneContents());
 
 function labelOf(element) {
+  if (innerLabel(element)) return innerLabel(element);
   const before = (element.closest("td, dd") ?? element).previousElementSibling;
-  const text = before ? collapse(rawText(before)) : "";
+  const text = before ? textOf(before) : "";
   return before?.matches("th, dt") || COLON.test(text) ? text : "";
 }
 
-export const hasLabel = (element) => Boolean(labelOf(element)) || OPENING_LABEL.test(collapse(rawText(element)));
+export const hasLabel = (element) => Boolean(labelOf(element)) || OPENING_LABEL.test(textOf(element));
 
 /** The label that stands before a value, as a name to start from. */
 export function suggestedName(element) {
@@ -50,9 +61,9 @@ export function suggestedName(element) {
 
 /** The nearest element around this one that holds more text. */
 export function wider(element) {
-  const length = collapse(rawText(element)).length;
+  const length = textOf(element).length;
   let outer = element.parentElement;
-  while (outer && collapse(rawText(outer)).length === length) outer = outer.parentElement;
+  while (outer && textOf(outer).length === length) outer = outer.parentElement;
   return outer?.closest("body") ? outer : null;
 }
 

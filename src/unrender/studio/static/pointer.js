@@ -1,6 +1,7 @@
 // What the user sees under the pointer, which is often not what the browser says was clicked.
 
-const SELF_SHOWING = "img, input:not([type=checkbox], [type=radio]), select";
+// The stand-in for a picture that was not saved can be seen through.
+const SELF_SHOWING = "img:not([data-u-missing]), input:not([type=checkbox], [type=radio]), select";
 const TRANSPARENT = /^rgba\(|\//;
 
 const holds = (box, x, y) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
@@ -23,7 +24,9 @@ export function layersAt(page, x, y) {
   const shows = (element) => hasTextAt(element, x, y) || element.matches(SELF_SHOWING);
   const seen = stack.findIndex((element) => isVisible(element) && (shows(element) || isOpaque(element)));
   if (seen >= 0 && shows(stack[seen])) return stack.slice(0, seen + 1);
-  // The pointer is beside any text, as in a cell's padding.
+  // The pointer is on a stand-in, or beside any text, as in a cell's padding.
+  const standIn = stack.findIndex((element) => isVisible(element) && element.matches("img"));
+  if (standIn >= 0 && (seen < 0 || standIn <= seen)) return stack.slice(0, standIn + 1);
   const speaking = stack.findIndex((element) => isVisible(element) && element.textContent.trim());
   return stack.slice(0, Math.max(speaking, 0) + 1);
 }

@@ -1,7 +1,6 @@
 // How a clicked element goes with others: as an item of a list, or as a part of a record.
 import { hasLabel, lineage, precedes } from "./picking.js";
 
-const LEVELS = 6; // a list is looked for so far above the click
 const LIKELY_ITEMS = 3;
 
 function sharedDepth(one, other) {
@@ -9,19 +8,34 @@ function sharedDepth(one, other) {
   return first.filter((element, depth) => element === second[depth]).length;
 }
 
-const kin = (element) => [...element.parentElement.children].filter((other) => other.tagName === element.tagName);
-const placeOf = (element) => kin(element).indexOf(element) + 1;
+const withTag = (elements, model) => [...elements].filter((element) => element.tagName === model.tagName);
+const kin = (element) => withTag(element.parentElement.children, element);
+const isMajority = (elements, test) => elements.filter(test).length > elements.length / 2;
 
-/** The elements that are reached from a unit or its siblings by these elements' tags, and the classes that both have. */
-function following(first, second) {
-  const steps = first.map((element, n) => {
-    const classes = [...element.classList].filter((name) => second[n].classList.contains(name));
-    const marked = classes.map((name) => `.${CSS.escape(name)}`).join("");
-    const isSingledOut = marked && kin(element).filter((other) => other.matches(marked)).length === 1;
-    const placed = n && !isSingledOut && placeOf(element) === placeOf(second[n]) ? `:nth-of-type(${placeOf(element)})` : "";
-    return CSS.escape(element.localName) + marked + placed;
-  });
-  return [...first[0].parentElement.querySelectorAll(`:scope > ${steps.join(" > ")}`)];
+/** Classes count without their digits, since sites number them: item1, item2. */
+const classesOf = (element) => [...element.classList].map((name) => name.replace(/\d+/g, ""));
+const sharedClasses = (one, other) => classesOf(one).filter((name) => classesOf(other).includes(name));
+const resembles = (one, other) => sharedClasses(one, other).length > 0 || !(one.classList.length || other.classList.length);
+
+/** Those of the elements that share the most classes with the model. */
+function mostLike(model, elements) {
+  const most = Math.max(...elements.map((element) => sharedClasses(model, element).length));
+  return elements.filter((element) => resembles(model, element) && sharedClasses(model, element).length === most);
+}
+
+/** The children of another parent that stand for the model. Among equals it is the one in its place, or else all. */
+function counterparts(model, parent, isPlaced) {
+  const children = withTag(parent.children, model);
+  // The cells of a column go by their place alone: their classes often tell of their values.
+  const [own, others] = model.matches("td, th") ? [kin(model), children] : [mostLike(model, kin(model)), mostLike(model, children)];
+  const place = own.indexOf(model);
+  return isPlaced ? others.slice(place, place + 1) : others;
+}
+
+/** What stands in each unit as the end of `way` stands in its start. `isPlaced` is asked for each step's number. */
+function following(units, way, isPlaced = () => true) {
+  const stepDown = (parents, model, n) => parents.flatMap((parent) => counterparts(model, parent, isPlaced(n + 1)));
+  return way.slice(1).reduce(stepDown, units);
 }
 
 /** All the elements of the run that two alike elements belong to, or none if they are not alike. */
@@ -29,21 +43,36 @@ export function alike(one, other) {
   const depth = sharedDepth(one, other);
   const [first, second] = [lineage(one).slice(depth), lineage(other).slice(depth)];
   if (!first.length || first.length !== second.length || first.some((e, n) => e.tagName !== second[n].tagName)) return [];
-  return following(first, second);
+  const shared = sharedClasses(first[0], second[0]);
+  const units = kin(first[0]).filter((unit) => shared.every((name) => classesOf(unit).includes(name)));
+  const isPlaced = (n) => counterparts(first[n], second[n].parentElement, true).includes(second[n]);
+  return following(units, first, isPlaced);
 }
 
-/** The run that one element seems to belong to, and whether its markup alone makes a list likely. */
-export function runAround(element) {
+/** The runs that an element may belong to, from the nearest outward. `likely` says that the markup looks like a list's. */
+export function runsAround(element) {
   const line = lineage(element);
   const runs = [];
-  for (let depth = line.length - 1; depth >= Math.max(2, line.length - LEVELS); depth--) {
-    const way = line.slice(depth);
-    if (way[0].matches("td, th")) continue; // the cells of a row are different things
-    const elements = following(way, way);
-    const isMarked = way[0].matches("li, tr, article, [class]");
-    if (elements.length > 1) runs.push({ elements, likely: isMarked && elements.length >= LIKELY_ITEMS && !elements.some(hasLabel) });
+  for (let depth = line.length - 1; line[depth]?.matches("body *"); depth--) {
+    const unit = line[depth];
+    if (unit.matches("td, th")) continue; // the cells of a row are different things
+    const units = kin(unit).filter((other) => resembles(unit, other));
+    const elements = units.length > 1 ? following(units, line.slice(depth)) : [];
+    const isItem = unit.matches("li, tr, article, a, [class]") && !isMajority(elements, hasLabel);
+    if (elements.length > 1) runs.push({ elements, depth, isItem, likely: isItem && elements.length >= LIKELY_ITEMS });
   }
-  return runs.find((run) => run.likely) ?? runs[0] ?? { elements: [], likely: false };
+  return runs;
+}
+
+/** The run within the element's own record, if any. It is likely a list if other records have another number of such. */
+export function runInRecord(element, items) {
+  const runs = runsAround(element);
+  const item = itemOf(element, items);
+  const inner = runs.find((run) => itemOf(run.elements[0], items) === item && itemOf(run.elements.at(-1), items) === item);
+  if (!inner) return undefined;
+  const outer = runs.filter((run) => run.depth < inner.depth).flatMap((run) => run.elements);
+  const counts = new Set(outer.map((other) => kin(lineage(other)[inner.depth]).length));
+  return { ...inner, likely: inner.isItem && counts.size > 1 };
 }
 
 /** Which item an element goes with: the nearest in the tree and, among equals, the last before it. */

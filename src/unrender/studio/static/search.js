@@ -1,13 +1,13 @@
 // The search in the shown page. Unlike the browser's own, it also finds what is hidden.
-import { $, isEnter } from "./dom.js";
+import { $, collapse, isEnter } from "./dom.js";
 import { paint, reveal, textNodes } from "./viewer.js";
 import { t } from "./words.js";
 
-const fold = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+const fold = (text) => collapse(text.normalize("NFKC").toLowerCase());
 let place = 0;
 
 function search(step) {
-  const wanted = fold($("search").value).trim();
+  const wanted = fold($("search").value);
   const found = wanted ? textNodes().filter((node) => fold(node.data).includes(wanted)) : [];
   place = step && found.length ? (place + step + found.length) % found.length : 0;
   const node = found[place];

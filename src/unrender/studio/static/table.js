@@ -37,11 +37,11 @@ export function drawTable(onOpen) {
   markSelection();
 }
 
-/** Scrolls to the shown page's row, drawing the rows before it. */
+/** Scrolls to the selected cell or the shown page's row, drawing the rows before it. */
 export function showRow() {
   const find = () => $("table").querySelector(`[data-page="${state.page}"]`);
   while (!find() && drawMore());
-  find()?.cells[0].scrollIntoView({ block: "nearest", inline: "nearest" });
+  (find()?.querySelector("[aria-selected]") ?? find()?.cells[0])?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function markSelection() {

@@ -1,6 +1,6 @@
 // The scraped page. It runs no script: ours reaches into its frame from outside.
-import { $ } from "./dom.js";
-import { putOverlaysAway, unhide } from "./obstacles.js";
+import { $, collapse } from "./dom.js";
+import { flag, putOverlaysAway, unhide } from "./obstacles.js";
 import { lineage, neighbour, selectedText, wider } from "./picking.js";
 import { layersAt } from "./pointer.js";
 
@@ -14,11 +14,12 @@ let byNumber = new Map();
 
 export const numberOf = (element) => Number(element.dataset.uNumber);
 export const elementsOf = (numbers) => numbers.map((number) => byNumber.get(number)).filter(Boolean);
+export const mainHeadings = () => [...page().querySelectorAll("h1")].filter((heading) => heading.textContent.trim());
 export const colourOf = (column) => COLOURS[column % COLOURS.length];
 
 export function mark(kind, elements) {
   for (const element of page().querySelectorAll(`[data-u-${kind}]`)) element.removeAttribute(`data-u-${kind}`);
-  for (const element of elements) element.setAttribute(`data-u-${kind}`, "");
+  flag(kind, elements);
 }
 
 /** Outlines the selected field: each column's elements in a colour of their own. */
@@ -44,7 +45,7 @@ export function paint(name, stretches) {
 export function highlight(elements, texts) {
   const stretches = [];
   for (const node of elements.slice(0, MOST_HIGHLIGHTED).flatMap((element) => textNodes(element))) {
-    const whole = node.data.replace(/\s+/g, " ").trim();
+    const whole = collapse(node.data);
     const part = whole && (texts.some((text) => text.includes(whole)) ? node.data : texts.find((text) => node.data.includes(text)));
     if (!part) continue;
     const start = node.data.indexOf(part);
@@ -74,7 +75,8 @@ export function show(number, onPick, onKey) {
     frame.onload = () => {
       if (page()) {
         prepare(page());
-        listen(page(), onPick, onKey);
+        listenToMouse(page(), onPick);
+        listenToKeys(page(), onPick, onKey);
       }
       resolve();
     };
@@ -92,32 +94,52 @@ function prepare(page) {
   if (page.body) putOverlaysAway(page);
 }
 
-function listen(page, onPick, onKey) {
+/** The element that is seen at the pointer. The layers above it let the pointer through, so that its text can be selected too. */
+function pointedAt({ clientX, clientY }) {
+  mark("through", []);
+  const layers = layersAt(page(), clientX, clientY);
+  const seen = layers.pop();
+  mark("through", layers);
+  return seen;
+}
+
+function caretAt(event) {
+  pointedAt(event);
+  const caret = page().caretPositionFromPoint(event.clientX, event.clientY);
+  return caret && { node: caret.offsetNode, offset: caret.offset, isCovered: Boolean(page().querySelector("[data-u-through]")) };
+}
+
+function listenToMouse(page, onPick) {
   const on = (type, listener) => page.addEventListener(type, listener, true);
-  // The layers above what is seen let the pointer through, so that text under them can be selected too.
-  const pointedAt = ({ clientX, clientY }) => {
-    mark("through", []);
-    const layers = layersAt(page, clientX, clientY);
-    const seen = layers.pop();
-    mark("through", layers);
-    return seen;
-  };
+  const selection = page.getSelection();
+  let start = null; // where a drag began
   for (const type of ["click", "auxclick", "submit", "dragstart"]) on(type, (event) => event.preventDefault());
   on("mousedown", (event) => {
-    if (event.detail === 1 && !event.shiftKey) page.getSelection().removeAllRanges();
+    start = event.detail === 1 && !event.shiftKey ? caretAt(event) : null;
+    if (start) selection.removeAllRanges();
     if (event.target.closest?.("input, select")) event.preventDefault(); // or it would open, or take the keys
   });
-  on("mousemove", (event) => event.buttons || mark("hover", [pointedAt(event)].filter(Boolean)));
+  on("mousemove", (event) => {
+    const seen = pointedAt(event);
+    mark("hover", seen && !event.buttons ? [seen] : []);
+  });
   on("mouseout", (event) => event.relatedTarget || mark("hover", []));
   on("mouseup", (event) => {
     if (event.button) return;
-    const selection = page.getSelection();
+    // The browser's own selection goes astray where the pointer comes under another layer on its way.
+    const end = start && caretAt(event);
+    const isInText = end && [start, end].every(({ node }) => node.nodeType === Node.TEXT_NODE);
+    if (isInText && (start.isCovered || end.isCovered)) selection.setBaseAndExtent(start.node, start.offset, end.node, end.offset);
     const range = selection.rangeCount && selection.getRangeAt(0);
     const text = range && selectedText(range);
     const holder = text ? range.commonAncestorContainer : pointedAt(event);
     if (holder) onPick(holder.nodeType === Node.TEXT_NODE ? holder.parentElement : holder, text || undefined);
   });
-  on("keydown", (event) => {
+  frame.contentWindow.addEventListener("blur", () => mark("hover", []));
+}
+
+function listenToKeys(page, onPick, onKey) {
+  page.addEventListener("keydown", (event) => {
     const cursor = page.querySelector("[data-u-cursor]");
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const next = step ? neighbour(page, cursor, step) : event.key === "ArrowLeft" && cursor && wider(cursor);
@@ -128,5 +150,4 @@ function listen(page, onPick, onKey) {
     else return onKey(event);
     event.preventDefault();
   });
-  frame.contentWindow.addEventListener("blur", () => mark("hover", []));
 }

@@ -1,0 +1,95 @@
+"""What a template gives on every page. An edit changes one field, so the others are not read again."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import msgspec
+
+from unrender.heap import uncollected
+from unrender.page import Page
+from unrender.studio.draft import as_list
+from unrender.template.fill import Path, assembled, leaves
+from unrender.template.fit import fits
+from unrender.template.mending import Mending
+from unrender.template.model import Field, Model
+from unrender.template.reader import Reader
+from unrender.trust.explain import assessed, explain
+
+_COLUMNS_KEPT = 50
+"""So many fields that have left the template are remembered, for Undo."""
+
+
+class Cell(NamedTuple):
+    value: Any
+    confidence: float | None
+
+
+class Line(NamedTuple):
+    fits: bool
+    cells: dict[Path, Cell]
+
+
+Lines: TypeAlias = dict[str, Line]
+"""By the pages' keys."""
+
+
+class Table:
+    def __init__(self, pages: Mapping[str, Page]) -> None:
+        self._pages = pages
+        self._columns: dict[bytes, dict[str, Cell]] = {}
+        """What a field's rules give on each page, by the field as JSON. The last used is last."""
+        self._model: Model | None = None
+        self._lines: Lines = {}
+
+    @uncollected()
+    def lines(self, model: Model) -> Lines:
+        if model != self._model:
+            columns = {path: self._column(field) for path, field in leaves(model.fields)}
+            self._lines = {key: self._line(model, key, columns) for key in self._pages}
+            self._model = model
+            self._columns = dict(list(self._columns.items())[-len(columns) - _COLUMNS_KEPT :])
+        return self._lines
+
+    def _column(self, field: Field) -> dict[str, Cell]:
+        name = msgspec.json.encode(field)
+        self._columns[name] = self._columns.pop(name, {})
+        return self._columns[name]
+
+    def _line(self, model: Model, key: str, columns: Mapping[Path, dict[str, Cell]]) -> Line:
+        reader = Reader(self._pages[key])
+        for path, field in leaves(model.fields):
+            if key not in columns[path]:
+                columns[path][key] = Cell(*assessed(field, reader, reader.tree))
+        cells = {path: column[key] for path, column in columns.items()}
+        if _is_by_rules_alone(model, reader, cells):
+            return Line(True, cells)
+        explanation = explain(model, reader.page)
+        findings = {path: explanation.fields[".".join(path)] for path in cells}
+        return Line(explanation.fits, {path: Cell(each.value, each.confidence) for path, each in findings.items()})
+
+
+def _is_by_rules_alone(model: Model, reader: Reader, cells: Mapping[Path, Cell]) -> bool:
+    """Whether extraction leaves these values as they are. On a page of other markup, it looks further."""
+    record = assembled(model.fields, {path: as_list(cell.value) for path, cell in cells.items()})
+    if model.method != "rules" or not fits(model, reader, record):
+        return False
+    mending = Mending(model, reader, record)
+    return not (mending.found or mending.lost)
+
+
+def changed_cells(before: Lines, now: Lines) -> Iterator[tuple[str, Path]]:
+    """A field or a column that has come or gone changes no cell."""
+    for key, line in before.items():
+        for path, cell in line.cells.items():
+            if _differs(cell.value, now[key].cells.get(path, cell).value):
+                yield key, path
+
+
+def _differs(old: Any, new: Any) -> bool:
+    if old == new:
+        return False
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) != len(new) or any(map(_differs, old, new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        return any(_differs(old[name], new[name]) for name in old.keys() & new.keys())
+    return True
