@@ -24,10 +24,12 @@ if TYPE_CHECKING:
     from unrender.batch.collection import Collection
     from unrender.batch.sources import SourcesLike
     from unrender.crawler.options import Visit
+    from unrender.formats.fields import FieldsLike
     from unrender.querying.alignment import FieldMapping
     from unrender.querying.run import Answer
     from unrender.querying.sites import Sources
     from unrender.series import Similarity
+    from unrender.tasks.names.matches import Match
     from unrender.trust.check import Report
     from unrender.trust.explain import Explanation
 
@@ -39,10 +41,12 @@ Examples: TypeAlias = Iterable[tuple[PageLike, Mapping[str, Any]]]
 class Template:
     """Turns every page of a series into a record. `learn`, `discover` and `load` make one."""
 
-    def __init__(self, model: Model, least_sure: str | None = None) -> None:
+    def __init__(self, model: Model, least_sure: str | None = None, matches: "Sequence[Match]" = ()) -> None:
         self.model = model
         self.least_sure = least_sure
         """After `learn` or `refine`, the name of the page that is the most worth checking, if any is in doubt."""
+        self.matches = matches
+        """After `discover` with `fields`, each field's sample value and label, or the nearest labels if it is blank."""
 
     def extract(self, page: PageLike) -> dict[str, Any]:
         """The page's record. A page that is not of the series issues `MisfitWarning`."""
@@ -150,25 +154,41 @@ def learn(
     return Template(replace(model, encoding=encoding), least_sure)
 
 
-def discover(pages: "SourcesLike", *, unlabelled: bool = True) -> Template:
-    """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows."""
+def discover(
+    pages: "SourcesLike", *, fields: "FieldsLike | Template | None" = None, unlabelled: bool = True
+) -> Template:
+    """A template from pages alone. `unlabelled=False` keeps only the values whose name the page shows.
+
+    `fields` asks for just some fields: by names such as ["title", "authors[]", "reviews[].text"], by a JSON Schema or
+    a pydantic model, by an XML file of empty elements, or by another site's template. The template's `matches` then
+    say what was taken for each. One that the pages lack stays blank.
+    """
+    from unrender.formats.fields import request_of
     from unrender.induction.describe import described
     from unrender.series import references
     from unrender.series.shell import refuse_shells
     from unrender.tasks.discover import discover_model
     from unrender.tasks.discover.sample import SPREAD, sample
     from unrender.tasks.discover.study import study_of
+    from unrender.tasks.names import named_model
     from unrender.template.reader import Reader
 
+    if fields is not None and not unlabelled:
+        raise TemplateError("fields are found with or without a label, so ask either for fields or for labelled values")
     offered = sample(_pages(pages))
     encoding = series_encoding(offered)
     offered = _in_series(offered, encoding)
     readers = references(offered) or list(map(Reader, offered))
     refuse_shells(reader.page for reader in readers)
     study = study_of(readers)
-    model = replace(discover_model(study, unlabelled=unlabelled), encoding=encoding)
+    matches: Sequence[Match] = ()
+    if fields is None:
+        model = discover_model(study, unlabelled=unlabelled)
+    else:
+        request = request_of(fields.model if isinstance(fields, Template) else fields, readers[0].page)
+        model, matches = named_model(study, request)
     # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
-    return Template(described(model, study.layout, readers, typical=SPREAD))
+    return Template(described(replace(model, encoding=encoding), study.layout, readers, SPREAD), matches=matches)
 
 
 def _examples(examples: Examples) -> list[tuple[Page, Mapping[str, Any]]]:

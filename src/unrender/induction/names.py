@@ -1,7 +1,7 @@
 """Which texts are labels. A first judge looks at each alone, and a second also at what the first found around it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from unrender.induction.features.labels import (
@@ -38,21 +38,41 @@ def judged_labels(layout: Layout, places: Mapping[AlignedPage, Places]) -> list[
     return candidates
 
 
+def labels_judged_alone(
+    layout: Layout, places: Mapping[AlignedPage, Places], is_sought: Callable[[str], bool]
+) -> list[LabelCandidate]:
+    """The candidates with some names, each with the probability that the first judge gives it."""
+    candidates, features = _described(layout, places, is_sought)
+    for candidate, probability in zip(candidates, JUDGES["label"].probabilities(features), strict=True):
+        candidate.probability = probability
+    return candidates
+
+
 def describe_labels(layout: Layout, places: Mapping[AlignedPage, Places]) -> DescribedLabels:
+    candidates, features = _described(layout, places, bool)
+    return DescribedLabels(candidates, features, _neighbours(candidates))
+
+
+def _described(
+    layout: Layout, places: Mapping[AlignedPage, Places], is_sought: Callable[[str], bool]
+) -> tuple[list[LabelCandidate], list[dict[str, float]]]:
     candidates: list[LabelCandidate] = []
     features = []
     for form, members in propose_labels(layout).items():
         recurring = sum(len(each.pages) for each in members if len(each.pages) > 1)
         total = sum(len(each.pages) for each in members)
         is_open = form.mark not in ("none", "count", "dash") or recurring >= _RECURRING_SHARE * total or not recurring
+        sought = {each for each in members if (is_open or len(each.pages) > 1) and is_sought(each.name)}
+        if not sought:
+            continue
         names = [name_features(each, layout) for each in members]
         of_form = form_features(members, names, layout)
         for candidate, of_name in zip(members, names, strict=True):
-            if is_open or len(candidate.pages) > 1:
+            if candidate in sought:
                 typical = _typical(candidate)
                 candidates.append(candidate)
                 features.append(of_name | of_form | setting_features(typical, places[typical.page]))
-    return DescribedLabels(candidates, features, _neighbours(candidates))
+    return candidates, features
 
 
 def _typical(candidate: LabelCandidate) -> Occurrence:

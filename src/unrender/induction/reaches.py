@@ -21,7 +21,8 @@ from unrender.template.reader import Reader
 EXTENTS: tuple[Extent, ...] = ("section", "paragraph", "line", "tail", "first", "next", "rows", "below", "previous")
 """Of those that read the same on the sample, the earlier is the likelier to hold on other pages."""
 
-_PAGES = 6
+PAGES = 6
+"""On so many pages a label's reaches are tried."""
 _LONGEST_VALUE = 10_000
 _MOST_PIECES = 400
 _MOST_TRIMMINGS = 3
@@ -53,8 +54,10 @@ class Reach:
     probability: float = 0.0
 
 
-def propose_reaches(candidate: LabelCandidate, readers: Mapping[AlignedPage, Reader]) -> list[Reach]:
-    occurrences = spread(candidate.firsts, _PAGES)
+def propose_reaches(
+    candidate: LabelCandidate, readers: Mapping[AlignedPage, Reader], pages: int = PAGES
+) -> list[Reach]:
+    occurrences = spread(candidate.firsts, pages)
     by_nodes: dict[tuple[object, ...], tuple[list[list[Node]], list[Extent]]] = {}
     labels = [occurrence.label for occurrence in occurrences]
     spans_rows = any(occurrence.box.element.attr("rowspan") not in (None, "1") for occurrence in occurrences)

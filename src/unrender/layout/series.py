@@ -1,9 +1,9 @@
 """The pages of a sample side by side: which texts and which markup are the template's, and which a page's own."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, count
 
 from unrender.layout.alignment import Nodes, aligned_pieces
 from unrender.page.view import Box, View
@@ -99,6 +99,12 @@ class AlignedPage:
     @cached_property
     def path_uses(self) -> Counter[int]:
         return Counter(self.paths)
+
+    @cached_property
+    def path_ranks(self) -> list[int]:
+        """For each box, how many before it have its path."""
+        counters: dict[int, Iterator[int]] = defaultdict(count)
+        return [next(counters[path]) for path in self.paths]
 
     @cached_property
     def shared(self) -> list[float]:

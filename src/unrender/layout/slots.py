@@ -28,6 +28,20 @@ def slots_of(pages: Sequence[AlignedPage], least: int) -> list[Found]:
     return list(by_text.values())
 
 
+def table_columns(pages: Sequence[AlignedPage]) -> list[Found]:
+    """The cells at one place in the rows of a table, and also the links with which longer cells start."""
+    columns: dict[object, Found] = defaultdict(dict)
+    for page in pages:
+        for box in page.view.boxes:
+            if box.tag == "td" and box.end > box.start and box.parent and box.parent.parent:
+                key = page.paths[box.parent.parent.index], len(box.parent.children), box.place
+                columns[key].setdefault(page, []).append(box)
+                first = page.view.pieces[box.start].box
+                if first.linked and first.end < box.end:
+                    columns[key, "link"].setdefault(page, []).append(first)
+    return [column for column in columns.values() if max(map(len, column.values())) > 1]
+
+
 def like_siblings(page: AlignedPage, box: Box) -> list[Box]:
     """A box's outermost wrapper, and those of its siblings that have text and the same path."""
     outer = box.outermost()

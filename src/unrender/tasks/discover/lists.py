@@ -52,7 +52,7 @@ def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterato
     for number in range(_MOST_LISTS):
         if not remaining:
             return
-        overlaps = [_overlap(remaining[0][0], other) for other, _, _ in remaining]
+        overlaps = [overlap(remaining[0][0], other) for other, _, _ in remaining]
         rivals = list(compress(remaining, overlaps))
         remaining = [each for each, is_rival in zip(remaining, overlaps, strict=True) if not is_rival]
         probabilities = as_rivals([probability for _, probability, _ in rivals])
@@ -78,7 +78,7 @@ def _is_pairs(repeat: Repeat, in_pairs: dict[AlignedPage, set[int]]) -> bool:
     return fmean([not in_pairs[page].isdisjoint(pieces) for page, pieces in starts]) > 0.5
 
 
-def _overlap(one: Repeat, other: Repeat) -> bool:
+def overlap(one: Repeat, other: Repeat) -> bool:
     """Whether most of the smaller stands where the larger does."""
     shared = total = 0
     for page, units in one.units.items():
@@ -101,7 +101,7 @@ def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Ite
             heading = _heading(study, pieces, len(records.headers))
             # Under a heading of its own, beside pairs about a subject, it is one part of a detail page.
             is_part = bool(heading) and sum(len(set(pair.reach.texts)) > 1 for pair in pairs) > 1
-            field = Records(records.rules, fields, _least(fields, records), side=is_part or not is_main)
+            field = Records(records.rules, fields, least_filled(fields, records), side=is_part or not is_main)
             yield Finding((heading or "items",), field, pieces), _headers_among(pairs, records)
 
 
@@ -122,7 +122,7 @@ def _headers_among(pairs: Sequence[Pair], records: SampledRecords) -> list[Pair]
     return [pair for pair in pairs if pair.label.probability < repeat.probability and is_mostly_header(pair)]
 
 
-def _least(fields: dict[str, Field], records: SampledRecords) -> int:
+def least_filled(fields: dict[str, Field], records: SampledRecords) -> int:
     """A unit that has nothing but a link or an image is no record, unless records can be as poor."""
     addresses = sum(isinstance(field, Value) and bool(field.rules[0].attribute) for field in fields.values())
     readers = records.study.readers

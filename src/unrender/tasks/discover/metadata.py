@@ -34,12 +34,16 @@ _SITE_BEFORE = re.compile(r".+(?:[|｜:：]| [-–—])")
 
 def metadata_of(study: Study) -> Iterator[Excerpt]:
     """Of excerpts with one name, the earlier is the better source."""
-    yield from _from_json_ld(study)
-    for rule in Rule((Step('meta[property="og:title"]'),), attribute="content"), Rule((Step("title"),)):
-        yield _without_site_name(read_everywhere(study, "title", rule), study)
+    yield from json_ld_of(study)
+    yield from window_titles(study)
     for name, css in _META:
         yield read_everywhere(study, name, Rule((Step(css),), attribute="content"))
     yield read_everywhere(study, "image", Rule((Step("img[itemprop=image]"),), attribute="src"))
+
+
+def window_titles(study: Study) -> Iterator[Excerpt]:
+    for rule in Rule((Step('meta[property="og:title"]'),), attribute="content"), Rule((Step("title"),)):
+        yield _without_site_name(read_everywhere(study, "title", rule), study)
 
 
 def read_everywhere(study: Study, name: str, rule: Rule, *, many: bool = False) -> Excerpt:
@@ -59,7 +63,7 @@ def _without_site_name(excerpt: Excerpt, study: Study) -> Excerpt:
     return read_everywhere(study, excerpt.name, replace(excerpt.rule, cut=cut))
 
 
-def _from_json_ld(study: Study) -> Iterator[Excerpt]:
+def json_ld_of(study: Study) -> Iterator[Excerpt]:
     """The subject is the richest thing of each page, whatever its type."""
     leaves: dict[tuple[str, ...], None] = {}
     subjects: dict[tuple[str, ...], None] = {}

@@ -9,7 +9,7 @@ from math import prod
 from unrender.induction.features.reaches import reach_features
 from unrender.induction.judge import JUDGES, as_rivals
 from unrender.induction.labels import Form, LabelCandidate
-from unrender.induction.reaches import EXTENTS, Reach, Span, propose_reaches
+from unrender.induction.reaches import EXTENTS, PAGES, Reach, Span, propose_reaches
 from unrender.layout import AlignedPage
 from unrender.tasks.discover.study import Study
 from unrender.template.model import Extent
@@ -44,14 +44,22 @@ class Pair:
         }
 
 
-def pairs_of(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
-    """Each label that has any value, with the reach that suits it and the others of its form."""
-    reaches = {label: propose_reaches(label, study.readers) for label in labels}
+def judged_reaches(
+    labels: Sequence[LabelCandidate], study: Study, pages: int = PAGES
+) -> dict[LabelCandidate, list[Reach]]:
+    """The reaches of each label, with their probabilities among themselves."""
+    reaches = {label: propose_reaches(label, study.readers, pages) for label in labels}
     features = [own for label, each in reaches.items() if each for own in reach_features(label, each)]
     probabilities = iter(JUDGES["reach"].probabilities(features))
     for rivals in reaches.values():
         for reach, probability in zip(rivals, as_rivals(list(islice(probabilities, len(rivals)))), strict=True):
             reach.probability = probability
+    return reaches
+
+
+def pairs_of(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
+    """Each label that has any value, with the reach that suits it and the others of its form."""
+    reaches = judged_reaches(labels, study)
     standing = {key: label for label in labels for key, _ in _label_places(label)}
     for label, rivals in reaches.items():
         for reach in rivals:

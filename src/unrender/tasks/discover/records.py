@@ -77,13 +77,20 @@ class SampledRecords:
         return found
 
     def cells(self) -> Iterator[Cells]:
-        for step, header in self.headers.items() or [(Step(), "")]:
-            find = (step,) if header else ()
-            found = [(unit, self.study.readers[unit.page].find(find, unit.element)[:1]) for unit in self.units]
-            units = [unit for unit, cell in found if cell]
-            if units:
-                layout = Layout([View(cell[0]) for _, cell in found if cell])
-                yield Cells(header, find, Study(layout, [self.study.readers[unit.page] for unit in units]), units)
+        columns = [self._cells(header, (step,)) for step, header in self.headers.items()] or [self.whole()]
+        return filter(None, columns)
+
+    def whole(self) -> Cells | None:
+        """The records uncut, whether they have headers or not."""
+        return self._cells("", ())
+
+    def _cells(self, header: str, find: tuple[Step, ...]) -> Cells | None:
+        found = [(unit, self.study.readers[unit.page].find(find, unit.element)[:1]) for unit in self.units]
+        units = [unit for unit, cell in found if cell]
+        if not units:
+            return None
+        layout = Layout([View(cell[0]) for _, cell in found if cell])
+        return Cells(header, find, Study(layout, [self.study.readers[unit.page] for unit in units]), units)
 
 
 def _headers(page: AlignedPage, study: Study, first: Box) -> dict[Step, str]:

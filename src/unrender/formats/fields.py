@@ -1,0 +1,123 @@
+"""The fields that a user asks for: names, a JSON Schema, an empty record in JSON or XML, or another site's template."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+from unrender.errors import ExampleError, TemplateError
+from unrender.files import read_text
+from unrender.formats.examples import read_example, records_of
+from unrender.formats.schema import is_schema, schema_request
+from unrender.formats.xml_input import MAX_NESTING
+from unrender.page import Page
+from unrender.tasks.names.request import MAX_FIELDS, Hint, Request
+from unrender.template import file
+from unrender.template.fill import Path as FieldPath
+from unrender.template.fill import leaves
+from unrender.template.model import RESERVED, Field, Group, Model, Records, Value
+
+_LIST = "[]"
+_IN_RECORDS = "[]."
+_COMMAS = re.compile(r"[,，、\n]")
+
+
+@runtime_checkable
+class SchemaClass(Protocol):
+    """Such as a pydantic model."""
+
+    def model_json_schema(self) -> dict[str, Any]: ...
+
+
+FieldsLike: TypeAlias = "str | os.PathLike[str] | Iterable[str] | Mapping[str, Any] | SchemaClass"
+
+
+def request_of(fields: "FieldsLike | Model", page: Page) -> Request:
+    """`page` is one of the series. It tells which attributes of an XML file are fields."""
+    request = _request(fields, page)
+    count = _count(request.fields)
+    if not count:
+        raise TemplateError('no field is asked for: give names such as "title,price,authors[]"')
+    if count > MAX_FIELDS:
+        raise TemplateError(f"{count:,} fields are asked for, and the limit is {MAX_FIELDS}")
+    return request._replace(fields={name: field for name, field in request.fields.items() if name not in RESERVED})
+
+
+def _request(fields: "FieldsLike | Model", page: Page) -> Request:
+    if isinstance(fields, Model):
+        return Request(fields.fields, skeleton=fields.skeleton)
+    if isinstance(fields, os.PathLike) or (isinstance(fields, str) and fields.lower().endswith((".json", ".xml"))):
+        return _from_file(Path(fields), page)
+    if isinstance(fields, SchemaClass):
+        return schema_request(fields.model_json_schema())
+    if isinstance(fields, Mapping):
+        return schema_request(fields) if is_schema(fields) else _from_record(fields)
+    if isinstance(fields, str):
+        return _from_names([name for name in _COMMAS.split(fields) if name.strip()])
+    if isinstance(fields, Iterable):
+        return _from_names(fields)
+    raise TemplateError(f"the fields are names, a JSON Schema, a file or a template, not {type(fields).__name__}")
+
+
+def _from_file(path: Path, page: Page) -> Request:
+    try:
+        records, skeleton = records_of([read_example(page, path)])
+    except ExampleError as error:
+        raise TemplateError(str(error)) from error
+    record = records[0]
+    if "unrender" in record and not skeleton:
+        return _request(file.loads(read_text(path, file.MAX_TEMPLATE_BYTES, TemplateError), str(path)), page)
+    try:
+        if skeleton:
+            return _from_record(record)._replace(skeleton=skeleton)
+        names = record.get("items")  # a file that is a list is read as the record's items
+        is_names = len(record) == 1 and isinstance(names, list) and names and isinstance(names[0], str)
+        return _request(names if is_names else record, page)  # type: ignore[arg-type]
+    except TemplateError as error:
+        raise TemplateError(f"{path}: {error}") from error
+
+
+def _from_names(names: Iterable[object]) -> Request:
+    fields: dict[str, Field] = {}
+    for given in names:
+        if not isinstance(given, str):
+            raise TemplateError(f"the name of a field is a text, not {given!r:.60}")
+        _add(fields, given.strip(), given)
+    return Request(fields)
+
+
+def _add(fields: dict[str, Field], name: str, given: str) -> None:
+    """`name` is "title", "authors[]" or "reviews[].author"."""
+    outer, is_inner, inner = name.partition(_IN_RECORDS)
+    key = outer.removesuffix(_LIST).strip()
+    if not key or _IN_RECORDS in inner:
+        raise TemplateError(f'the field {given!r:.60} is not written as "name", "list[]" or "records[].name"')
+    field: Field = Records((), {}) if is_inner else Value(many=outer.endswith(_LIST))
+    known = fields.setdefault(key, field)
+    if isinstance(known, Records) and is_inner:
+        _add(known.fields, inner.strip(), given)
+    elif known != field:
+        raise TemplateError(f"the field {key!r} is asked for in two ways; give it once")
+
+
+def _from_record(record: Mapping[str, Any]) -> Request:
+    """A text in the place of a value describes the field."""
+    hints: dict[FieldPath, Hint] = {}
+
+    def field_of(value: Any, path: FieldPath) -> Field:
+        if len(path) > MAX_NESTING:
+            raise TemplateError(f"the fields are nested more than {MAX_NESTING} deep")
+        many = isinstance(value, list | tuple)
+        item = next(iter(value), None) if many else value
+        if isinstance(item, Mapping):
+            fields = {str(name): field_of(inner, (*path, str(name))) for name, inner in item.items()}
+            return Records((), fields) if many else Group(fields)
+        hints[path] = Hint(description=item if isinstance(item, str) else "")
+        return Value(many=many)
+
+    return Request({str(name): field_of(value, (str(name),)) for name, value in record.items()}, hints)
+
+
+def _count(fields: dict[str, Field]) -> int:
+    return sum(_count(leaf.fields) if isinstance(leaf, Records) else 1 for _, leaf in leaves(fields))

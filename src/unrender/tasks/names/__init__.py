@@ -1,0 +1,73 @@
+"""A template from the names of its fields: guess each field's values on the pages, and learn rules from the guesses."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from unrender.heap import uncollected
+from unrender.induction.scopes import Sample, Scope
+from unrender.tasks.discover.lists import least_filled
+from unrender.tasks.discover.study import Study
+from unrender.tasks.names.guesses import Guess, guess
+from unrender.tasks.names.lists import guess_list
+from unrender.tasks.names.matches import Match, labels_on, nearest
+from unrender.tasks.names.request import Request, Wanted, wanted_in
+from unrender.tasks.names.teaching import learned
+from unrender.template.fill import Path, leaves, regrouped, without_rules
+from unrender.template.model import Field, Model, Records
+
+
+class Named(NamedTuple):
+    model: Model
+    matches: list[Match]
+
+
+@uncollected()
+def named_model(study: Study, request: Request) -> Named:
+    search = _Search(study, request)
+    fields = search.fields()
+    return Named(Model(fields=fields, skeleton=request.skeleton), list(search.matches(request.fields, ())))
+
+
+class _Search:
+    def __init__(self, study: Study, request: Request) -> None:
+        self.study = study
+        self.request = request
+        self.pages = Sample([], [Scope(study.readers[page]) for page in study.pages])
+        self.found: dict[Path, Guess] = {}
+
+    def fields(self) -> dict[str, Field]:
+        asked = self.request.fields
+        wanted = wanted_in(asked, self.request.hints)
+        fields = self._with_rules(asked, self.pages, guess(self.study, wanted) if wanted else [], ())
+        lists = {path: self._list(path, leaf) for path, leaf in leaves(asked) if isinstance(leaf, Records)}
+        return regrouped(fields, lists)
+
+    def _with_rules(
+        self, asked: dict[str, Field], sample: Sample, guesses: list[Guess], above: Path
+    ) -> dict[str, Field]:
+        """The fields that were not found are blank."""
+        fields = learned(sample, guesses)
+        self.found |= {above + each.wanted.path: each for each in guesses if each.wanted.path in fields}
+        return regrouped(asked, {path: fields.get(path) or without_rules(leaf) for path, leaf in leaves(asked)})
+
+    def _list(self, path: Path, asked: Records) -> Records:
+        guessed = guess_list(self.study, path[-1], wanted_in(asked.fields, self.request.hints, path))
+        if guessed is None:
+            return Records((), self._with_rules(asked.fields, self.pages, [], path))
+        fields = self._with_rules(asked.fields, guessed.sample(self.pages), guessed.guesses, path)
+        return Records(guessed.records.rules, fields, least_filled(fields, guessed.records), side=asked.side)
+
+    def matches(self, asked: dict[str, Field], above: Path) -> Iterator[Match]:
+        for path, leaf in leaves(asked, above):
+            name = ".".join(path)
+            if isinstance(leaf, Records):
+                yield from self.matches(leaf.fields, path)
+            elif found := self.found.get(path):
+                yield Match(name, found.sample, found.label, round(found.confidence, 2))
+            else:
+                yield Match(name, nearest=nearest(Wanted(path[-1:], leaf), self._labels))
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return labels_on(self.study)

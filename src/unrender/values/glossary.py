@@ -1,0 +1,32 @@
+"""The glossary of attribute names, as `glossary.txt` has it."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    word: str
+    """It stands for all its synonyms."""
+    kind: str
+    """Of the values that it names, or empty."""
+    near: tuple[str, ...]
+    """Words that may mean the same on some site."""
+    signs: tuple[str, ...]
+    """Words and units that its values often hold."""
+
+
+@cache
+def glossary() -> dict[str, Entry]:
+    """By each word and synonym. The words of a phrase are parted by spaces."""
+    entries: dict[str, Entry] = {}
+    for line in files(__package__).joinpath("glossary.txt").read_text("utf-8").splitlines():
+        if line and not line.startswith("#"):
+            synonyms, kind, near, signs, *_ = [*line.split("|"), "", "", ""]
+            entry = Entry(synonyms.split()[0], kind.strip(), tuple(near.split()), _phrases(signs))
+            entries |= dict.fromkeys(_phrases(synonyms), entry)
+    return entries
+
+
+def _phrases(cell: str) -> tuple[str, ...]:
+    return tuple(phrase.replace("_", " ") for phrase in cell.split())

@@ -1,0 +1,162 @@
+"""Fields asked of one site by name, and how right each of their candidates is."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from random import Random
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from training.fitting import Samples
+from training.generator import is_made_up
+from training.sites import referee
+from unrender.induction.excerpts import Excerpt
+from unrender.layout import AlignedPage
+from unrender.layout.repeats import rules_of
+from unrender.page import Page
+from unrender.tasks.discover.lists import accepted_repeats
+from unrender.tasks.discover.records import SampledRecords
+from unrender.tasks.discover.study import study_of
+from unrender.tasks.names.candidates import Proposer
+from unrender.tasks.names.features import Describer
+from unrender.tasks.names.request import Hint, Wanted
+from unrender.tasks.names.sources import Sources
+from unrender.template.model import Profile, Value
+from unrender.template.reader import Reader
+from unrender.values.glossary import glossary
+from unrender.values.names import words
+
+Truth = dict[AlignedPage, list[str]]
+
+_MOSTLY_RIGHT = 0.5
+_SHARPNESS = 12
+_PAIRS = 6
+_STRANGERS = 4
+_PLAINLY_THERE = 0.6
+
+
+class Question(NamedTuple):
+    role: str
+    """"field", "pair", "hidden" (a field whose value is taken away) or "stranger" (one of another subject)."""
+    wanted: Wanted
+    truth: Truth
+
+
+class Asked(NamedTuple):
+    role: str
+    name: str
+    samples: Samples
+    marks: np.ndarray
+    """Each candidate's F1."""
+
+
+def wanted_of(name: str, *, many: bool = False, samples: Sequence[str] = ()) -> Wanted:
+    profile = Profile(samples=tuple((text,) for text in samples))
+    return Wanted((name,), Value(many=many, profile=profile), Hint())
+
+
+class Asker:
+    def __init__(self, site: Any, names: list[str], chance: Random, samples: dict[tuple[str, ...], list[str]]) -> None:
+        """`names` are those of the pages to study. `samples` has values of other sites by their field's words."""
+        self.site = site
+        self.chance = chance
+        self.samples = samples
+        self.study = study_of([Reader(Page(site.pages[name])) for name in names])
+        pages = dict(zip(names, self.study.pages, strict=True))
+        self.fields: dict[str, Truth] = defaultdict(dict)
+        self.pairs: dict[str, Truth] = defaultdict(lambda: {page: [] for page in pages.values()})
+        rows = {pages[row["page"]]: row for row in site.truth if row["page"] in pages}
+        if site.about["kind"] == "list":
+            self._study_records(rows)
+            return
+        for page, row in rows.items():
+            for name, values in row["fields"].items():
+                self.fields[name][page] = values
+        for row in site.pairs:
+            for name, value in row["pairs"] if row["page"] in pages else ():
+                self.pairs[name][pages[row["page"]]].append(value)
+
+    def _study_records(self, rows: dict[AlignedPage, Any]) -> None:
+        for repeat, _ in accepted_repeats(self.study, [], len(self.study.pages)):
+            cells = SampledRecords(self.study, repeat, rules_of(self.study.layout, repeat)).whole()
+            if cells and all(len(units) == len(rows[page]["records"]) for page, units in repeat.units.items()):
+                self.study = cells.study
+                for page, unit in zip(cells.study.pages, cells.units, strict=True):
+                    for record in rows[unit.page]["records"][unit.number : unit.number + 1]:
+                        for name, value in record.items():
+                            self.fields[name][page] = referee().items(value)
+                return
+
+    def questions(self) -> Iterator[Question]:
+        chance = self.chance
+        for name, truth in self.fields.items():
+            many = name in self.site.about.get("lists", ())
+            if not any(truth.values()):
+                yield from [Question("absent", wanted_of(name, many=many), {})] * is_made_up(self.site.name)
+            else:
+                yield Question("field", wanted_of(name, many=many), truth)
+                others = self.samples.get(words(name), []) if chance.random() < 0.5 else []
+                if others:
+                    yield Question("taught", wanted_of(name, many=many, samples=others), truth)
+                if not is_made_up(self.site.name):
+                    yield Question("hidden", wanted_of(name, many=many, samples=others), truth)
+        for name in chance.sample(list(self.pairs), min(_PAIRS, len(self.pairs))):
+            if any(self.pairs[name].values()) and all(len(values) < 2 for values in self.pairs[name].values()):
+                yield Question("pair", wanted_of(_reworded(name, chance)), self.pairs[name])
+        specific = sorted(
+            {entry.word for entry in glossary().values() if entry.kind not in ("", "title", "url", "image")}
+        )
+        for word in chance.sample(specific, _STRANGERS if self.fields and not is_made_up(self.site.name) else 0):
+            yield Question("stranger", wanted_of(word, many=chance.random() < 0.2), {})
+
+    def asked(self) -> Iterator[Asked]:
+        questions = list(self.questions())
+        sources = Sources(self.study, [each.wanted for each in questions])
+        proposer, describer = Proposer(sources), Describer(sources)
+        for role, wanted, truth in questions:
+            excerpts = proposer.candidates(wanted)
+            candidates = [each for each in excerpts if role != "hidden" or not _overlaps(each.excerpt, truth)]
+            features = describer.features(wanted, candidates)
+            marks = np.array([self._mark(each.excerpt, wanted, truth) for each in candidates])
+            if role == "stranger" and any(max(own["pair"], own["own_cue"]) > _PLAINLY_THERE for own in features):
+                continue
+            best = marks.max(initial=0)
+            labels = (marks / best) ** _SHARPNESS if best > _MOSTLY_RIGHT else np.zeros(len(marks))
+            samples = Samples.of(self.site.name, [(*each, 1) for each in zip(features, labels, strict=True)])
+            samples.groups = np.zeros(len(marks), int)
+            yield Asked(role, wanted.name, samples, marks)
+
+    def _mark(self, excerpt: Excerpt, wanted: Wanted, truth: Truth) -> float:
+        """The referee's F1, but for the order of a list."""
+        key = referee().key
+        right = total = 0
+        for page, values in truth.items():
+            true, given = set(map(key, values)), set(map(key, excerpt.texts.get(page, ())))
+            right += len(true & given)
+            total += len(given) + (len(true) if wanted.many else bool(true))
+        return 2 * right / (total or 1)
+
+
+def _overlaps(excerpt: Excerpt, truth: Truth) -> bool:
+    """Whether it mostly is, holds or is part of a true value."""
+    key = referee().key
+    texts = excerpt.texts
+    pairs = [(key(texts[page][0][:80]), values) for page, values in truth.items() if values and page in texts][:4]
+    found = [any(text in key(value) or key(value[:40]) in text for value in values[:20]) for text, values in pairs]
+    return fmean(found or [0]) >= 0.5
+
+
+def _reworded(label: str, chance: Random) -> str:
+    """A name that someone might give to a label's value without having seen the label."""
+    named = list(words(label)) or [label]
+    at = chance.randrange(len(named))
+    entry = glossary().get(named[at])
+    way = chance.random()
+    if way < 0.25 and entry and entry.near:
+        named[at] = chance.choice(entry.near[:2])
+    elif way < 0.5 and len(named) > 1:
+        del named[chance.randrange(len(named) - 1)]
+    elif way < 0.75:
+        return label
+    return "_".join(named)
