@@ -49,6 +49,7 @@ def clicks(tab: Page) -> dict[str, list[tuple[float, float]]]:
         times[kind].append((target.evaluate(_TIMED_CLICK), time.process_time() - start))
         if (message := tab.locator("#message.error")).count():
             print(f"  {kind} was refused: {message.inner_text()[:200]}")
+            tab.locator("#message button").click()
 
     for count, element in enumerate(value_elements(tab, 0, "offers")[:TAUGHT]):
         element.click(force=True)
@@ -57,6 +58,9 @@ def clicks(tab: Page) -> dict[str, list[tuple[float, float]]]:
         tab.locator("#name").fill(f"field {count}")
         click("add a field", tab.get_by_role("button", name="Add field"))
     taught = tab.locator("#accepted > li").count()
+    for name in "title", "price", "code":
+        tab.get_by_placeholder("by name").fill(name)
+        click("find by name", tab.get_by_role("button", name="Find"))
     click("accept all", tab.get_by_role("button", name="Accept all"))
     for place in range(taught):
         if (cells := tab.locator(f"#table td:nth-of-type({place + 1}):not(.blank, .taught, .doubted)")).count():

@@ -91,7 +91,7 @@ def teas(tmp_path):
 
 def test_offers_are_accepted_renamed_and_dropped(teas):
     offers = {offer["path"][-1]: offer["path"] for offer in teas.get("state/0").json()["offers"]}
-    do(teas, "accept", path=offers["Origin"], name="from")
+    do(teas, "accept-as", path=offers["Origin"], name="from")
     do(teas, "decline", path=offers["Water"])
     view = do(teas, "accept-all")
     assert not view["offers"]
@@ -154,7 +154,7 @@ def test_the_command_shown_and_the_saved_examples_give_the_tables_records(tmp_pa
     (own := tmp_path / f"t.examples/{NAMES[0]}.json").write_text("the user's own")
     with running(pages, tmp_path / "t.json") as client:
         do(client, "add", name="price", value="£16.00")
-        do(client, "accept", path=["Origin"], name="origin")
+        do(client, "accept-as", path=["Origin"], name="origin")
         command = do(client, "save")["command"]
         records = client.get("records/json").json()
     assert shlex.split(command)[:2] == ["unrender", "extract"]
@@ -188,19 +188,23 @@ def test_a_download_has_the_pages_that_the_table_has_no_room_for(tmp_path, monke
 
 
 def test_a_bad_edit_gets_a_message_and_changes_nothing(teas):
-    before = do(teas, "add", name="title", value="First Light Darjeeling")
+    do(teas, "add", name="title", value="First Light Darjeeling")
+    before = teas.get("state/0").json()
     for action, edit, message in [
         ("add", {"name": "title", "value": "£16.00"}, "already"),
         ("add", {"name": " ", "value": "£16.00"}, "needs a name"),
         ("add", {"name": "x", "value": "Coffee"}, "not on the page"),
         ("correct", {"path": ["gone"], "value": "£16.00"}, "no field"),
         ("column", {"path": ["title"], "item": 9, "name": "x"}, "no item"),
-        ("accept-named", {"name": "horsepower"}, "click its value"),
+        ("find", {"name": "horsepower"}, "click its value"),
+        ("find", {"name": "price, title"}, "already"),
+        ("find", {"name": ","}, "no field is asked for"),
         ("rename", {"path": []}, "path"),
         ("open", {"name": "x.json", "content": encoded("{}")}, "x.json: not a template"),
     ]:
         answer = send(teas, action, **edit)
         assert (answer.status_code, message in answer.text) == (400, True), answer.text
+        assert "/pages/" not in answer.text  # a page is named as in the table
     assert teas.get("state/0").json() == before
 
 

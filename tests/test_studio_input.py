@@ -144,6 +144,25 @@ def test_enter_makes_a_list_and_then_its_columns_which_are_shown_as_a_table(user
     }
 
 
+def test_any_cell_of_a_plain_table_adds_its_column(user, visit):
+    def table(*names):
+        return "<table>" + "".join(f"<tr><td>{name}<td>{len(name)} kg<td>{name[0]}-{len(name)}" for name in names)
+
+    records = visit(table("Anvil", "Vice", "Bellows"), table("Tongs", "Hammer", "Awl"))
+    teach(user, tool="td", weight="tr:nth-child(2) td:nth-child(2)", code="tr:nth-child(2) td:nth-child(3)")
+    assert records()[1]["items"][2] == {"tool": "Awl", "weight": "3 kg", "code": "A-3"}
+
+
+def test_a_typed_name_makes_a_field_even_where_a_correction_was_likelier(user, visit):
+    records = visit()
+    teach(user, name="h1")
+    user.click("#accepted button.name")
+    user.click("page .offer b")
+    assert user.texts(".choice.primary") == ["Use as “name”"]
+    user.type("price\n")
+    assert records()[0] == {"name": "First Light Darjeeling", "price": "£16.00"}
+
+
 def test_a_second_value_in_an_element_that_is_read_already_is_a_column(user, visit):
     def films(*years):
         return "<ul>" + "".join(f"<li><b>Film {year % 97}</b><p>{year}, {year % 50} min</p>" for year in years)

@@ -15,8 +15,8 @@ from unrender.template.model import Clue, Cut, Extent, Model, Parting, Reading, 
 SOURCE = Path(unrender.__file__).parent
 # The modules whose errors can reach the browser, and those in which every sentence is for the user.
 RAISING = (
-    "studio/*.py tasks/cascade.py tasks/discover/*.py tasks/learn/*.py induction/*.py template/*.py files.py "
-    "page/source.py page/encoding.py batch/source.py batch/payload.py batch/warc.py"
+    "studio/*.py tasks/cascade.py tasks/discover/*.py tasks/learn/*.py tasks/names/*.py induction/*.py "
+    "template/*.py files.py page/source.py page/encoding.py batch/source.py batch/payload.py batch/warc.py"
 )
 SPEAKING = (
     "trust/explain.py tasks/learn/doubts.py tasks/learn/sample.py series/shell.py formats/xlsx.py "
@@ -28,7 +28,7 @@ KEPT_WORDS = {"unrender", "Excel", "Parquet", "Lite", "Java", "Script", "Python"
 
 
 def english_in(text):
-    unquoted = re.sub(r"“.*?”|`.*?`|'.*?'|\".*?\"|\S+\.(html|json)|utf-8|cp1252|shift_jis", "", text)
+    unquoted = re.sub(r"“.*?”|`.*?`|'.*?'|\".*?\"|\S+\.(html|json)\S*|utf-8|cp1252|shift_jis", "", text)
     return [word for word in re.findall("[A-Z]?[a-z]{2,}", unquoted) if word not in KEPT_WORDS]
 
 
@@ -91,6 +91,8 @@ def test_reasons_and_errors_come_in_japanese(tmp_path):
         ]
         texts = [details[0]["fields"][1]["why"], details[1]["reason"], details[1]["fields"][1]["why"]]
         texts += [send(client, "add", name=name, value="Coffee").text for name in ("title", "drink")]
+        asked = ["horsepower", ",", "[]", "a, a[]", ",".join(map(str, range(999)))]
+        texts += [send(client, "find", name=name).text for name in asked]
         texts += [send(client, "exclude", path=["title"], item=5).text, send(client, "drop", path=["gone"]).text]
     assert all(texts)
     assert english_in(" ".join(texts)) == []

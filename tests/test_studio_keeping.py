@@ -29,7 +29,8 @@ def taught(view):
 def test_an_edit_from_a_stale_tab_is_refused_with_the_present_state(tmp_path, action):
     with running(TEAS, tmp_path / "t.json") as client:
         seen = do(client, "add", **TITLE)["revision"]
-        now = do(client, "add", name="price", value="£16.00")
+        do(client, "add", name="price", value="£16.00")
+        now = client.get("state/0").json()
         assert do(client, action, revision=seen) == now | {"stale": True}
     assert not (tmp_path / "t.json").exists()
 
@@ -119,10 +120,12 @@ def test_a_draft_of_a_later_release_is_left_alone(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["t.studio.json"]
 
 
-def test_accept_all_numbers_a_name_that_is_taken(tmp_path):
+@pytest.mark.parametrize("action", ["accept", "accept-all"])
+def test_accepting_numbers_a_name_that_is_taken(tmp_path, action):
     with running(TEAS, tmp_path / "t.json") as client:
         do(client, "add", name="Origin", value="India")
-        view = do(client, "accept-all")
-        assert (view["offers"], view["numbered"]) == ([], [["Origin 2"]])
+        view = do(client, action, path=["Origin"])
+        assert view["numbered"] == [["Origin 2"]]
+        assert bool(view["offers"]) == (action == "accept")
         assert column(view, "Origin 2")["silver-heron"] == "Fujian, China"
-        assert send(client, "accept", path=["Origin"], name="x").status_code == 400
+        assert send(client, "accept", path=["Origin"]).status_code == 400

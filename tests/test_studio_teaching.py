@@ -4,7 +4,7 @@ import random
 import shutil
 
 import pytest
-from test_studio import NAMES, TEAS, column, do, running, send, written
+from test_studio import NAMES, TEAS, column, do, names, running, send, written
 from test_studio_japanese import english_in
 
 import unrender
@@ -30,7 +30,7 @@ def test_confirming_any_cell_changes_no_cell(tmp_path):
 
 def test_the_other_cells_that_an_edit_changes_are_counted_and_marked(tmp_path):
     with running(TEAS, tmp_path / "t.json") as client:
-        before = column(do(client, "accept", path=["Origin"], name="Origin"), "Origin")
+        before = column(do(client, "accept", path=["Origin"]), "Origin")
         view = do(client, "correct", path=["Origin"], value="India")
     after = column(view, "Origin")
     marked = {row["name"].removesuffix(".html"): row["cells"][0]["was"] for row in view["rows"]}
@@ -93,9 +93,17 @@ def test_a_field_is_found_by_a_name_in_either_language(tmp_path):
     goods = [("Gong", "£50", "Marl"), ("Bell", "£12", "Orrin"), ("Drum", "£36", "Tally")]
     pages = [f"<h1>{a}</h1><table><tr><th>Price<td>{b}<tr><th>Manufacturer<td>{c}</table>" for a, b, c in goods]
     with running(written(tmp_path / "pages", pages), tmp_path / "t.json") as client:
-        do(client, "accept-named", name="価格")
-        view = do(client, "accept-named", name="maker")
+        do(client, "find", name="価格")
+        view = do(client, "find", name="maker")
     assert (column(view, "価格")["1"], column(view, "maker")["2"]) == ("£12", "Tally")
+
+
+def test_several_names_find_values_without_a_label_and_say_what_is_missing(tmp_path):
+    with running(TEAS, tmp_path / "t.json") as client:
+        view = do(client, "find", name="name、 price, horsepower")
+        assert (names(view), view["missing"]) == (["name", "price"], ["horsepower"])
+        assert column(view, "price")["silver-heron"] == "£18.50"
+        assert names(do(client, "undo")) == []
 
 
 @pytest.mark.parametrize("seed", range(3))

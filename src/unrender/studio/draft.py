@@ -1,6 +1,6 @@
 """The work at one moment, and the changes to it that need no learning. A change makes a new draft."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain, count
 from typing import Any
 
@@ -12,7 +12,6 @@ from unrender.formats import Row
 from unrender.induction.examples import VALUE
 from unrender.template.fill import Path, at, leaves
 from unrender.template.model import RESERVED, Field, Group, Model, Records, Value
-from unrender.values.names import words
 
 Fields = dict[str, Field]
 
@@ -88,26 +87,16 @@ class Draft(Struct, frozen=True):
     def declined(self, path: Path) -> "Draft":
         return replace(self, offers=replace(self.offers, fields=_renamed(self.offers.fields, path, None)))
 
-    def accepted(self, path: Path, name: str) -> "Draft":
+    def accepted_as(self, path: Path, name: str) -> "Draft":
         place = (*path[:-1], free_name(name, fields_beside(self.model.fields, path)))
         return self.with_field(place, field_at(self.offers.fields, path)).declined(path)
 
-    def accepted_by_name(self, name: str) -> "Draft":
-        """With the offer whose name means the same, in either language, or else says the least beyond it."""
-        name = free_name(name, self.model.fields)
-        meanings = {path: set(words(path[-1])) for path, _ in leaves(self.offers.fields)}
-        matches = [path for path, meaning in meanings.items() if words(name) and meaning.issuperset(words(name))]
-        if not matches:
-            raise ExampleError(f"nothing on these pages is named like “{name}”; click its value instead")
-        path = min(matches, key=lambda path: (path[-1] != name, len(meanings[path])))
-        return self.with_field((name,), field_at(self.offers.fields, path)).declined(path)
-
-    def all_accepted(self) -> "tuple[Draft, list[Path]]":
-        """Also returns the paths of the offers that got a number, since their names were taken."""
+    def accepted(self, paths: Iterable[Path]) -> "tuple[Draft, list[Path]]":
+        """With these offers. Also returns the paths of those that got a number, since their names were taken."""
         draft, numbered = self, []
-        for path, field in leaves(self.offers.fields):
+        for path in paths:
             place = _free_path(draft.model.fields, path)
-            draft = draft.with_field(place, field).declined(path)
+            draft = draft.with_field(place, field_at(self.offers.fields, path)).declined(path)
             if place != path:
                 numbered.append(place)
         return draft, numbered

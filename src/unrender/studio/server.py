@@ -1,12 +1,12 @@
 """The web server. It answers only on loopback, only below a secret path, and only to its own page."""
 
+import re
 import secrets
 import socket
 import threading
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
 
 import msgspec
 import uvicorn
@@ -21,11 +21,9 @@ from starlette.routing import Mount, Route
 
 from unrender.errors import UnrenderError
 from unrender.formats import FORMATS, Output
-from unrender.page.encoding import decode
 from unrender.studio import japanese, sandbox, views
-from unrender.studio.places import Pick
-from unrender.studio.session import OverwriteError, Session
-from unrender.studio.teaching import Teaching
+from unrender.studio.actions import Edit, perform
+from unrender.studio.session import Session
 from unrender.template import file
 
 _STATIC = Path(__file__).with_name("static")
@@ -38,20 +36,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-DNS-Prefetch-Control": "off",
 }
-
-
-class Edit(msgspec.Struct, forbid_unknown_fields=True):
-    """What the browser sends with an action. Each action reads the parts that it needs."""
-
-    revision: int
-    """That of the view in which the user acted."""
-    page: int = 0
-    path: Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=20)] = ("",)
-    name: str = ""
-    value: Pick | list[Pick] | None = None
-    item: int = 0
-    content: bytes = b""
-    """Of the template file that is opened."""
 
 
 class Studio:
@@ -79,7 +63,7 @@ class Studio:
         app = Starlette(
             routes=[Mount(self._root, routes=routes)],
             middleware=[Middleware(BaseHTTPMiddleware, dispatch=self._guard)],
-            exception_handlers={UnrenderError: _refusal, msgspec.DecodeError: _refusal, HTTPException: _refusal},
+            exception_handlers=dict.fromkeys([UnrenderError, msgspec.DecodeError, HTTPException], self._refusal),
         )
         config = uvicorn.Config(app, log_config=None, log_level="error", proxy_headers=False, ws="none", lifespan="off")
         self.server = uvicorn.Server(config)
@@ -125,63 +109,31 @@ class Studio:
         return self._view(request, self._key(request.path_params["page"]))
 
     def _view(self, request: Request, key: str, **more: object) -> Response:
-        say = _language(request)
+        say = self._wording(request)
         view = views.overview(self.session, say) | {"detail": views.detail(self.session, key, say)} | more
         return Response(msgspec.json.encode(view), media_type="application/json")
 
     def _act(self, request: Request, body: bytes) -> Response:
         edit = msgspec.json.decode(body, type=Edit)
-        session, draft, page = self.session, self.session.draft, self._key(edit.page)
-        if edit.revision != session.revision:
+        page = self._key(edit.page)
+        if edit.revision != self.session.revision:
             return self._view(request, page, stale=True)
-        teaching, action = Teaching(session, page, edit.path), request.path_params["action"]
-        more: dict[str, object] = {}
-        match action:
-            case "add":
-                teaching.add(edit.name, edit.value)
-            case "correct":
-                teaching.correct(edit.value)
-            case "confirm":
-                teaching.confirm()
-            case "insert":
-                teaching.insert(edit.item, edit.value)
-            case "exclude":
-                teaching.exclude(edit.item)
-            case "column":
-                teaching.set_column(edit.item, edit.name, edit.value)
-            case "forget":
-                teaching.forget()
-            case "rename":
-                session.commit(draft.renamed(edit.path, edit.name))
-            case "drop":
-                session.commit(draft.renamed(edit.path, None))
-            case "accept":
-                session.commit(draft.accepted(edit.path, edit.name))
-            case "accept-named":
-                session.commit(draft.accepted_by_name(edit.name))
-            case "decline":
-                session.commit(draft.declined(edit.path))
-            case "accept-all":
-                accepted, more["numbered"] = draft.all_accepted()
-                session.commit(accepted)
-            case "undo":
-                session.undo()
-            case "redo":
-                session.redo()
-            case "open":
-                model = file.loads(decode(edit.content).text, edit.name)
-                session.commit(draft.going_on_from(model, opened=edit.name))
-            case "reopen":
-                session.reopen()
-            case "save" | "overwrite":
-                try:
-                    backup = session.save(overwrite=action == "overwrite")
-                    more = {"command": session.command(), "backup": backup and backup.name}
-                except OverwriteError:
-                    more = {"conflict": {"opened": draft.opened}}
-            case _:
-                raise HTTPException(404)
-        return self._view(request, page, **more)
+        return self._view(request, page, **perform(self.session, page, request.path_params["action"], edit))
+
+    def _wording(self, request: Request) -> views.Say:
+        """Messages are in the user's language, and name the pages as the table does."""
+        is_japanese = request.headers.get("accept-language", "").startswith("ja")
+        folder = re.compile(rf"(?:^|(?<=\s)){re.escape(self.session.folder)}")  # only where a name begins
+
+        def say(message: str) -> str:
+            message = folder.sub("", message)
+            return japanese.translated(message) if is_japanese else message
+
+        return say
+
+    def _refusal(self, request: Request, error: Exception) -> Response:
+        message, status = (error.detail, error.status_code) if isinstance(error, HTTPException) else (str(error), 400)
+        return PlainTextResponse(self._wording(request)(message), status)
 
     def _records(self, request: Request, _: bytes) -> Response:
         if (format := request.path_params["format"]) not in FORMATS:
@@ -219,12 +171,3 @@ def _static(request: Request) -> Response:
         if path.name == name:
             return FileResponse(path, media_type=_TYPES[path.suffix])
     raise HTTPException(404)
-
-
-def _language(request: Request) -> views.Say:
-    return japanese.translated if request.headers.get("accept-language", "").startswith("ja") else str
-
-
-def _refusal(request: Request, error: Exception) -> Response:
-    message, status = (error.detail, error.status_code) if isinstance(error, HTTPException) else (str(error), 400)
-    return PlainTextResponse(_language(request)(message), status)

@@ -5,6 +5,7 @@ import shlex
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from os.path import commonprefix
 from pathlib import Path as FilePath
 from typing import Any, TypeAlias
 
@@ -56,6 +57,8 @@ class Session:
         """The earlier values of the cells that the last step changed, but for the one that was edited."""
         saved = api.load(files.template).model if files.template.exists() else None
         self.total = self._read_pages(saved)
+        self.folder = _shared_folder([page.name for page in self.pages.values()])
+        """What the pages' names begin with, and is not worth showing."""
         self._table = Table(self.pages)
         self._follow_moved_pages()
         if not self.journal.drafts:
@@ -195,6 +198,11 @@ class Session:
         sources = self.places if self.total > MAX_PAGES else self.pages.values()
         with warnings.catch_warnings(action="ignore"):  # the table has marked these pages
             output.write(api.Template(model).extract_all(sources, jobs=1), model)
+
+
+def _shared_folder(names: list[str]) -> str:
+    shared = commonprefix(names)  # noqa: RUF071  (names may be URLs)
+    return shared[: shared.replace("\\", "/").rfind("/") + 1]
 
 
 def _file_name(key: str) -> str:

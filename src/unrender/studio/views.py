@@ -1,9 +1,11 @@
 """A session as the JSON that the browser draws."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from itertools import islice
-from os.path import commonprefix
 from typing import Any, TypeAlias
+
+import msgspec
 
 from unrender.formats import Row
 from unrender.induction.examples import texts_in
@@ -35,10 +37,10 @@ def overview(session: Session, say: Say) -> Row:
     fitting = [line for line in lines.values() if line.fits]
     filled = {path: sum(bool(line.cells[path].value) for line in fitting) for path in paths}
     usual = {path: count / max(len(fitting), 1) for path, count in filled.items()}
-    folder = _shared_folder(session)
-    notes = {path: say(draft.notes.get(".".join(path), "").replace(folder, "")) for path in paths}
+    notes = {path: say(draft.notes.get(".".join(path), "")) for path in paths}
     rows = [
-        {"page": number, "name": page.name.removeprefix(folder) or page.name} | _row(session, key, lines[key], usual)
+        {"page": number, "name": page.name.removeprefix(session.folder) or page.name}
+        | _row(session, key, lines[key], usual)
         for number, (key, page) in enumerate(session.pages.items())
     ]
     return {
@@ -58,12 +60,6 @@ def overview(session: Session, say: Say) -> Row:
         "rows": sorted(rows, key=lambda row: -row["doubt"]),
         "unreadable": list(map(say, session.unreadable.values())),
     }
-
-
-def _shared_folder(session: Session) -> str:
-    """What the pages' names begin with, and is not worth showing."""
-    shared = commonprefix([page.name for page in session.pages.values()])  # noqa: RUF071  (names may be URLs)
-    return shared[: shared.replace("\\", "/").rfind("/") + 1]
 
 
 def _fields(model: Model) -> list[Row]:
@@ -127,8 +123,15 @@ def detail(session: Session, key: str, say: Say) -> Row:
     return {
         "reason": "" if explanation.fits or not draft.model.fields else say(explanation.reason),
         "fields": _findings(draft.model, explanation, page, draft.examples.get(key, {}), say),
-        "offers": _findings(draft.offers, explain(draft.offers, page), page, {}, say),
+        "offers": _offers(msgspec.json.encode(draft.offers), page),
     }
+
+
+@lru_cache(maxsize=1)
+def _offers(encoded: bytes, page: Page) -> list[Row]:
+    """Teaching changes no offer, and a long list's places take long to find. A model has no hash, but its JSON has."""
+    offers = msgspec.json.decode(encoded, type=Model)
+    return _findings(offers, explain(offers, page), page, {}, str)
 
 
 def _findings(model: Model, explanation: Explanation, page: Page, example: Row, say: Say) -> list[Row]:

@@ -1,8 +1,9 @@
-// What a pick can become, the likeliest first. A choice is { label, take, needsName, run }.
+// What a pick can become, the likeliest first. A choice is { label, take, needsName, run }:
+// `run` has the elements of the list that it makes, which are outlined.
 import { $, collapse } from "./dom.js";
 import { precedes, readings } from "./picking.js";
-import { alike, isInRecord, itemOf, runInRecord, runsAround } from "./repeats.js";
-import { act, activeField, entries, keyOf, showActive, state, tell, textsOf, update } from "./store.js";
+import { alike, isFurtherItem, isInRecord, itemOf, runInRecord, runsAround } from "./repeats.js";
+import { act, activeField, entries, state, tell, textsOf } from "./store.js";
 import { elementsOf, numberOf } from "./viewer.js";
 import { t } from "./words.js";
 
@@ -22,16 +23,20 @@ export function choicesFor(picked) {
   const active = activeField();
   const lists = [active, ...entries("fields")].filter((field) => field && field.kind !== "text");
   const around = lists.find((field) => isInRecord(picked.element, itemsOf(field)));
-  const isNewPart = around && !isRead(around, picked);
+  const isNewPart = around && !isRead(around, picked) && !isFurtherItem(picked.element, itemsOf(around));
   const holder = around ?? (active && active.kind !== "text" && active.items.length > 0 && active);
   const columns = holder ? newColumns(holder, picked) : [];
   const additions = isNewPart ? [...columns, ...newFields(picked)] : [...newFields(picked), ...columns];
   const changes = active ? corrections(active, picked) : [];
-  // A field that the user chose is to be corrected, unless the click is on a further part of its records.
-  // One that was just taught is done with, unless the click carries on a run.
-  const addsColumn = active?.kind === "records" || (isNewPart && around.kind === "list");
-  const changesLead = state.correcting ? !addsColumn : Boolean(changes[0]?.run);
-  return changesLead ? [...changes, ...additions] : [...additions, ...changes];
+  return isCorrectionLikelier(active, changes, isNewPart && around) ? [...changes, ...additions] : [...additions, ...changes];
+}
+
+/** `widened` is the list or the records of which the pick is a further part, if any. */
+function isCorrectionLikelier(active, [firstChange], widened) {
+  const carriesOnRun = Boolean(firstChange?.run);
+  if (active?.kind === "records") return carriesOnRun;
+  if (widened && widened.kind === "list") return false;
+  return state.correcting || carriesOnRun; // a field that was just taught is done with
 }
 
 /** The run that an element is taken to be in. Discovery has seen all the pages, so its word counts more than the markup of one. */
@@ -69,17 +74,13 @@ function naming(label, take, run) {
 }
 
 function newFields(picked) {
-  const add = (value) => (name) => act("add", { name, value }, { pick: null, origin: picked, active: [name], correcting: false });
+  const add = (value) => (name) => act("add", { name, value }, { pick: null, origin: picked, correcting: false });
   return oneOrAll(picked, likeliestRun(picked.element), add, t("add"), (count) => t("addList", count));
 }
 
-async function setColumn(field, picked, name, value) {
-  const { path } = field;
-  const place = state.view.fields.findIndex((other) => keyOf(other.path) === keyOf(path));
-  const edit = { path, item: itemOf(picked.element, itemsOf(field)), name, value };
-  if (!(await act("column", edit, { pick: null, origin: { ...picked, column: name }, correcting: false }))) return;
-  update({ active: state.view.fields[place].path }); // a list gets a new name as it turns into records
-  showActive();
+function setColumn(field, picked, name, value) {
+  const edit = { path: field.path, item: itemOf(picked.element, itemsOf(field)), name, value };
+  act("column", edit, { pick: null, origin: { ...picked, column: name }, correcting: false });
 }
 
 function newColumns(field, picked) {
@@ -110,7 +111,8 @@ function columnCorrections(field, picked) {
   const { element: before, column: last } = state.origin ?? {};
   const { run, all } = runFrom(before, picked);
   const isListed = last && all.length > 1 && itemOf(before, items) === item;
-  const makeList = isListed && { label: t("makeList", all.length, last), take: () => setColumn(field, picked, last, all), run };
+  const take = () => setColumn(field, picked, last, all);
+  const makeList = isListed && { label: t("makeList", all.length, last), take, run: runInRecord(picked.element, items)?.likely && run };
   const use = ([name]) => ({ label: t("useColumn", name, item + 1), take: () => setColumn(field, picked, name, valueOf(picked)) });
   return [makeList, ...field.columns.filter((inner) => inner.length === 1).map(use)].filter(Boolean);
 }

@@ -25,8 +25,8 @@ export function select(path) {
   showActive();
 }
 
-async function acceptAll() {
-  const numbered = (await act("accept-all"))?.numbered ?? [];
+async function accept(action, edit) {
+  const numbered = (await act(action, edit))?.numbered ?? [];
   if (numbered.length) tell("news", t("numbered", numbered.map((path) => path.join(" › ")).join(", ")));
 }
 
@@ -37,7 +37,7 @@ export function drawFields() {
     $("fields"),
     fields.length > 0 && [heading("fields", fields.length), h("ul", { id: "accepted" }, fields.map(fieldItem))],
     offers.length > 0 && [
-      heading("offers", offers.length, button(t("acceptAll"), acceptAll, { class: "quiet", "data-key": "accept all" })),
+      heading("offers", offers.length, button(t("acceptAll"), () => accept("accept-all"), { class: "quiet", "data-key": "accept all" })),
       h("ul", { id: "offers" }, offers.map(offerItem)),
     ],
   );
@@ -86,10 +86,10 @@ function more(field) {
 
 function offerItem(offer, n) {
   const { path } = offer;
-  const accept = (name) => act("accept", { path, name });
+  const acceptAs = (name) => act("accept-as", { path, name });
   const tools = [
     iconButton("close", t("drop"), () => act("decline", { path }), { "data-key": `decline ${n}` }),
-    iconButton("accept", t("accept"), () => accept(path.at(-1)), { class: "icon accept", "data-key": `accept ${n}` }),
+    iconButton("accept", t("accept"), () => accept("accept", { path }), { class: "icon accept", "data-key": `accept ${n}` }),
   ];
   const point = () => mark("hover", placesOf(offer));
   const isUnfolded = state.unfolded === keyOf(path);
@@ -101,7 +101,7 @@ function offerItem(offer, n) {
   return h(
     "li",
     { onmouseenter: point, onmouseleave: () => mark("hover", []), onclick },
-    nameRow(`offer ${keyOf(path)}`, path, h("span", { class: "name" }, title(offer)), accept, tools),
+    nameRow(`offer ${keyOf(path)}`, path, h("span", { class: "name" }, title(offer)), acceptAs, tools),
     isUnfolded ? h("div", { class: "more" }, whole(offer, false)) : preview(offer),
   );
 }

@@ -1,9 +1,10 @@
 // The card for what was just clicked, with the things that it can become.
 import { choicesFor } from "./choices.js";
 import { $, button, collapse, fill, h, iconButton, isEnter } from "./dom.js";
+import { revealValue } from "./fields.js";
 import { readings, suggestedName, wider } from "./picking.js";
 import { alike } from "./repeats.js";
-import { act, activeField, state, update } from "./store.js";
+import { act, activeField, state, tell, update } from "./store.js";
 import { mark } from "./viewer.js";
 import { t } from "./words.js";
 
@@ -18,11 +19,11 @@ export function pick(element, text) {
   focusCard();
 }
 
+/** A suggested name is typed over, and a typed one is gone on with. */
 function focusCard() {
-  const first = $("pick").querySelector(".primary:not(.naming)") ?? $("name");
-  first.focus();
-  if (!state.pick.typed) first.select?.();
-  else if (first === $("name")) first.setSelectionRange(first.value.length, first.value.length);
+  const box = $("name");
+  box.focus();
+  box.setSelectionRange(state.pick.typed ? box.value.length : 0, box.value.length);
 }
 
 export function drawPick() {
@@ -39,17 +40,23 @@ function hint() {
     { class: "hint" },
     h("h2", {}, t(`${kind}Title`, field?.path?.at(-1))),
     h("p", {}, t(kind)),
-    !field && state.view.offers.length > 0 && byName(),
+    !field && byName(),
   );
+}
+
+async function findByName() {
+  const name = collapse(state.wanted);
+  const answer = name && (await act("find", { name }, { wanted: "", correcting: false }));
+  if (!answer) return;
+  revealValue();
+  if (answer.missing.length) tell("news", t("missing", answer.missing.join(", ")));
 }
 
 function byName() {
   const oninput = (event) => (state.wanted = event.target.value);
-  const onkeydown = (event) => {
-    const name = collapse(state.wanted);
-    if (isEnter(event) && name) act("accept-named", { name }, { wanted: "", active: [name], correcting: false });
-  };
-  return h("input", { value: state.wanted, placeholder: t("byName"), "aria-label": t("byName"), "data-key": "wanted", oninput, onkeydown });
+  const onkeydown = (event) => isEnter(event) && findByName();
+  const box = h("input", { value: state.wanted, placeholder: t("byName"), "aria-label": t("byName"), "data-key": "wanted", oninput, onkeydown });
+  return h("div", { class: "row" }, box, button(t("find"), findByName, { "data-key": "find" }));
 }
 
 function card(picked) {
@@ -66,10 +73,12 @@ function card(picked) {
     outer && button(t("wider"), () => pick(outer), { class: "quiet" }),
     iconButton("close", t("close"), () => update({ pick: null })),
   );
-  const choices = h("div", { class: "choices" });
+  const holder = h("div", { class: "choices" });
+  let choices = choicesFor(picked);
   const onedit = (event) => {
     Object.assign(picked, { value: event.target.value, partial: true });
-    drawChoices(choices, picked);
+    choices = choicesFor(picked);
+    drawChoices(holder, choices, picked);
   };
   const value = h("textarea", { id: "value", rows: 2, "aria-label": t("picked"), "data-key": "value", oninput: onedit }, picked.value);
   const name = h("input", {
@@ -79,24 +88,27 @@ function card(picked) {
     "aria-label": t("name"),
     "data-key": "name",
     autocomplete: "off",
-    oninput: (event) => Object.assign(picked, { name: event.target.value, typed: true }),
-    onkeydown: (event) => isEnter(event) && choices.querySelector(".naming").click(),
+    oninput: (event) => {
+      Object.assign(picked, { name: event.target.value, typed: Boolean(event.target.value) });
+      drawChoices(holder, choices, picked);
+    },
+    onkeydown: (event) => isEnter(event) && holder.querySelector(".primary").click(),
   });
-  drawChoices(choices, picked);
-  return h("div", { class: "card" }, head, value, name, choices);
+  drawChoices(holder, choices, picked);
+  return h("div", { class: "card" }, head, value, name, holder);
 }
 
-/** Enter takes the first choice, or in the name's box the first that needs a name. */
-function drawChoices(holder, picked) {
-  const choices = choicesFor(picked);
+/** Enter takes the first choice, or once a name is typed the first that needs one. */
+function drawChoices(holder, choices, { typed }) {
+  const primary = typed ? choices.find((choice) => choice.needsName) : choices[0];
   const showRun = (choice) => mark("alike", choice.run || []);
   const drawn = (choice, n) =>
     button(choice.label, choice.take, {
-      class: ["choice", n === 0 && "primary", choice.needsName && "naming"].filter(Boolean).join(" "),
+      class: choice === primary ? "choice primary" : "choice",
       "data-key": `choice ${n}`,
       onmouseenter: () => showRun(choice),
-      onmouseleave: () => showRun(choices[0]),
+      onmouseleave: () => showRun(primary),
     });
-  showRun(choices[0]);
+  showRun(primary);
   fill(holder, choices.map(drawn));
 }

@@ -91,3 +91,9 @@ export function isInRecord(element, items) {
   const isBetween = precedes(starts[0], element) && precedes(element, starts.at(-1));
   return isBetween || starts.some((start) => sharedDepth(start, element) > listDepth);
 }
+
+/** Whether an element is in one run with the first and the last of the items, as one that the list has missed. */
+export function isFurtherItem(element, items) {
+  const ends = [items[0]?.[0], items.at(-1)?.[0]];
+  return runsAround(element).some((run) => ends.every((end) => run.elements.includes(end)));
+}

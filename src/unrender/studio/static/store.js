@@ -76,8 +76,8 @@ export function act(action, edit = {}, changes = {}) {
       return tell("error", t("stale"));
     }
     tell("");
-    update({ view, renaming: null, ...changes });
-    if (changes.active || state.origin) showActive();
+    update({ view, renaming: null, active: answer.active ?? state.active, ...changes });
+    if (answer.active || changes.active || state.origin) showActive();
     return answer;
   });
 }
