@@ -109,7 +109,7 @@ def test_a_list_takes_no_second_mention():
 
 
 def test_a_number_is_not_found_inside_an_unrelated_address():
-    html = page(rows(("Length", "1 hr. 35 min.")) + '<img src="/thumb/60x95/a.jpg">')
+    html = page(rows(("Length", "1 hr. 20 min.")) + '<img src="/thumb/60x95/a.jpg">')
     with pytest.raises(unrender.UnrenderError, match="'95' is not on the page"):
         unrender.learn([(html, {"minutes": "95"})])
 

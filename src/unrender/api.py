@@ -17,8 +17,8 @@ from unrender.page import Page, PageLike
 from unrender.page.encoding import warn_of_encoding
 from unrender.page.series_encoding import series_encoding
 from unrender.template import file
-from unrender.template.extract import extract
-from unrender.template.model import Model
+from unrender.template.extract import extract, prepared
+from unrender.template.model import Field, Model
 
 if TYPE_CHECKING:
     from unrender.batch.collection import Collection
@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 
 _PAGES_OF_A_PLACE = 64
 
-Examples: TypeAlias = Iterable[tuple[PageLike, Mapping[str, Any]]]
+Examples: TypeAlias = Iterable[tuple[PageLike, Any]] | str | os.PathLike[str]
+"""Pages with their records, or a corrected CSV or xlsx output. A record is a dict, a model, or the `Path` of a file."""
 
 
 class Template:
@@ -50,7 +51,7 @@ class Template:
 
     def extract(self, page: PageLike) -> dict[str, Any]:
         """The page's record. A page that is not of the series issues `MisfitWarning`."""
-        page = Page.of(page).in_series(self.model.encoding)
+        page = prepared(self.model, Page.of(page))
         record, fits = extract(self.model, page)
         if page.doubt:
             warn_of_encoding(page.name, page.doubt, "give it as a Page with its encoding")
@@ -74,9 +75,7 @@ class Template:
         """Whether the page fits, and each field's value, place, rule and confidence. Without a page, the rules."""
         from unrender.trust.explain import describe, explain
 
-        return (
-            describe(self.model) if page is None else explain(self.model, Page.of(page).in_series(self.model.encoding))
-        )
+        return describe(self.model) if page is None else explain(self.model, prepared(self.model, Page.of(page)))
 
     def check(
         self, pages: Iterable[PageLike], *, truth: "Iterable[Mapping[str, Any]] | str | os.PathLike[str] | None" = None
@@ -94,15 +93,16 @@ class Template:
         from unrender.batch.sources import Sources
         from unrender.tasks.repair import repair_model
 
-        sample = _in_series(Sources.of(pages).sample(), self.model.encoding)
+        sample = [prepared(self.model, page) for page in Sources.of(pages).sample()]
         return Template(repair_model(self.model, sample))
 
     def refine(self, examples: Examples, pages: "SourcesLike" = ()) -> "Template":
         """A new template that also gives these records. Fields that they do not correct keep their rules."""
         from unrender.tasks.learn.refine import refine_model
 
-        taught = [(page.in_series(self.model.encoding), record) for page, record in _examples(examples)]
-        return Template(*refine_model(self.model, taught, _in_series(_pages(pages), self.model.encoding)))
+        taught, siblings = _examples(examples, pages, self.model.fields)
+        taught = [(prepared(self.model, page), record) for page, record in taught]
+        return Template(*refine_model(self.model, taught, [prepared(self.model, page) for page in siblings]))
 
     def export(self, format: Literal["selectors", "json-schema", "xsd"] = "selectors") -> str:
         """Each rule's XPath and CSS as JSON Lines, or the schema of the records as JSON or as XML."""
@@ -143,7 +143,7 @@ def learn(
     from unrender.series.shell import refuse_shells
     from unrender.tasks.learn import learn_model
 
-    taught, siblings = _examples(examples), list(_pages(pages))
+    taught, siblings = _examples(examples, pages, {})
     encoding = series_encoding(siblings, taught)
     taught = [(page.in_series(encoding), record) for page, record in taught]
     try:
@@ -165,6 +165,7 @@ def discover(
     """
     from unrender.formats.fields import request_of
     from unrender.induction.describe import described
+    from unrender.induction.folding import unfolding_content
     from unrender.series import references
     from unrender.series.shell import refuse_shells
     from unrender.tasks.discover import discover_model
@@ -180,6 +181,8 @@ def discover(
     offered = _in_series(offered, encoding)
     readers = references(offered) or list(map(Reader, offered))
     refuse_shells(reader.page for reader in readers)
+    if unfold := unfolding_content(readers):
+        readers = [Reader(reader.page.unfolded(unfold)) for reader in readers]
     study = study_of(readers)
     matches: Sequence[Match] = ()
     if fields is None:
@@ -187,15 +190,41 @@ def discover(
     else:
         request = request_of(fields.model if isinstance(fields, Template) else fields, readers[0].page)
         model, matches = named_model(study, request)
+    if not model.fields:
+        refuse_shells((reader.page for reader in readers), despite_data=True)
+    model = replace(model, encoding=encoding, unfold=unfold)
     # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
-    return Template(described(replace(model, encoding=encoding), study.layout, readers, SPREAD), matches=matches)
+    return Template(described(model, study.layout, readers, SPREAD), matches=matches)
 
 
-def _examples(examples: Examples) -> list[tuple[Page, Mapping[str, Any]]]:
-    pairs = list(examples) if isinstance(examples, Iterable) else [examples]
+def _examples(
+    examples: Examples, pages: "SourcesLike", known: Mapping[str, Field]
+) -> tuple[list[tuple[Page, Any]], list[Page]]:
+    """The pages with their records, and the other pages. `known` are the fields of a template that is corrected."""
+    from unrender.batch.examples import examples_in
+    from unrender.batch.sources import Sources
+    from unrender.formats.examples import records_of
+    from unrender.formats.table_examples import is_table
+    from unrender.induction.examples import as_mapping
+
+    sources = pages if isinstance(pages, Sources) else Sources(list(Sources(pages).given))
+
+    def in_file(path: str | os.PathLike[str], page: Page | None) -> Iterable[tuple[Page, Any]]:
+        found = examples_in(Path(path), page, sources, known)
+        return zip((example.page for example in found), records_of(found)[0], strict=True)
+
+    if isinstance(examples, str | os.PathLike) and is_table(os.fspath(examples)):
+        return list(in_file(examples, None)), list(_pages(sources))
+    pairs: list[Any] = list(examples) if isinstance(examples, Iterable) else [examples]
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise ExampleError("the examples are a list of pairs, even if there is only one: [(page, record)]")
-    return [(_page(page), record) for page, record in pairs]
+    taught: list[tuple[Page, Any]] = []
+    for page, record in pairs:
+        if isinstance(record, os.PathLike):
+            taught += in_file(record, _page(page))
+        else:
+            taught.append((_page(page), as_mapping(record)))
+    return taught, list(_pages(sources))
 
 
 def _page(page: PageLike) -> Page:

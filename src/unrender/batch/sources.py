@@ -192,7 +192,19 @@ def _local(place: str, passed_over: PassedOver) -> Iterator[Source | tuple[File,
         if not os.path.isdir(path):  # noqa: PTH112
             yield _local_file(path, here)
         elif path == place or "**" not in place:  # ** has gone into the folder already
-            yield from _folder(path.rstrip("/" + os.sep) + os.sep, here, passed_over)
+            yield from _pages_or_answers(path.rstrip("/" + os.sep) + os.sep, here, passed_over)
+
+
+def _pages_or_answers(folder: str, here: str, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
+    """Beside HTML, JSON files are records and templates. In a folder with none, they are the answers of an API."""
+    left_out = PassedOver()
+    found = None
+    for found in _folder(folder, here, left_out):
+        yield found
+    if found is None:
+        yield from (_local_file(path, here) for path in _in_order(glob.iglob(glob.escape(folder) + "*.json")))  # noqa: PTH207
+    else:
+        passed_over.update(left_out)
 
 
 def _folder(

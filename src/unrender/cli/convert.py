@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from unrender.cli.crawl import Crawler, archive_option, crawl_options
-from unrender.cli.learn import Method, parted, read_examples, taught, teaching_options
+from unrender.cli.learn import Method, parted, read_examples, starts_with_table, taught, teaching_options
 from unrender.cli.options import encoding_option, refuse_options, run_options, save_option
 
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ def convert(
 ) -> None:
     """Learn from one example, and convert its whole series.
 
-    The example is a page and its record: XML, JSON, or -f options in place of the file. PAGES are files, folders,
-    globs, zip, tar and WARC archives, URLs, or - for one page on stdin.
+    The example is a page and its record: XML, JSON, a row of CSV or xlsx, or -f options in place of the file. PAGES
+    are files, folders, globs, zip, tar and WARC archives, URLs, or - for one page on stdin.
 
     \b
       unrender convert pages/1.html 1.xml pages/ -o books.xml
@@ -53,6 +53,8 @@ def convert(
     first, pages = parted([page, *rest], needs_record=not fields)
     if not (pages or (crawl and (fields or first))):
         raise click.UsageError("give the example page, its record (or -f options), and the pages to convert")
+    if crawl and not pages and starts_with_table([page]):
+        raise click.UsageError("give the address to crawl from after the table")
     if not crawl:
         refuse_options(crawler.options, "is for a crawl: add --crawl")
     run.protect([page, *rest, *(name for pair in examples for name in pair)], save)
@@ -63,7 +65,7 @@ def convert(
             return one_page(next(iter(crawler(place, depth=0, listed=False))), encoding)
         return one_page(place, encoding)
 
-    given = read_examples(page, fields, [*first, *examples], fetch)
+    given = read_examples(page, fields, [*first, *examples], fetch, Sources([] if crawl else pages, encoding), {})
     if crawl:
         from unrender.crawler.crawl import DistinctPages
 

@@ -1,5 +1,6 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from unrender.batch.sources import Sources
     from unrender.formats.examples import Example
     from unrender.page import Page
+    from unrender.template.model import Field
 
 Method = Literal["rules", "cascade"]
 
@@ -33,7 +35,7 @@ def example_options(command: Callable[..., None]) -> Callable[..., None]:
         type=(str, FILE),
         multiple=True,
         metavar="PAGE RECORD",
-        help="A page and its record, in XML or JSON. Repeat it for further examples.",
+        help="A page and its record, in XML, JSON, CSV or xlsx. Repeat it for further examples.",
     )
     return examples(fields(command))
 
@@ -48,29 +50,49 @@ def teaching_options(command: Callable[..., None]) -> Callable[..., None]:
     return example_options(method(command))
 
 
+def starts_with_table(places: Sequence[str]) -> bool:
+    """Whether a table that names its pages stands in place of the example's page and record."""
+    from unrender.formats.table_examples import is_table
+
+    return any(map(is_table, places[:1]))
+
+
 def parted(places: Sequence[str], *, needs_record: bool) -> tuple[list[tuple[str, Path]], Sequence[str]]:
     """PAGE [RECORD] PAGES... as the example that a record makes, if there is one, and the places after it."""
     from unrender.formats.examples import is_record
 
+    if starts_with_table(places):
+        return [("", Path(places[0]))], places[1:]
     # A glob may well name many pages that end in .xml.
     records = [at for at, place in enumerate(places[:4]) if is_record(place)]
     if needs_record and len(records) == 1 and records != [1]:
         raise click.UsageError(f"{places[records[0]]} is a record: give the example page first, then its record")
     if len(places) > 1 and (needs_record or records == [1]):
         if Path(places[1]).is_dir():
-            raise click.UsageError(f"{places[1]} is a folder, where the example's record (XML or JSON) belongs")
+            raise click.UsageError(
+                f"{places[1]} is a folder, where the example's record (XML, JSON, CSV or xlsx) belongs"
+            )
         return [(places[0], Path(places[1]))], places[2:]
     return [], places[1:]
 
 
 def read_examples(
-    page: str | None, fields: Sequence[str], files: Sequence[tuple[str, Path]], fetch: "Callable[[str], Page]"
+    page: str | None,
+    fields: Sequence[str],
+    files: Sequence[tuple[str, Path]],
+    fetch: "Callable[[str], Page]",
+    siblings: "Sources",
+    known: "Mapping[str, Field]",
 ) -> "list[Example]":
-    """The examples of -f, which are about `page`, and of record files."""
-    from unrender.formats.examples import paired_example, read_example
+    """The examples of -f, which are about `page`, and of record files. `known` are a corrected template's fields."""
+    from unrender.batch.examples import examples_in
+    from unrender.formats.examples import paired_example
 
+    if page and fields and starts_with_table([page]):
+        raise click.UsageError(f"-f gives a value of a page, and {page} is a table; add a column to it instead")
     paired = [paired_example(fetch(page), fields)] if page and fields else []
-    return [read_example(fetch(page), record) for page, record in files] + paired
+    read = (examples_in(record, fetch(page) if page else None, siblings, known) for page, record in files)
+    return [*chain.from_iterable(read), *paired]
 
 
 def taught(examples: "Sequence[Example]", siblings: "Sources", method: Method) -> "Template":
@@ -101,15 +123,16 @@ def learn(
 ) -> None:
     """Learn a template from examples, and save it.
 
-    The example is given as to convert, or with -e. PAGES are other pages of the series, without records. They show
-    which of the possible rules hold.
+    The example is given as to convert, or with -e. Or give a corrected CSV or xlsx output, whose rows name their pages.
+    PAGES are other pages of the series, without records. They show which of the possible rules hold.
 
     \b
       unrender learn pages/1.html 1.json pages/ -o books.json
       unrender learn -e pages/1.html 1.json -e pages/7.html 7.json pages/ -o books.json
+      unrender learn corrected.csv pages/ -o books.json
       unrender learn pages/1.html pages/ -f title="Tide Tables" -o books.json
     """
-    template = taught(*_given(pages, examples, fields, encoding, output), method)
+    template = taught(*_given(pages, examples, fields, encoding, output, {}), method)
     template.save(output)
     say(f"Saved {output}, with the fields {', '.join(template.model.fields)}", *worth_checking(template.least_sure))
 
@@ -136,13 +159,14 @@ def refine(
 
     \b
       unrender refine books.json pages/7.html pages/ -f price=9.50 -o books.json
+      unrender refine books.json corrected.xlsx pages/ -o books.json
     """
     from unrender.api import load
     from unrender.formats.examples import records_of
     from unrender.trust.changes import changes
 
     old = load(template)
-    given, siblings = _given(pages, examples, fields, encoding, output)
+    given, siblings = _given(pages, examples, fields, encoding, output, old.model.fields)
     new = old.refine(zip((example.page for example in given), records_of(given)[0], strict=True), siblings.sample())
     new.save(output)
     changed = [change for change in changes(old.model, new.model) if change.old != change.new]
@@ -157,6 +181,7 @@ def _given(
     fields: Sequence[str],
     encoding: str | None,
     output: Path,
+    known: "Mapping[str, Field]",
 ) -> "tuple[list[Example], Sources]":
     """The examples and the other pages that a command line names."""
     from unrender.batch.sources import Sources, one_page, refuse_to_overwrite
@@ -166,5 +191,5 @@ def _given(
         raise click.UsageError("give an example: PAGE RECORD, or PAGE -f NAME=VALUE")
     refuse_to_overwrite([output], [*pages, *(name for pair in examples for name in pair)])
     fetch = partial(one_page, encoding=encoding)
-    given = read_examples(pages[0] if fields else None, fields, [*first, *examples], fetch)
-    return given, Sources(rest if fields or first else pages, encoding)
+    siblings = Sources(rest if fields or first else pages, encoding)
+    return read_examples(pages[0] if fields else None, fields, [*first, *examples], fetch, siblings, known), siblings

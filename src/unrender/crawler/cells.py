@@ -13,6 +13,7 @@ from unrender.crawler.lists import ItemFinder
 from unrender.page import Page
 from unrender.page.text import text_of
 from unrender.page.tree import Element, Node, lineage
+from unrender.template.extract import prepared
 from unrender.template.fill import fill, leaves, records
 from unrender.template.model import Field, Model, Record, Records
 from unrender.template.reader import Reader
@@ -32,7 +33,7 @@ class Listed(NamedTuple):
 
 def lists_on(model: Model, page: Page, links: list[Link]) -> list[list[Listed]]:
     """The records of each list of a template, nested ones too, with the fields around them among their cells."""
-    reader = Reader(page.in_series(model.encoding))
+    reader = Reader(prepared(model, page))
     urls = {link.element.attr("href"): link.url for link in links}
 
     def listed(unit: Element, cells: Record) -> Listed:

@@ -10,7 +10,7 @@ from unrender.crawler.addresses import identity, resolve
 from unrender.crawler.client import MAX_REDIRECTS, Client
 from unrender.crawler.errors import MissingError, NoPageError, RefusedError, UnavailableError, UnwelcomeError
 from unrender.crawler.login import WAY_IN, is_login_form, login_error, names_login
-from unrender.crawler.messages import Reply
+from unrender.crawler.messages import Reply, Request
 from unrender.errors import CrawlError
 from unrender.page import Page
 
@@ -20,7 +20,8 @@ def fetch(url: str) -> Page:
     address = resolve(url)
     if address is None:
         raise CrawlError(f"{url}: this is not an address that starts with http:// or https://")
-    return follow(address, _client(urljoin(url, "/")).page)
+    client = _client(urljoin(url, "/"))
+    return follow(address, lambda hop: client.request(Request(hop, "named")))
 
 
 @lru_cache(maxsize=64)
@@ -60,6 +61,6 @@ def page_of(reply: Reply) -> Page:
         raise MissingError(answer)
     if reply.status != 200:
         raise NoPageError(answer)
-    if not reply.is_html:
+    if not (reply.is_html or (reply.is_json and reply.body)):  # a crawl does not read the body of JSON
         raise NoPageError(f"{reply.url}: this is {reply.content_type}, not an HTML page")
     return Page(reply.body, url=reply.url, content_type=reply.content_type or None)

@@ -10,8 +10,8 @@ MAX_BYTES = 16 * 2**20
 @dataclass(frozen=True, slots=True)
 class Request:
     url: str
-    purpose: Literal["page", "file", "script"]
-    """A page of the crawl, a file that the site has for crawlers, or what a page's script asks for."""
+    purpose: Literal["page", "named", "file", "script"]
+    """A page of the crawl, one that the user has named, a file for crawlers, or what a page's script asks for."""
     method: str = "GET"
     headers: Mapping[str, str] = field(default_factory=dict)
     content: bytes | None = None
@@ -43,6 +43,10 @@ class Reply:
     @property
     def is_html(self) -> bool:
         return self.media_type in {"text/html", "application/xhtml+xml"}
+
+    @property
+    def is_json(self) -> bool:
+        return self.media_type.endswith(("/json", "+json"))
 
     @property
     def is_redirect(self) -> bool:

@@ -14,7 +14,7 @@ from unrender.crawler.options import Options
 from unrender.crawler.sitemaps import sitemap_urls
 from unrender.errors import CrawlError
 from unrender.page import Page
-from unrender.series.shell import is_shell, shell_message
+from unrender.series.shell import needs_rendering, shell_message
 
 
 class ArchiveVisitor:
@@ -105,7 +105,9 @@ class Visitor(ArchiveVisitor):
         if reply.status == 200 and reply.is_html:
             if self._renderer:
                 reply = self._renderer.render(reply, loads)
-            elif is_shell(page := page_of(reply)):  # it stays out of the archive, which can then take it rendered
+            elif needs_rendering(
+                page := page_of(reply)
+            ):  # it stays out of the archive, which can then take it rendered
                 raise RefusedError(shell_message(page))
         if reply.body or not known or (known.status, known.location) != (reply.status, reply.location):
             self.archive.add(reply)

@@ -102,7 +102,8 @@ class Wire:
 def _read(response: httpx2.Response, request: Request) -> Reply:
     headers = tuple((name.lower(), value) for name, value in response.headers.raw)
     reply = Reply(request.url, response.status_code, _content_type(headers), _location(headers), headers=headers)
-    is_of_use = response.is_success and (reply.is_html or request.purpose == "file")
+    is_page = reply.is_html or (reply.is_json and request.purpose == "named")
+    is_of_use = response.is_success and (is_page or request.purpose == "file")
     body = bytearray()
     if is_of_use or request.purpose == "script":
         for chunk in response.iter_bytes():  # decompressed, a megabyte at most at a time

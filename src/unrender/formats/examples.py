@@ -12,6 +12,7 @@ from unrender.errors import ExampleError
 from unrender.files import read_text
 from unrender.formats.output import Row
 from unrender.formats.skeleton import Skeleton, attributes_of
+from unrender.formats.table_examples import is_table
 from unrender.formats.xml_input import MAX_NESTING, TEXT, key_of, own_text, parse
 from unrender.induction.examples import AT, VALUE
 from unrender.induction.scopes import Scope
@@ -34,6 +35,8 @@ class Example(NamedTuple):
 def is_record(place: str) -> bool:
     """Whether a name among pages is that of a record file. A page in XHTML may end in .xml too."""
     path = Path(place)
+    if is_table(path):
+        return True
     if path.suffix.lower() not in (".xml", ".json") or not os.path.isfile(path):  # noqa: PTH113
         return False
     try:
@@ -46,13 +49,13 @@ def read_example(page: Page, path: Path) -> Example:
     text = read_text(path, MAX_EXAMPLE_BYTES, ExampleError)
     opening = text.lstrip()[:20].lower()
     if opening.startswith(("<!doctype html", "<html")) or path.suffix.lower() in (".html", ".htm"):
-        raise ExampleError(f"{path}: this is a page, where the example's record (XML or JSON) belongs")
+        raise ExampleError(f"{path}: this is a page, where the example's record (XML, JSON, CSV or xlsx) belongs")
     if opening.startswith("<"):
         root = parse(text, str(path), ExampleError)
         inner = children(root)
         return Example(page, inner[0] if len(inner) == 1 and inner[0].attr("_page") else root, str(path))
     if not opening.startswith(("{", "[")):
-        raise ExampleError(f'{path}: the record must be XML or JSON, such as {{"title": "…"}}')
+        raise ExampleError(f'{path}: the record must be XML or JSON, such as {{"title": "…"}}, or a .csv or .xlsx file')
     return Example(page, _json_record(text, path), str(path))
 
 

@@ -1,13 +1,17 @@
 """Example records as people write them, checked and brought to one form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from dataclasses import fields, is_dataclass
+from datetime import date
 from decimal import Decimal
+from enum import Enum
 from typing import Any, Literal, TypeAlias
 
 from unrender.errors import ExampleError
 from unrender.page.text import collapse, fold
 from unrender.page.tree import Element
-from unrender.template.model import RESERVED
+from unrender.template.model import RESERVED, Conversion
 
 MAX_DEPTH = 20
 VALUE, AT = "_value", "_at"
@@ -25,10 +29,35 @@ class Shown(str):
     """It was typed as a number, which the page may spell in any way."""
     at = ""
     """CSS for the element in which it stands."""
+    typed = ""
+    """With its line breaks."""
+    spellings: tuple[str, ...] = ()
+    """How the page writes it, if otherwise."""
+    conversions: tuple[Conversion, ...] = ()
+    """Those that make it of the page's spellings, the likeliest first."""
+    has_gaps = False
+    """It is running text, less something that stands in it on the page. Its spelling is only its beginning."""
+
+    def but(self, **changes: Any) -> "Shown":
+        changed = copy(self)
+        vars(changed).update(changes)
+        return changed
+
+
+def as_mapping(record: Any) -> Any:
+    """A dataclass, a named tuple or a pydantic model as a dict, and anything else as it is."""
+    if isinstance(record, type):
+        return record
+    if is_dataclass(record):
+        return {field.name: getattr(record, field.name) for field in fields(record)}
+    if hasattr(record, "model_dump"):
+        return record.model_dump(mode="python")
+    return record._asdict() if isinstance(record, tuple) and hasattr(record, "_asdict") else record
 
 
 def clean(record: Any, where: str, depth: int = 0) -> Example:
     """The record with every value as text, and every blank as None or []. `where` names it in errors."""
+    record = as_mapping(record)
     if not isinstance(record, Mapping):
         raise ExampleError(f"{where}: an example is a dict of fields, not {type(record).__name__}")
     if depth > MAX_DEPTH:
@@ -39,11 +68,12 @@ def clean(record: Any, where: str, depth: int = 0) -> Example:
 
 
 def _clean(value: Any, where: str, depth: int) -> Taught:
+    value = as_mapping(value)
     if _is_record(value):
         return clean(value, where, depth + 1)
     if not isinstance(value, list | tuple):
         return _text(value, where)
-    if any(map(_is_record, value)):
+    if any(_is_record(as_mapping(item)) for item in value):
         records = [clean(item, where, depth + 1) for item in value if item is not None]
         return [record for record in records if texts_in(record)]
     texts: list[str] = [text for item in value if (text := _text(item, where))]
@@ -59,12 +89,16 @@ def _text(value: Any, where: str) -> Shown | None:
         return None
     if isinstance(value, Mapping):
         return _placed(value, where)
+    if isinstance(value, Enum):
+        return _text(value.value, where)
     if isinstance(value, str):
-        return Shown(collapse(value)) if fold(value) else None
-    if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
-        number = Shown(format(Decimal(str(value)), "f"))
-        number.is_number = True
-        return number
+        return Shown(collapse(value)).but(typed=str(value).strip()) if fold(value) else None
+    if isinstance(value, bool):
+        return Shown(str(value).lower())  # as JSON spells it
+    if isinstance(value, date):
+        return Shown(value.isoformat())
+    if isinstance(value, int | float | Decimal):
+        return Shown(format(Decimal(str(value)), "f")).but(is_number=True)
     raise ExampleError(f"{where}: write the value as the page shows it, as text, not as {type(value).__name__}")
 
 
@@ -86,6 +120,15 @@ def texts_in(value: Taught) -> list[str]:
         return [value]
     inner: Sequence[Taught] = list(value.values()) if isinstance(value, dict) else value or []
     return [text for item in inner for text in texts_in(item)]
+
+
+def with_texts(value: Any, change: Callable[[str, Shown], Shown], path: str = "") -> Any:
+    """A value with each text changed. `change` also gets the dotted name of the text's field."""
+    if isinstance(value, dict):
+        return {name: with_texts(inner, change, f"{path}.{name}" if path else name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [with_texts(item, change, path) for item in value]
+    return value and change(path, value if isinstance(value, Shown) else Shown(value))
 
 
 def kind_of(values: Sequence[Taught], where: str) -> Kind:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from unrender.induction.offers import unplain_price_reading
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import Found
 from unrender.page.view import Box
@@ -58,6 +59,11 @@ class Excerpt:
 def excerpts_of(slot: Found, readers: Mapping[AlignedPage, Reader], *, parts: bool) -> Iterator[Excerpt]:
     """With `parts`, also the lines of the slot's text, and what separators and fixed words leave of it."""
     places = {page: Place(boxes[0], boxes[0].start, boxes[0].end) for page, boxes in slot.items()}
+    shown = (page.view.text_of(place.box) for page, place in places.items())
+    if price := unplain_price_reading([place.box.element for place in places.values()], shown):
+        prices = {page: readers[page].read(price, place.box.element) for page, place in places.items()}
+        yield Excerpt(price, prices, places, slot)
+        return
     readings = [Rule()]
     if any(_has_own_text(page, place.box) for page, place in places.items()):
         readings.append(Rule(read="own"))

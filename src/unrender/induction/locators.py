@@ -247,7 +247,9 @@ class Locators:
         shares = {cell: self.sample.pages.showing(collapse(opening_of(cell))) for cell in above[:2]}
         cells = cells or [cell for cell, share in shares.items() if share > 0 or (share == UNKNOWN and is_row)]
         texts = tuple(text for cell in cells if 0 < len(text := collapse(text_of(cell))) <= LONGEST_LABEL)
-        return list(dict.fromkeys([texts[-2:], texts[-1:], texts])) if texts else []
+        beside = cells[-1].parent.select(":scope > *") if len(texts) > 1 and cells[-1].parent else []
+        is_shared = sum(collapse(text_of(cell)) == texts[-1] for cell in beside) > 1  # by the columns of other groups
+        return list(dict.fromkeys([texts[-2:], texts[-2 if is_shared else -1 :], texts])) if texts else []
 
     def _table_starts(self, table: Element, first_cells: list[Element | None]) -> Iterator[Locator]:
         """Where a move to a column may start: a row with a name, or the whole table."""

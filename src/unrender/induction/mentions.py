@@ -7,22 +7,29 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
+from unrender.induction.examples import Shown
 from unrender.induction.spelling import offsets, stretches
-from unrender.page.text import collapse, fold
+from unrender.page.data import ANY, Trail, is_script, leaves_of, looks_like_data, plain_keys
+from unrender.page.folded import has_markup
+from unrender.page.images import LAZY_SOURCES, SOURCE_SETS
+from unrender.page.text import collapse, fold, text_of
+from unrender.page.tree import parse_fragment
 from unrender.page.view import Box, View
 from unrender.template.model import Rule
-from unrender.template.reader import LINKS, Reader
+from unrender.template.reader import Reader, is_address
 
 _MOST_MENTIONS = 2000
 _LONGEST_NUMBER = 40
-_LONGEST_HINT = 200
 _NUMBER = re.compile(r"-?\d++(?:[.,]\d++)*+")
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
+PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _METADATA = "meta[content], [itemprop][content], time[datetime]"
+_JSON = 'script[type="application/json"]'
+_JSON_LD = 'script[type="application/ld+json"]'
+_ENTITY = re.compile(r"&#?\w{2,8};")
+_IMAGES = ("img", "source", "iframe")
+_SOURCES = ("src", *LAZY_SOURCES)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,19 +49,26 @@ class Mention:
     """Its pieces. One in an attribute or in JSON has none."""
     outside: bool = False
     """It stands before the record's unit, not in it, so its box and pieces are the page's."""
+    trail: Trail = ()
+    """The way to it in JSON."""
 
     @property
     def shown(self) -> bool:
         return not (self.reading.attribute or self.reading.json)
 
 
-class _Datum(NamedTuple):
+class Datum(NamedTuple):
     """A text that is not shown."""
 
     box: Box
     reading: Rule
     text: str
     folded: str
+    trail: Trail = ()
+
+    def mention(self, spelling: str) -> Mention:
+        start = self.box.start
+        return Mention(self.box, self.reading, spelling, spelling == self.folded, start, start, trail=self.trail)
 
 
 class Haystack:
@@ -73,19 +87,38 @@ class Haystack:
         """Every occurrence of the value, in reading order."""
         if (key := (value, is_number)) not in self._mentions:
             found = self._spelled(value)
-            if _PLAIN_NUMBER.fullmatch(value) and (is_number or not found):
+            if PLAIN_NUMBER.fullmatch(value) and (is_number or not found):
                 found += [mention for text in sorted(self._numbers(value) - {value}) for mention in self._spelled(text)]
+            if not any(mention.whole or mention.shown for mention in found):
+                found = self._in_scripts(fold(value), parts=not found) or found
             self._mentions[key] = sorted(found, key=lambda mention: mention.start)
         return self._mentions[key]
+
+    def mentions_of(self, value: str) -> list[Mention]:
+        """Like `mentions`, by all that an example says of the value."""
+        if not isinstance(value, Shown):
+            return self.mentions(value)
+        found = self.mentions(value, is_number=value.is_number)
+        respelled = [mention for spelling in value.spellings for mention in self.mentions(spelling)]
+        if respelled:  # the value as typed is then a chance match, such as the 45 of "2h 45m"
+            return sorted(respelled, key=lambda mention: mention.start)
+        return found
 
     def has(self, value: str) -> bool:
         """Whether the value has a mention. The text goes first, as it is the quickest to search."""
         return any(self._in_text(fold(value))) or bool(self.mentions(value))
 
-    def nearest(self, value: str, count: int = 3) -> list[str]:
-        """The texts that are most like a value that is not there."""
-        texts = list(dict.fromkeys(piece.text[:_LONGEST_HINT] for piece in self.view.pieces))
-        return [text for text, _, _ in process.extract(value, texts, scorer=fuzz.WRatio, processor=fold, limit=count)]
+    @property
+    def data(self) -> list[Datum]:
+        """All that the view holds and does not show."""
+        return self._all_data + self._script_data
+
+    def _in_scripts(self, spelling: str, *, parts: bool) -> list[Mention]:
+        """Code is the last place to look, as it is slow to read and full of chance matches."""
+        holding = [datum for datum in self._script_data if spelling in datum.folded]
+        whole = [datum for datum in holding if datum.folded == spelling]
+        inside = (datum for datum in holding if parts and _is_token_of(datum.text, spelling))
+        return [datum.mention(spelling) for datum in whole or inside]
 
     def _spelled(self, value: str) -> list[Mention]:
         spelling = fold(value)
@@ -94,11 +127,11 @@ class Haystack:
             found = list(self._unglossed._in_text(spelling))
         address = fold(self.reader.absolute(value))
         parts = []
-        for box, reading, text, folded in self._metadata if any(each.whole for each in found) else self._all_data:
-            if folded == spelling or (reading.attribute in LINKS and folded == address):
-                found.append(Mention(box, reading, folded, True, box.start, box.start))
-            elif spelling in folded and _is_token_of(text, spelling):
-                parts.append(Mention(box, reading, spelling, False, box.start, box.start))
+        for datum in self._metadata if any(each.whole for each in found) else self._all_data:
+            if datum.folded == spelling or (datum.folded == address and is_address(datum.reading)):
+                found.append(datum.mention(datum.folded))
+            elif spelling in datum.folded and _is_token_of(datum.text, spelling):
+                parts.append(datum.mention(spelling))
         return found + [part for part in parts if not found or part.reading.attribute == "content"]
 
     def _in_text(self, spelling: str) -> Iterator[Mention]:
@@ -123,37 +156,50 @@ class Haystack:
             return None
         return Haystack(self.reader, self.view, unglossed=True)
 
-    def _attribute(self, box: Box, name: str) -> _Datum:
-        reading = Rule(attribute=name)
+    def _read(self, box: Box, reading: Rule) -> Datum:
         text = self.reader.texts(reading, box.element)[0]
-        return _Datum(box, reading, text, fold(text))
+        return Datum(box, reading, text, fold(text))
 
-    def _boxes(self, css: str) -> Iterator[Box]:
-        return filter(None, map(self.view.box_of.get, self.view.scope.select(css)))
+    def _attributes(self, box: Box, known: set[tuple[Box, str]]) -> list[Datum]:
+        names = [name for name in box.element.attrs if not name.startswith("on") and (box, name) not in known]
+        found = [self._read(box, Rule(attribute=name)) for name in names]
+        if box.tag not in _IMAGES:
+            return found
+        # An image that has loaded on the example may be a lazy one on the next page, and the other way round.
+        real = self._read(box, Rule(attribute="src", image="real"))
+        found = [each for each in found if each.text != real.text or each.reading.attribute not in _SOURCES]
+        largest = [self._read(box, Rule(attribute=name, image="largest")) for name in names if name in SOURCE_SETS]
+        return [real, *found, *(each for each in largest if each.text != real.text)]
 
     @cached_property
-    def _metadata(self) -> list[_Datum]:
+    def _metadata(self) -> list[Datum]:
         """What the page says of itself to machines. It is worth a look even when the value is also shown."""
-        found = [self._attribute(box, "datetime" if box.tag == "time" else "content") for box in self._boxes(_METADATA)]
-        return found + self._json('script[type="application/ld+json"]')
+        boxes = self.view.select(_METADATA)
+        found = [self._read(box, Rule(attribute="datetime" if box.tag == "time" else "content")) for box in boxes]
+        return found + [datum for box in self.view.select(_JSON_LD) for datum in self._json(box)]
 
     @cached_property
-    def _all_data(self) -> list[_Datum]:
+    def _all_data(self) -> list[Datum]:
         known = {(datum.box, datum.reading.attribute) for datum in self._metadata}
-        attributes = [
-            self._attribute(box, name)
-            for box in self.view.boxes
-            for name in box.element.attrs
-            if not name.startswith("on") and (box, name) not in known
-        ]
-        return self._metadata + attributes + self._json('script[type="application/json"]')
+        attributes = [datum for box in self.view.boxes for datum in self._attributes(box, known)]
+        scripts = [self.view.root] if self.view.root.tag == "script" else self.view.select(_JSON)
+        return self._metadata + attributes + [datum for box in scripts for datum in self._json(box)]
 
-    def _json(self, css: str) -> list[_Datum]:
-        return [
-            _Datum(box, Rule(json=keys), collapse(text), fold(text))
-            for box in self._boxes(css)
-            for keys, text in _leaves(self.reader.json(box.element))
-        ]
+    @cached_property
+    def _script_data(self) -> list[Datum]:
+        """The literals in code, and the JSON in attributes."""
+        scripts = [box for box in self.view.select(f"script:not({_JSON}, {_JSON_LD})") if is_script(box.element)]
+        attributes = [each for each in self._all_data if each.reading.attribute and looks_like_data(each.text)]
+        sources = [*((box, "") for box in scripts), *((each.box, each.reading.attribute) for each in attributes)]
+        return [datum for box, attribute in sources for datum in self._json(box, attribute)]
+
+    def _json(self, box: Box, attribute: str = "") -> Iterator[Datum]:
+        for trail, text in leaves_of(self.reader.json(box.element, attribute)):
+            keys = plain_keys(trail) or (ANY,)
+            yield Datum(box, Rule(attribute=attribute, json=keys), text, fold(text), trail)
+            if has_markup(text) or _ENTITY.search(text):
+                shown = collapse(text_of(parse_fragment(text, "div")))
+                yield Datum(box, Rule(attribute=attribute, json=keys, markup=True), shown, fold(shown), trail)
 
     def _numbers(self, number: str) -> set[str]:
         """The page's spellings of a number."""
@@ -180,19 +226,3 @@ def _amounts(token: str) -> set[Decimal]:
         if all(len(group) == 3 for group in whole.split(thousands)[1:]) and (not fraction or fraction.isdigit()):
             readings.add(Decimal(f"{whole.replace(thousands, '')}.{fraction or 0}"))
     return readings
-
-
-def _leaves(data: Any) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Each text and number in JSON, with the keys that lead to it."""
-    pending: list[tuple[tuple[str, ...], Any]] = [((), data)]
-    while pending:
-        keys, data = pending.pop()
-        if isinstance(data, dict):
-            kind = data.get("@type")
-            if isinstance(kind, str) and keys in ((), ("@graph",)):
-                keys = (*keys, f"@type={kind}")
-            pending += [((*keys, key), value) for key, value in reversed(data.items())]
-        elif isinstance(data, list):
-            pending += [(keys, item) for item in reversed(data)]
-        elif data is not None and keys:
-            yield keys, str(data)

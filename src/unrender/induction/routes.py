@@ -6,15 +6,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from unrender.induction.chosen import chosen_around
+from unrender.induction.keys import KeyFinder
 from unrender.induction.locators import LONGEST_LABEL, Cue, Locators, Way, counts_siblings, siblings_with_text
 from unrender.induction.mentions import Mention
 from unrender.induction.narrowing import can_narrow, narrowed
 from unrender.induction.spelling import stretches
 from unrender.layout.selectors import tag_of
+from unrender.page.data import ANY
 from unrender.page.names import names_in
+from unrender.page.prices import first_price, offer_at, prices_in, struck_around
 from unrender.page.text import fold
+from unrender.page.tree import Element, css_string
 from unrender.page.view import Box
-from unrender.template.model import Extent, Rule, Step
+from unrender.template.model import Extent, Locator, Rule, Step
 
 _LEVELS = 7
 _LONGEST_CUT_TEXT = 3000
@@ -25,6 +30,7 @@ _NARROWED_WAYS = 16
 _ITEMS = 50
 _OMITTED = 3
 _LEAD_LEVELS = 4
+_LONGEST_PRICE = 30
 _FORWARD: tuple[Extent, ...] = ("tail", "first", "line", "paragraph", "section")
 
 
@@ -47,6 +53,13 @@ class Routes:
     def to(self, mention: Mention, *, few: bool = False, plain: bool = False) -> Iterator[Route]:
         """With `plain`, only those that read no more than they must, and no less than all of it."""
         box = mention.box
+        if not mention.outside and (chosen := self._to_chosen(mention)):
+            yield from chosen
+            if not self.many:  # by its place, it would be the same option on every page
+                return
+        if mention.trail and not mention.outside:
+            yield from self._into_data(mention)
+            return
         if mention.outside or not mention.shown:
             ways = self.locators.outward(box) if mention.outside else self.locators.to(box)
             ways = _few(list(ways)) if few or box.tag in ("meta", "script", "title") else ways
@@ -63,6 +76,33 @@ class Routes:
             if few:
                 return
         yield from self._by_extents(mention)
+
+    def _to_chosen(self, mention: Mention) -> list[Route]:
+        """To whichever is chosen among the options, if the mention stands in the one that is."""
+        if (found := chosen_around(mention.box)) is None:
+            return []
+        group, inward = found
+        ways = self.locators.to(group)
+        return [Route(replace(mention.reading, find=way.locator + inward), way.cue, mention.box) for way in ways]
+
+    def _into_data(self, mention: Mention) -> Iterator[Route]:
+        box, reading = mention.box, mention.reading
+        ways = ways_to_data(self.locators, box)
+        finder = key_finder(self.locators, ways[-1].locator, box, reading)
+        trail = mention.trail
+        choices = [finder.to_all(trail), finder.through(trail)] if self.many else [finder.to_one(trail)]
+        for keys in dict.fromkeys(choices):
+            yield from (Route(replace(reading, find=way.locator, json=keys or (ANY,)), way.cue, box) for way in ways)
+
+    def _reading(self, box: Box, mention: Mention) -> Rule:
+        """A price that is not struck is the one to pay, also on the pages where a former one stands beside it."""
+        if self.many or len(mention.spelling) > _LONGEST_PRICE or not any(map(str.isdigit, mention.spelling)):
+            return mention.reading
+        prices = prices_in(self.scope.view.text(max(mention.start - 1, 0), mention.end + 1))
+        if not any(mention.spelling in fold(price) for price in prices) or struck_around(mention.box.element):
+            return mention.reading
+        offer = offer_at(box.element)
+        return replace(mention.reading, to_pay=not offer or mention.spelling in fold(first_price(offer)))
 
     def _enclosing(self, mention: Mention) -> Iterator[tuple[Box, int]]:
         """The mention's box, those that only wrap it, and the next that hold more. Other pages may lack any."""
@@ -88,15 +128,16 @@ class Routes:
 
     def _readings(self, box: Box, mention: Mention) -> Iterator[Rule]:
         """All the text, and then less: without the children's, up to the first child's, without some children."""
-        yield mention.reading
+        whole = self._reading(box, mention)
+        yield whole
         if self.scope.view.pieces[mention.start].box is box:
-            yield Rule(read="own")
+            yield replace(whole, read="own")
             if box.start == mention.start:
-                yield Rule(read="leading")
+                yield replace(whole, read="leading")
         beside = [child for child in box.children if child.end <= mention.start or child.start >= mention.end]
         tags = sorted({tag_of(child) for child in beside if child.end > child.start})
         if box is mention.box and mention.whole and 0 < len(tags) <= _OMITTED:
-            yield replace(mention.reading, omit=", ".join(f":scope > {tag}" for tag in tags))
+            yield replace(whole, omit=", ".join(f":scope > {tag}" for tag in tags))
 
     def _item_boxes(self, parent: Box) -> list[Box]:
         """The children that hold the list's items."""
@@ -165,9 +206,31 @@ class Routes:
                     yield from self._extended(replace(step, name=name.text, extent=extent), cue, piece.box, mention)
 
     def _extended(self, step: Step, cue: Cue | None, lead: Box, mention: Mention) -> Iterator[Route]:
-        yield Route(replace(mention.reading, find=(step,)), cue, lead)
+        yield Route(replace(self._reading(mention.box, mention), find=(step,)), cue, lead)
         if self.many and mention.whole and not mention.box.holds(lead):  # items of their own, after a label in a text
             yield Route(replace(mention.reading, find=(step, Step(tag_of(mention.box)))), cue, lead)
+
+
+def ways_to_data(locators: Locators, box: Box) -> list[Way]:
+    """The widest comes last. The keys tell a script from the others, whose number may be any."""
+    if box.tag != "script" or box.parent is None:
+        return _few(locators.to(box))
+    return [Way((Step(css),)) for css in script_css(box.element)]
+
+
+def script_css(script: Element) -> list[str]:
+    names = [f"script[{key}={css_string(value)}]" for key in ("id", "type") if (value := script.attr(key))]
+    return names if "json" in (script.attr("type") or "") else [*names, "script"]
+
+
+def key_finder(locators: Locators, locator: Locator, box: Box, reading: Rule) -> KeyFinder:
+    """For the data that a reading reads in a box, and the like data that a locator finds on the other scopes."""
+    others = [
+        tuple(filter(None, (scope.reader.json_for(reading.json, e, reading.attribute) for e in scope.find(locator))))
+        for scope in locators.sample.scopes
+        if scope is not locators.scope
+    ]
+    return KeyFinder(locators.scope.reader.json(box.element, reading.attribute), others)
 
 
 def _few(ways: list[Way]) -> list[Way]:

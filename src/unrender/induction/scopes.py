@@ -74,10 +74,9 @@ class Scope:
 
     def mentions(self, value: str) -> list[Mention]:
         """Where a value stands. What a unit lacks, it may share with others: a heading, a cell that spans rows."""
-        is_number = isinstance(value, Shown) and value.is_number
-        found = self.haystack.mentions(value, is_number=is_number)
+        found = self.haystack.mentions_of(value)
         if not self.is_page and not any(mention.whole for mention in found):
-            on_page = self.page.haystack.mentions(value, is_number=is_number)
+            on_page = self.page.haystack.mentions_of(value)
             before = [each for each in on_page if each.start < self.offset and (each.whole or not found)]
             found = found + [replace(mention, outside=True) for mention in before[-_MENTIONS_OUTSIDE:]]
         if isinstance(value, Shown) and value.at:
@@ -94,7 +93,7 @@ class Scope:
 
     def has(self, value: str) -> bool:
         """Whether a value stands in the scope itself."""
-        if isinstance(value, Shown) and (value.at or value.is_number):
+        if isinstance(value, Shown) and (value.at or value.is_number or value.spellings):
             return any(not mention.outside for mention in self.mentions(value))
         return self.haystack.has(value)
 

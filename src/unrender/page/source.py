@@ -1,6 +1,7 @@
 """One page: its bytes, its address and its tree."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -11,12 +12,14 @@ from w3lib.encoding import http_content_type_encoding
 from unrender.errors import PageError
 from unrender.heap import keep_freed_memory
 from unrender.page.encoding import Decoded, decode, encoding_named, known_encoding
+from unrender.page.folded import unfold
 from unrender.page.saves import as_html, is_mhtml, main_part
 from unrender.page.tree import Document, parse
 
 MAX_PAGE_BYTES = 64 * 2**20
 _SNIFFED = 512
 _MIME_HEAD = 8192
+_JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[{"\]])')
 _XML_ONLY = ("non-void-html-element-start-tag-with-trailing-solidus", "cdata-in-html-content")  # HTML's parse errors
 
 
@@ -33,7 +36,7 @@ PageLike: TypeAlias = "bytes | str | os.PathLike[str] | Page | Response"
 
 
 class Page:
-    """HTML, XHTML or MHTML, with what is known of its origin.
+    """HTML, XHTML, MHTML or JSON, with what is known of its origin.
 
     `url` makes links absolute, `name` stands in messages and under `_page`, and `content_type` is the
     HTTP header that may name the encoding. `encoding` overrules it, and the page's own declaration.
@@ -55,6 +58,8 @@ class Page:
         self.encoding = encoding and encoding_named(encoding, PageError)
         self.usual_encoding = ""
         """That of the page's series."""
+        self.unfold = ""
+        """CSS for the elements whose comments and templates count as markup."""
         if html[:1] not in ("<", b"<") and len(html) <= MAX_PAGE_BYTES and is_mhtml(_as_bytes(html[:_MIME_HEAD])):
             if (part := main_part(_as_bytes(html))) is None:
                 raise PageError(f"{self.name}: this MIME file holds no HTML page")
@@ -84,7 +89,7 @@ class Page:
         return Page(body, url=str(source.url), content_type=content_type, encoding=encoding)
 
     def replace(self, **changes: str | None) -> "Page":
-        """A copy, not yet parsed, with another `name`, `encoding` or `usual_encoding`."""
+        """A copy, not yet parsed, with another `name`, `encoding`, `usual_encoding` or `unfold`."""
         copied = Page.__new__(Page)
         vars(copied).update(self.__getstate__(), **changes)
         return copied
@@ -94,6 +99,9 @@ class Page:
         if encoding == self.usual_encoding or not encoding or isinstance(self.html, str):
             return self
         return self.replace(usual_encoding=encoding)
+
+    def unfolded(self, css: str) -> "Page":
+        return self if css == self.unfold else self.replace(unfold=css)
 
     def decoded(self) -> Decoded:
         if isinstance(self.html, str):
@@ -125,11 +133,15 @@ class Page:
             raise PageError(f"{self.name}: this is a binary file, not an HTML page")
         if not head.strip() and not text.strip():
             raise PageError(f"{self.name}: the page is empty")
+        if _JSON.match(head) and text.rstrip().endswith(("}", "]")):  # an answer of an API is a page of one script
+            return _parsed('<script type="application/json">' + text.replace("<", "\\u003c") + "</script>")
         tree = _parsed(text)
         # A page that only its namespace calls XHTML is HTML to a browser, unless that leaves nothing of it.
         is_xhtml = self._is_xhtml(head) or ("/1999/xhtml" in head and tree.select_one("body > *") is None)
         if is_xhtml and any(error.code in _XML_ONLY for error in tree.errors):
-            return _parsed(as_html(text))
+            tree = _parsed(as_html(text))
+        if self.unfold:
+            unfold(tree, self.unfold)
         return tree
 
     @cached_property
@@ -138,7 +150,7 @@ class Page:
         return self.tree.base_url(self.url or "")
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = ("html", "url", "name", "content_type", "encoding", "usual_encoding")
+        kept = ("html", "url", "name", "content_type", "encoding", "usual_encoding", "unfold")
         return {name: getattr(self, name) for name in kept}  # the tree is cheaper to parse again than to send
 
     def __repr__(self) -> str:

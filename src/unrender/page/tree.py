@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from turbohtml import Document, Element, HTMLParseError, Node, Text, XPath, parse, parse_xml
+from turbohtml import Document, Element, HTMLParseError, Node, Text, XPath, parse, parse_fragment, parse_xml
 from turbohtml.convert import css_to_xpath
 from turbohtml.query import escape_identifier
 
@@ -21,6 +21,7 @@ __all__ = [
     "escape_identifier",
     "lineage",
     "parse",
+    "parse_fragment",
     "parse_xml",
     "xpath_string",
 ]

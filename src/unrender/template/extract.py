@@ -18,7 +18,12 @@ class Result(NamedTuple):
 
 
 def extract(model: Model, page: Page) -> Result:
-    return read(model, Reader(page.in_series(model.encoding)))
+    return read(model, Reader(prepared(model, page)))
+
+
+def prepared(model: Model, page: Page) -> Page:
+    """The page as the template reads it."""
+    return page.in_series(model.encoding).unfolded(model.unfold)
 
 
 def read(model: Model, reader: Reader) -> Result:

@@ -9,7 +9,8 @@ import msgspec
 from unrender.errors import TemplateError
 from unrender.page.encoding import encoding_named
 from unrender.page.tree import Element, compile_xpath
-from unrender.template.model import RESERVED, Field, Model, Rule, Step, Units
+from unrender.template.model import RESERVED, Conversion, Field, Model, Rule, Step, Units
+from unrender.values.units import unit_named
 
 VERSION = 1
 MAX_TEMPLATE_BYTES = 16 * 2**20
@@ -96,6 +97,10 @@ def _try_queries(part: object, place: str) -> None:
             part.encode()  # JSON can spell half a surrogate pair
         if isinstance(part, Model) and part.encoding:
             encoding_named(part.encoding, ValueError)
+        if isinstance(part, Model) and part.unfold:
+            probe.select(part.unfold)
+        if isinstance(part, Conversion) and part.unit and unit_named(part.unit) is None:
+            raise ValueError(f'{part.unit!r} is no unit; write one such as "min" or "kg"')
         if isinstance(part, Step):
             for css in filter(None, (part.css, part.above, part.under and part.under[0])):
                 probe.select(css)

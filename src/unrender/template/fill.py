@@ -1,12 +1,12 @@
 """Filling fields by their rules."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from unrender.page.tree import Element, Node
-from unrender.template.model import Entry, Field, Group, Record, Records, Rule, Value
+from unrender.template.model import Conversion, Cut, Entry, Field, Group, Record, Records, Rule, Value
 from unrender.template.reader import Reader
 from unrender.template.units import find_units
 
@@ -130,3 +130,12 @@ def extended(fields: dict[str, Field], new: Mapping[Path, Field]) -> dict[str, F
         inner = group.fields if isinstance(group, Group) else {}
         fields[name] = Group(extended(inner, {tuple(rest): field})) if rest else field
     return fields
+
+
+def with_rules(field: Value, change: Callable[[Rule], Rule]) -> Value:
+    """The field with each of its rules and backups changed."""
+    return replace(field, rules=tuple(map(change, field.rules)), backups=tuple(map(change, field.backups)))
+
+
+def converting(field: Value, conversion: Conversion) -> Value:
+    return with_rules(field, lambda rule: replace(rule, cut=replace(rule.cut or Cut(), convert=conversion)))

@@ -8,9 +8,15 @@ from msgspec import Struct
 RESERVED = frozenset({"_page", "_fits"})
 """The names under which a run adds to records."""
 
+CHOSEN_OPTION = (
+    'option[selected]:not([value=""], [disabled]), :scope > option:first-child'
+    ':not([value=""], [disabled], [multiple] > *, :has(~ [selected], ~ * > [selected]))'
+)
+"""CSS from a select. With none marked, a browser shows the first. One with no value only asks for a choice."""
+
 Record: TypeAlias = dict[str, "Entry"]
 Entry: TypeAlias = "str | list[str] | Record | list[Record] | None"
-Reading: TypeAlias = Literal["text", "own", "tail", "section", "unglossed", "icons", "leading"]
+Reading: TypeAlias = Literal["text", "own", "tail", "section", "unglossed", "icons", "leading", "prose"]
 Extent: TypeAlias = Literal["first", "next", "tail", "line", "paragraph", "section", "rows", "previous", "below"]
 """How far a label's value reaches. `wording.EXTENTS` says each in words."""
 
@@ -59,6 +65,21 @@ def as_css(locator: Locator) -> str:
     return locator[0].css if locator and locator == (Step(locator[0].css),) else ""
 
 
+class Conversion(Part, frozen=True):
+    """The spelling in which a value is given, where that is not the page's."""
+
+    to: Literal["date", "month", "time", "number", "cents"]
+    """An ISO date, month, or date and time; a plain number; the text with a decimal mark before its raised cents."""
+    day_first: bool = False
+    """05/03/2024 is in March."""
+    mark: Literal[".", ","] = "."
+    """The decimal mark."""
+    unit: str = ""
+    """A number counts this unit, such as "min"."""
+    cents: bool = False
+    """A number may have raised cents."""
+
+
 class Cut(Part, frozen=True):
     """How a value is taken out of a text. Its parts apply in the order in which they stand."""
 
@@ -86,6 +107,7 @@ class Cut(Part, frozen=True):
     """A number keeps its minus sign, also one that stands before a currency sign."""
     words: tuple[str, ...] = ()
     """Take whichever of these stands first."""
+    convert: Conversion | None = None
 
 
 class Rule(Part, frozen=True, dict=True):
@@ -96,22 +118,36 @@ class Rule(Part, frozen=True, dict=True):
     """The element's text, its own pieces, the rest of its line, all up to its next twin, or its text less glosses.
 
     "icons" is its text or, if it has none, the captions of its icons. "leading" is what precedes its first inner text.
+    "prose" is its text less the blocks that are links.
     """
     omit: str = ""
     """CSS for the parts of the element that are not read."""
+    skip: tuple[str, ...] = ()
+    """Lines that start with one of these are not read."""
+    to_pay: bool = False
+    """A struck price gives way to the one beside it."""
     attribute: str = ""
+    image: Literal["", "real", "largest"] = ""
+    """In place of the attribute, the address that a lazy image will load; or the largest image of a `srcset`."""
     json: tuple[str, ...] = ()
-    """Keys into the element's JSON. Lists on the way are looked through; "@type=X" keeps objects of a type."""
+    """Keys into the data in the element or its attribute, as `page.data` follows them."""
+    markup: bool = False
+    """The data is HTML, of which the text is read."""
+    joined: bool = False
+    """The texts of all the elements found are one value."""
+    breaks: Literal["", "\n", "\n\n"] = ""
+    """What stands between the value's paragraphs, if not a space."""
     cut: Cut | None = None
     confidence: float = 1.0
 
     @cached_property
     def selector(self) -> str:
-        return as_css(self.find)
+        return "" if self.joined else as_css(self.find)
 
     @cached_property
     def is_plain(self) -> bool:
-        return self.read == "text" and not (self.cut or self.attribute or self.json or self.omit)
+        is_changed = self.cut or self.omit or self.skip or self.breaks
+        return self.read == "text" and not (is_changed or self.attribute or self.json)
 
 
 class Clue(Part, frozen=True):
@@ -172,6 +208,9 @@ class Units(Part, frozen=True):
     """Texts of units that are no records, such as a header row."""
     omit: str = ""
     """CSS for the parts of a unit that are none of its own, such as the replies within a comment."""
+    json: tuple[str, ...] = ()
+    """The units are what stands at these keys in the data of the elements found, or of their `attribute`."""
+    attribute: str = ""
 
 
 class Records(Part, frozen=True, tag="records", tag_field="kind"):
@@ -242,6 +281,8 @@ class Model(Part, frozen=True, kw_only=True, dict=True):
     """The example XML, emptied."""
     encoding: str = ""
     """That of the pages, where they do not declare it rightly."""
+    unfold: str = ""
+    """CSS for the elements whose comments and templates count as markup."""
 
     @cached_property
     def expected(self) -> list[str]:

@@ -1,27 +1,31 @@
 """Running rules on one page. The tree is searched by native queries; Python sees only what they find."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
 from urllib.parse import urljoin
 
-import msgspec
-
 from unrender.page import Page
+from unrender.page.data import texts_at
 from unrender.page.grid import Grid
+from unrender.page.images import largest_in, real_address
 from unrender.page.names import name_of
+from unrender.page.prices import first_price, is_near_struck, offer_at
+from unrender.page.prose import emptied, paragraphs_of, without_teasers
+from unrender.page.scripts import data_in
 from unrender.page.text import GLOSSES, caption_of, collapse, label_key, text_of, text_of_run
-from unrender.page.tree import Element, Node, Text, compile_xpath, lineage
+from unrender.page.tree import Element, Node, Text, compile_xpath, lineage, parse_fragment
 from unrender.page.view import View
 from unrender.template import cuts
 from unrender.template.extents import Label, following, inline_labels, led_by, opening_of
-from unrender.template.model import Locator, Reading, Rule, Step
+from unrender.template.model import Cut, Locator, Reading, Rule, Step
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
+_LINE_BREAKS = re.compile(r"\n+")
 _BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
-_decode_json = msgspec.json.Decoder(float_hook=str).decode  # 12.50 keeps its spelling
 
 
 def _own_text(element: Element) -> str:
@@ -52,21 +56,19 @@ _READINGS: dict[Reading, Callable[[Element], str]] = {
     "unglossed": lambda element: text_of(_without(element, GLOSSES)),
     "icons": _icons,
     "leading": _leading_text,
+    "prose": lambda element: text_of(without_teasers(element)),
 }
 
 
-def json_values(data: Any, keys: Sequence[str]) -> Iterator[str]:
-    if isinstance(data, list):
-        for item in data:
-            yield from json_values(item, keys)
-    elif isinstance(data, dict):
-        if keys and keys[0].startswith("@type="):
-            if keys[0].removeprefix("@type=") in json_values(data.get("@type"), ()):
-                yield from json_values(data, keys[1:])
-        elif keys:
-            yield from json_values(data.get(keys[0]), keys[1:])
-    elif not keys and data is not None:
-        yield str(data).lower() if isinstance(data, bool) else str(data)
+def _running_text(rule: Rule, element: Element) -> str:
+    element = emptied(element, rule.omit)
+    if not rule.breaks:
+        return _skipping(rule, _READINGS[rule.read](element))
+    return _skipping(rule, paragraphs_of(without_teasers(element) if rule.read == "prose" else element))
+
+
+def _skipping(rule: Rule, text: str) -> str:
+    return "\n".join([line for line in text.split("\n") if not line.startswith(rule.skip)])
 
 
 class _LabelIndex:
@@ -109,7 +111,7 @@ class Reader:
         self._texts: dict[tuple[Element, Reading, str], str] = {}
         self._grids: dict[Element, Grid] = {}
         self._row: tuple[Node | None, Grid | None, Element | None] = None, None, None
-        self._json: dict[Element, Any] = {}
+        self._json: dict[tuple[Element, str], Any] = {}
         self._above: dict[tuple[str, str], dict[Element, Element | None]] = {}
         self.origins: dict[Element, Element] = {}
         """For each unit or value that is a copy, where on the page it begins."""
@@ -121,7 +123,8 @@ class Reader:
 
     def values(self, rule: Rule, scope: Node) -> list[str]:
         """Every value that the rule finds."""
-        return [value for element in self.find(rule.find, scope) for value in self.read(rule, element)]
+        found = [value for element in self.find(rule.find, scope) for value in self.read(rule, element)]
+        return [(rule.breaks or " ").join(found)] if rule.joined and found else found
 
     def value(self, rule: Rule, scope: Node) -> str | None:
         """The first value that the rule finds."""
@@ -130,6 +133,8 @@ class Reader:
                 return None
             if found := self.read(rule, element):
                 return found[0]
+        elif rule.joined:
+            return next(iter(self.values(rule, scope)), None)
         for element in self.find(rule.find, scope):
             if found := self.read(rule, element):
                 return found[0]
@@ -208,6 +213,7 @@ class Reader:
         if self.origins.pop(unit, None) is not None:
             self._texts.clear()
             self._labels.clear()
+            self._json.pop((unit, ""), None)
 
     def origin(self, element: Element) -> Element:
         """The element itself or, if it is part of a copied unit, where that begins on the page."""
@@ -234,28 +240,57 @@ class Reader:
         rows = range(first, len(grid.lines)) if line is None else (grid.row_of.get(line, -1),)
         return [cell for row in rows if row >= first and (cell := grid.value(row, column))]
 
-    def json(self, script: Element) -> Any:
-        if script not in self._json:
-            try:
-                self._json[script] = _decode_json(script.text.replace("\n", " ").replace("\t", " "))
-            except (msgspec.DecodeError, RecursionError):
-                self._json[script] = None
-        return self._json[script]
+    def json(self, element: Element, attribute: str = "") -> Any:
+        """The data in a script, or in an attribute."""
+        if (key := (element, attribute)) not in self._json:
+            self._json[key] = data_in((element.attr(attribute) or "") if attribute else element.text)
+        return self._json[key]
+
+    def unit_of(self, data: Any, holder: Element) -> Element:
+        """A script that holds one part of another element's data, so that rules can start from it."""
+        unit = Element("script")
+        self._json[unit, ""] = data
+        self.origins[unit] = holder
+        return unit
+
+    def json_for(self, keys: Sequence[str], element: Element, attribute: str) -> Any:
+        """Like `json`, but of a page's many scripts, those that lack the first key are not parsed."""
+        if type(element) is not Element:
+            return None
+        is_name = keys[0].isascii() and keys[0].isidentifier()
+        if is_name and not attribute and (element, "") not in self._json and keys[0] not in element.text:
+            return None
+        return self.json(element, attribute)
 
     def texts(self, rule: Rule, element: Element) -> list[str]:
         """What the rule reads at an element, before any cut."""
-        if rule.attribute:
-            value = collapse(element.attr(rule.attribute) or "") if type(element) is Element else ""
-            return [self.absolute(value) if value and rule.attribute in LINKS else value]
         if rule.json:
-            return list(map(collapse, json_values(self.json(element), rule.json)))
+            return self._data_texts(rule, element)
+        if rule.attribute:
+            return [self._attribute(rule, element) if type(element) is Element else ""]
+        if rule.to_pay and (offer := offer_at(element)):
+            return [offer if rule.cut and rule.cut != Cut(convert=rule.cut.convert) else first_price(offer)]
+        if rule.joined or (rule.breaks and rule.read == "text"):
+            return [_running_text(rule, element)]
         text = self._texts.get(key := (element, rule.read, rule.omit))
         if text is None:
             text = self._texts[key] = _READINGS[rule.read](_without(element, rule.omit) if rule.omit else element)
-        return [text]
+        return [_skipping(rule, text) if rule.skip else text]
+
+    def _data_texts(self, rule: Rule, element: Element) -> list[str]:
+        texts = texts_at(self.json_for(rule.json, element, rule.attribute), rule.json)
+        if rule.markup:
+            return [(paragraphs_of if rule.breaks else text_of)(parse_fragment(text, "div")) for text in texts]
+        return ["\n".join(map(collapse, text.split("\n"))) if rule.breaks else collapse(text) for text in texts]
+
+    def _attribute(self, rule: Rule, element: Element) -> str:
+        value = collapse(real_address(element) if rule.image == "real" else element.attr(rule.attribute) or "")
+        if rule.image == "largest":
+            value = largest_in(value)
+        return self.absolute(value) if value and is_address(rule) else value
 
     def read(self, rule: Rule, element: Element) -> list[str]:
-        if rule.is_plain:
+        if rule.is_plain and not (rule.to_pay and is_near_struck(element)):
             return [text.replace("\n", " ")] if (text := text_of(element)) else []
         return take(rule, self.texts(rule, element))
 
@@ -266,10 +301,28 @@ class Reader:
             return link
 
 
+def is_address(rule: Rule) -> bool:
+    return bool(rule.image) or rule.attribute in LINKS
+
+
 def take(rule: Rule, texts: list[str]) -> list[str]:
     """The values that a rule's cut leaves of the texts that it read."""
+    if rule.breaks:
+        return [
+            _with_breaks(value, text, rule.breaks) for text in texts for value in cuts.apply(rule.cut or Cut(), text)
+        ]
     if rule.cut is None:
         return [text.replace("\n", " ") for text in texts if text]
     if len(texts) == 1:  # all but JSON
         return cuts.apply(rule.cut, texts[0])
     return [value for text in texts for value in cuts.apply(rule.cut, text)]
+
+
+def _with_breaks(value: str, text: str, breaks: str) -> str:
+    """A value with the line breaks that it had in the text from which it was cut."""
+    start = _LINE_BREAKS.sub(" ", text).find(value)
+    if start < 0:
+        return value
+    runs = iter(_LINE_BREAKS.findall(text)[_LINE_BREAKS.sub("\n", text).count("\n", 0, start) :])
+    lines = _LINE_BREAKS.sub("\n", text)[start : start + len(value)]
+    return _LINE_BREAKS.sub(lambda _: next(runs)[: len(breaks)], lines)

@@ -6,6 +6,7 @@ A record with no element of its own is copied into one, so that rules start from
 from collections.abc import Iterator, Sequence
 from copy import copy
 
+from unrender.page.data import follow
 from unrender.page.text import label_key, text_of
 from unrender.page.tree import Element, Node, Text
 from unrender.template.model import Units
@@ -15,7 +16,7 @@ from unrender.template.reader import Reader
 def find_units(reader: Reader, units: Units, scope: Node) -> Iterator[Element]:
     skipped = set(map(label_key, units.skip))
     for holder in reader.find(units.find, scope):
-        for unit in parts(reader, units, holder) if units.part else (holder,):
+        for unit in parts(reader, units, holder) if units.part or units.json else (holder,):
             if not (skipped and label_key(text_of(unit)) in skipped):
                 yield _without(reader, unit, units.omit) if units.omit else unit
 
@@ -30,6 +31,10 @@ def _without(reader: Reader, unit: Element, css: str) -> Element:
 
 def parts(reader: Reader, units: Units, holder: Element) -> Iterator[Element]:
     """The units in one element that holds several."""
+    if units.json:
+        found = follow(reader.json_for(units.json, holder, units.attribute), units.json)
+        yield from (reader.unit_of(data, holder) for data in found)
+        return
     if units.part == "columns":
         grid = reader.grid(holder)
         for column in range(1, max(map(len, grid.rows), default=0)):
@@ -39,10 +44,10 @@ def parts(reader: Reader, units: Units, holder: Element) -> Iterator[Element]:
             yield unit
         return
     preformatted = holder.closest("pre") is not None
-    found = _runs(holder, units.start) if units.part == "runs" else _lines(holder, preformatted=preformatted)
+    runs = _runs(holder, units.start) if units.part == "runs" else _lines(holder, preformatted=preformatted)
     if units.part == "paragraphs":
-        found = _paragraphs(found)
-    for run in filter(None, found):
+        runs = _paragraphs(runs)
+    for run in filter(None, runs):
         unit = _copied("pre" if preformatted else "div", run)
         reader.origins[unit] = next((node for node in run if type(node) is Element and node.parent), holder)
         yield unit

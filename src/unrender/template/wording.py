@@ -2,7 +2,7 @@
 
 import re
 
-from unrender.template.model import Clue, Cut, Locator, Rule, Step, Units
+from unrender.template.model import CHOSEN_OPTION, Clue, Conversion, Cut, Locator, Rule, Step, Units
 
 _READINGS = {
     "text": "the text of",
@@ -12,6 +12,7 @@ _READINGS = {
     "unglossed": "the text, without ruby and hidden parts, of",
     "leading": "the text before the first inner element of",
     "icons": "the text, or else the icons' captions, of",
+    "prose": "the text, without teaser links, of",
 }
 EXTENTS = {
     "first": "the first thing with text after it, before the next label",
@@ -31,6 +32,14 @@ _PARTS = {
     "paragraphs": "each group of lines in",
     "columns": "each column of",
 }
+_IMAGES = {"real": "the real address of", "largest": "the largest image in the {attribute} of"}
+_CONVERSIONS = {
+    "date": "as an ISO date",
+    "month": "as an ISO month",
+    "time": "as an ISO date and time",
+    "number": "as a plain number",
+    "cents": "with “{mark}” before raised cents",
+}
 _NEIGHBOUR = re.compile(r"(following|preceding)-sibling::\*\[1\](?:\[self::(\w+)\])?")
 
 
@@ -39,7 +48,7 @@ def _ordinal(place: int) -> str:
 
 
 def _step(step: Step) -> str:
-    words = [f"`{step.css}`"] if step.css else []
+    words = ["its chosen option" if step.css == CHOSEN_OPTION else f"`{step.css}`"] if step.css else []
     if step.wording:
         verb = "reads" if step.label else "begins" if step.opening else "names"
         words = [f"{''.join(words)} that {verb} {'exactly ' if step.exact else ''}“{step.wording}”"]
@@ -79,20 +88,51 @@ def cut_words(cut: Cut) -> str:
         cut.item is not None and f"part {_ordinal(cut.item)}",
         cut.shape and f"the {'last ' if cut.last else ''}part shaped like “{cut.shape}”",
         cut.words and f"the first of the words {', '.join(cut.words)}",
+        cut.convert and _conversion_words(cut.convert),
     ]
     return ", ".join(part for part in parts if part)
 
 
+def _conversion_words(conversion: Conversion) -> str:
+    words = _CONVERSIONS[conversion.to].format(mark=conversion.mark)
+    return (
+        words + (f" of {conversion.unit}" if conversion.unit else "") + (", day first" if conversion.day_first else "")
+    )
+
+
+def data_words(keys: tuple[str, ...], attribute: str = "") -> str:
+    return f"{'.'.join(keys)} in the JSON {f'in the {attribute} ' if attribute else ''}of"
+
+
+def manner_words(rule: Rule) -> list[str]:
+    """What a rule does with its text besides the cut."""
+    parts = [
+        rule.markup and "read as HTML",
+        rule.to_pay and "for a struck price, the one beside it",
+        rule.skip and f"without lines that start with {' or '.join(f'“{text}”' for text in rule.skip)}",
+        rule.joined and "all joined",
+        rule.breaks and "with its line breaks",
+    ]
+    return [part for part in parts if part]
+
+
 def rule_words(rule: Rule) -> str:
-    reading = _READINGS[rule.read]
-    if rule.attribute or rule.json:
-        reading = f"the {rule.attribute} of" if rule.attribute else f"{'.'.join(rule.json)} in the JSON of"
-    cut = cut_words(rule.cut) if rule.cut else ""
-    return f"{reading} {locator_words(rule.find)}{_omitted(rule.omit)}" + (f"; {cut}" if cut else "")
+    if rule.json:
+        reading = data_words(rule.json, rule.attribute)
+    elif rule.attribute:
+        reading = _IMAGES.get(rule.image, "the {attribute} of").format(attribute=rule.attribute)
+    else:
+        reading = _READINGS[rule.read]
+    cut = [cut_words(rule.cut)] if rule.cut else []
+    return "; ".join([f"{reading} {locator_words(rule.find)}{_omitted(rule.omit)}", *manner_words(rule), *cut])
 
 
 def units_words(units: Units) -> str:
-    part = _PARTS[units.part].format(start=units.start)
+    part = (
+        f"each {data_words(units.json, units.attribute)}"
+        if units.json
+        else _PARTS[units.part].format(start=units.start)
+    )
     return f"a record from {part} {locator_words(units.find)}{_omitted(units.omit)}"
 
 

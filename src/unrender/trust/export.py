@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from unrender.page.images import LAZY_SOURCES
 from unrender.page.text import GLOSSES
 from unrender.template.model import Field, Group, Locator, Model, Records, Rule, Step, Units, as_css
-from unrender.template.wording import cut_words, rule_words, units_words
+from unrender.template.wording import cut_words, manner_words, rule_words, units_words
 from unrender.trust.explain import all_fields
 from unrender.trust.portable_css import portable
 from unrender.trust.portable_xpath import InexpressibleError, attribute_step, xpath_of
@@ -23,13 +24,16 @@ def selectors(model: Model) -> list[dict[str, Any]]:
         rows += [{"field": name, **_row(rule, relative="[]" in name)} for rule in rules]
         if not rules:
             rows.append({"field": name, "xpath": None, "css": None, "note": "no selector: it has no rule"})
+    if model.unfold:
+        first = f"first put the markup of the comments and templates in `{model.unfold}` in their place"
+        rows = [row | {"note": "; ".join(filter(None, [first, row["note"]]))} for row in rows]
     return rows
 
 
 def _row(rule: Rule | Units, *, relative: bool) -> dict[str, Any]:
     words = rule_words(rule) if isinstance(rule, Rule) else units_words(rule)
     try:
-        if isinstance(rule, Units) and rule.part:
+        if isinstance(rule, Units) and (rule.part or rule.json):
             raise InexpressibleError("a record has no element of its own")
         locator = _locator(rule) if isinstance(rule, Rule) else rule.find
         xpath = xpath_of(locator, relative=relative)
@@ -74,10 +78,17 @@ def _what_remains(rule: Rule, locator: Locator, *, has_css: bool) -> Iterator[st
         yield "read its text up to its first inner element with text"
     if rule.read == "icons":
         yield "if it has no text, read the alt, title or aria-label of its icons"
+    if rule.read == "prose":
+        yield "leave out the blocks that are links"
+    if rule.image == "real":
+        yield f"for a lazy image, read its {LAZY_SOURCES[0]} or the like"
+    if rule.image == "largest":
+        yield "take the address of the largest image"
     if has_css and (rule.attribute or rule.read == "own"):
         yield f"the CSS finds the element; read its {rule.attribute or 'own text'}"
     if rule.json:
         yield f"then read {'.'.join(rule.json)} in its JSON"
+    yield from manner_words(replace(rule, to_pay=False))  # nearly every price has that, and few pages need it
     if rule.cut:
         yield f"then cut: {cut_words(rule.cut)}"
 

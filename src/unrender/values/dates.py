@@ -66,10 +66,26 @@ def dated(text: str) -> Dated | None:
     text = text.lower()
     for form in _FORMS if _HINT.search(text) else ():
         if (found := form.fullmatch(text)) and _is_date(parts := found.groupdict()):
-            one = _period(parts, parts["month"], parts.get("day"))
-            other = _period(parts, parts["day"], parts["month"]) if "swappable" in parts else one
-            return Dated(one, other, bool(parts["remark"]), _rival(parts)) if one or other else None
+            return _dated(parts)
     return None
+
+
+def date_at(text: str, start: int) -> tuple[int, Dated] | None:
+    """The longest date that starts at a place in a text in lower case, and where it ends."""
+    for found in sorted(filter(None, (form.match(text, start) for form in _FORMS)), key=lambda each: -each.end()):
+        parts, end = found.groupdict(), found.end()
+        if not _is_date(parts) and parts["hour"]:  # the day of a range of times
+            parts, end = parts | dict.fromkeys(("hour", "half", "offset"), ""), found.start("lead")
+        runs_on = text[end - 1].isdigit() and text[end : end + 1].isdigit()
+        if _is_date(parts) and not runs_on and (date := _dated(parts)):
+            return end, date
+    return None
+
+
+def _dated(parts: dict[str, str]) -> Dated | None:
+    one = _period(parts, parts["month"], parts.get("day"))
+    other = _period(parts, parts["day"], parts["month"]) if "swappable" in parts else one
+    return Dated(one, other, bool(parts["remark"]), _rival(parts)) if one or other else None
 
 
 def _is_date(parts: dict[str, str]) -> bool:

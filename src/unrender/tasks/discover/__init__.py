@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from unrender.heap import uncollected
 from unrender.induction.names import judged_labels
+from unrender.tasks.discover.data import data_findings
 from unrender.tasks.discover.facts import fact_fields
+from unrender.tasks.discover.forms import chosen_findings
 from unrender.tasks.discover.labelled import labelled_fields
 from unrender.tasks.discover.lists import list_fields
 from unrender.tasks.discover.naming import unused
 from unrender.tasks.discover.pairs import accepted_pairs
+from unrender.tasks.discover.readings import as_people_read
 from unrender.tasks.discover.study import Finding, Study
 from unrender.template.model import RESERVED, Field, Group, Model, Records
 
@@ -23,7 +26,10 @@ def discover_model(study: Study, *, unlabelled: bool) -> Model:
     findings += (finding for finding, _ in lists)
     if unlabelled:
         findings += list(fact_fields(study, labels, findings))
-    return Model(fields=_arranged(findings), open=open_rule)
+        findings += data_findings(study, findings)
+    findings += list(chosen_findings(study, findings))
+    fields = as_people_read(_arranged(findings), [(reader, reader.tree) for reader in study.readers.values()])
+    return Model(fields=fields, open=open_rule)
 
 
 def _arranged(findings: Sequence[Finding]) -> dict[str, Field]:

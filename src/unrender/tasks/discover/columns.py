@@ -10,7 +10,9 @@ from unrender.induction.judge import JUDGES
 from unrender.induction.labels import propose_labels
 from unrender.layout.selectors import Found, most_exact, selectors_of
 from unrender.layout.slots import like_siblings, slots_of
+from unrender.page.images import real_address
 from unrender.page.names import STRONG_MARKS
+from unrender.page.view import Box
 from unrender.tasks.discover.coverage import Coverage
 from unrender.tasks.discover.label_rules import LabelRules
 from unrender.tasks.discover.naming import name_for, plain_name, unused
@@ -18,7 +20,7 @@ from unrender.tasks.discover.pairs import pairs_of
 from unrender.tasks.discover.placing import value_of
 from unrender.tasks.discover.records import Cells, SampledRecords
 from unrender.tasks.discover.study import Study
-from unrender.template.model import Cut, Field, Rule, Step, Value
+from unrender.template.model import Cut, Field, Reading, Rule, Step, Value
 
 _RAREST = 8
 """A column has a value in at least one of so many records."""
@@ -89,10 +91,12 @@ def columns_of(records: SampledRecords, *, unlabelled: bool) -> dict[str, Field]
     columns: dict[str, Field] = {}
     confidence = records.repeat.probability
     for cells in records.cells():
-        chosen = _chosen(cells.study) if unlabelled else []
+        has_sort_keys = bool(cells.header) and _has_sort_keys(cells)
+        chosen = _chosen(cells.study) if unlabelled and not has_sort_keys else []
         if cells.header and len(chosen) < 2 and not cells.is_spacer:
             whole = chosen[0] if chosen and chosen[0].many else None
-            rule = Rule(cells.find, "icons" if _has_icons_only(cells) else "text", confidence=round(confidence, 2))
+            reading: Reading = "unglossed" if has_sort_keys else "icons" if _has_icons_only(cells) else "text"
+            rule = Rule(cells.find, reading, confidence=round(confidence, 2))
             columns[unused(cells.header, columns)] = (
                 value_of(whole, cells.study, confidence, cells.find) if whole else Value((rule,))
             )
@@ -104,6 +108,12 @@ def columns_of(records: SampledRecords, *, unlabelled: bool) -> dict[str, Field]
                 if not any(key.endswith(name) for key in columns):
                     columns[name] = value
     return dict(sorted(columns.items(), key=lambda column: (column[0] != "title", column[0] in ("url", "image"))))
+
+
+def _has_sort_keys(cells: Cells) -> bool:
+    """Whether most cells have one hidden text beside the one that they show."""
+    marks = [sorted(piece.box.hidden for piece in page.view.pieces) for page in cells.study.pages]
+    return 2 * marks.count([False, True]) > len(marks)
 
 
 def _has_icons_only(cells: Cells) -> bool:
@@ -181,10 +191,10 @@ def _addresses(cells: Cells, confidence: float) -> Iterator[tuple[str, Value]]:
         by_path: dict[int, Found] = {}
         for page in study.pages:
             for box in page.view.boxes:
-                if box.tag == tag and box.element.attr(attribute):
+                if box.tag == tag and _address(box):
                     by_path.setdefault(page.paths[box.index], {}).setdefault(page, [box])
         for found in sorted(by_path.values(), key=_own_text, reverse=True):
-            addresses = {boxes[0].element.attr(attribute) for boxes in found.values()}
+            addresses = {_address(boxes[0]) for boxes in found.values()}
             if 2 * len(addresses) > max(len(study.pages), 2):
                 page, (box,) = next(iter(found.items()))
                 find = cells.find
@@ -192,6 +202,10 @@ def _addresses(cells: Cells, confidence: float) -> Iterator[tuple[str, Value]]:
                     find += (Step(most_exact(selectors_of(study.layout, box, page.view.root), found, first_only=True)),)
                 yield name, Value((Rule(find, attribute=attribute, confidence=round(confidence, 2)),))
                 break
+
+
+def _address(box: Box) -> str | None:
+    return real_address(box.element) if box.tag == "img" else box.element.attr("href")
 
 
 def _own_text(found: Found) -> float:

@@ -13,6 +13,7 @@ from unrender.induction.labels import LabelCandidate
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import Found, most_exact, selectors_of
 from unrender.layout.slots import slots_of
+from unrender.page.images import real_address
 from unrender.page.text import HEADINGS, fold
 from unrender.page.view import Box
 from unrender.sampling import spread
@@ -151,7 +152,8 @@ def _candidates(
             coverage.take(excerpt)
             yield name, excerpt, probability
     for excerpt in excerpts:
-        if itemprop_of(excerpt) and not excerpt.many and coverage.new_share(excerpt) > _MOSTLY_NEW:
+        is_marked = itemprop_of(excerpt) or excerpt.rule.to_pay  # a struck price or raised cents mark a price
+        if is_marked and not excerpt.many and coverage.new_share(excerpt) > _MOSTLY_NEW:
             coverage.take(excerpt)
             yield name_for(excerpt), excerpt, 1.0
     for excerpt in *metadata_of(study), *_images(study, others):
@@ -167,22 +169,24 @@ def _images(study: Study, others: Sequence[Finding]) -> Iterator[Excerpt]:
     """The main image is, on most pages, the large one nearest to the title that no other page and no list has."""
     pages = spread(study.pages, _PAGES)
     images = {page: [box for box in page.view.boxes if box.tag == "img" and _is_large(box)] for page in pages}
-    uses = Counter(source for boxes in images.values() for source in {box.element.attr("src") for box in boxes})
+    uses = Counter(source for boxes in images.values() for source in {real_address(box.element) for box in boxes})
     by_path: dict[int, Found] = {}
     for page, boxes in images.items():
         title = study.places[page].title
         lists = [each.pieces.get(page, ()) for each in others if isinstance(each.field, Records)]
-        own = [box for box in boxes if uses[box.element.attr("src")] == 1 and not any(box.start in at for at in lists)]
+        own = [
+            box for box in boxes if uses[real_address(box.element)] == 1 and not any(box.start in at for at in lists)
+        ]
         if nearest := min(own, key=lambda box: abs(box.start - title), default=None):
             by_path.setdefault(page.paths[nearest.index], {})[page] = [nearest]
     for found in by_path.values():
         if 2 * len(found) > len(pages):
             box = next(iter(found.values()))[0]
             css = most_exact(selectors_of(study.layout, box), found, first_only=True)
-            yield read_everywhere(study, "image", Rule((Step(css),), attribute="src"))
+            yield read_everywhere(study, "image", Rule((Step(css),), attribute="src", image="real"))
 
 
 def _is_large(image: Box) -> bool:
     width = image.element.attr("width") or ""
     is_narrow = width.isdecimal() and float(width) < _LEAST_IMAGE_WIDTH  # int() refuses very many digits
-    return bool(image.element.attr("src")) and not is_narrow
+    return bool(real_address(image.element)) and not is_narrow

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, filterfalse
 from statistics import fmean
 
 from unrender.induction.features.repeats import repeat_features
@@ -22,6 +22,7 @@ from unrender.template.fill import fill, filled
 from unrender.template.model import Field, Records, Value
 
 _COUNT = re.compile(r"[(（\[]?\d.*")
+_COLUMN_HEADER = "tr:first-child:not(:has(> td)):has(+ tr + tr > td) > th, thead:has(+ tbody > tr + tr) th"
 _PAGES = 8
 _FIRST_LOOK = 3
 """Most series have no list, which so many pages of a long one show."""
@@ -42,7 +43,7 @@ def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterato
     repeats, features = describe_repeats(study, count)
     is_list, is_main = (JUDGES[name].probabilities(features) for name in ("list", "main_list"))
     in_pairs: dict[AlignedPage, set[int]] = defaultdict(set)
-    for pair in pairs:
+    for pair in filterfalse(_heads_rows, pairs):
         for page, pieces in pair.pieces.items():
             in_pairs[page].update(pieces)
         for each in chain.from_iterable(pair.label.pages.values()):
@@ -66,6 +67,11 @@ def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterato
         is_main_list = not number and main > 0.5
         if sum(probabilities) > _LIKELY or is_main_list:
             yield repeat, is_main_list
+
+
+def _heads_rows(pair: Pair) -> bool:
+    """Whether its label is the header of a column over several rows, which a list would read better."""
+    return any(each.box.element.closest(_COLUMN_HEADER) is not None for each in pair.label.firsts)
 
 
 def _counts(repeat: Repeat, study: Study) -> tuple[int, ...]:

@@ -38,7 +38,7 @@ def metadata_of(study: Study) -> Iterator[Excerpt]:
     yield from window_titles(study)
     for name, css in _META:
         yield read_everywhere(study, name, Rule((Step(css),), attribute="content"))
-    yield read_everywhere(study, "image", Rule((Step("img[itemprop=image]"),), attribute="src"))
+    yield read_everywhere(study, "image", Rule((Step("img[itemprop=image]"),), attribute="src", image="real"))
 
 
 def window_titles(study: Study) -> Iterator[Excerpt]:

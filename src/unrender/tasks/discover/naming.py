@@ -8,6 +8,7 @@ from unrender.induction.excerpts import Excerpt
 from unrender.induction.features.excerpts import usual_kind
 from unrender.induction.words import thing_named
 from unrender.page.names import is_name, name_of, names_in
+from unrender.page.prices import struck_around
 from unrender.page.text import HEADINGS, caption_of
 from unrender.page.view import Box
 
@@ -29,6 +30,8 @@ def name_for(excerpt: Excerpt) -> str:
     if excerpt.many and wrappers[-1].parent:
         wrappers.append(wrappers[-1].parent)
     thing, kind = thing_named(wrappers), _KINDS.get(usual_kind(excerpt), "")
+    if kind == "price" and not excerpt.rule.to_pay and struck_around(box.innermost().element):
+        return "former price"
     if excerpt.rule.cut and kind and thing in ("title", "name", "description", "body"):
         thing = ""  # the markup speaks of the whole text
     is_time = any(each.tag == "time" for each in wrappers)

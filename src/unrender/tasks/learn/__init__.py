@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from unrender.errors import ExampleError
 from unrender.heap import uncollected
 from unrender.induction.describe import described
@@ -24,10 +26,11 @@ class Learned(NamedTuple):
 def learn_model(examples: Sequence[tuple[Page, Any]], pages: Sequence[Page], method: str) -> Learned:
     if method not in ("rules", "cascade"):
         raise ExampleError(f'the method is "rules" or "cascade", not {method!r}')
-    sample, records = taught_sample(examples, pages)
+    sample, records = taught_sample(examples, pages, has_rules=method == "rules")
+    unfold = sample.readers[0].page.unfold
     if method == "cascade":
-        return Learned(cascade_model(sample, records))
+        return Learned(replace(cascade_model(sample, records), unfold=unfold))
     doubts = Doubts()
-    model = Model(fields=learn_fields(sample, records, doubts))
+    model = Model(fields=learn_fields(sample, records, doubts), unfold=unfold)
     doubts.warn()
     return Learned(described(model, sample.layout, sample.readers), doubts.least_sure())

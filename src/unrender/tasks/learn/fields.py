@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from unrender.induction.examples import Example, Kind, kind_of, texts_in
 from unrender.induction.scopes import Sample
 from unrender.induction.targets import FieldTask, Target
+from unrender.tasks.learn.as_typed import FieldLearner
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.records import learn_records
-from unrender.tasks.learn.values import ValueLearner
 from unrender.template.fill import Path, regrouped
 from unrender.template.model import Field, Group, Value
 
@@ -33,7 +33,7 @@ class Leaf(NamedTuple):
 def learn_fields(sample: Sample, records: Sequence[Example], doubts: Doubts, prefix: str = "") -> dict[str, Field]:
     """`records` are those of the sample's examples, and `prefix` leads the fields' names in messages."""
     found = list(taught_leaves(dict(enumerate(records)), prefix))
-    learner = ValueLearner(sample, records, doubts, prefix)
+    learner = FieldLearner(sample, records, doubts, prefix)
     learned: dict[Path, Field] = {}
     for leaf in found:
         if leaf.kind == "records":

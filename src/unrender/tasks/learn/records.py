@@ -1,7 +1,9 @@
 """Learning a list of dicts: find the units first, then learn the fields inside them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,17 +16,21 @@ from unrender.induction.locators import Locators
 from unrender.induction.scopes import Sample, Scope
 from unrender.induction.segmentations import Cutter, Unit, matched
 from unrender.induction.strays import without_strays
+from unrender.induction.targets import Target
+from unrender.induction.threads import with_replies
 from unrender.page.text import fold
 from unrender.page.view import Box
 from unrender.sampling import spread
+from unrender.tasks.learn.data_records import data_rule, data_units, is_only_in_data, units_holding
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.values import ValueLearner
+from unrender.template.fill import fill
 from unrender.template.model import Field, Records, Units
 
 LearnFields = Callable[[Sample, Sequence[Example], Doubts, str], dict[str, Field]]
 
 TAUGHT_RECORDS = 12
-"""Of each example, so many are learned from."""
+"""Of each example, so many are learned from, and so many more of those that the fields would misread."""
 _PAGES = 16
 _UNITS_JUDGED = 480
 _SIBLING_UNITS = 40
@@ -91,6 +97,10 @@ def learn_records(
 ) -> Records:
     """`lists` has the records of each example that mentions the field."""
     sample, cutter = learner.sample, Cutter()
+    fullest = max(lists, key=lambda number: len(lists[number]))
+    in_data = partial(_records_in_data, learner, lists, fullest, name, learn_fields)
+    if lists[fullest] and is_only_in_data(sample.scopes[fullest], lists[fullest][0]) and (field := in_data()):
+        return field
     empty = [sample.scopes[number] for number, records in lists.items() if not records]
     chosen: list[ChosenListing] = []
     for number, listed in sorted(lists.items(), key=lambda pair: -len(pair[1])):
@@ -98,6 +108,8 @@ def learn_records(
         if records and not any(each.adopt(scope, records) for each in chosen):
             listings = propose_listings(learner, number, listed, name, cutter)
             if not listings.candidates:
+                if field := in_data():
+                    return field
                 raise ExampleError(
                     f"{scope.reader.page.name}: field {name!r}: its records do not stand one after another; "
                     "give the first few, in the page's order"
@@ -107,13 +119,54 @@ def learn_records(
             )
             chosen.append(ChosenListing(listings, best_first, records))
     taught = [pair for each in chosen for pair in each.taught]
-    inner = unit_sample([unit for unit, _ in taught], [u for each in chosen for u in likely(each.judged)], sample)
-    fields = learn_fields(inner, [record for _, record in taught], learner.doubts, f"{name}.")
+    others = [unit for each in chosen for unit in likely(each.judged)]
+
+    def fields_from(taught: list[tuple[Unit, Example]], doubts: Doubts) -> dict[str, Field]:
+        inner = unit_sample([unit for unit, _ in taught], others, sample)
+        return learn_fields(inner, [record for _, record in taught], doubts, f"{name}.")
+
+    long_lists = [(sample.scopes[number], listed) for number, listed in lists.items() if listed[TAUGHT_RECORDS:]]
+    rule = chosen[0].best.rule
+    if later := [pair for scope, listed in long_lists for pair in later_records(cutter.units(scope, rule), listed)]:
+        taught += misread(fields_from(taught, Doubts()), later)
+    fields = fields_from(taught, learner.doubts)
     rules = [each.rules(fields) for each in chosen]
     backups = islice(chosen[0].backups(rules[0][0][0]), 1)
-    return Records(
+    field = Records(
         tuple(chain(*(units for units, _ in rules))), fields, min(least for _, least in rules), backups=tuple(backups)
     )
+    return with_replies(field, [unit for unit, _ in chosen[0].taught], sample, chosen[0].pages)
+
+
+def later_records(units: Sequence[Unit], listed: list[Example]) -> list[tuple[Unit, Example]]:
+    """Those after the first few, with their units."""
+    found = matched(units, listed) if len(listed) > TAUGHT_RECORDS else []
+    return list(zip(found, listed, strict=False))[TAUGHT_RECORDS:]
+
+
+def misread(fields: dict[str, Field], records: Iterable[tuple[Unit, Example]]) -> list[tuple[Unit, Example]]:
+    """The first few of the records that the fields do not give from their units."""
+
+    def is_given(unit: Unit, record: Example) -> bool:
+        given: Any = fill(fields, unit.reader, unit.node)
+        return all(Target(unit, texts_in(record[n])).match(tuple(texts_in(given.get(n)))) for n in record)
+
+    return list(islice((pair for pair in records if not is_given(*pair)), TAUGHT_RECORDS))
+
+
+def _records_in_data(
+    learner: ValueLearner, lists: dict[int, list[Example]], example: int, name: str, learn_fields: LearnFields
+) -> Records | None:
+    sample = learner.sample
+    if (rule := data_rule(learner.context(example).locators, lists[example][:TAUGHT_RECORDS])) is None:
+        return None
+    taught: dict[Unit, Example] = {}
+    for number, listed in lists.items():
+        records = listed[:TAUGHT_RECORDS]
+        taught.update(zip(units_holding(sample.scopes[number], rule, records), records, strict=False))
+    others = [unit for page in spread(sample.scopes, _PAGES) for unit in data_units(page, rule, _SIBLING_UNITS)]
+    inner = Sample(list(taught), spread(others, _SIBLING_UNITS), sample.pages)
+    return Records((rule,), learn_fields(inner, list(taught.values()), learner.doubts, f"{name}."))
 
 
 def propose_listings(

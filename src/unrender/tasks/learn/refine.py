@@ -16,9 +16,10 @@ from unrender.page import Page
 from unrender.sampling import spread
 from unrender.tasks.cascade import cascade_model
 from unrender.tasks.learn import Learned
+from unrender.tasks.learn.as_typed import FieldLearner
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import Leaf, learn_fields, taught_leaves
-from unrender.tasks.learn.records import TAUGHT_RECORDS, learn_records, unit_sample
+from unrender.tasks.learn.records import TAUGHT_RECORDS, later_records, learn_records, misread, unit_sample
 from unrender.tasks.learn.sample import taught_sample
 from unrender.tasks.learn.values import ValueLearner
 from unrender.template.extract import read
@@ -31,7 +32,8 @@ _UNITS = 200
 
 @uncollected()
 def refine_model(model: Model, examples: Sequence[tuple[Page, Any]], pages: Sequence[Page]) -> Learned:
-    sample, taught = taught_sample(examples, pages, needs_value=False)
+    sample, taught = taught_sample(examples, pages, needs_value=False, has_rules=model.method == "rules")
+    model = replace(model, unfold=sample.readers[0].page.unfold)
     doubts = Doubts()
     if model.method == "cascade":
         return Learned(_refined_cascade(model, sample, taught))
@@ -77,7 +79,7 @@ def _changed_fields(
     fields: dict[str, Field], sample: Sample, taught: Sequence[Example], doubts: Doubts, prefix: str
 ) -> dict[Path, Field]:
     taught = [_shaped_like(fields, record) for record in taught]
-    old, learner = dict(leaves(fields)), ValueLearner(sample, taught, doubts, prefix)
+    old, learner = dict(leaves(fields)), FieldLearner(sample, taught, doubts, prefix)
     changed: dict[Path, Field] = {}
     new: dict[Path, FieldTask] = {}
     for leaf in taught_leaves(dict(enumerate(taught)), prefix):
@@ -190,6 +192,10 @@ def _refined_records(old: Records, leaf: Leaf, learner: ValueLearner) -> Records
     taught = [record for listed in lists.values() for record in listed]
     if taught and all(_begin_with(units[number], listed) for number, listed in lists.items()):
         own = [unit for number, listed in lists.items() for unit in units[number][: len(listed)]]
+        later = [pair for number, listed in leaf.lists().items() for pair in later_records(units[number], listed)]
+        for unit, record in misread(old.fields, later):
+            own.append(unit)
+            taught.append(record)
         others = spread([unit for scope in sample.scopes for unit in units_of(scope)], _UNITS)
         changed = _changed_fields(old.fields, unit_sample(own, others, sample), taught, learner.doubts, f"{name}.")
         return replace(old, fields=extended(old.fields, changed))

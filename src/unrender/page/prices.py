@@ -1,0 +1,64 @@
+"""The price to pay, where a former one stands struck beside it."""
+
+import re
+from copy import copy
+
+from unrender.page.text import text_of
+from unrender.page.tree import Element
+
+_FORMER_CLASSES = """strike line-through linethrough crossed compare-at compare-price price-compare price--compare
+    old-price price-old price--old price__old old_price price_old oldprice"""
+STRUCK = ", ".join(
+    [
+        'del, s, strike, [style*="line-through"], .old, .was, .was-price, .price-was, .original-price',
+        *(f'[class*="{name}" i]' for name in _FORMER_CLASSES.split()),
+    ]
+)
+
+_IN_STRUCK = f":is({STRUCK}), :is({STRUCK}) > *, :is({STRUCK}) > * > *"
+
+_CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥₠-₿￥]|[円元원]|(?<![A-Za-z])(?:USD|EUR|GBP|JPY|CHF|kr|zł|Kč|Ft|руб)(?![A-Za-z]))"
+_NUMBER = r"(?<![\d.,])\d++(?:[.,'’万]\d++| \d{3}(?!\d))*+(?:万| \d\d(?![\d%]))?"
+_PRICE = re.compile(rf"(?:{_CURRENCY} ?{_NUMBER}|{_NUMBER} ?{_CURRENCY})(?: ?[(（]税[込抜別][みき]?[)）])?")
+_LONGEST_OFFER = 200
+_LEVELS = 2
+
+has_price = _PRICE.search
+prices_in = _PRICE.findall
+
+
+def is_near_struck(element: Element) -> bool:
+    """A quick test that most prices fail: whether an element is struck, or holds one that is."""
+    return type(element) is Element and (element.matches(_IN_STRUCK) or element.select_one(STRUCK) is not None)
+
+
+def struck_around(element: Element) -> Element | None:
+    """The outermost struck element that is no more than a price, and that this one stands in."""
+    found = None
+    struck = element.closest(STRUCK) if element.matches(_IN_STRUCK) else None
+    while struck is not None and len(prices_in(text_of(struck)[:_LONGEST_OFFER])) == 1:
+        found, struck = struck, struck.parent.closest(STRUCK) if struck.parent else None
+    return found
+
+
+def offer_at(element: Element) -> str:
+    """Where the element has a struck price in it, or is one, the text around that price. It has the one to pay."""
+    if not is_near_struck(element):
+        return ""
+    if element.select_one(STRUCK) is not None and (text := _unstruck_text(element)):
+        return text
+    around = struck_around(element)
+    for _ in range(_LEVELS):
+        around = around.parent if around is not None and type(around.parent) is Element else None
+        if around is not None and (text := _unstruck_text(around)):
+            return text
+    return ""
+
+
+def _unstruck_text(element: Element) -> str:
+    text = text_of(copy(element).remove(STRUCK))
+    return text if len(text) <= _LONGEST_OFFER and has_price(text) else ""
+
+
+def first_price(text: str) -> str:
+    return found[0] if (found := has_price(text)) else ""

@@ -1,0 +1,69 @@
+"""The dates, amounts and durations that stand somewhere in a text, which is in its `normal` form."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from unrender.values.amounts import Amount, amount
+from unrender.values.dates import Dated, date_at
+from unrender.values.units import NO_UNIT
+
+_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])|年|(?<![a-z])[shr][0-9]{1,2}[./]")
+_WORD_START = re.compile(r"(?<![0-9])[0-9]|(?<![^\W\d_])[^\W\d_]|[明大昭平令]")
+_BEFORE_THE_YEAR = 40
+_AMOUNT_START = re.compile(r"\bP(?=T?[0-9])|(?<![\w)])-?[$¢-¥₠-₿]?(?=[0-9])|(?<![0-9.,])(?=[0-9])")
+_WORD_END = re.compile(r"[0-9]++(?:[.,][0-9]++)*+|[A-Za-z]++|\S")
+_LONGEST_AMOUNT = 40
+_CLOCK = re.compile(r"[0-9]{1,3}(?::[0-5][0-9]){1,2}(?![0-9])")
+_ISO_DURATION = re.compile(r"P(?:([0-9]{1,4})D)?T?(?:([0-9]{1,6})H)?(?:([0-9]{1,6})M)?(?:([0-9]{1,8})S)?")
+_SECONDS = (86400, 3600, 60, 1)
+_RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_CENTS = re.compile(r"(?<=[0-9])(?:[ \n]|[ \n]?([$€£])[ \n]?|(?=[⁰¹²³⁴-⁹]))([0-9⁰¹²³⁴-⁹]{2})(?![0-9]|[.,][0-9]| ?%)")
+_WITH_CENTS = re.compile(r"(?<![0-9.,])[0-9]++(?:[.,][0-9]{3})*+" + _CENTS.pattern)
+
+has_raised_cents = _CENTS.search
+
+
+def dates_in(text: str) -> Iterator[tuple[str, Dated]]:
+    """Each date with its spelling."""
+    lowered, end = "".join([character.lower()[0] for character in text]), 0
+    for year in _YEAR.finditer(lowered):
+        starts = _WORD_START.finditer(lowered, max(year.start() - _BEFORE_THE_YEAR, end), year.start() + 1)
+        for start in (each.start() for each in starts):
+            if found := date_at(lowered, start):
+                end, date = found
+                yield text[start:end], date
+                break
+
+
+def amounts_in(text: str) -> Iterator[tuple[str, Amount]]:
+    """Each amount with its spelling. 3:45 counts in its last part, as 225."""
+    end = 0
+    for start in (each.start() for each in _AMOUNT_START.finditer(text)):
+        if start >= end and (found := _amount_at(text[start : start + _LONGEST_AMOUNT])):
+            end = start + len(found[0])
+            yield found
+
+
+def _amount_at(text: str) -> tuple[str, Amount] | None:
+    if clock := _CLOCK.match(text):
+        total = Decimal(sum(int(part) * 60**power for power, part in enumerate(reversed(clock[0].split(":")))))
+        return clock[0], Amount(total, total, NO_UNIT, False, False, None, "")
+    if duration := _ISO_DURATION.match(text):
+        seconds = sum(int(part or 0) * size for part, size in zip(duration.groups(), _SECONDS, strict=True))
+        found = amount(f"{seconds} s") if any(duration.groups()) else None
+        return (duration[0], found) if found else None
+    for end in reversed([word.end() for word in _WORD_END.finditer(text)]):
+        if (found := amount(text[:end])) and not found.remarked:
+            return text[:end], found
+    return None
+
+
+def raised_amounts(text: str) -> list[str]:
+    """The stretches of a text as it is shown that may be a number with raised cents."""
+    return [found[0] for found in _WITH_CENTS.finditer(text)]
+
+
+def with_cents(text: str, mark: str) -> str:
+    """The text with a decimal mark before raised cents: "$18 49" is "$18.49", and "18€49" is "18.49€"."""
+    return _CENTS.sub(lambda cents: mark + cents[2].translate(_RAISED_DIGITS) + (cents[1] or ""), text, count=1)
