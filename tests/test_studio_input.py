@@ -163,6 +163,18 @@ def test_a_typed_name_makes_a_field_even_where_a_correction_was_likelier(user, v
     assert records()[0] == {"name": "First Light Darjeeling", "price": "£16.00"}
 
 
+def test_a_chosen_field_is_corrected_even_by_a_value_amid_a_list(user, visit):
+    def story(n):
+        return f"<h1>Tale {n}</h1><p class=t>Dawn {n}</p><h2>Teller {n}</h2><p class=t>Noon {n}<p class=t>Dusk {n}"
+
+    records = visit(*map(story, (1, 2, 3)))
+    teach(user, by="h1", text="p")
+    user.click("#accepted button.name")
+    user.click("page h2")
+    user.type("\n")
+    assert records()[1] == {"by": "Teller 2", "text": ["Dawn 2", "Noon 2", "Dusk 2"]}
+
+
 def test_a_second_value_in_an_element_that_is_read_already_is_a_column(user, visit):
     def films(*years):
         return "<ul>" + "".join(f"<li><b>Film {year % 97}</b><p>{year}, {year % 50} min</p>" for year in years)

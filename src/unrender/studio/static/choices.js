@@ -28,14 +28,13 @@ export function choicesFor(picked) {
   const columns = holder ? newColumns(holder, picked) : [];
   const additions = isNewPart ? [...columns, ...newFields(picked)] : [...newFields(picked), ...columns];
   const changes = active ? corrections(active, picked) : [];
-  return isCorrectionLikelier(active, changes, isNewPart && around) ? [...changes, ...additions] : [...additions, ...changes];
+  return isCorrectionLikelier(active, changes, isNewPart && around === active) ? [...changes, ...additions] : [...additions, ...changes];
 }
 
-/** `widened` is the list or the records of which the pick is a further part, if any. */
-function isCorrectionLikelier(active, [firstChange], widened) {
+function isCorrectionLikelier(active, [firstChange], isItsNewPart) {
   const carriesOnRun = Boolean(firstChange?.run);
   if (active?.kind === "records") return carriesOnRun;
-  if (widened && widened.kind === "list") return false;
+  if (isItsNewPart) return false;
   return state.correcting || carriesOnRun; // a field that was just taught is done with
 }
 
