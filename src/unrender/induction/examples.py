@@ -1,6 +1,6 @@
 """Example records as people write them, checked and brought to one form."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import fields, is_dataclass
 from datetime import date
@@ -14,6 +14,7 @@ from unrender.page.tree import Element
 from unrender.template.model import RESERVED, Conversion
 
 MAX_DEPTH = 20
+_ITEMS_CHECKED = 200
 VALUE, AT = "_value", "_at"
 """The keys of a value that says where it stands."""
 
@@ -120,6 +121,18 @@ def texts_in(value: Taught) -> list[str]:
         return [value]
     inner: Sequence[Taught] = list(value.values()) if isinstance(value, dict) else value or []
     return [text for item in inner for text in texts_in(item)]
+
+
+def named_texts(value: Taught, path: str = "") -> Iterator[tuple[str, Shown]]:
+    """The texts in a value, of a long list the first, each with the dotted name of its field."""
+    if isinstance(value, str):
+        yield path, value if isinstance(value, Shown) else Shown(value)
+    elif isinstance(value, dict):
+        for name, inner in value.items():
+            yield from named_texts(inner, f"{path}.{name}" if path else name)
+    else:
+        for item in (value or [])[:_ITEMS_CHECKED]:
+            yield from named_texts(item, path)
 
 
 def with_texts(value: Any, change: Callable[[str, Shown], Shown], path: str = "") -> Any:

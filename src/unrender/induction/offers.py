@@ -7,7 +7,7 @@ from typing import Literal
 from unrender.page.prices import first_price, offer_at, struck_around
 from unrender.page.tree import Element
 from unrender.template.model import Conversion, Cut, Rule
-from unrender.values.spotting import has_raised_cents
+from unrender.values.cents import has_raised_cents
 
 _LONGEST_OFFER = 60
 

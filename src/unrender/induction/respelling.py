@@ -18,9 +18,10 @@ from unrender.page.text import collapse, fold
 from unrender.template.conversions import as_iso, as_number, converted, plain_number
 from unrender.template.model import Conversion
 from unrender.values.amounts import Amount
+from unrender.values.cents import has_raised_cents, raised_amounts
 from unrender.values.dates import Dated, dated
 from unrender.values.kinds import normal
-from unrender.values.spotting import amounts_in, dates_in, has_raised_cents, raised_amounts
+from unrender.values.spotting import amounts_in, dates_in
 
 _Respellings: TypeAlias = Iterator[tuple[str, Conversion | None]]
 """The page's spellings of a value, each with what makes the value of it. With None, that spelling comes back."""

@@ -1,12 +1,12 @@
 """What rules are tried on: whole pages, or the units of a list."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from unrender.induction.examples import Shown
+from unrender.induction.examples import Example, Shown, named_texts
 from unrender.induction.mentions import Haystack, Mention
 from unrender.layout import Layout
 from unrender.page.text import fold
@@ -83,6 +83,10 @@ class Scope:
             places = set(self.reader.tree.select(value.at))
             found = [mention for mention in found if self._stands_in(mention, places)]
         return found
+
+    def lacking(self, record: Example) -> Iterator[tuple[str, Shown]]:
+        """A record's values that have no mention, each with the name of its field."""
+        return ((name, text) for name, text in named_texts(record) if not self.mentions(text))
 
     @cached_property
     def _titles(self) -> str:

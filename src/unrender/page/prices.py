@@ -4,7 +4,7 @@ import re
 from copy import copy
 
 from unrender.page.text import text_of
-from unrender.page.tree import Element
+from unrender.page.tree import Element, Node
 
 _FORMER_CLASSES = """strike line-through linethrough crossed compare-at compare-price price-compare price--compare
     old-price price-old price--old price__old old_price price_old oldprice"""
@@ -14,8 +14,6 @@ STRUCK = ", ".join(
         *(f'[class*="{name}" i]' for name in _FORMER_CLASSES.split()),
     ]
 )
-
-_IN_STRUCK = f":is({STRUCK}), :is({STRUCK}) > *, :is({STRUCK}) > * > *"
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥₠-₿￥]|[円元원]|(?<![A-Za-z])(?:USD|EUR|GBP|JPY|CHF|kr|zł|Kč|Ft|руб)(?![A-Za-z]))"
 _NUMBER = r"(?<![\d.,])\d++(?:[.,'’万]\d++| \d{3}(?!\d))*+(?:万| \d\d(?![\d%]))?"
@@ -29,13 +27,22 @@ prices_in = _PRICE.findall
 
 def is_near_struck(element: Element) -> bool:
     """A quick test that most prices fail: whether an element is struck, or holds one that is."""
-    return type(element) is Element and (element.matches(_IN_STRUCK) or element.select_one(STRUCK) is not None)
+    if element.select_one(STRUCK) is not None:
+        return True
+    above: Node | None = element
+    for _ in range(_LEVELS + 1):
+        if type(above) is not Element:
+            return False
+        if above.matches(STRUCK):
+            return True
+        above = above.parent
+    return False
 
 
 def struck_around(element: Element) -> Element | None:
     """The outermost struck element that is no more than a price, and that this one stands in."""
     found = None
-    struck = element.closest(STRUCK) if element.matches(_IN_STRUCK) else None
+    struck = element.closest(STRUCK) if is_near_struck(element) else None
     while struck is not None and len(prices_in(text_of(struck)[:_LONGEST_OFFER])) == 1:
         found, struck = struck, struck.parent.closest(STRUCK) if struck.parent else None
     return found

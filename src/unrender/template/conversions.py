@@ -4,9 +4,10 @@ from decimal import Decimal
 
 from unrender.template.model import Conversion
 from unrender.values.amounts import Amount
+from unrender.values.cents import with_cents
 from unrender.values.dates import Dated
 from unrender.values.kinds import normal
-from unrender.values.spotting import amounts_in, dates_in, with_cents
+from unrender.values.spotting import amounts_in, dates_in
 from unrender.values.units import unit_named
 
 _SEARCHED = 500

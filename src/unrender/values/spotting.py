@@ -17,11 +17,6 @@ _LONGEST_AMOUNT = 40
 _CLOCK = re.compile(r"[0-9]{1,3}(?::[0-5][0-9]){1,2}(?![0-9])")
 _ISO_DURATION = re.compile(r"P(?:([0-9]{1,4})D)?T?(?:([0-9]{1,6})H)?(?:([0-9]{1,6})M)?(?:([0-9]{1,8})S)?")
 _SECONDS = (86400, 3600, 60, 1)
-_RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-_CENTS = re.compile(r"(?<=[0-9])(?:[ \n]|[ \n]?([$€£])[ \n]?|(?=[⁰¹²³⁴-⁹]))([0-9⁰¹²³⁴-⁹]{2})(?![0-9]|[.,][0-9]| ?%)")
-_WITH_CENTS = re.compile(r"(?<![0-9.,])[0-9]++(?:[.,][0-9]{3})*+" + _CENTS.pattern)
-
-has_raised_cents = _CENTS.search
 
 
 def dates_in(text: str) -> Iterator[tuple[str, Dated]]:
@@ -57,13 +52,3 @@ def _amount_at(text: str) -> tuple[str, Amount] | None:
         if (found := amount(text[:end])) and not found.remarked:
             return text[:end], found
     return None
-
-
-def raised_amounts(text: str) -> list[str]:
-    """The stretches of a text as it is shown that may be a number with raised cents."""
-    return [found[0] for found in _WITH_CENTS.finditer(text)]
-
-
-def with_cents(text: str, mark: str) -> str:
-    """The text with a decimal mark before raised cents: "$18 49" is "$18.49", and "18€49" is "18.49€"."""
-    return _CENTS.sub(lambda cents: mark + cents[2].translate(_RAISED_DIGITS) + (cents[1] or ""), text, count=1)

@@ -1,0 +1,52 @@
+"""Finding the values that a page does not have as they were typed, or saying why they are not there."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+from unrender.errors import ExampleError
+from unrender.induction.examples import Example, Shown, texts_in, with_texts
+from unrender.induction.hints import problem_with
+from unrender.induction.respelling import Respeller
+from unrender.induction.scopes import Scope
+from unrender.page import Page
+from unrender.series import identity_of
+
+_PROBLEMS_SHOWN = 10
+
+
+def located_records(
+    scopes: list[Scope], records: list[Example], pages: Sequence[Page], *, has_rules: bool
+) -> list[Example]:
+    """The records with what it takes to find each value. Raises if that fails."""
+    respellers = list(map(Respeller, scopes))
+    lacking = {path for scope, record in zip(scopes, records, strict=True) for path, _ in scope.lacking(record)}
+
+    def located(respeller: Respeller, path: str, text: Shown) -> Shown:
+        """Where one value of a field is spelled otherwise, the others are too, whatever they match by chance."""
+        if path not in lacking:
+            return text
+        text = respeller.respelled(text) if has_rules else text
+        if not respeller.scope.mentions(text):
+            text = respeller.completed(text)
+        return respeller.with_gaps(text) if has_rules and not respeller.scope.mentions(text) else text
+
+    found = [with_texts(record, partial(located, each)) for each, record in zip(respellers, records, strict=True)]
+    for respeller, record in zip(respellers, found, strict=True):
+        _check(respeller, record, pages)
+    return found
+
+
+def _check(respeller: Respeller, record: Example, pages: Sequence[Page]) -> None:
+    """Every value that is not on its page, in one message."""
+    page = respeller.scope.reader.page
+    missing = list(islice(respeller.scope.lacking(record), _PROBLEMS_SHOWN))
+    if not missing:
+        return
+    others = [other for other in pages if identity_of(other) != identity_of(page)]
+    problems = [f"{page.name}: field {path!r}: {problem_with(text, respeller, others)}" for path, text in missing]
+    if len(problems) > 2 and 2 * len(problems) > len(texts_in(record)):
+        advice = "Most of the record is not on this page: is it the record of another?"
+    else:
+        advice = "Copy each value as the page shows it, or leave it empty if the page has none."
+    raise ExampleError("\n".join([*problems, advice]))
