@@ -9,14 +9,16 @@ from unrender.induction.locators import Locators, siblings_with_text
 from unrender.induction.narrowing import can_narrow, plainness, traits, with_condition
 from unrender.induction.passages import ASIDES, is_aside
 from unrender.induction.scopes import Scope
+from unrender.layout import AlignedPage
 from unrender.layout.selectors import step_of, tag_of
 from unrender.page.names import names_in
-from unrender.page.prose import is_teaser
+from unrender.page.prose import SENTENCE_ENDS, is_teaser
 from unrender.page.text import BREAKING, HEADINGS, fold
 from unrender.page.view import Box, Piece
 from unrender.template.model import Locator, Reading, Rule, Step
 
 _PARAGRAPHS = HEADINGS | {"p", "ul", "ol", "li", "blockquote", "pre"}
+_CONTENT = "h2, h3, h4, pre, table, blockquote"
 _LEVELS = 3
 _FIXED = 0.3
 """A block that this share of the other pages has too is the site's, not the article's."""
@@ -37,13 +39,18 @@ class Article:
         self._blocks = _outermost([_block_of(piece.box) for piece in pieces])
 
     def rule(self) -> Rule | None:
-        """From the paragraphs' parents or, failing that, from wider boxes, from a heading, or from the paragraphs."""
+        """A line that is skipped by words that no other page has may well stand there in other words."""
+        rules = filter(None, self._rules())
+        return next((rule for rule in rules if all(self.sample.holding(text) != 0 for text in rule.skip)), None)
+
+    def _rules(self) -> Iterator[Rule | None]:
+        """From a heading, from the paragraphs' parents or wider boxes, and from the paragraphs themselves."""
+        yield self._from_heading()
         sections = self.sections
         for _ in range(_LEVELS):
-            if rule := self.from_sections(sections):
-                return rule
+            yield self.from_sections(sections)
             sections = _outermost([box.parent or box for box in sections])
-        return self._from_heading() or self.from_sections(self._blocks)
+        yield self.from_sections(self._blocks)
 
     @property
     def sections(self) -> list[Box]:
@@ -67,10 +74,13 @@ class Article:
         """Where the text shares its box with others, each under a heading."""
         first = self._blocks[0]
         heading = next((box for box in siblings_with_text(first, -1) if box.tag in HEADINGS), None)
-        if heading is None or heading.parent is None:
+        if heading is None or self.sample.layout.showing(self.scope.view.text_of(heading)) == 0:
             return None
         later = takewhile(lambda box: box.tag != heading.tag, siblings_with_text(heading, 1))
-        reading = self._reading(self._left_out(list(later)))
+        section = list(later)
+        if len(section) == len(list(siblings_with_text(heading, 1))):
+            return None
+        reading = self._reading(self._left_out(section))
         rules = (replace(reading, find=(replace(s, extent="section"),)) for s in self.locators.label_steps(heading))
         return next(filter(self._gives, rules), None)
 
@@ -149,12 +159,21 @@ class Article:
             for box in (child for section in self._boxes(rule, scope) for child in section.children):
                 if box.end == box.start or box.tag not in BREAKING or box.element.matches(", ".join(omit) or "html"):
                     continue
-                is_plain = box.tag in _PARAGRAPHS
-                is_captioned = not is_plain and box.end - box.start <= 2 and box.element.select_one("img") is not None
-                is_fixed = not is_plain and page.fixed(box.start, box.end) > _FIXED
-                if (is_aside(box) or is_captioned or is_fixed) and box.classes and (css := self._telling(box)):
+                if _is_stray(box, page) and (css := self._telling(box)):
                     omit[css] = None
         return replace(rule, omit=", ".join(omit))
+
+
+def _is_stray(box: Box, page: AlignedPage) -> bool:
+    """Whether a block among the paragraphs is marked as an aside, or has only a caption or the site's own words."""
+    if is_aside(box):
+        return True
+    if box.tag in _PARAGRAPHS or box.element.select_one(_CONTENT) is not None or box.tag == "table":
+        return False
+    text = page.view.text_of(box)
+    is_caption = len(text) <= _LONGEST_SKIP and not text.endswith(SENTENCE_ENDS)
+    has_image = box.end - box.start <= 2 and box.element.select_one("img") is not None
+    return has_image or (is_caption and bool(box.classes)) or page.fixed(box.start, box.end) > _FIXED
 
 
 def _block_of(box: Box) -> Box:

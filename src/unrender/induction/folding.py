@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, islice, product
 
 from unrender.page import Page
 from unrender.page.folded import folded_in
 from unrender.page.text import text_of
 from unrender.page.tree import Element, classes, escape_identifier, parse_fragment
+from unrender.template.fill import leaves, records
+from unrender.template.model import Model, Records
 from unrender.template.reader import Reader
 
+_HOLDERS_TRIED = 4
 _MUCH = 0.2
 """As a share of the text that a page shows."""
 
@@ -36,6 +39,18 @@ def unfolding_content(readers: Sequence[Reader]) -> str:
             holders.append([holder for holder, size in sizes if size])
     is_usual = 2 * len(holders) > len(readers)
     return unfolding(chain.from_iterable(holders), [reader.page for reader in readers]) if is_usual else ""
+
+
+def unfolding_lists(model: Model, readers: Sequence[Reader]) -> str:
+    """The same for the folded markup that has a list of records on the pages that show none."""
+    lists = [field for _, field in leaves(model.fields) if isinstance(field, Records)]
+    holders = []
+    for reader, field in product(readers, lists):
+        if not any(records(field, reader, reader.tree)):
+            for holder in islice(dict.fromkeys(holder for _, holder, _ in folded_in(reader.tree)), _HOLDERS_TRIED):
+                unfolded = Reader(reader.page.unfolded(holder.css_path()))
+                holders += [holder] if any(records(field, unfolded, unfolded.tree)) else []
+    return unfolding(holders, [reader.page for reader in readers]) if holders else ""
 
 
 def _selectors(element: Element) -> list[str]:

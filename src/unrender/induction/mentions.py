@@ -13,12 +13,13 @@ from unrender.induction.examples import Shown
 from unrender.induction.spelling import offsets, stretches
 from unrender.page.data import ANY, Trail, is_script, leaves_of, looks_like_data, plain_keys
 from unrender.page.folded import has_markup
-from unrender.page.images import LAZY_SOURCES, SOURCE_SETS
+from unrender.page.images import SOURCE_SETS, is_source
 from unrender.page.text import collapse, fold, text_of
 from unrender.page.tree import parse_fragment
 from unrender.page.view import Box, View
 from unrender.template.model import Rule
 from unrender.template.reader import Reader, is_address
+from unrender.values.cents import has_raised_cents
 
 _MOST_MENTIONS = 2000
 _LONGEST_NUMBER = 40
@@ -29,7 +30,6 @@ _JSON = 'script[type="application/json"]'
 _JSON_LD = 'script[type="application/ld+json"]'
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _IMAGES = ("img", "source", "iframe")
-_SOURCES = ("src", *LAZY_SOURCES)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -88,7 +88,8 @@ class Haystack:
         if (key := (value, is_number)) not in self._mentions:
             found = self._spelled(value)
             if PLAIN_NUMBER.fullmatch(value) and (is_number or not found):
-                found += [mention for text in sorted(self._numbers(value) - {value}) for mention in self._spelled(text)]
+                respelled = (each for text in sorted(self._numbers(value) - {value}) for each in self._spelled(text))
+                found += [each for each in respelled if "." not in value or not self._has_raised_cents(each)]
             if not any(mention.whole or mention.shown for mention in found):
                 found = self._in_scripts(fold(value), parts=not found) or found
             self._mentions[key] = sorted(found, key=lambda mention: mention.start)
@@ -112,6 +113,9 @@ class Haystack:
     def data(self) -> list[Datum]:
         """All that the view holds and does not show."""
         return self._all_data + self._script_data
+
+    def _has_raised_cents(self, mention: Mention) -> bool:
+        return mention.shown and bool(has_raised_cents(self.view.text(mention.start, mention.end + 1)))
 
     def _in_scripts(self, spelling: str, *, parts: bool) -> list[Mention]:
         """Code is the last place to look, as it is slow to read and full of chance matches."""
@@ -167,7 +171,7 @@ class Haystack:
             return found
         # An image that has loaded on the example may be a lazy one on the next page, and the other way round.
         real = self._read(box, Rule(attribute="src", image="real"))
-        found = [each for each in found if each.text != real.text or each.reading.attribute not in _SOURCES]
+        found = [each for each in found if each.text != real.text or not is_source(each.reading.attribute)]
         largest = [self._read(box, Rule(attribute=name, image="largest")) for name in names if name in SOURCE_SETS]
         return [real, *found, *(each for each in largest if each.text != real.text)]
 
@@ -191,6 +195,7 @@ class Haystack:
         scripts = [box for box in self.view.select(f"script:not({_JSON}, {_JSON_LD})") if is_script(box.element)]
         attributes = [each for each in self._all_data if each.reading.attribute and looks_like_data(each.text)]
         sources = [*((box, "") for box in scripts), *((each.box, each.reading.attribute) for each in attributes)]
+        sources += [(box, "onclick") for box in self.view.select("[onclick]")]
         return [datum for box, attribute in sources for datum in self._json(box, attribute)]
 
     def _json(self, box: Box, attribute: str = "") -> Iterator[Datum]:

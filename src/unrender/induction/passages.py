@@ -68,8 +68,9 @@ def _continued(wanted: str, done: int, line: list[tuple[Piece, str]]) -> tuple[i
 
 def beginning_of(scope: Scope, text: str) -> str:
     """The first piece of a running text that is on the page."""
-    pieces = pieces_of(scope, text) if is_prose(text) else []
-    return pieces[0].text if pieces else ""
+    pieces = pieces_of(scope, text)
+    are_paragraphs = len({piece.box.classes for piece in pieces}) == 1 and all(piece.box.tag == "p" for piece in pieces)
+    return pieces[0].text if pieces and (is_prose(text) or are_paragraphs) else ""
 
 
 def between(scope: Scope, first: str, last: str) -> str:

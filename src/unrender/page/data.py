@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from unrender.page.scripts import data_in, without_surrogates
+from unrender.page.scripts import ROW_NUMBER, data_in, without_surrogates
 from unrender.page.text import collapse
 from unrender.page.tree import Element
 
@@ -22,7 +22,7 @@ MAX_DEPTH = 60
 _PLACE = re.compile(r"\[([0-9]{1,6})\]")
 _REFERENCE = re.compile(r"([^{]*+)\{([^{}]++)\}")
 
-looks_like_data = re.compile(r"""\s*+(?:\{\s*+(?:["']|[\w$]++\s*+:)|\[\s*+[\[{"'\d-])""").match
+looks_like_data = re.compile(rf"""\s*+(?:\{{\s*+(?:["']|[\w$]++\s*+:)|\[\s*+[\[{{"'\d-]|{ROW_NUMBER})""").match
 
 
 class Link(NamedTuple):
@@ -39,6 +39,11 @@ def is_script(element: Element) -> bool:
     """Whether an element may hold data, as JSON or in code."""
     kind = (element.attr("type") or "javascript").lower()
     return element.tag == "script" and ("json" in kind or "script" in kind or kind == "module")
+
+
+def json_script(text: str) -> str:
+    """The markup of a script that holds some JSON."""
+    return '<script type="application/json">' + text.replace("<", "\\u003c") + "</script>"
 
 
 def follow(data: Any, keys: Sequence[str]) -> list[Any]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from unrender.page.data import json_script, looks_like_data
 from unrender.page.tree import Element, Node, compile_xpath, parse_fragment
 
 _TEMPLATES = 'template, script[type*="html"], script[type*="template"]'
@@ -21,6 +22,8 @@ def folded_in(scope: Node) -> Iterator[tuple[Node, Element, str]]:
 
 def _markup_of(node: Any) -> str:
     if type(node) is not Element:
+        if looks_like_data(node.data):
+            return json_script(node.data)
         return "" if node.data.startswith("[if ") else str(node.data)  # that one is for old browsers
     return node.inner_html if node.tag == "template" else node.text
 

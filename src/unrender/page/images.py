@@ -1,31 +1,40 @@
 """The address of an image that is loaded late, or that comes in several sizes."""
 
 import re
+from functools import lru_cache
 
 from unrender.page.tree import Element
 
-LAZY_SOURCES = (
-    *("data-src", "data-lazy-src", "data-original", "data-lazy", "data-lazyload", "data-lazy-load", "data-echo"),
-    *("data-original-src", "data-actualsrc", "data-delayed-url", "data-img", "data-image", "data-url", "lazy-src"),
-)
-"""Where scripts that load images late keep the address, the commonest first."""
 SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 
-_LAZY = frozenset((*LAZY_SOURCES, *SOURCE_SETS[:2]))
+# Each script that loads images late has its own name for the attribute that keeps the address.
+_LAZY = re.compile(
+    r"(?!.*(?:set|sizes))(?:.*lazy.*|data-(?:(?:original-|actual)?src|original|echo|delayed-url|img|image|url))"
+)
 _CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,|\s++([0-9]++(?:\.[0-9]++)?)[wx])?")
 
 _is_address = re.compile(r"(?!data:)[^{]*?[./]").match
+
+
+@lru_cache(maxsize=1024)
+def _is_lazy(attribute: str) -> bool:
+    return attribute in SOURCE_SETS[:2] or _LAZY.fullmatch(attribute) is not None
+
+
+def is_source(attribute: str) -> bool:
+    return attribute == "src" or _LAZY.fullmatch(attribute) is not None
 
 
 def real_address(image: Element) -> str:
     """Until it is scrolled to, a lazy image has a placeholder as its `src`."""
     source = image.attr("src") or ""
     is_inline = source.startswith("data:")
-    if source and not is_inline and _LAZY.isdisjoint(image.attrs):
+    if source and not is_inline and not any(map(_is_lazy, image.attrs)):
         return source
-    lazy = [image.attr(name) or "" for name in LAZY_SOURCES]
+    names = sorted(filter(_LAZY.fullmatch, image.attrs), key=lambda name: not name.endswith("src"))
     sets = [largest_in(image.attr(name) or "") for name in SOURCE_SETS]
-    return next(filter(_is_address, (*lazy, *sets[:2], source, sets[2])), "" if is_inline else source)
+    addresses = (*(image.attr(name) or "" for name in names), *sets[:2], source, sets[2])
+    return next(filter(_is_address, addresses), "" if is_inline else source)
 
 
 def largest_in(source_set: str) -> str:

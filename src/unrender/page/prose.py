@@ -9,7 +9,7 @@ from unrender.page.tree import Element, Text
 _BLOCKS = "p, li, div, h2, h3, h4, h5, h6"
 _MOSTLY = 0.6
 _LONGEST_TEASER = 300
-_SENTENCE_ENDS = tuple(".!?。！？」”")
+SENTENCE_ENDS = tuple(".!?。！？」”")
 _LINE = "\ufdd0"  # a noncharacter, which stands in for a `br`
 _BREAKS = re.compile(rf" ?[\n{_LINE}][\n {_LINE}]*+")
 _BLANK_LINE = re.compile(r"(?<=\S)[^\S\n]*+\n[^\S\n]*+\n\s*+(?=\S)")
@@ -20,7 +20,7 @@ def is_teaser(block: Element) -> bool:
     if not block.matches(_BLOCKS) or not (links := block.select("a[href]:not([href^='#'])")):
         return False
     text, linked = "".join(block.text.split()), "".join("".join(link.text for link in links).split())
-    ends_as_sentence = text.endswith(_SENTENCE_ENDS) and text[-1:] != linked[-1:]
+    ends_as_sentence = text.endswith(SENTENCE_ENDS) and text[-1:] != linked[-1:]
     return _MOSTLY * len(text) < len(linked) <= _LONGEST_TEASER * len(links) and not ends_as_sentence
 
 

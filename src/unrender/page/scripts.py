@@ -15,9 +15,11 @@ _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`
 _COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _BLANKS = rf"(?:\s++|{_COMMENT})*+"
 _NAME = r"[\w$]++"
-_BEFORE_DATA = re.compile(rf"(?:[\s,;]++|{_COMMENT}|<!--|<!\[CDATA\[|\)\]\}}')*+")
+ROW_NUMBER = r"[0-9a-f]{1,6}:[A-Z]{0,2}(?=[\[{])"
+"""What stands before each JSON document in the stream that React's server components send."""
+_BEFORE_DATA = re.compile(rf"(?:[\s,;]++|{_COMMENT}|<!--|<!\[CDATA\[|\)\]\}}'|{ROW_NUMBER})*+")
 _CODE = re.compile(
-    rf"""(?<![\w$])(?P<name>{_NAME})\s*+(?:=(?![=>])|(?P<call>\()|(?<=return )(?=[{{\[]))
+    rf"""(?<![\w$])(?P<name>{_NAME})\s*+(?:=(?![=>])|(?P<call>\()|(?<=return\s)(?=[{{\[]))
     | \[["'](?P<quoted>[\w$.-]++)["']\]\s*+=(?!=)
     | {_STRING} | {_COMMENT} | (?P<opens>[(\[{{]) | (?P<closes>[)\]}}]) | (?P<comma>,)""",
     re.VERBOSE | re.DOTALL,
@@ -30,6 +32,7 @@ _VALUE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _VALUE_ENDS = re.compile(rf"{_BLANKS}(?:[,;)\]}}]|\Z)|[ \t\r]*+(?://[^\n]*+)?\n{_BLANKS}[\w$\"'{{]")
+_TO_CLOSING_QUOTE = re.compile(r'(?:[^"]++|"(?!\s*+(?:,\s*+"[^"\n]{0,100}+"\s*+:|,?\s*+[}\]])))*+"?')
 _LIKE_JSON = re.compile(r'[\s\[]{0,200}+\{\s*+"')
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -59,11 +62,13 @@ class _Parser:
         self._at = 0
         self._named: dict[str, list[Any]] = defaultdict(list)
         self._json_failures = 0
+        self._is_json = False
 
     def data(self) -> Any:
         documents = []
         with suppress(RecursionError):  # what stands before the deep part is kept
             while self._take(_BEFORE_DATA) and self._text.startswith(("{", "["), self._at):
+                self._is_json = bool(_LIKE_JSON.match(self._text, self._at))
                 documents.append(self._value())
             while not any(documents) and self._at < len(self._text):
                 self._pass_code()
@@ -109,6 +114,9 @@ class _Parser:
             return self._items()
         if found["call"]:
             value = self._items()
+        elif found["string"] and self._is_json and not _VALUE_ENDS.match(self._text, self._at):
+            self._take(_TO_CLOSING_QUOTE)  # quotes within it were not escaped
+            value = _unquoted(self._text[found.start("string") : self._at])
         elif found["string"]:
             value = _unquoted(found["string"])
         else:

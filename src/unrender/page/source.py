@@ -11,6 +11,7 @@ from w3lib.encoding import http_content_type_encoding
 
 from unrender.errors import PageError
 from unrender.heap import keep_freed_memory
+from unrender.page.data import json_script
 from unrender.page.encoding import Decoded, decode, encoding_named, known_encoding
 from unrender.page.folded import unfold
 from unrender.page.saves import as_html, is_mhtml, main_part
@@ -134,7 +135,7 @@ class Page:
         if not head.strip() and not text.strip():
             raise PageError(f"{self.name}: the page is empty")
         if _JSON.match(head) and text.rstrip().endswith(("}", "]")):  # an answer of an API is a page of one script
-            return _parsed('<script type="application/json">' + text.replace("<", "\\u003c") + "</script>")
+            return _parsed(json_script(text))
         tree = _parsed(text)
         # A page that only its namespace calls XHTML is HTML to a browser, unless that leaves nothing of it.
         is_xhtml = self._is_xhtml(head) or ("/1999/xhtml" in head and tree.select_one("body > *") is None)

@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unrender.page.images import LAZY_SOURCES
 from unrender.page.text import GLOSSES
 from unrender.template.model import Field, Group, Locator, Model, Records, Rule, Step, Units, as_css
 from unrender.template.wording import cut_words, manner_words, rule_words, units_words
@@ -81,7 +80,7 @@ def _what_remains(rule: Rule, locator: Locator, *, has_css: bool) -> Iterator[st
     if rule.read == "prose":
         yield "leave out the blocks that are links"
     if rule.image == "real":
-        yield f"for a lazy image, read its {LAZY_SOURCES[0]} or the like"
+        yield "for a lazy image, read its data-src or the like"
     if rule.image == "largest":
         yield "take the address of the largest image"
     if has_css and (rule.attribute or rule.read == "own"):

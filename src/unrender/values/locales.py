@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import product
+from typing import TYPE_CHECKING, Literal, NamedTuple
 from unicodedata import normalize
 
 if TYPE_CHECKING:
@@ -13,6 +14,8 @@ _COMMON = """en_US en_GB en_IE en_CA en_AU en_NZ en_IN en_SG en_HK ja_JP zh_CN z
     th_TH vi_VN"""
 _CONTEXTS = ("format", "stand-alone")  # Slavic months change their ending after a day
 _WIDTHS = ("wide", "abbreviated")
+_LENGTHS: tuple[Literal["long", "short", "narrow"], ...] = ("long", "short", "narrow")
+_SECONDS = {"hour": 3600, "minute": 60, "second": 1}
 
 
 class Custom(NamedTuple):
@@ -61,6 +64,19 @@ def months() -> dict[str, int]:
 def weekdays() -> set[str]:
     tables = (locale.days[context][width] for locale in _locales() for context in _CONTEXTS for width in _WIDTHS)
     return {_bare(name) for names in tables for name in names.values()} | {"tues", "weds", "thur", "thurs"}
+
+
+@cache
+def duration_words() -> dict[str, int]:
+    """The seconds that each word for an hour, a minute or a second stands for. A word for two of them is left out."""
+    from babel.units import format_unit
+
+    sizes = defaultdict(set)
+    for locale, (unit, size), length, count in product(_locales(), _SECONDS.items(), _LENGTHS, (1, 2, 5)):
+        written = normalize("NFKC", format_unit(count, f"duration-{unit}", length, locale=locale))
+        if (word := _bare(written.removeprefix(str(count)).strip())).isalpha():
+            sizes[word].add(size)
+    return {word: found.pop() for word, found in sizes.items() if len(found) == 1} | {"hrs": 3600, "mins": 60}
 
 
 def _bare(name: str) -> str:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from unrender.values.amounts import Amount, amount
 from unrender.values.dates import Dated, date_at
+from unrender.values.locales import duration_words
 from unrender.values.units import NO_UNIT
 
 _YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])|年|(?<![a-z])[shr][0-9]{1,2}[./]")
@@ -16,6 +17,7 @@ _WORD_END = re.compile(r"[0-9]++(?:[.,][0-9]++)*+|[A-Za-z]++|\S")
 _LONGEST_AMOUNT = 40
 _CLOCK = re.compile(r"[0-9]{1,3}(?::[0-5][0-9]){1,2}(?![0-9])")
 _ISO_DURATION = re.compile(r"P(?:([0-9]{1,4})D)?T?(?:([0-9]{1,6})H)?(?:([0-9]{1,6})M)?(?:([0-9]{1,8})S)?")
+_DURATION_PART = re.compile(r"(?:,? (?:[^\W\d]{1,3} )?)?([0-9]{1,4})(?![.,]?[0-9])(?: ?([^\W\d]++)\.?)?")
 _SECONDS = (86400, 3600, 60, 1)
 
 
@@ -48,7 +50,21 @@ def _amount_at(text: str) -> tuple[str, Amount] | None:
         seconds = sum(int(part or 0) * size for part, size in zip(duration.groups(), _SECONDS, strict=True))
         found = amount(f"{seconds} s") if any(duration.groups()) else None
         return (duration[0], found) if found else None
-    for end in reversed([word.end() for word in _WORD_END.finditer(text)]):
-        if (found := amount(text[:end])) and not found.remarked:
-            return text[:end], found
-    return None
+    ends = reversed([word.end() for word in _WORD_END.finditer(text)])
+    plain = next(((text[:end], found) for end in ends if (found := amount(text[:end])) and not found.remarked), None)
+    worded = _duration_at(text)
+    if worded and plain and len(worded[0].rstrip(".")) <= len(plain[0]) and plain[1].unit.is_measure:
+        return plain  # "300 g" is no Polish hours
+    return worded or plain
+
+
+def _duration_at(text: str) -> tuple[str, Amount] | None:
+    """As in "2 Std. 15 Min.", "2 hrs and 15 mins" and "2h15"."""
+    seconds, end, last = 0, 0, 0
+    while part := _DURATION_PART.match(text, end):
+        size = duration_words().get((part[2] or "").lower(), 0) if part[2] else last // 60 * part[0].isdigit()
+        if not size or (last and size >= last):
+            break
+        seconds, end, last = seconds + int(part[1]) * size, part.end(), size
+    found = amount(f"{seconds} s") if end else None
+    return (text[:end], found) if found else None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from unrender.errors import ExampleError
 from unrender.heap import uncollected
 from unrender.induction.describe import described
+from unrender.induction.folding import unfolding_lists
 from unrender.page import Page
 from unrender.tasks.cascade import cascade_model
 from unrender.tasks.learn.doubts import Doubts
@@ -31,6 +32,7 @@ def learn_model(examples: Sequence[tuple[Page, Any]], pages: Sequence[Page], met
     if method == "cascade":
         return Learned(replace(cascade_model(sample, records), unfold=unfold))
     doubts = Doubts()
-    model = Model(fields=learn_fields(sample, records, doubts), unfold=unfold)
+    model = Model(fields=learn_fields(sample, records, doubts))
     doubts.warn()
+    model = replace(model, unfold=unfold or unfolding_lists(model, sample.readers))
     return Learned(described(model, sample.layout, sample.readers), doubts.least_sure())
