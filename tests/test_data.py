@@ -73,7 +73,7 @@ def test_an_expression_is_no_value():
         '<!-- {"about": "two\nlines", "sku": "A-1"} -->',
         "//<![CDATA[\n{'about': 'x', /* new */ sku: 'A\\x2d1'}\n//]]>",
         '{"@type": "WebSite"}\n{"sku": "A-1"}',
-        '{"about": "a 9" tray", "sku": "A-1"}'.replace('9"', '9\\"').replace("tray", "\\'s tray"),
+        '{"about": "a 9" "deep" tray", "sku": "A-1"}',
         '{"about": "cut off\\ud83d", "sku": "A-1"',
     ],
 )
@@ -227,3 +227,33 @@ def test_folded_markup(fold):
     assert lists[2] in unrender.discover(pages).extract(pages[2]).values()
     refined = unrender.learn([(pages[0], {"title": "棚 0"})], pages).refine([(pages[0], {"goods": lists[0]})], pages)
     assert refined.extract(pages[2]) == {"title": "棚 2", "goods": lists[2]}
+
+
+def test_fields_in_data_are_found_by_their_names():
+    def body(shop, shelf):
+        return page(next_data({"shop": {"name": shop[0], "address": {"city": shop[2]}}, "goods": goods(shelf)}))
+
+    pages = list(map(body, SHOPS, SHELVES))
+    template = unrender.discover(pages, fields=["name", "city", "phone", "items[].title", "items[].colours[]"])
+    wanted = {"name": "青葉窯", "city": "仙台", "phone": None, "items": [{"title": "Canoe", "colours": ["cedar"]}]}
+    assert template.extract(pages[3]) == wanted
+    assert [match.label for match in template.matches] == ["name", "city", "", "title", "colours"]
+
+
+def test_a_list_that_only_other_pages_send_folded():
+    bodies = [folded_table("<!--{}-->" if n % 2 else "{}", n, shelf) for n, shelf in enumerate(SHELVES)]
+    lists = [[{"name": name, "price": f"{price}円"} for name, price, _ in shelf] for shelf in SHELVES]
+    converts_all([(body, {"goods": listed}) for body, listed in zip(bodies, lists, strict=True)])
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        "<button onclick=\"go({{city: '{0}'}})\">Go</button>",
+        "<script>window.__NUXT__=(function(a){{return {{data:[{{city:'{0}',ok:a}}]}}}}(true))</script>",
+        """<script>self.__next_f.push([1,"5:[\\"$\\",null,{{\\"city\\":\\"{0}\\"}}]\\n"])</script>""",
+        '<code><!--{{"city": "{0}"}}--></code>',
+    ],
+)
+def test_other_holders_of_data(holder):
+    converts_all([(f"<h1>{name}</h1>{holder.format(city)}", {"city": city}) for name, _, city in SHOPS])

@@ -259,3 +259,23 @@ def test_posts_without_their_quotes():
         return f"<ul>{''.join(map(post.format, names))}</ul>", {"posts": posts}
 
     converts_all([case(NAMES[:2]), case(NAMES[2:5]), case(NAMES[5:])])
+
+
+def test_an_article_under_its_heading():
+    def case(name, parts):
+        texts = [text for part in parts for text in part]
+        body = "<div class=w>広告</div>".join(f"<p>{text}</p>" for text in texts)
+        return f"<div><h2>本文</h2>{body}<h2>筆者</h2><p>{name} は記者だ。</p></div>", {"body": " ".join(texts)}
+
+    converts_all(list(map(case, NAMES, STORIES)))
+
+
+def test_a_discovered_body_has_no_advertisements():
+    def paragraphs(name):
+        return [
+            f"{name} said on day {day} that the ferry will run all through the summer months. " * 4 for day in "123"
+        ]
+
+    between = "<div class=ad-slot>Advertisement</div>"
+    bodies = [f"<h1>{n}</h1><div class=body>{between.join(f'<p>{p}</p>' for p in paragraphs(n))}</div>" for n in NAMES]
+    assert discovered(bodies)[1]["body"] == "".join(paragraphs("Ivy")).strip()

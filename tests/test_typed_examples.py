@@ -79,6 +79,8 @@ def test_other_spellings_give_the_pages_own(typed, shown, other):
     [
         {"2h 15m": "135", "45m": "45", "3h": "180", "1h 2m": "62"},
         {"2時間15分": "135", "98分": "98", "1時間": "60"},
+        {"2 Std. 15 Min.": "135", "50 Min.": "50", "1 Std.": "60"},
+        {"2h15": "135", "1 hr and 5 mins": "65", "50min": "50"},
         {"3:45": "225", "0:59": "59", "1:02:03": "3723"},
         {'<meta itemprop=duration content="PT1H30M">': "90", '<meta itemprop=duration content="PT45M">': "45"},
         {"19万8000円(税込)": "198000", "9,800円(税込)": "9800", "1.5万円(税込)": "15000"},

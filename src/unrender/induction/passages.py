@@ -10,8 +10,10 @@ from unrender.induction.mentions import Mention
 from unrender.induction.scopes import Scope
 from unrender.induction.spelling import stretches
 from unrender.induction.words import words_in
+from unrender.layout.selectors import tag_of
 from unrender.page.prose import is_teaser
 from unrender.page.text import fold
+from unrender.page.tree import escape_identifier
 from unrender.page.view import Box, Piece, View
 
 ASIDES = f"{NOT_BODY}, figcaption, ins.adsbygoogle"
@@ -35,6 +37,12 @@ def is_aside(box: Box) -> bool:
     """Whether its markup says that a box in running text is no part of that."""
     words = words_in(f"{box.classes} {box.element.attr('id') or ''}")
     return box.element.matches(ASIDES) or any(map(_ASIDE_WORD.fullmatch, words))
+
+
+def aside_css(box: Box) -> str:
+    """CSS for the class that says so, if any does."""
+    names = (name for name in box.classes.split() if any(map(_ASIDE_WORD.fullmatch, words_in(name))))
+    return next((f"{tag_of(box)}.{escape_identifier(name)}" for name in names), "")
 
 
 def pieces_of(scope: Scope, text: str) -> list[Piece]:

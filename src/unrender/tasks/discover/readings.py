@@ -6,7 +6,8 @@ from itertools import islice
 from msgspec.structs import replace
 
 from unrender.induction.offers import price_reading
-from unrender.page.text import text_of
+from unrender.induction.passages import aside_css
+from unrender.page.text import BREAKING, text_of
 from unrender.page.tree import Element, Node
 from unrender.sampling import spread
 from unrender.template.fill import Path, leaves, regrouped, with_rules
@@ -17,6 +18,8 @@ from unrender.template.units import find_units
 _Place = tuple[Reader, Node]
 
 _PLACES = 6
+_PARTS = 3
+"""An aside holds at most one of so many pieces of a body. A larger box only has a class that sounds like one."""
 
 
 def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[str, Field]:
@@ -27,6 +30,8 @@ def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[s
         if isinstance(field, Records):
             units = [(r, unit) for r, node in places for unit in islice(find_units(r, field.units[0], node), _PLACES)]
             changed[path] = replace(field, fields=as_people_read(field.fields, units))
+        elif path == ("body",):
+            changed[path] = _body(field, places)
         else:
             changed[path] = _value(field, places)
     return regrouped(fields, changed)
@@ -47,6 +52,21 @@ def _value(field: Value, places: Sequence[_Place]) -> Value:
     if field.many or (price := price_reading(elements, texts)) is None:
         return field
     return with_rules(field, lambda rule: rule if rule.cut else replace(rule, to_pay=price.to_pay, cut=price.cut))
+
+
+def _body(field: Value, places: Sequence[_Place]) -> Value:
+    """Without its title, its teasers, and the kinds of aside that the pages have in it."""
+    leader = field.rules[0]
+    if leader.read != "text" or leader.json or leader.cut:
+        return field
+    omit = dict.fromkeys(filter(None, [leader.omit, "h1"]))
+    for reader, node in places:
+        for body in filter(None, map(reader.view.box_of.get, reader.find(leader.find, node)[:1])):
+            inner = filter(None, map(reader.view.box_of.get, body.element.select("[class]")))
+            small = (box for box in inner if 0 < _PARTS * (box.end - box.start) <= body.end - body.start)
+            omit |= dict.fromkeys(aside_css(box) for box in small if box.tag in BREAKING)
+    css = ", ".join(filter(None, omit))
+    return with_rules(field, lambda rule: replace(rule, read="prose", omit=css))
 
 
 def _is_one_select(element: Element) -> bool:

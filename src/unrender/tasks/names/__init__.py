@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from unrender.heap import uncollected
+from unrender.induction.examples import texts_in
 from unrender.induction.scopes import Sample, Scope
+from unrender.tasks.discover.data import data_findings
 from unrender.tasks.discover.lists import least_filled
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.guesses import Guess, guess
+from unrender.tasks.names.keyed import by_keys
 from unrender.tasks.names.lists import guess_list
 from unrender.tasks.names.matches import Match, labels_on, nearest
 from unrender.tasks.names.request import Request, Wanted, wanted_in
 from unrender.tasks.names.teaching import learned
-from unrender.template.fill import Path, leaves, regrouped, without_rules
+from unrender.template.fill import Path, at, entry, leaves, regrouped, without_rules
 from unrender.template.model import Field, Model, Records
 
 
@@ -35,13 +38,27 @@ class _Search:
         self.request = request
         self.pages = Sample([], [Scope(study.readers[page]) for page in study.pages])
         self.found: dict[Path, Guess] = {}
+        self.keyed: dict[Path, Match] = {}
 
     def fields(self) -> dict[str, Field]:
         asked = self.request.fields
         wanted = wanted_in(asked, self.request.hints)
         fields = self._with_rules(asked, self.pages, guess(self.study, wanted) if wanted else [], ())
         lists = {path: self._list(path, leaf) for path, leaf in leaves(asked) if isinstance(leaf, Records)}
-        return regrouped(fields, lists)
+        return regrouped(fields, lists | self._in_data())
+
+    def _in_data(self) -> dict[Path, Field]:
+        offered = {finding.path[0]: finding.field for finding in data_findings(self.study, [])}
+        fields = {}
+        for path, field, keyed in by_keys(self.request.fields, offered, self.request.hints):
+            fields[path] = field
+            entries = (entry(field, scope.reader, scope.node) for scope in self.pages.scopes)
+            given = next(filter(None, entries), None)
+            first: Any = given[0] if isinstance(given, list) else given
+            for inner, (key, likeness, _) in keyed.items():
+                sample = ", ".join(texts_in(at(first, inner[len(path) :])))
+                self.keyed[inner] = Match(".".join(inner), sample, key, round(likeness, 2))
+        return fields
 
     def _with_rules(
         self, asked: dict[str, Field], sample: Sample, guesses: list[Guess], above: Path
@@ -63,6 +80,8 @@ class _Search:
             name = ".".join(path)
             if isinstance(leaf, Records):
                 yield from self.matches(leaf.fields, path)
+            elif path in self.keyed:
+                yield self.keyed[path]
             elif found := self.found.get(path):
                 yield Match(name, found.sample, found.label, round(found.confidence, 2))
             else:
