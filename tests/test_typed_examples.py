@@ -201,6 +201,15 @@ def test_a_corrected_output_refines_and_adds_a_column(books):
     assert unrender.load("t.json").extract(Path("pages/4.html")) == book(4) | {"No. of volume": "Vol. 4"}
 
 
+@pytest.mark.parametrize("text", ["name;price;\nMoths;12,5;\nFerry;18;\n", "name,price\nMoths,12.5\nFerry,18\n"])
+def test_numbers_as_a_spreadsheet_saves_them(tmp_path, text):
+    prices = {"Moths": "12.50", "Ferry": "18.00", "Kilns": "7.25"}
+    html = page("<ul>" + "".join(f"<li><h3>{name}</h3><b>{price}</b></li>" for name, price in prices.items()))
+    (tmp_path / "rows.csv").write_text(text)
+    items = unrender.learn([(html, tmp_path / "rows.csv")]).extract(html)["items"]
+    assert items == [{"name": name, "price": price} for name, price in prices.items()]
+
+
 def test_rows_under_a_header_are_an_example(books):
     workbook = openpyxl.Workbook()
     for line in ["My example"], [], ["title", "out", "price"], ["Tide; part 0", date(2024, 3, 10), 3.05]:
@@ -236,3 +245,39 @@ def test_a_correction_far_down_a_list_is_taught():
     assert unrender.learn([(html, {"lots": lots})]).extract(html) == {"lots": lots}
     rough = unrender.learn([(html.replace("em", "b"), {"lots": lots[:2]})])
     assert rough.refine([(html, {"lots": lots})]).extract(html) == {"lots": lots}
+
+
+def notice(number, suffix=""):
+    text = f"<p>Stall {number} is open. Come early.</p><div class=ad>Ad</div><p>It shuts at {number}.</p>"
+    facts = f"<p class=day{suffix}>{number + 3} March 2024</p><p class=length{suffix}>1h {number + 11}m</p>"
+    return page(
+        f"<main class=m{suffix}><h1>Market {number}</h1><b>Hall {number}</b><i>Gate {number}</i>{facts}<div class=text{suffix}>{text}</div></main>"
+    )
+
+
+NOTICE = {
+    "title": "Market 0",
+    "hall": "Hall 0",
+    "gate": "Gate 0",
+    "day": "2024-03-03",
+    "minutes": "71",
+    "text": "Stall 0 is open. Come early.\n\nIt shuts at 0.",
+}
+
+
+def test_repair_keeps_the_spelling_of_the_example():
+    template = unrender.learn([(notice(0), NOTICE)], list(map(notice, range(6))))
+    repaired = template.repair([notice(number, "-new") for number in range(6)])
+    assert repaired.extract(notice(9, "-new")) == template.extract(notice(9))
+
+
+def test_rules_say_how_they_spell_and_a_wrong_unit_is_named(tmp_path):
+    template = unrender.learn([(notice(0), NOTICE)], list(map(notice, range(6))))
+    notes = [json.loads(line)["note"] for line in template.export().splitlines()]
+    for words in "as an ISO date", "as a plain number of min", "all joined; with its line breaks":
+        assert any(words in finding.rule for finding in template.explain(notice(1)).fields.values())
+        assert any(words in note for note in notes)
+    template.save(path := tmp_path / "t.json")
+    path.write_text(path.read_text().replace('"min"', '"jiffy"'))
+    with pytest.raises(unrender.UnrenderError, match=r"fields\.minutes.*'jiffy' is no unit"):
+        unrender.load(path)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, time
+from decimal import Decimal
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from unrender.errors import ExampleError, QueryError
 from unrender.files import read_bytes, read_text
 from unrender.formats.csv_input import table_records
 from unrender.formats.output import Row
+from unrender.induction.mentions import PLAIN_NUMBER
 from unrender.induction.scopes import Scope
 from unrender.page import Page
 from unrender.template.model import RESERVED, Field, Group, Records, Value
@@ -24,6 +26,7 @@ from unrender.template.reader import Reader
 MAX_TABLE_BYTES = 16 * 2**20
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _BETWEEN_ITEMS = "; "
+_UNNAMED = re.compile(r"_[_\d]*")
 _NESTED = re.compile(r"[^.]++\.[^\s\d.]")
 _DIGITS = 15
 """A spreadsheet shows no more, so 0.1 + 0.2 is 0.3."""
@@ -45,7 +48,8 @@ def read_table(path: Path) -> Table:
         raise ExampleError(str(error)) from error
     if not rows:
         raise ExampleError(f"{path}: there is no example in it; write the fields' names in one row, and values below")
-    names = dict.fromkeys(name for row in rows for name in row)
+    # A separator at the end of each line makes a column with neither a name nor a value.
+    names = dict.fromkeys(name for row in rows for name, cell in row.items() if cell or not _UNNAMED.fullmatch(name))
     return [{name: row.get(name) for name in names} for row in rows]
 
 
@@ -146,7 +150,10 @@ def _values(cells: Sequence[Any], scopes: Sequence[Scope], field: Field | None) 
         with suppress(ValueError):
             return [msgspec.json.decode(cell or "[]") for cell in cells]
     is_list = field.many if isinstance(field, Value) else any(map(_is_joined, cells, scopes))
-    return [cell.split(_BETWEEN_ITEMS) if cell else [] for cell in cells] if is_list else list(cells)
+    if is_list:
+        return [cell.split(_BETWEEN_ITEMS) if cell else [] for cell in cells]
+    # A spreadsheet saves 18.00 as 18, so a number stands for any of its spellings.
+    return [Decimal(cell) if cell and PLAIN_NUMBER.fullmatch(cell) else cell for cell in cells]
 
 
 def _is_joined(cell: str | None, scope: Scope) -> bool:

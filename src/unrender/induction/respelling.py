@@ -29,6 +29,7 @@ _Respellings: TypeAlias = Iterator[tuple[str, Conversion | None]]
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}(?P<day>-[0-9]{2}(?P<time>[T ][0-9]{2}:.+)?)?")
 _CENTS = re.compile(r"(?<=\d)([.,])(\d\d)(?!\d)( ?[$€£])?")
 _ELLIPSIS = re.compile(r"\s*+[\[(]?(?:\.\.\.++|…++|・・・++|[(（]中略[)）])[\])]?\s*+")
+_DECIMAL_COMMA = re.compile(r",[0-9]{1,2}$")
 _DIGITS = re.compile(r"([0-9]++)")
 _LONGEST_DATE = 60
 _DURATION_UNITS = ("min", "s", "h")
@@ -43,7 +44,7 @@ class Respeller:
 
     def respelled(self, value: Shown) -> Shown:
         """The value with what it takes to find it, if anything does."""
-        ways = self._as_date, self._with_raised_cents, self._as_amount, self._without_zeros
+        ways = self._as_date, self._with_raised_cents, self._as_amount, self._with_point, self._without_zeros
         for way in ways:
             if found := [(spelling, how) for spelling, how in way(value) if self.scope.mentions(spelling)]:
                 spellings, conversions = zip(*found, strict=True)
@@ -127,6 +128,11 @@ class Respeller:
         for spelling in raised_amounts("\n".join(self._lines)) if "." in value else ():
             conversions = (Conversion("number", mark=mark, cents=True) for mark in _MARKS)
             yield from ((spelling, each) for each in conversions if converted(each, spelling) == wanted)
+
+    def _with_point(self, value: Shown) -> _Respellings:
+        """12.50 for the 12,5 of a spreadsheet that writes decimal commas."""
+        if PLAIN_NUMBER.fullmatch(number := value.replace(",", ".")) and _DECIMAL_COMMA.search(value):
+            yield from ((each.spelling, None) for each in self.scope.haystack.mentions(number, is_number=True))
 
     def _without_zeros(self, value: Shown) -> _Respellings:
         """3月5日 for 03月05日, and 9:00 for 09:00."""

@@ -71,7 +71,8 @@ def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterato
 
 def _heads_rows(pair: Pair) -> bool:
     """Whether its label is the header of a column over several rows, which a list would read better."""
-    return any(each.box.element.closest(_COLUMN_HEADER) is not None for each in pair.label.firsts)
+    labels = (each.page.view.pieces[each.start : each.start + 1] for each in pair.label.firsts)
+    return any(piece.box.element.closest(_COLUMN_HEADER) is not None for pieces in labels for piece in pieces)
 
 
 def _counts(repeat: Repeat, study: Study) -> tuple[int, ...]:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from unrender.errors import ExampleError
-from unrender.induction.examples import Example, Shown, texts_in, with_texts
+from unrender.induction.examples import Example, Shown, named_texts, texts_in, with_texts
 from unrender.induction.hints import problem_with
 from unrender.induction.respelling import Respeller
 from unrender.induction.scopes import Scope
@@ -20,21 +21,29 @@ def located_records(
 ) -> list[Example]:
     """The records with what it takes to find each value. Raises if that fails."""
     respellers = list(map(Respeller, scopes))
-    lacking = {path for scope, record in zip(scopes, records, strict=True) for path, _ in scope.lacking(record)}
+    found = [located(each, record, has_rules=has_rules) for each, record in zip(respellers, records, strict=True)]
+    converted = {name for record in found for name, text in named_texts(record) if text.conversions}
 
-    def located(respeller: Respeller, path: str, text: Shown) -> Shown:
-        """Where one value of a field is spelled otherwise, the others are too, whatever they match by chance."""
-        if path not in lacking:
-            return text
-        text = respeller.respelled(text) if has_rules else text
-        if not respeller.scope.mentions(text):
-            text = respeller.completed(text)
-        return respeller.with_gaps(text) if has_rules and not respeller.scope.mentions(text) else text
+    def like_the_others(respeller: Respeller, name: str, text: Shown) -> Shown:
+        """Where one value of a field is converted, the others are too, whatever they match by chance."""
+        return respeller.respelled(text) if name in converted and not text.spellings else text
 
-    found = [with_texts(record, partial(located, each)) for each, record in zip(respellers, records, strict=True)]
+    found = [with_texts(record, partial(like_the_others, each)) for each, record in zip(respellers, found, strict=True)]
     for respeller, record in zip(respellers, found, strict=True):
         _check(respeller, record, pages)
     return found
+
+
+def located(respeller: Respeller, value: Any, *, has_rules: bool = True) -> Any:
+    """A record or a value, with what it takes to find each text that the page does not have as it is."""
+    ways = (respeller.respelled, respeller.completed, respeller.with_gaps) if has_rules else (respeller.completed,)
+
+    def locate(_: str, text: Shown) -> Shown:
+        for way in ways:
+            text = text if respeller.scope.mentions(text) else way(text)
+        return text
+
+    return with_texts(value, locate)
 
 
 def _check(respeller: Respeller, record: Example, pages: Sequence[Page]) -> None:

@@ -13,6 +13,7 @@ from unrender.errors import ExampleError, PageError, TemplateError
 from unrender.heap import uncollected
 from unrender.induction.describe import described
 from unrender.induction.examples import texts_in
+from unrender.induction.respelling import Respeller
 from unrender.induction.scopes import Sample
 from unrender.page import Page
 from unrender.tasks.cascade import cascade_model
@@ -20,9 +21,10 @@ from unrender.tasks.discover import discover_model
 from unrender.tasks.discover.study import study_of
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import learn_fields
+from unrender.tasks.learn.locating import located
 from unrender.tasks.learn.sample import siblings_of
 from unrender.tasks.repair.guesses import CERTAIN, CREDIBLE, Column, Discovered, column_of, credit, remembered, showing
-from unrender.template.fill import Path, as_entry, entry, leaves, regrouped, without_rules
+from unrender.template.fill import Path, as_entry, entry, leaves, regrouped, with_rules, without_rules
 from unrender.template.model import Field, Model, Records, Value
 from unrender.template.salvage import recover
 
@@ -100,6 +102,8 @@ class _Repair:
 
     def _learned(self, name: str, old: Value | Records, examples: Examples) -> Field | None:
         scopes = self.sample.scopes
+        if _is_respelled(old):
+            examples = {n: located(Respeller(scopes[n]), value) for n, value in examples.items()}
         shown = {n: value for n, value in examples.items() if all(map(scopes[n].mentions, texts_in(value)))}
         if not any(shown.values()):
             return None
@@ -111,7 +115,16 @@ class _Repair:
             return None
         if isinstance(field, Records) and isinstance(old, Records):
             return replace(old, units=field.units, fields=field.fields, least=field.least, backups=field.backups)
+        if isinstance(field, Value) and isinstance(old, Value) and old.rules:
+            return with_rules(field, lambda rule: replace(rule, breaks=old.rules[0].breaks))
         return field
+
+
+def _is_respelled(field: Field) -> bool:
+    """Whether some of its values are not on the pages as they are given."""
+    if isinstance(field, Value):
+        return any(rule.joined or (rule.cut and rule.cut.convert) for rule in field.rules)
+    return any(map(_is_respelled, field.fields.values()))
 
 
 def _fullest(column: Column) -> Iterator[Examples]:
