@@ -250,15 +250,11 @@ def test_a_correction_far_down_a_list_is_taught():
 def notice(number, suffix=""):
     text = f"<p>Stall {number} is open. Come early.</p><div class=ad>Ad</div><p>It shuts at {number}.</p>"
     facts = f"<p class=day{suffix}>{number + 3} March 2024</p><p class=length{suffix}>1h {number + 11}m</p>"
-    return page(
-        f"<main class=m{suffix}><h1>Market {number}</h1><b>Hall {number}</b><i>Gate {number}</i>{facts}<div class=text{suffix}>{text}</div></main>"
-    )
+    return page(f"<main class=m{suffix}><h1>Market {number}</h1>{facts}<div class=text{suffix}>{text}</div></main>")
 
 
 NOTICE = {
     "title": "Market 0",
-    "hall": "Hall 0",
-    "gate": "Gate 0",
     "day": "2024-03-03",
     "minutes": "71",
     "text": "Stall 0 is open. Come early.\n\nIt shuts at 0.",

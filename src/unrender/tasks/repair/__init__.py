@@ -23,7 +23,17 @@ from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import learn_fields
 from unrender.tasks.learn.locating import located
 from unrender.tasks.learn.sample import siblings_of
-from unrender.tasks.repair.guesses import CERTAIN, CREDIBLE, Column, Discovered, column_of, credit, remembered, showing
+from unrender.tasks.repair.guesses import (
+    CERTAIN,
+    CREDIBLE,
+    Column,
+    Discovered,
+    column_of,
+    credit,
+    is_respelled,
+    remembered,
+    showing,
+)
 from unrender.template.fill import Path, as_entry, entry, leaves, regrouped, with_rules, without_rules
 from unrender.template.model import Field, Model, Records, Value
 from unrender.template.salvage import recover
@@ -102,7 +112,7 @@ class _Repair:
 
     def _learned(self, name: str, old: Value | Records, examples: Examples) -> Field | None:
         scopes = self.sample.scopes
-        if _is_respelled(old):
+        if is_respelled(old):
             examples = {n: located(Respeller(scopes[n]), value) for n, value in examples.items()}
         shown = {n: value for n, value in examples.items() if all(map(scopes[n].mentions, texts_in(value)))}
         if not any(shown.values()):
@@ -118,13 +128,6 @@ class _Repair:
         if isinstance(field, Value) and isinstance(old, Value) and old.rules:
             return with_rules(field, lambda rule: replace(rule, breaks=old.rules[0].breaks))
         return field
-
-
-def _is_respelled(field: Field) -> bool:
-    """Whether some of its values are not on the pages as they are given."""
-    if isinstance(field, Value):
-        return any(rule.joined or (rule.cut and rule.cut.convert) for rule in field.rules)
-    return any(map(_is_respelled, field.fields.values()))
 
 
 def _fullest(column: Column) -> Iterator[Examples]:

@@ -69,13 +69,21 @@ def _sample(field: Value | Records, number: int) -> Any:
     return list(sample) if field.many else sample[0] if sample else ""
 
 
+def is_respelled(field: Field) -> bool:
+    """Whether some of its values are not on the pages as they are given."""
+    if isinstance(field, Value):
+        return any(rule.joined or (rule.cut and rule.cut.convert) for rule in field.rules)
+    return any(map(is_respelled, field.fields.values()))
+
+
 def remembered(model: Model, sample: Sample) -> dict[int, dict[Path, Any]]:
     """Records from learning, by the number of the page that shows most of each: a site keeps its content."""
     texts = [fold(scope.node.text) for scope in sample.scopes]
     found = {}
     for number in range(SAMPLES):
         record = {path: value for path, leaf in leaves(model.fields) if (value := _sample(leaf, number)) is not None}
-        values = set(filter(None, map(fold, texts_in(list(record.values())))))
+        as_shown: list[Any] = [record.get(path) for path, leaf in leaves(model.fields) if not is_respelled(leaf)]
+        values = set(filter(None, map(fold, texts_in(as_shown))))
         shown = [{page for page, text in enumerate(texts) if value in text} for value in values]
         counts = [sum(page in pages for pages in shown) for page in range(len(texts))]
         page = counts.index(max(counts))
