@@ -227,13 +227,22 @@ def test_an_article_without_what_the_example_leaves_out(between, section, breaks
     converts_all(cases, siblings=False)
 
 
-@pytest.mark.parametrize("between", BETWEEN[:4])
-@pytest.mark.parametrize("section", SECTIONS)
+@pytest.mark.parametrize(("between", "section"), [(BETWEEN[0], "flat"), *((each, "in sections") for each in BETWEEN)])
 def test_an_article_taught_on_a_page_with_one_section(between, section):
     bodies = [story(*each, between, SECTIONS[section]) for each in zip(NAMES, STORIES, strict=False)]
     texts = [" ".join(text for part in parts for text in part) for parts in STORIES]
     cases = [(body, {"body": text}) for body, text in zip(bodies, texts, strict=True)]
     assert_converts(cases[2], *cases)
+
+
+def test_an_example_that_leaves_nothing_out_loses_nothing():
+    def case(name, more=""):
+        texts = f"{name} asked how it works. Nobody knew.", "Here is the answer."
+        extra = f"<aside>{more}</aside><p><a href=/doc>{more}</a></p>" if more else ""
+        body = f" {more} {more} ".join(texts) if more else " ".join(texts)
+        return f"<div class=body><p>{texts[0]}</p>{extra}<p>{texts[1]}</p></div>", {"body": body}
+
+    converts_all([case("Fern"), case("Ivy", "See the manual"), case("Aloe")])
 
 
 def test_links_and_subheadings_within_an_article_stay():

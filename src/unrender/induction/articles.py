@@ -1,13 +1,13 @@
 """Rules for a running text: they find the sections that hold its paragraphs, and leave out what is not of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
 from unrender.induction.locators import Locators, siblings_with_text
 from unrender.induction.narrowing import can_narrow, plainness, traits, with_condition
-from unrender.induction.passages import ASIDES, is_aside
+from unrender.induction.passages import ASIDES, is_advertisement, is_aside
 from unrender.induction.scopes import Scope
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import step_of, tag_of
@@ -64,11 +64,12 @@ class Article:
     def from_sections(self, sections: list[Box], locator: Locator | None = None) -> Rule | None:
         if any(box.tag in ("html", "head") for box in sections):
             return None
-        reading = self._reading(self._left_out(sections))
+        left_out = self._left_out(sections)
+        reading = self._reading(left_out)
         locators = dict.fromkeys(self._locators(sections)) if locator is None else [locator]
         giving = [rule for each in locators if self._gives(rule := replace(reading, find=each))]
         best = max(giving, key=lambda rule: self._merit(rule, sections), default=None)
-        return best and self._without_asides_elsewhere(best)
+        return best and self._without_elsewhere(best, _is_stray if self._is_selective(left_out) else _is_advertisement)
 
     def _from_heading(self) -> Rule | None:
         """Where the text shares its box with others, each under a heading."""
@@ -95,19 +96,26 @@ class Article:
                 found.append(box)
         return found
 
+    def _is_selective(self, left_out: list[Box]) -> bool:
+        """Whether the example leaves out any aside. If it does not, nothing shows that they are unwanted."""
+        start, end = self.pieces[0].index, self.pieces[-1].index
+        return any(start < box.start < end or is_aside(box) or is_teaser(box.element) for box in left_out)
+
     def _reading(self, left_out: list[Box]) -> Rule:
         """Each box is left out by its markup, as a teaser, or by its first words."""
-        omit = [css for css in ASIDES.split(", ") if self._is_foreign(css)]
+        omit = [css for css in ASIDES.split(", ") if self._is_foreign(css)] if self._is_selective(left_out) else []
         keeps_teasers = any(is_teaser(box.element) for box in self._kept if box.start >= self.pieces[0].index)
+        read: Reading = "text"
         skip = []
         for box in left_out:
-            if box.element.matches(", ".join(omit) or ":not(*)") or (is_teaser(box.element) and not keeps_teasers):
+            if omit and box.element.matches(", ".join(omit)):
                 continue
-            if css := self._telling(box):
+            if is_teaser(box.element) and not keeps_teasers:
+                read = "prose"
+            elif css := self._telling(box):
                 omit.append(css)
             else:
                 skip.append(_opening(self.scope.view.text_of(box)))
-        read: Reading = "text" if keeps_teasers else "prose"
         return Rule(read=read, omit=", ".join(omit), skip=tuple(dict.fromkeys(skip)), joined=True)
 
     def _is_foreign(self, css: str) -> bool:
@@ -152,16 +160,21 @@ class Article:
             total += alike - _COST_OF_A_STRAY * (len(boxes) - alike)
         return pages, total
 
-    def _without_asides_elsewhere(self, rule: Rule) -> Rule:
-        """Other pages show kinds of asides that the example has none of."""
+    def _without_elsewhere(self, rule: Rule, is_unwanted: Callable[[Box, AlignedPage], bool]) -> Rule:
+        """Other pages show kinds of blocks that the example has none of."""
         omit = dict.fromkeys(filter(None, [rule.omit]))
         for scope, page in self.sample.aligned.items():
             for box in (child for section in self._boxes(rule, scope) for child in section.children):
                 if box.end == box.start or box.tag not in BREAKING or box.element.matches(", ".join(omit) or "html"):
                     continue
-                if _is_stray(box, page) and (css := self._telling(box)):
+                if is_unwanted(box, page) and (css := self._telling(box)):
                     omit[css] = None
         return replace(rule, omit=", ".join(omit))
+
+
+def _is_advertisement(box: Box, page: AlignedPage) -> bool:
+    """Whether a block is marked as one, or is no paragraph and has only the site's own words."""
+    return is_advertisement(box) or (box.tag not in _PARAGRAPHS and page.fixed(box.start, box.end) > _FIXED)
 
 
 def _is_stray(box: Box, page: AlignedPage) -> bool:

@@ -18,9 +18,9 @@ from unrender.page.view import Box, Piece, View
 
 ASIDES = f"{NOT_BODY}, figcaption, ins.adsbygoogle"
 
+_ADVERTISEMENT_WORD = re.compile(r"ads?|advert\w*|adsense|sponsor\w*|promo\w*|pr|banner")
 _ASIDE_WORD = re.compile(
-    r"ads?|advert\w*|adsense|sponsor\w*|promo\w*|pr|banner|related|recommend\w*|teaser|newsletter|share|social"
-    r"|caption|cap|credit|photo"
+    _ADVERTISEMENT_WORD.pattern + r"|related|recommend\w*|teaser|newsletter|share|social|caption|cap|credit|photo"
 )
 _SENTENCE_END = re.compile(r"[。！？]|\w\w[.!?][\"'”’)]?(?: |$)")
 _SHORTEST_PROSE = 20
@@ -35,8 +35,15 @@ def is_prose(text: str) -> bool:
 
 def is_aside(box: Box) -> bool:
     """Whether its markup says that a box in running text is no part of that."""
-    words = words_in(f"{box.classes} {box.element.attr('id') or ''}")
-    return box.element.matches(ASIDES) or any(map(_ASIDE_WORD.fullmatch, words))
+    return box.element.matches(ASIDES) or any(map(_ASIDE_WORD.fullmatch, _words_of(box)))
+
+
+def is_advertisement(box: Box) -> bool:
+    return any(map(_ADVERTISEMENT_WORD.fullmatch, _words_of(box)))
+
+
+def _words_of(box: Box) -> list[str]:
+    return words_in(f"{box.classes} {box.element.attr('id') or ''}")
 
 
 def aside_css(box: Box) -> str:

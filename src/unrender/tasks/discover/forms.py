@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from unrender.induction.words import ACTION
 from unrender.page.names import is_name, name_of
 from unrender.page.text import collapse
 from unrender.page.tree import css_string
@@ -18,7 +19,8 @@ def chosen_findings(study: Study, others: Sequence[Finding]) -> Iterator[Finding
     selects = {_css_of(box): (page, box) for page in study.pages for box in page.view.select("select:has([selected])")}
     for css, (page, box) in selects.items():
         name = _label_of(box, page.view)
-        if css and is_name(name) and name not in taken and box.element.closest(_IN_THE_FRAME) is None:
+        is_control = ACTION.search(name.lower()) or box.element.closest(_IN_THE_FRAME)  # such as "Sort by"
+        if css and is_name(name) and name not in taken and not is_control:
             rule = Rule((Step(css), Step(CHOSEN_OPTION)))
             if len({reader.value(rule, reader.tree) for reader in study.readers.values()} - {None}) > 1:
                 yield Finding((name,), Value((rule,)), {page: range(box.start, box.end)})

@@ -69,8 +69,13 @@ class FieldLearner(ValueLearner):
         return best
 
     def _whole_text(self, field: Value, task: FieldTask) -> Value:
-        """A running text that is one block on the example may have more sections, or asides, on other pages."""
-        if not (field.rules and task.shown and is_prose(task.targets[task.shown[0]].texts[0])):
+        """A page's running text that is one block on the example may have more sections, or asides, on other pages."""
+        if not (
+            self.sample.scopes[0].is_page
+            and field.rules
+            and task.shown
+            and is_prose(task.targets[task.shown[0]].texts[0])
+        ):
             return field
         leader = field.rules[0]
         article = None if leader.attribute or leader.json else self._article_of(task, task.shown[0])
