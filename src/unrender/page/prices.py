@@ -3,7 +3,7 @@
 import re
 from copy import copy
 
-from unrender.page.text import text_of
+from unrender.page.text import collapse, text_of
 from unrender.page.tree import Element, Node
 
 _FORMER_CLASSES = """strike line-through linethrough crossed compare-at compare-price price-compare price--compare
@@ -19,6 +19,7 @@ _CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥₠-₿￥]|[円元원]|(?<![A-Za-z])(?:USD|EU
 _NUMBER = r"(?<![\d.,])\d++(?:[.,'’万]\d++| \d{3}(?!\d))*+(?:万| \d\d(?![\d%]))?"
 _PRICE = re.compile(rf"(?:{_CURRENCY} ?{_NUMBER}|{_NUMBER} ?{_CURRENCY})(?: ?[(（]税[込抜別][みき]?[)）])?")
 _LONGEST_OFFER = 200
+_LONGEST_WITH_SCRIPTS = 2000
 _LEVELS = 2
 
 has_price = _PRICE.search
@@ -63,6 +64,8 @@ def offer_at(element: Element) -> str:
 
 
 def _unstruck_text(element: Element) -> str:
+    if len(collapse(element.text)) > _LONGEST_WITH_SCRIPTS:  # too long to be worth a copy
+        return ""
     text = text_of(copy(element).remove(STRUCK))
     return text if len(text) <= _LONGEST_OFFER and has_price(text) else ""
 

@@ -112,6 +112,7 @@ class Reader:
         self._grids: dict[Element, Grid] = {}
         self._row: tuple[Node | None, Grid | None, Element | None] = None, None, None
         self._json: dict[tuple[Element, str], Any] = {}
+        self._offers: dict[Element, str] = {}
         self._above: dict[tuple[str, str], dict[Element, Element | None]] = {}
         self.origins: dict[Element, Element] = {}
         """For each unit or value that is a copy, where on the page it begins."""
@@ -213,6 +214,7 @@ class Reader:
         if self.origins.pop(unit, None) is not None:
             self._texts.clear()
             self._labels.clear()
+            self._offers.clear()
             self._json.pop((unit, ""), None)
 
     def origin(self, element: Element) -> Element:
@@ -268,7 +270,7 @@ class Reader:
             return self._data_texts(rule, element)
         if rule.attribute:
             return [self._attribute(rule, element) if type(element) is Element else ""]
-        if rule.to_pay and (offer := offer_at(element)):
+        if rule.to_pay and (offer := self._offer_at(element)):
             return [offer if rule.cut and rule.cut != Cut(convert=rule.cut.convert) else first_price(offer)]
         if rule.joined or (rule.breaks and rule.read == "text"):
             return [_running_text(rule, element)]
@@ -288,6 +290,11 @@ class Reader:
         if rule.image == "largest":
             value = largest_in(value)
         return self.absolute(value) if value and is_address(rule) else value
+
+    def _offer_at(self, element: Element) -> str:
+        if element not in self._offers:
+            self._offers[element] = offer_at(element)
+        return self._offers[element]
 
     def read(self, rule: Rule, element: Element) -> list[str]:
         if rule.is_plain and not (rule.to_pay and is_near_struck(element)):
