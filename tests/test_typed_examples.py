@@ -93,6 +93,11 @@ def test_amounts_and_durations_as_plain_numbers(pairs):
     assert_converts(*[(labelled(text), {"n": number}) for text, number in pairs.items()])
 
 
+def test_what_is_commented_out_is_not_read_for_a_value_that_is_shown():
+    old = "<div><!-- <p>135</p> --></div>"
+    assert_converts((old + labelled("2h 15m"), {"n": "135"}), (old + labelled("45m"), {"n": "45"}))
+
+
 def test_a_number_that_is_on_the_page_keeps_the_pages_spelling():
     assert_converts((labelled("1,200 yen"), {"n": 1200}), (labelled("13,500 yen"), {"n": "13,500"}))
 

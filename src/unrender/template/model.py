@@ -109,6 +109,11 @@ class Cut(Part, frozen=True):
     """Take whichever of these stands first."""
     convert: Conversion | None = None
 
+    @property
+    def takes_a_part(self) -> bool:
+        """Whether it does more than convert."""
+        return self != Cut(convert=self.convert)
+
 
 class Rule(Part, frozen=True, dict=True):
     """One way to a value: where it stands, which text is read there, and how it is cut."""

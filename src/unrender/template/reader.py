@@ -1,10 +1,8 @@
 """Running rules on one page. The tree is searched by native queries; Python sees only what they find."""
 
-import re
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 from urllib.parse import urljoin
 
@@ -14,61 +12,17 @@ from unrender.page.grid import Grid
 from unrender.page.images import largest_in, real_address
 from unrender.page.names import name_of
 from unrender.page.prices import first_price, is_near_struck, offer_at
-from unrender.page.prose import emptied, paragraphs_of, without_teasers
+from unrender.page.prose import paragraphs_of
 from unrender.page.scripts import data_in
-from unrender.page.text import GLOSSES, caption_of, collapse, label_key, text_of, text_of_run
-from unrender.page.tree import Element, Node, Text, compile_xpath, lineage, parse_fragment
+from unrender.page.text import collapse, label_key, text_of
+from unrender.page.tree import Element, Node, compile_xpath, lineage, parse_fragment
 from unrender.page.view import View
 from unrender.template import cuts
-from unrender.template.extents import Label, following, inline_labels, led_by, opening_of
+from unrender.template.extents import Label, inline_labels, led_by, opening_of
 from unrender.template.model import Cut, Locator, Reading, Rule, Step
+from unrender.template.readings import text_as_read, with_breaks
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
-_LINE_BREAKS = re.compile(r"\n+")
-_BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
-
-
-def _own_text(element: Element) -> str:
-    pieces = [collapse(node.data).strip(_BETWEEN) for node in element.children if type(node) is Text]
-    return "\n".join(filter(None, pieces))
-
-
-def _leading_text(element: Element) -> str:
-    return text_of_run(
-        list(takewhile(lambda node: type(node) is not Element or not opening_of(node), element.children))
-    )
-
-
-def _without(element: Element, css: str) -> Element:
-    return copy(element).remove(css) if element.select_one(css) else element
-
-
-def _icons(element: Element) -> str:
-    captions = map(caption_of, element.iter_elements(include_self=True))
-    return text_of(element) or ", ".join(filter(None, captions))
-
-
-_READINGS: dict[Reading, Callable[[Element], str]] = {
-    "text": text_of,
-    "own": _own_text,
-    "tail": lambda label: text_of_run(following(label, same_line=True)).lstrip(":： "),
-    "section": lambda label: text_of_run(following(label, same_line=False)).lstrip(":： \n"),
-    "unglossed": lambda element: text_of(_without(element, GLOSSES)),
-    "icons": _icons,
-    "leading": _leading_text,
-    "prose": lambda element: text_of(without_teasers(element)),
-}
-
-
-def _running_text(rule: Rule, element: Element) -> str:
-    element = emptied(element, rule.omit)
-    if not rule.breaks:
-        return _skipping(rule, _READINGS[rule.read](element))
-    return _skipping(rule, paragraphs_of(without_teasers(element) if rule.read == "prose" else element))
-
-
-def _skipping(rule: Rule, text: str) -> str:
-    return "\n".join([line for line in text.split("\n") if not line.startswith(rule.skip)])
 
 
 class _LabelIndex:
@@ -271,13 +225,13 @@ class Reader:
         if rule.attribute:
             return [self._attribute(rule, element) if type(element) is Element else ""]
         if rule.to_pay and (offer := self._offer_at(element)):
-            return [offer if rule.cut and rule.cut != Cut(convert=rule.cut.convert) else first_price(offer)]
-        if rule.joined or (rule.breaks and rule.read == "text"):
-            return [_running_text(rule, element)]
+            return [offer if rule.cut and rule.cut.takes_a_part else first_price(offer)]
+        if rule.joined or rule.breaks or rule.skip:
+            return [text_as_read(rule, element)]
         text = self._texts.get(key := (element, rule.read, rule.omit))
         if text is None:
-            text = self._texts[key] = _READINGS[rule.read](_without(element, rule.omit) if rule.omit else element)
-        return [_skipping(rule, text) if rule.skip else text]
+            text = self._texts[key] = text_as_read(rule, element)
+        return [text]
 
     def _data_texts(self, rule: Rule, element: Element) -> list[str]:
         texts = texts_at(self.json_for(rule.json, element, rule.attribute), rule.json)
@@ -316,20 +270,10 @@ def take(rule: Rule, texts: list[str]) -> list[str]:
     """The values that a rule's cut leaves of the texts that it read."""
     if rule.breaks:
         return [
-            _with_breaks(value, text, rule.breaks) for text in texts for value in cuts.apply(rule.cut or Cut(), text)
+            with_breaks(value, text, rule.breaks) for text in texts for value in cuts.apply(rule.cut or Cut(), text)
         ]
     if rule.cut is None:
         return [text.replace("\n", " ") for text in texts if text]
     if len(texts) == 1:  # all but JSON
         return cuts.apply(rule.cut, texts[0])
     return [value for text in texts for value in cuts.apply(rule.cut, text)]
-
-
-def _with_breaks(value: str, text: str, breaks: str) -> str:
-    """A value with the line breaks that it had in the text from which it was cut."""
-    start = _LINE_BREAKS.sub(" ", text).find(value)
-    if start < 0:
-        return value
-    runs = iter(_LINE_BREAKS.findall(text)[_LINE_BREAKS.sub("\n", text).count("\n", 0, start) :])
-    lines = _LINE_BREAKS.sub("\n", text)[start : start + len(value)]
-    return _LINE_BREAKS.sub(lambda _: next(runs)[: len(breaks)], lines)

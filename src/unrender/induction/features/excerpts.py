@@ -68,7 +68,7 @@ def excerpt_features(excerpt: Excerpt, pages: int, places: Mapping[AlignedPage, 
         "metadata": bool(rule.attribute or rule.json),  # it is not shown
         "own_text": rule.read == "own",  # the text of inner elements is left out
         "omits": rule.read == "unglossed" or bool(rule.omit),  # hidden parts, or figures, are
-        "cut": cut != Cut(convert=cut.convert),  # it is part of a text
+        "cut": cut.takes_a_part,  # it is part of a text
         "cut_line": cut.line is not None,  # a line
         "cut_fixed": bool(cut.starts or cut.trim),  # less fixed words
         "cut_split": bool(cut.split or cut.until or cut.after),  # at a separator

@@ -11,9 +11,28 @@ from unrender.induction.hints import problem_with
 from unrender.induction.respelling import Respeller
 from unrender.induction.scopes import Scope
 from unrender.page import Page
+from unrender.page.folded import folded_in
+from unrender.page.text import fold
+from unrender.page.tree import Element, parse_fragment
 from unrender.series import identity_of
 
 _PROBLEMS_SHOWN = 10
+_BEGINNING = 12
+"""So much of a value is sought in folded markup. The rest may be shortened, or have gaps."""
+
+
+def folded_holders(scopes: list[Scope], records: list[Example]) -> list[Element]:
+    """The elements whose comments or templates have a value that their page lacks in any spelling."""
+    holders = []
+    for scope, record in zip(scopes, records, strict=True):
+        folded = list(folded_in(scope.node))
+        lacking = scope.lacking(located(Respeller(scope), record)) if folded else ()
+        beginnings = [fold(text)[:_BEGINNING] for _, text in lacking]
+        for _, holder, markup in folded if beginnings else ():
+            texts = fold(markup), fold(parse_fragment(markup, "template").text)
+            if any(beginning in text for beginning in beginnings for text in texts):
+                holders.append(holder)
+    return holders
 
 
 def located_records(

@@ -1,6 +1,6 @@
 """The examples, checked against their pages, and the other pages that rules are tried on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from unrender.errors import ExampleError
@@ -8,15 +8,10 @@ from unrender.induction.examples import Example, clean, texts_in
 from unrender.induction.folding import unfolding
 from unrender.induction.scopes import Sample, Scope
 from unrender.page import Page
-from unrender.page.folded import folded_in
-from unrender.page.text import fold
-from unrender.page.tree import Element, parse_fragment
 from unrender.series import identity_of, references
 from unrender.template.reader import Reader
 
 MAX_SIBLINGS = 30
-_BEGINNING = 12
-"""So much of a value is sought in folded markup. The rest may be shortened, or have gaps."""
 
 
 def taught_sample(
@@ -33,13 +28,15 @@ def taught_sample(
     scopes = [Scope(Reader(page)) for page, _ in taught]
     records = [record for _, record in taught]
     if any(any(scope.lacking(record)) for scope, record in zip(scopes, records, strict=True)):
-        from unrender.tasks.learn.locating import located_records  # the parsers of values are slow to load
+        from unrender.tasks.learn import locating  # the parsers of values are slow to load
 
-        if holders := [each for pair in zip(scopes, records, strict=True) for each in _folded_holders(*pair)]:
-            css = _unfolding(holders, scopes, pages)
+        if holders := locating.folded_holders(scopes, records):
+            readers = [scope.reader for scope in scopes]
+            series = [scope.reader.page for scope in (*scopes, *siblings_of(readers, pages))]
+            css = ", ".join(filter(None, [series[0].unfold, unfolding(holders, series)]))
             scopes = [Scope(Reader(page.unfolded(css))) for page, _ in taught]
             pages = [page.unfolded(css) for page in pages]
-        records = located_records(scopes, records, pages, has_rules=has_rules)
+        records = locating.located_records(scopes, records, pages, has_rules=has_rules)
     return Sample(scopes, siblings_of([scope.reader for scope in scopes], pages)), records
 
 
@@ -49,19 +46,3 @@ def siblings_of(examples: Sequence[Reader], pages: Sequence[Page]) -> list[Scope
     others = {identity: page for page in pages if (identity := identity_of(page)) not in known}
     drawn = [others[identity] for identity in sorted(others)[: 2 * MAX_SIBLINGS]]
     return list(map(Scope, references(drawn, examples)[:MAX_SIBLINGS]))
-
-
-def _folded_holders(scope: Scope, record: Example) -> Iterator[Element]:
-    """The elements whose comments or templates have a value that the page otherwise lacks."""
-    missing = [fold(text)[:_BEGINNING] for _, text in scope.lacking(record)]
-    for _, holder, markup in folded_in(scope.node) if missing else ():
-        texts = fold(markup), fold(parse_fragment(markup, "template").text)
-        if any(value in text for value in missing for text in texts):
-            yield holder
-
-
-def _unfolding(holders: list[Element], examples: Sequence[Scope], pages: Sequence[Page]) -> str:
-    """With what the pages already have unfolded."""
-    readers = [scope.reader for scope in (*examples, *siblings_of([scope.reader for scope in examples], pages))]
-    css = unfolding(holders, [reader.page for reader in readers])
-    return ", ".join(filter(None, [readers[0].page.unfold, css]))
