@@ -1,37 +1,39 @@
 """Fit the judge of `discover(fields=...)`, and score it on sites that it has not seen."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
+from statistics import fmean
 from typing import Any, NamedTuple
 
-from training.fitting import Samples, fit
+import numpy as np
+
+from training.fitting import SEED, Samples, in_parallel, ship
 from training.generator import is_made_up
 from training.names.asking import Asked, Asker
-from training.names.subjects import subject_site
+from training.names.scores import report
+from training.names.subjects import made_up
 from training.network import fit_network
-from training.sites import corpus, origin, referee
+from training.sites import FOLDS, corpus, folds, origin, referee
 from training.variants import variant_of
 from unrender.heap import uncollected
-from unrender.induction.judge import Judge
+from unrender.induction.judge import Judge, Network
 from unrender.sampling import spread
 from unrender.values.names import words
 
-MADE_UP = 500
+MADE_UP = {"subject": 450, "records": 150}
 MADE_UP_WEIGHT = 0.5
 """Of all made-up sites together, beside all real ones."""
 LIST_WEIGHT = 0.5
-ROLES = {"field": 1, "taught": 0.3, "pair": 0.3, "hidden": 0.15, "stranger": 0.15, "absent": 0.2}
+ROLES = {"field": 1, "taught": 0.3, "pair": 0.3, "hidden": 0.08, "stranger": 0.15, "absent": 0.2}
 """What the questions of each role weigh together on one site."""
-TREES, DEPTH, STEPS = 200, 4, 2500
-_SAMPLES = 5
-_RISING = re.compile(
-    r"cue_.*|own_cue|any_cue|cues|echo_.*|label|label_(?!inside).*|reach|pair|.*_kind|signs|.*_samples"
-)
-"""More of these features never speaks against a candidate."""
+STEPS = 2500
+BAGS = 3
+_IN_BAG = 0.8
+"""The share of the sites that each bag's networks see."""
+_SAMPLES = 3
 
 
 class Run(NamedTuple):
@@ -39,7 +41,7 @@ class Run(NamedTuple):
 
     site: str
     variant: str = ""
-    pages: int = 10
+    pages: int = 8
     weight: float = 1.0
 
 
@@ -50,12 +52,12 @@ def runs() -> list[Run]:
             if not name.startswith("wien"):  # its columns have numbers for names
                 found.append(Run(name, pages=3, weight=LIST_WEIGHT))
         elif site.truth:
-            found += [Run(name), Run(name, "renamed", 4, 0.3), Run(name, "", 2, 0.1), Run(name, "", 1, 0.05)]
-    return found + [Run(f"made-subject{seed}") for seed in range(MADE_UP)]
+            found += [Run(name), Run(name, "renamed", 4, 0.3), Run(name, "", 2, 0.1)]
+    return found + [Run(f"made-{kind}{seed}") for kind, count in MADE_UP.items() for seed in range(count)]
 
 
 def site_of(name: str) -> Any:
-    return subject_site(int(name.removeprefix("made-subject"))) if is_made_up(name) else corpus()[name]
+    return made_up(name) if is_made_up(name) else corpus()[name]
 
 
 @cache
@@ -81,7 +83,7 @@ def _samples_of_others(name: str, chance: Random) -> dict[tuple[str, ...], list[
 @uncollected()
 def ask(run: Run) -> list[Asked]:
     site, chance = site_of(run.site), Random(repr(run))
-    names = spread([row["page"] for row in site.truth], run.pages) if run.pages > 1 else [site.truth[0]["page"]]
+    names = spread([row["page"] for row in site.truth], run.pages)
     site = replace(site, pages={name: site.pages[name] for name in names})
     return list(Asker(variant_of(site, run.variant), names, chance, _samples_of_others(run.site, chance)).asked())
 
@@ -99,8 +101,39 @@ def weighted(asked: dict[Run, list[Asked]]) -> list[Samples]:
     return found
 
 
-def fit_judge(samples: Iterable[Samples]) -> Judge:
-    samples = list(samples)
-    rising = [int(bool(_RISING.fullmatch(name))) for name in samples[0].names]
-    trees = fit(samples, TREES, DEPTH, feature_fraction=0.3, extra_trees=True, lambda_l2=5, monotone_constraints=rising)
-    return replace(trees, network=fit_network(samples, STEPS))
+def fit_judge(samples: Sequence[Samples]) -> Judge:
+    """The mean of networks that have each seen most of the sites. With so few real fields, trees lower its score."""
+    sites = sorted({each.site for each in samples})
+    chance = Random(SEED)
+    bags = [set(chance.sample(sites, round(_IN_BAG * len(sites)))) for _ in range(BAGS)]
+    networks = [fit_network([each for each in samples if each.site in bag], STEPS) for bag in bags]
+    inner = np.hstack([each.inner for each in networks])
+    outer = np.concatenate([*(each.outer[:-1] for each in networks), [sum(each.outer[-1] for each in networks)]])
+    # A judge takes the mean of its trees and its network, so without trees the network must say twice as much.
+    network = Network(_rounded(inner), _rounded(2 * outer / BAGS))
+    no_trees = np.zeros((0, 0), np.int16), np.zeros((0, 0), np.float32), np.zeros((0, 1), np.float32)
+    return Judge(samples[0].names, *no_trees, network=network)
+
+
+def _rounded(numbers: np.ndarray) -> np.ndarray:
+    """Which halves the file."""
+    return numbers.astype(np.float16).astype(np.float32)
+
+
+def fold_numbers() -> dict[str, int]:
+    """The sites from SWDE are a fold of their own, since published figures are for them."""
+    return {name: FOLDS if name.startswith("swde-") else fold for name, fold in folds(corpus()).items()}
+
+
+def main() -> None:
+    corpus()  # read once, before the workers are forked
+    asked = dict(zip(runs(), in_parallel(ask, runs()), strict=True))
+    samples, fold_of = weighted(asked), fold_numbers()
+    kept = [[each for each in samples if fold_of.get(each.site) != fold] for fold in range(FOLDS + 1)]
+    *unseeing, seeing_all = in_parallel(fit_judge, [*kept, samples])
+    ship("name", seeing_all)
+    plain = [questions for run, questions in asked.items() if run == Run(run.site) and not is_made_up(run.site)]
+    ceilings = [fmean(each.marks.max(initial=0) for each in questions if each.role == "field") for questions in plain]
+    print(f"The best candidates have an F1 of {100 * fmean(ceilings):.1f}")
+    print("With whole sites left out:")
+    report({name: unseeing[fold] for name, fold in fold_of.items()})

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -21,24 +22,26 @@ from unrender.tasks.discover.study import study_of
 from unrender.tasks.names.candidates import Proposer
 from unrender.tasks.names.features import Describer
 from unrender.tasks.names.request import Hint, Wanted
-from unrender.tasks.names.sources import Sources
+from unrender.tasks.names.shortlist import Shortlists
 from unrender.template.model import Profile, Value
 from unrender.template.reader import Reader
 from unrender.values.glossary import glossary
+from unrender.values.meaning import Meaning
 from unrender.values.names import words
 
 Truth = dict[AlignedPage, list[str]]
 
 _MOSTLY_RIGHT = 0.5
 _SHARPNESS = 12
-_PAIRS = 6
-_STRANGERS = 4
+_PAIRS = 5
+_STRANGERS = 2
 _PLAINLY_THERE = 0.6
 
 
 class Question(NamedTuple):
     role: str
-    """"field", "pair", "hidden" (a field whose value is taken away) or "stranger" (one of another subject)."""
+    """A "field" of the site; one "taught" with another site's values; a "pair" under a name like its label. Or one
+    that is not there: "hidden" by taking its value away, "absent" from a made-up site, or a "stranger" to the site."""
     wanted: Wanted
     truth: Truth
 
@@ -93,7 +96,8 @@ class Asker:
         for name, truth in self.fields.items():
             many = name in self.site.about.get("lists", ())
             if not any(truth.values()):
-                yield from [Question("absent", wanted_of(name, many=many), {})] * is_made_up(self.site.name)
+                if is_made_up(self.site.name):
+                    yield Question("absent", wanted_of(name, many=many), {})
             else:
                 yield Question("field", wanted_of(name, many=many), truth)
                 others = self.samples.get(words(name), []) if chance.random() < 0.5 else []
@@ -104,19 +108,26 @@ class Asker:
         for name in chance.sample(list(self.pairs), min(_PAIRS, len(self.pairs))):
             if any(self.pairs[name].values()) and all(len(values) < 2 for values in self.pairs[name].values()):
                 yield Question("pair", wanted_of(_reworded(name, chance)), self.pairs[name])
-        specific = sorted(
-            {entry.word for entry in glossary().values() if entry.kind not in ("", "title", "url", "image")}
-        )
-        for word in chance.sample(specific, _STRANGERS if self.fields and not is_made_up(self.site.name) else 0):
-            yield Question("stranger", wanted_of(word, many=chance.random() < 0.2), {})
+        for word in self._strangers():
+            yield Question("stranger", wanted_of(word, many=chance.random() < 0.1), {})
+
+    def _strangers(self) -> list[str]:
+        """Names that the site has no field for. Some want the same kind of value as one of its fields."""
+        own = [Meaning([name]) for name in self.fields]
+        kinds = {meaning.kind for meaning in own}
+        unlike = [word for word in _rare_words() if not any(meaning.likeness(word).score for meaning in own)]
+        of_same_kind = [word for word in unlike if glossary()[word].kind in kinds]
+        count = 1 if is_made_up(self.site.name) else _STRANGERS
+        return [self.chance.choice(each) for each in (unlike, of_same_kind) * count if each and own]
 
     def asked(self) -> Iterator[Asked]:
         questions = list(self.questions())
-        sources = Sources(self.study, [each.wanted for each in questions])
-        proposer, describer = Proposer(sources), Describer(sources)
+        shortlists = Shortlists(self.study, [each.wanted for each in questions])
+        fields = [each.wanted for each in questions if each.role == "field"]
+        proposer, describer = Proposer(shortlists), Describer(shortlists, fields)
         for role, wanted, truth in questions:
-            excerpts = proposer.candidates(wanted)
-            candidates = [each for each in excerpts if role != "hidden" or not _overlaps(each.excerpt, truth)]
+            proposed = proposer.candidates(wanted)
+            candidates = [each for each in proposed if role != "hidden" or not _overlaps(each.excerpt, truth)]
             features = describer.features(wanted, candidates)
             marks = np.array([self._mark(each.excerpt, wanted, truth) for each in candidates])
             if role == "stranger" and any(max(own["pair"], own["own_cue"]) > _PLAINLY_THERE for own in features):
@@ -145,6 +156,13 @@ def _overlaps(excerpt: Excerpt, truth: Truth) -> bool:
     pairs = [(key(texts[page][0][:80]), values) for page, values in truth.items() if values and page in texts][:4]
     found = [any(text in key(value) or key(value[:40]) in text for value in values[:20]) for text, values in pairs]
     return fmean(found or [0]) >= 0.5
+
+
+@cache
+def _rare_words() -> list[str]:
+    """A page may well show a common attribute that its labelling passes over."""
+    named = {entry.word for entry in glossary().values() if entry.kind not in ("", "title", "url", "image")}
+    return sorted(word for word in named if not Meaning([word]).is_common)
 
 
 def _reworded(label: str, chance: Random) -> str:

@@ -1,20 +1,23 @@
-"""Made-up pages whose labels, classes and values mean something, so that their fields can be asked for by name."""
+"""Made-up sites whose labels, classes and values mean something, so that their fields can be asked for by name."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
+from typing import Literal, NamedTuple
 
-from training.generator.style import Site, Style
+from training.generator.style import Part, Site, Style
+from training.names.values import class_of, label_of, source_of
 from unrender.values.glossary import Entry, glossary
+from unrender.values.meaning import Meaning
 
 _SUBJECTS = """
-name price listprice brand sku color stock rating weight description category* tag* image url shipping discount material
+name price listprice brand sku color stock rating weight description category* tag* image url shipping discount
 title author* publisher pubdate isbn pages price language format description genre* series image translator
-title author date update category tag* body summary source view comment image url subtitle
+title author date update category tag* body summary source view reply image url subtitle
 heading author publish section body keyword* lead url image
 title company location salary pubdate employment description deadline skill* industry experience
-name address phone cuisine hours rating website holiday budget review station email
+name address phone cuisine hours rating website holiday budget vote station email
 title director cast* genre* release runtime rating contentrating country synopsis year language studio
 name team position height weight birthdate birthplace nationality age university image
 title date time venue organizer price description speaker* category address
@@ -26,11 +29,7 @@ name version author license download update description repository tag* filesize
 title artist release label genre* track* duration price catalog
 name address phone website founded employee industry representative capital email type
 """
-"""The fields that pages of one subject may have. A star marks a list."""
-_SHOWN_BARE = """price date pubdate publish release author artist company location rating address phone email url
-    website image description body summary synopsis runtime duration hours year genre cuisine stock contentrating
-    employment""".split()  # noqa: SIM905
-"""Readers know these without a label."""
+"""The fields that pages of one subject may have, the title first. A star marks a list."""
 _PAIRS = [
     ("<table.facts>{}</table>", "<tr><th>{n}</th><td>{v}</td></tr>"),
     ("<table>{}</table>", "<tr><td>{n}{c}</td><td>{v}</td></tr>"),
@@ -41,11 +40,21 @@ _PAIRS = [
     ("<div>{}</div>", "<strong>{n}{c}</strong>{v}<br>"),
     ("<div>{}</div>", "<h3>{n}</h3><div>{v}</div>"),
     ("<div.facts>{}</div>", "<p>{n}{c}{v}</p>"),
+    ("<p>{}</p>", "{n}{c}{v} / "),
 ]
-_TITLES = ["<h1>{}</h1>"] * 6 + ["<h1.title>{}</h1>", "<h2>{}</h2>", "<h2.title>{}</h2>", "<div.name>{}</div>"]
-_TITLES += ["<p><font size=5><b>{}</b></font></p>", "<div><h1><span>{}</span></h1></div>"]
+_TITLES = [
+    *["<h1>{}</h1>"] * 6,
+    *["<h1.title>{}</h1>", "<h2>{}</h2>", "<h2.title>{}</h2>", "<div.name>{}</div>", "<h3><b>{}</b></h3>"],
+    *["<h1>{} <small>{}</small></h1>", "<h1><span>{}</span> <span.note>({})</span></h1>"],
+]
 _QUALIFIERS = ("shipping", "maximum", "previous", "total", "average", "related", "package", "original", "member")
-_UNITS = ("kg", "cm", "mm", "GB", "W", "m")
+_TOLD_APART = ("date", "money", "phone", "email")
+"""Readers tell such a value from any words before it."""
+_VAGUE_KINDS = ("", "title", "image")
+
+Way = Literal["label", "column", "class", "unit", "key", "bare", "absent"]
+"""How a page shows what a value is."""
+Place = Literal["frame", "top", "pairs", "prose", "after"]
 
 
 @dataclass
@@ -54,167 +63,202 @@ class _Field:
     """As it is asked for."""
     entry: Entry
     many: bool
-    way: str
-    """How the page shows what it is: "label", "class", "key", "bare" or, where the page lacks it, "absent"."""
+    way: Way
     value: Callable[[], str]
     fill: float
+    markup: str = ""
+    """With "{}" for the value."""
+
+    @property
+    def place(self) -> Place:
+        if self.way == "label":
+            return "pairs"
+        return "prose" if self.way == "column" or self.entry.kind in ("prose", "line") else "top"
+
+
+class _Decoy(NamedTuple):
+    """It has a like name or a like value, but is something else."""
+
+    place: Place
+    write: Part
 
 
 class _Subject:
-    def __init__(self, chance: Random) -> None:
+    def __init__(self, chance: Random, *, is_record: bool) -> None:
         self.chance = chance
         self.style = style = Style(chance)
         self.words = style.words
-        title, *others = chance.choice(_SUBJECTS.strip().splitlines()).split()
-        kinded = sorted({each.word for each in glossary().values() if each.kind not in ("", "title", "image")})
-        chosen = chance.sample(others, chance.randint(3, len(others))) + chance.sample(kinded, chance.randint(0, 3))
-        by_word = {glossary()[word.rstrip("*")].word: word for word in chosen}
-        self.title = title
-        self.label_share = chance.choice([0.1, 0.4, 0.7, 0.9])
-        self.bare_kinds: set[str] = set()
-        self.fields = [self._field(word) for word in by_word.values()]
+        self.title, *usual = chance.choice(_SUBJECTS.strip().splitlines()).split()
+        others = sorted({each.word for each in glossary().values() if each.kind not in _VAGUE_KINDS})
+        chosen = chance.sample(usual, chance.randint(2, 6 if is_record else len(usual)))
+        chosen += [word + "*" * style.maybe(0.2) for word in chance.sample(others, chance.randint(0, 3))]
+        by_word = {glossary()[word.rstrip("*")].word: word for word in chosen if not (is_record and "*" in word)}
+        self.label_share = chance.choice([0.1, 0.4, 0.7, 0.9]) / (3 if is_record else 1)
         self.pairs, self.pair = map(style.markup, chance.choice(_PAIRS))
         self.title_markup = style.markup(chance.choice(_TITLES))
-        self.has_json = style.maybe(0.25)
-        self.markups = {field.name: self._markup(field) for field in self.fields}
-        self.decoys = [self._decoy(field) for field in self.fields if field.entry.kind != "image" and style.maybe(0.3)]
+        self.joiner = chance.choice(["text", ", ", " ", " / "])
+        self.bare_kinds: set[str] = set()
+        self.fields = [self._field(word) for word in by_word.values()]
+        shown = [field for field in self.fields if field.entry.kind != "image" and not is_record]
+        self.decoys = [self._decoy(field) for field in shown if style.maybe(0.5)]
+        self.in_json = [field for field in shown if style.maybe(0.6)] if style.maybe(0.25) else []
 
     def _field(self, word: str) -> _Field:
-        chance, entry = self.chance, glossary()[word.rstrip("*")]
-        is_evident = entry.word in _SHOWN_BARE
-        ways = {
-            "label": 0
-            if entry.kind == "image" or entry.word == "url"
-            else 3 * self.label_share * (entry.word != "body"),
+        chance, entry, many = self.chance, glossary()[word.rstrip("*")], word.endswith("*")
+        is_text = entry.kind != "image" and entry.word not in ("url", "body")
+        ways: dict[Way, float] = {
+            "label": 3 * self.label_share * is_text,
+            "column": 0.5 * many,
             "class": 1.5 * (self.style.naming == "plain"),
+            "unit": 1.5 * (entry.kind == "count" and not many),
             "key": 0.15,
-            "bare": 1.0 * (is_evident and entry.kind not in self.bare_kinds),
+            "bare": Meaning([entry.word]).is_common and entry.kind not in ("title", *self.bare_kinds),
             "absent": 0.3,
         }
         way = chance.choices(list(ways), list(ways.values()))[0]
         if way == "bare":
             self.bare_kinds.add(entry.kind)
-        many = word.endswith("*") and self.style.maybe(0.8)
-        value = self._source(entry)
-        if entry.kind in ("term", "organisation") and way == "label" and self.style.maybe(0.2):
-            value = (lambda fixed: lambda: fixed)(value())
-        return _Field(entry.word + "s" * many, entry, many, way, value, chance.choice([1, 1, 1, 1, 0.8, 0.5]))
+        value = source_of(entry, self.style)
+        if entry.kind in ("term", "organisation") and way == "label" and self.style.maybe(0.15):
+            value = _fixed(value())
+        field = _Field(entry.word + "s" * many, entry, many, way, value, chance.choice([1, 1, 1, 1, 0.8, 0.5]))
+        field.markup = self._markup(field)
+        return field
 
-    def _source(self, entry: Entry) -> Callable[[], str]:
-        chance, words, number = self.chance, self.words, self.chance.randint
-        signs = [sign for sign in entry.signs if sign.isascii() != words.is_japanese]
-        if entry.kind == "term" and signs and self.style.maybe(0.7):
-            return lambda: chance.choice(signs).title() if self.style.maybe(0.7) else words.name(1)
-        unit = chance.choice(signs or _UNITS)
-        minutes, hour = ("分", "{}:00～{}:00") if words.is_japanese else (" min", "{}:00 - {}:30")
-        firm = chance.choice(["", "", "株式会社" if words.is_japanese else " Inc."])
-        sources = {
-            "year": lambda: str(number(1950, 2025)),
-            "time": lambda: hour.format(number(7, 12), number(13, 23)),
-            "duration": lambda: f"{number(5, 190)}{minutes}",
-            "count": lambda: f"{int(10 ** (4 * chance.random())):,}",
-            "rating": lambda: f"{number(1, 4)}.{number(0, 9)}",
-            "measure": lambda: f"{number(2, 900)} {unit}",
-            "phone": lambda: f"0{number(10, 99)}-{number(100, 999)}-{number(1000, 9999)}",
-            "email": lambda: f"w{number(10, 9999)}@site{number(1, 99)}.example",
-            "image": lambda: f"https://img.example/{number(1000, 99999)}.jpg",
-            "organisation": lambda: words.name(number(1, 2)) + firm,
-            "line": lambda: f"{words.sentence()[: number(15, 50)].strip()} {unit if signs else ''}".strip(),
-            "prose": lambda: " ".join(words.prose() for _ in range(5 if entry.word == "body" else 1)),
-            "address": lambda: words.source("address")() + ("" if words.is_japanese else f", {words.name(1)}"),
-        }
-        return sources.get(entry.kind) or words.source({"term": "choice", "url": "link"}.get(entry.kind, entry.kind))
-
-    def _wording(self, entry: Entry, *, in_markup: bool = False) -> str:
-        """A synonym, a near word, or either with a further word."""
-        if entry.near and self.style.maybe(0.2):
-            entry = glossary().get(self.chance.choice(entry.near[:3]), entry)
-        is_japanese = self.words.is_japanese and not in_markup
-        synonyms = [text for text, other in glossary().items() if other is entry and text.isascii() != is_japanese]
-        text = self.chance.choice(synonyms or [entry.word])
-        if in_markup:
-            before, after = self.chance.choice([("", ""), ("", ""), ("item-", ""), ("", "-value"), ("c-entry__", "")])
-            return before + text.replace(" ", "-") + after
-        return (f"{self.words.name(1)}{self.words.space}{text}" if self.style.maybe(0.12) else text).capitalize()
+    def _labelled(self, label: str, value: str = "{}") -> str:
+        return self.pair.format(n=label, c=self.style.colon, v=value)
 
     def _markup(self, field: _Field) -> str:
-        """With "{}" for the value."""
-        chance, entry = self.chance, field.entry
-        name = self._wording(entry, in_markup=True)
+        style, entry = self.style, field.entry
+        name, label = class_of(entry, style), label_of(entry, style)
         if entry.kind == "image":
-            return f'<div{f" class={name}" * (field.way == "class")}><img src="{{}}"></div>'
+            return f'<div class="{name if field.way == "class" else ""}"><img src="{{}}"></div>'
         if entry.word == "url":
             return '<link rel=canonical href="{}">' if field.way == "bare" else '<meta property="og:url" content="{}">'
-        if field.way == "label":
-            value = (
-                f"<span class={name}>{{}}</span>" if self.style.naming == "plain" and self.style.maybe(0.2) else "{}"
-            )
-            return self.pair.format(n=self._wording(entry), c=self.style.colon, v=value)
-        if field.way == "key":
-            return f'<meta itemprop="{name}" content="{{}}">'
-        lead = self.words.phrase("by") + " " if entry.kind == "person" and self.style.maybe(0.5) else ""
-        if field.way == "bare":
-            return chance.choice([f"<div>{lead}<span>{{}}</span></div>", f"<p>{lead}{{}}</p>", "<b>{}</b> "])
-        return chance.choice([
+        lead = self.words.phrase("by") + " " if entry.kind == "person" and style.maybe(0.5) else ""
+        if entry.kind in _TOLD_APART and style.maybe(0.3):
+            lead = self.words.name(1) + " "
+        more = style.link(self.words.phrase("more"))
+        values = (
+            ["{}"] * 8 + [f"<span>{{}}</span> {more}"] + [f"<b class={name}>{{}}</b>"] * 2 * (style.naming == "plain")
+        )
+        return self.chance.choice({
+            "label": [self._labelled(label, value) for value in values],
+            "column": [f"<table><tr><th>#</th><th>{label}</th><th>{self.words.name(1)}</th></tr>{{}}</table>"],
+            "unit": [f"<span>{{}} {label.lower()}</span> ", f"<div><b>{{}}</b> <span>{label.lower()}</span></div>"],
+            "key": [f'<meta itemprop="{name}" content="{{}}">'],
+            "bare": [f"<div>{lead}<span>{{}}</span></div>", f"<p>{lead}{{}}</p>", "<b>{}</b> ", "{} | "],
+        }.get(field.way, [
             f"<div class={name}>{lead}<span>{{}}</span></div>",
             f"<p>{lead}<span class={name}>{{}}</span></p>",
             f"<div itemprop={name}>{{}}</div>",
             f"<div class={name}>{{}}</div>",
-        ])  # fmt: skip
+        ]))  # fmt: skip
 
-    def _decoy(self, field: _Field) -> tuple[str, Callable[[], str]]:
-        """What has a like name or a like value, but is something else. It comes with where it stands."""
-        chance, entry, words = self.chance, field.entry, self.words
-        value = self._source(entry)
-        if self.style.maybe(0.5):
-            label = f"{self._wording(glossary()[chance.choice(_QUALIFIERS)])}{words.space}{self._wording(entry)}"
-            return "pairs", lambda: self.pair.format(n=label, c=self.style.colon, v=value())
-        markup = self.markups[field.name] if field.way == "class" else f"<p>{self._wording(entry)}: {{}}</p>"
-        heading, around = words.phrase("others"), self.style.markup("<div.related><h2>{}</h2><ul>{}</ul></div>")
+    def _decoy(self, field: _Field) -> _Decoy:
+        chance, entry, style = self.chance, field.entry, self.style
+        value = source_of(entry, style)
+        asked = [other.entry.word for other in self.fields]
+        near = [glossary()[word] for word in entry.near if word in glossary() and word not in asked]
+        near = [
+            each for each in near if each.kind not in _VAGUE_KINDS and (each.kind != entry.kind or field.way == "label")
+        ]
+        sort = chance.choice(["neighbour"] * 2 * bool(near) + ["qualified", "fixture", "cards", "cards"])
+        if sort == "neighbour":
+            neighbour = chance.choice(near)._replace(near=())
+            markup, value = self._labelled(label_of(neighbour, style)), source_of(neighbour, style)
+            return _Decoy("pairs", lambda: markup.format(value()))
+        if sort == "qualified":
+            qualifier = label_of(glossary()[chance.choice(_QUALIFIERS)], style)
+            markup = self._labelled(qualifier + self.words.space + label_of(entry, style))
+            return _Decoy("pairs", lambda: markup.format(value()))
+        name = class_of(entry, style)
+        if sort == "fixture":
+            markups = [f"<div class={name}>{{}}</div>", f'<meta name={name} content="{{}}">']
+            text = chance.choice([value(), label_of(entry, style), style.site_name])
+            return _Decoy(chance.choice(["frame", "after"]), _fixed(chance.choice(markups).format(text)))
+        markup = f"<p class={name}>{{}}</p>" if field.way == "class" else f"<p>{label_of(entry, style)}: {{}}</p>"
+        heading, around = self.words.phrase("others"), style.markup("<div.related><h2>{}</h2><ul>{}</ul></div>")
 
         def card() -> str:
-            return f"<li>{self.style.link(words.title())} {markup.format(value())}</li>"
+            return f"<li>{style.link(self.words.title())} {markup.format(value())}</li>"
 
-        return "after", lambda: around.format(heading, "".join(card() for _ in range(chance.randint(2, 5))))
+        return _Decoy("after", lambda: around.format(heading, "".join(card() for _ in range(chance.randint(2, 5)))))
 
-    def write(self, joiner: str) -> tuple[bytes, dict[str, list[str]]]:
-        style, title = self.style, self.words.title()
-        truth = {self.title: [title]}
-        parts: dict[str, list[str]] = {"top": [], "pairs": [], "prose": [], "after": []}
-        data = {"@type": "Thing", "name": title}
+    def values(self) -> dict[str, list[str]]:
+        found = {self.title: [self.words.title()]}
         for field in self.fields:
-            is_shown = field.way != "absent" and style.maybe(field.fill)
-            count = self.chance.randint(1, 5) if field.many else 1
-            values = truth[field.name] = list(dict.fromkeys(field.value() for _ in range(count * is_shown)))
-            if values:
-                place = "pairs" if field.way == "label" else "prose" if field.entry.kind in ("prose", "line") else "top"
-                parts[place].append(self.markups[field.name].format(self._joined(field, values, joiner)))
-                if len(field.name) % 3:
-                    data[field.entry.word] = values if field.many else values[0]
-        for place, decoy in self.decoys:
-            parts[place].insert(len(self.decoys) % 2 * len(parts[place]), decoy())
-        content = self.title_markup.format(title) + "".join(parts["top"]) + self.pairs.format("".join(parts["pairs"]))
-        content += "".join(parts["prose"] + parts["after"])
-        if self.has_json:
-            content += f'<script type="application/ld+json">{json.dumps(data)}</script>'
-        return style.page(title, content), truth
+            is_shown = field.way != "absent" and self.style.maybe(field.fill)
+            count = self.chance.randint(1, 6) if field.many else 1
+            found[field.name] = list(dict.fromkeys(field.value() for _ in range(count * is_shown)))
+        return found
 
-    def _joined(self, field: _Field, values: list[str], joiner: str) -> str:
-        if not field.many or field.way == "key":
-            return ", ".join(values)
-        if field.entry.kind in ("prose", "line"):
-            return "".join(f"<span style=display:block>{value}<br></span>" for value in values)
-        return ", ".join(values) if joiner == "text" else joiner.join(map(self.style.link, values))
+    def write(self, values: dict[str, list[str]]) -> tuple[str, str]:
+        """The content, and what stands in the frame."""
+        parts: dict[Place, list[str]] = {"frame": [], "top": [], "pairs": [], "prose": [], "after": []}
+        for field in self.fields:
+            if values[field.name]:
+                parts[field.place].append(field.markup.format(self._joined(field, values[field.name])))
+        for number, (place, write) in enumerate(self.decoys):
+            parts[place].insert(number % 2 * len(parts[place]), write())
+        if self.in_json:
+            data = {"@type": "Thing", "name": values[self.title]} | {f.entry.word: values[f.name] for f in self.in_json}
+            parts["frame"].append(f'<script type="application/ld+json">{json.dumps(data)}</script>')
+        title = self.title_markup.format(values[self.title][0], self.words.name(1))
+        pairs = self.pairs.format("".join(parts["pairs"]))
+        return "".join([title, *parts["top"], pairs, *parts["prose"], *parts["after"]]), "".join(parts["frame"])
+
+    def _joined(self, field: _Field, values: list[str]) -> str:
+        if field.way == "column":
+            row = "<tr><td>{}</td><td>{}</td><td>{}</td></tr>"
+            return "".join(row.format(number, value, self.words.name(1)) for number, value in enumerate(values, 1))
+        if field.many and field.way != "key" and field.entry.kind in ("prose", "line"):
+            return "".join(f"<span>{value}<br></span>" for value in values)
+        if field.many and field.way != "key" and self.joiner != "text":
+            return self.joiner.join(map(self.style.link, values))
+        return ", ".join(values)
 
 
-def subject_site(seed: int) -> Site:
+def _fixed(text: str) -> Part:
+    return lambda: text
+
+
+def detail_site(name: str, chance: Random) -> Site:
     """A field that the site lacks is blank on all its pages."""
-    chance = Random(f"subject{seed}")
-    subject = _Subject(chance)
-    site = Site(f"made-subject{seed}", {"kind": "detail", "lists": [each.name for each in subject.fields if each.many]})
-    joiner = chance.choice(["text", ", ", " ", " / "])
+    subject = _Subject(chance, is_record=False)
+    site = Site(name, {"kind": "detail", "lists": [each.name for each in subject.fields if each.many]})
+    window_title = chance.choice(["{}", "{}", "{} - {}", "{} ({})", "{}: {}", "{} " + subject.words.name(1)])
     for number in range(chance.choice([1, 2, 3, 3, 4, 5, 6, 8])):
-        page = f"{number}.html"
-        site.pages[page], fields = subject.write(joiner)
-        site.truth.append({"page": page, "fields": fields})
+        page, values = f"{number}.html", subject.values()
+        title = window_title.format(values[subject.title][0], subject.words.name())
+        site.pages[page] = subject.style.page(title, *subject.write(values))
+        site.truth.append({"page": page, "fields": values})
     return site
+
+
+def list_site(name: str, chance: Random) -> Site:
+    """Its records are cards, or the rows of a table with headers."""
+    subject = _Subject(chance, is_record=True)
+    style = subject.style
+    subject.title_markup = style.markup(chance.choice(["<h3>{}</h3>", "<div.title>{}</div>", "<b>{}</b> ", "{}<br>"]))
+    subject.title_markup = subject.title_markup.format("<a href=/item>{}</a>")
+    columns = {subject.title: glossary()[subject.title]}
+    columns |= {each.name: each.entry for each in subject.fields if each.way != "absent"}
+    headers = "".join(f"<th>{label_of(entry, style)}</th>" for entry in columns.values())
+    is_table = style.maybe(0.35)
+    site = Site(name, {"kind": "list"})
+    for number in range(2):
+        records = [subject.values() for _ in range(chance.randint(4, 7))]
+        if is_table:
+            rows = ("".join(f"<td>{''.join(record[column])}</td>" for column in columns) for record in records)
+            content = f"<table><tr>{headers}</tr>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+        else:
+            content = "".join(style.markup("<div.card>") + f"{subject.write(record)[0]}</div>" for record in records)
+        site.pages[f"{number}.html"] = style.page(style.site_name, f"<div>{content}</div>")
+        site.truth.append({"page": f"{number}.html", "records": records})
+    return site
+
+
+def made_up(name: str) -> Site:
+    """`name` is "made-subject" or "made-records", with a number."""
+    return (list_site if name.startswith("made-records") else detail_site)(name, Random(name))

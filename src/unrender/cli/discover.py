@@ -1,3 +1,4 @@
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -91,8 +92,12 @@ def _discover_fields(
     from unrender.batch.sources import Sources, is_url
     from unrender.crawler.crawl import read_archive
     from unrender.crawler.options import Options
+    from unrender.formats.fields import request_of
+    from unrender.page import Page
 
     if len(pages) == 1 and is_url(pages[0]):
+        with warnings.catch_warnings(action="ignore"):
+            request_of(fields, Page("<html></html>", name=pages[0]))  # a slip in the fields should not cost a crawl
         sources = Sources(crawler(pages[0]), encoding)
     else:
         refuse_options(crawler.options, _FOR_A_CRAWL)

@@ -1,4 +1,4 @@
-"""The fields that a user asks for: names, a JSON Schema, an empty record in JSON or XML, or another site's template."""
+"""The fields that a user asks for: names, a JSON Schema, an empty record in JSON or XML, or a template."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from unrender.errors import ExampleError, TemplateError
 from unrender.files import read_text
-from unrender.formats.examples import read_example, records_of
+from unrender.formats.examples import MAX_EXAMPLE_BYTES, read_example, records_of
 from unrender.formats.schema import is_schema, schema_request
 from unrender.formats.xml_input import MAX_NESTING
 from unrender.page import Page
@@ -18,9 +18,10 @@ from unrender.template.fill import Path as FieldPath
 from unrender.template.fill import leaves
 from unrender.template.model import RESERVED, Field, Group, Model, Records, Value
 
+_SUFFIXES = (".json", ".xml", ".txt")
 _LIST = "[]"
 _IN_RECORDS = "[]."
-_COMMAS = re.compile(r"[,，、\n]")
+_COMMAS = re.compile(r"[,，、;\t\n]")
 
 
 @runtime_checkable
@@ -36,31 +37,34 @@ FieldsLike: TypeAlias = "str | os.PathLike[str] | Iterable[str] | Mapping[str, A
 def request_of(fields: "FieldsLike | Model", page: Page) -> Request:
     """`page` is one of the series. It tells which attributes of an XML file are fields."""
     request = _request(fields, page)
-    count = _count(request.fields)
+    asked = {name: field for name, field in request.fields.items() if name not in RESERVED}
+    count = _count(asked)
     if not count:
         raise TemplateError('no field is asked for: give names such as "title,price,authors[]"')
     if count > MAX_FIELDS:
         raise TemplateError(f"{count:,} fields are asked for, and the limit is {MAX_FIELDS}")
-    return request._replace(fields={name: field for name, field in request.fields.items() if name not in RESERVED})
+    return request._replace(fields=asked)
 
 
 def _request(fields: "FieldsLike | Model", page: Page) -> Request:
     if isinstance(fields, Model):
         return Request(fields.fields, skeleton=fields.skeleton)
-    if isinstance(fields, os.PathLike) or (isinstance(fields, str) and fields.lower().endswith((".json", ".xml"))):
+    if isinstance(fields, os.PathLike) or (isinstance(fields, str) and fields.lower().endswith(_SUFFIXES)):
         return _from_file(Path(fields), page)
     if isinstance(fields, SchemaClass):
         return schema_request(fields.model_json_schema())
     if isinstance(fields, Mapping):
         return schema_request(fields) if is_schema(fields) else _from_record(fields)
     if isinstance(fields, str):
-        return _from_names([name for name in _COMMAS.split(fields) if name.strip()])
+        return _from_text(fields)
     if isinstance(fields, Iterable):
         return _from_names(fields)
     raise TemplateError(f"the fields are names, a JSON Schema, a file or a template, not {type(fields).__name__}")
 
 
 def _from_file(path: Path, page: Page) -> Request:
+    if path.suffix.lower() == ".txt":
+        return _from_text(read_text(path, MAX_EXAMPLE_BYTES, TemplateError))
     try:
         records, skeleton = records_of([read_example(page, path)])
     except ExampleError as error:
@@ -76,6 +80,10 @@ def _from_file(path: Path, page: Page) -> Request:
         return _request(names if is_names else record, page)  # type: ignore[arg-type]
     except TemplateError as error:
         raise TemplateError(f"{path}: {error}") from error
+
+
+def _from_text(names: str) -> Request:
+    return _from_names(name for name in _COMMAS.split(names) if name.strip())
 
 
 def _from_names(names: Iterable[object]) -> Request:

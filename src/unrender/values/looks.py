@@ -22,6 +22,8 @@ _DATE = (
     rf"|{_DAY}[ -]{_MONTH}(?:,?[ -]{_YEAR})?|{_MONTH} {_DAY}(?:,? {_YEAR})?|{_MONTH},? {_YEAR}"
     r"|(?<!\d)\d++ ?(?:[a-z]{1,7} ago|[分日]前|時間前)|(?i:\b(?:yesterday|today)\b)"
 )
+_WHOLE_DAY = rf"(?:{_DATE})(?: ?[(（]\w[)）])?"
+"""With the day of the week, as Japanese writes it."""
 _SPAN = rf"{_NUMBER} ?(?:(?i:h(?:ou)?rs?|h|min(?:ute)?s?|m|sec(?:ond)?s?|days?|years?|мин\w*)\b\.?|時間|分[钟鐘]?|秒)"
 _CURRENCY = r"[$€£¥₽₹₩]|\b(?:USD|EUR|GBP|JPY|RM|Rs\.?)"
 _NAME = r"[A-ZÀ-ÞА-Я][\w.'’-]*+"
@@ -30,7 +32,8 @@ _FIRM = "inc|ltd|llc|corp|co|gmbh|group|company|press|university|college"
 _IN_ADDRESS = r", [A-Z]{2},? \d{5}|〒|[都道府県].{1,8}[市区町村郡]|\b(?:St|Street|Ave|Road|Rd)\b"
 
 _PATTERNS = {
-    "date": rf"(?:{_DATE})(?: ?\(\w\))?(?:(?:T|,? | \w\w? ){_CLOCK}(?:[.+Z][\d:+Z]*+)?)?",
+    "date": rf"{_WHOLE_DAY}(?:(?:T|,? | \w\w? ){_CLOCK}(?:[.+Z][\d:+Z]*+)?)?",
+    "day": _WHOLE_DAY,
     "year": _YEAR,
     "time": rf"{_CLOCK}(?: ?[-–~〜] ?{_CLOCK})?",
     "duration": rf"{_SPAN}(?: ?{_SPAN})?|\bPT\d\w++|(?<!\d)\d++:\d\d(?::\d\d)?",
@@ -38,10 +41,10 @@ _PATTERNS = {
     "number": _NUMBER,
     "count": r"(?<![\d.,])\d++(?:(?:[, ]\d{3})++|(?:\.\d)?[KkM万]\b)?(?![.,]?\d)",
     "rating": r"(?<![\d.,])(?:\d[.,]\d\d?|10|\d)(?![.,]?\d)",
-    "measure": rf"{_NUMBER}(?: ?[^\W\d]{{1,10}}\d?\.?|[%\"']|-\d\d?(?!\d))",
+    "measure": rf"(?:{_NUMBER} ?[x×] ?){{0,2}}{_NUMBER}(?: ?[^\W\d]{{1,10}}[23]?\.?|[%\"']|-\d\d?(?!\d))",
     "phone": r"(?<![\w-])(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,5}\) ?|\d{2,5}[ ./-])\d{1,4}[ .-]\d{3,4}(?![\d-])",
     "email": r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++",
-    "url": r"(?:https?://|www\.)\S++|^/\S++$",
+    "url": r"(?:https?://|www\.)\S++|^/\S++$|^[a-z\d-]++(?:\.[a-z\d-]++)++(?<=[a-z]{2})(?:/\S*+)?$",
     "image": r"^\S+\.(?i:jpe?g|png|gif|webp|avif|svg)\b\S*+",
     "code": r"(?<![\w.-])(?=[A-Za-z_.-]*+\d)[A-Za-z\d]{2}[A-Za-z\d_.-]{2,}+",
     "person": rf"\b{_NAME}(?:,? (?:{_PARTICLE} )?{_NAME}){{1,3}}|^[一-鿿々]{{1,3}} ?[ぁ-ヺ一-鿿々]{{1,4}}$",
@@ -54,12 +57,13 @@ _PATTERNS = {
     "prose": r"^.{80,}|^.{20,}[.。!?]$",
 }
 KINDS = tuple(_PATTERNS)
+EVIDENT = frozenset("date year time duration money number count rating measure phone email url prose".split())  # noqa: SIM905
+"""The kinds whose values nearly always look it."""
 PARTS = {
-    **{
-        kind: (kind,)
-        for kind in ("date", "year", "time", "money", "number", "count", "rating", "phone", "email", "code")
-    },
-    **{kind: (kind, "number") for kind in ("duration", "measure")},
+    **{kind: (kind,) for kind in (EVIDENT - {"prose"}) | {"code"}},
+    "date": ("date", "day"),
+    "duration": ("duration", "number"),
+    "measure": ("measure", "number"),
     "": ("number",),
 }
 """For each kind, the kinds of stretch within a longer text that may be its value."""

@@ -30,6 +30,12 @@ _LIGHT_WORDS = frozenset(
     at on in for to and or is this""".split()  # noqa: SIM905
 )
 """They say less of which attribute is meant than the words beside them."""
+_COMMON = frozenset(
+    """name title heading model price date pubdate publish release author artist company location rating address phone
+    email url website image description body text summary synopsis runtime duration hours time year genre cuisine
+    stock contentrating employment""".split()  # noqa: SIM905
+)
+"""Readers know these by their looks and their place, so pages often leave them unlabelled."""
 _SETTLING_KINDS = ("url", "image", "date", "count")
 """Wherever a word of such a kind stands in a name, it tells the kind: "date_of_issue", "url_of_author"."""
 _KIND_LEFT_OPEN = ("name", "text", "value")
@@ -66,6 +72,7 @@ class Meaning:
         self.kind = heads[0].kind if heads else ""
         """Of `looks.KINDS`, or empty."""
         self.signs = [sign for head in heads[:1] for sign in head.signs]
+        self.is_common = any(head.word in _COMMON for head in heads[:1])
         self.is_light = bool(self._names) and _LIGHT_WORDS.issuperset(self._names[0])
         self.is_qualified = bool(self._names) and len(set(self._names[0]) - _LIGHT_WORDS) > 1
 
@@ -100,9 +107,7 @@ def _readings(text: str) -> tuple[Words, ...]:
 
 
 def _weighted_mean(phrase: Words, likenesses: Sequence[float]) -> float:
-    weights = [
-        _LIGHT if word in _LIGHT_WORDS or word.isdigit() else _HEAVY if word in CONTRASTS else 1 for word in phrase
-    ]
+    weights = [_LIGHT if word in _LIGHT_WORDS else _HEAVY if word in CONTRASTS else 1 for word in phrase]
     return sum(weight * each for weight, each in zip(weights, likenesses, strict=True)) / sum(weights)
 
 
@@ -123,10 +128,12 @@ def _spelling_likeness(word: str, said: str) -> float:
     is_unspaced = re.match(r"[ぁ-鿿]", shorter)
     if shorter.isdigit() or len(shorter) < (2 if is_unspaced else _SHORTEST_ABBREVIATION):
         return 0.0
-    if len(commonprefix([word, said])) >= _SHORTEST_STEM or Indel.normalized_similarity(word, said) > _SPELLED_ALIKE:  # noqa: RUF071
-        return Indel.normalized_similarity(word, said)
-    is_part = shorter in longer if is_unspaced or len(shorter) > _SHORTEST_ABBREVIATION else longer.startswith(shorter)
-    return _PART_OF_WORD if is_part else 0.0
+    shared_start = len(commonprefix([word, said]))  # noqa: RUF071
+    alike = Indel.normalized_similarity(word, said)
+    if shared_start >= _SHORTEST_STEM or (shared_start and alike > _SPELLED_ALIKE):
+        return alike
+    may_be_within = is_unspaced or (len(shorter) > _SHORTEST_ABBREVIATION and longer not in glossary())
+    return _PART_OF_WORD if shared_start == len(shorter) or (may_be_within and shorter in longer) else 0.0
 
 
 def _head(name: Words) -> Entry | None:

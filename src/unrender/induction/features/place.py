@@ -112,6 +112,10 @@ class Places:
         return [box for box in self.page.view.boxes if box.tag in HEADINGS and box.end > box.start]
 
     @cached_property
+    def text(self) -> str:
+        return self.page.view.text(0, len(self.pieces))
+
+    @cached_property
     def window_title(self) -> str:
         return next((piece.text for piece in self.pieces[:3] if piece.box.tag == "title"), "")
 

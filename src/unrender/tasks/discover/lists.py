@@ -131,7 +131,9 @@ def _headers_among(pairs: Sequence[Pair], records: SampledRecords) -> list[Pair]
 
 def least_filled(fields: dict[str, Field], records: SampledRecords) -> int:
     """A unit that has nothing but a link or an image is no record, unless records can be as poor."""
-    addresses = sum(isinstance(field, Value) and bool(field.rules[0].attribute) for field in fields.values())
+    addresses = sum(
+        isinstance(field, Value) and any(rule.attribute for rule in field.rules[:1]) for field in fields.values()
+    )
     readers = records.study.readers
     poorest = min(filled(fill(fields, readers[unit.page], unit.element)) for unit in records.units)
     return max(min(addresses + 1, poorest), 1)

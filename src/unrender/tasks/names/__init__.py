@@ -64,9 +64,10 @@ class _Search:
         self, asked: dict[str, Field], sample: Sample, guesses: list[Guess], above: Path
     ) -> dict[str, Field]:
         """The fields that were not found are blank."""
-        fields = learned(sample, guesses)
-        self.found |= {above + each.wanted.path: each for each in guesses if each.wanted.path in fields}
-        return regrouped(asked, {path: fields.get(path) or without_rules(leaf) for path, leaf in leaves(asked)})
+        values = learned(sample, guesses)
+        self.found |= {above + each.wanted.path: each for each in values}
+        blanks = {path: without_rules(leaf) for path, leaf in leaves(asked)}
+        return regrouped(asked, blanks | {each.wanted.path: value for each, value in values.items()})
 
     def _list(self, path: Path, asked: Records) -> Records:
         guessed = guess_list(self.study, path[-1], wanted_in(asked.fields, self.request.hints, path))

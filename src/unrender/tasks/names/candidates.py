@@ -1,74 +1,128 @@
 """The ways to read a field's value at a source: all its text, a part of it, or a list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
-from unrender.induction.excerpts import Excerpt, Place, excerpts_of
+from unrender.induction.excerpts import Excerpt, Place, excerpts_of, propose_cuts
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import Found
+from unrender.page.text import has_word
 from unrender.tasks.discover.study import Study
-from unrender.tasks.names.cues import Cues
+from unrender.tasks.names.cues import Cues, cues_of
 from unrender.tasks.names.request import Wanted
-from unrender.tasks.names.sources import Lead, Source, Sources, varies
+from unrender.tasks.names.shortlist import Shortlists
+from unrender.tasks.names.sources import Lead, Source, varies
+from unrender.tasks.names.stretches import Stretch, stretches_of
 from unrender.template import cuts
 from unrender.template.model import Cut, Rule
+from unrender.template.reader import LINKS
 from unrender.values.looks import PARTS, pattern_of
 
+_PAGES = 4
+_PIECES = 2
+_MOST_PIECES = 12
 _MOST_ITEMS = 300
 _LONGEST_TO_CUT = 300
-_SEPARATORS = ("\n", ",", "、", "/", "|", ";", "・", "·")
+_SEPARATORS = ("\n", ",", "、", "/", "|", ";", "・", " · ", "›", ">")
 
 
 @dataclass(eq=False)
-class Candidate:
+class Reading:
+    """Some texts at just the places where they stand."""
+
     excerpt: Excerpt
+    stretches: list[Stretch]
     cues: Cues
+
+
+class Candidate(NamedTuple):
+    reading: Reading
     leads: list[Lead]
+    """Of the labels whose value it is, or is part of."""
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return self.reading.excerpt
 
 
 class Proposer:
     """Fields share sources, so what is read at each is remembered."""
 
-    def __init__(self, sources: Sources) -> None:
-        self.sources = sources
-        self._texts = cache(lambda source: list(_texts(source, sources.study)))
-        self._parts = cache(lambda source, kind: list(_parts(source.excerpt, kind)))
-        self._lists = cache(lambda source: list(_lists(source)))
+    def __init__(self, shortlists: Shortlists) -> None:
+        self.shortlists = shortlists
+        self._readings: dict[object, Reading] = {}
+        self._texts = cache(lambda source: self._placed(_texts(source, shortlists.study)))
+        self._parts = cache(lambda source, kind: self._placed(_parts(source.excerpt, kind)))
+        self._lists = cache(lambda source: self._placed(_lists(source)))
 
     def candidates(self, wanted: Wanted) -> list[Candidate]:
-        """Those that read the same at the same place are one."""
-        found: dict[object, Candidate] = {}
-        for source in self.sources.of(wanted):
-            excerpts = [*self._texts(source), *(self._lists(source) if wanted.many else ())]
-            excerpts += [part for kind in PARTS.get(wanted.kind, ()) for part in self._parts(source, kind)]
-            for excerpt in excerpts:
-                if wanted.many or not excerpt.many:
-                    candidate = found.setdefault(_identity(excerpt), Candidate(excerpt, source.cues, []))
-                    candidate.leads += filter(None, [source.lead])
-        return list(found.values())
+        found: dict[Reading, list[Lead]] = {}
+        kinds = dict.fromkeys(part for kind in wanted.kinds for part in PARTS.get(kind, ()))
+        for source in self.shortlists.of(wanted):
+            readings = [*self._texts(source), *(self._lists(source) if wanted.many else ())]
+            readings += [part for kind in kinds for part in self._parts(source, kind)]
+            for reading in readings:
+                if wanted.many or not reading.excerpt.many:
+                    found.setdefault(reading, []).extend(filter(None, [source.lead]))
+        return [Candidate(*each) for each in found.items()]
 
-
-def _identity(excerpt: Excerpt) -> object:
-    page = next(iter(excerpt.texts))
-    return excerpt.name, excerpt.places[page].end, *((page, *texts) for page, texts in excerpt.texts.items())
+    def _placed(self, excerpts: Iterable[Excerpt]) -> list[Reading]:
+        """Excerpts that read the same at the same place are one reading, whichever source they are from."""
+        found = []
+        for excerpt in excerpts:
+            stretches = stretches_of(excerpt)
+            _, start, end = next(iter(stretches.values())).place
+            key = excerpt.name, start, end, *((page, *texts) for page, texts in excerpt.texts.items())
+            if key not in self._readings:
+                placed = replace(excerpt, places={page: each.place for page, each in stretches.items()})
+                some = list(stretches.values())[:_PAGES]
+                self._readings[key] = Reading(placed, some, cues_of(placed, self.shortlists.study, some))
+            found.append(self._readings[key])
+        return found
 
 
 def _texts(source: Source, study: Study) -> Iterator[Excerpt]:
     whole = source.excerpt
-    if whole.slot is None or whole.rule.attribute:
+    is_short = varies(whole) and whole.usual_length <= _LONGEST_TO_CUT
+    if whole.slot and not whole.rule.attribute:
+        firsts = {page: boxes[:1] for page, boxes in whole.slot.items()}
+        yield from excerpts_of(firsts, study.readers, parts=is_short)
+    else:
         yield whole
-        return
-    firsts = {page: boxes[:1] for page, boxes in whole.slot.items()}
-    for excerpt in excerpts_of(firsts, study.readers, parts=varies(whole) and whole.usual_length <= _LONGEST_TO_CUT):
-        yield replace(excerpt, slot=whole.slot)
+        if is_short and (source.lead or whole.name == "title"):  # other metadata is one value as it stands
+            yield from _cut(whole)
+    if is_short and not (whole.name or whole.rule.attribute):
+        yield from _pieces(whole)
+
+
+def _cut(whole: Excerpt) -> Iterator[Excerpt]:
+    texts = {page: _with_lines(whole, page) for page in whole.texts}
+    for cut in propose_cuts(list(texts.values())):
+        if parts := {page: found for page, text in texts.items() if (found := cuts.apply(cut, text))}:
+            yield replace(whole, rule=_with_cut(whole.rule, cut), texts=parts)
+
+
+def _pieces(whole: Excerpt) -> Iterator[Excerpt]:
+    """The first few pieces of a text that not all pages have."""
+    own = {
+        page: [piece for piece in page.view.pieces[start:end] if page.shared[piece.index] < 1 and has_word(piece.text)]
+        for page, (_, start, end) in whole.places.items()
+        if end - start <= _MOST_PIECES
+    }
+    for number in range(_PIECES):
+        pieces = {page: each[number] for page, each in own.items() if number < len(each)}
+        if 2 * len(pieces) > len(whole.texts):
+            places = {page: Place(piece.box, piece.index, piece.index + 1) for page, piece in pieces.items()}
+            yield Excerpt(Rule(), {page: [piece.text] for page, piece in pieces.items()}, places)
 
 
 def _parts(whole: Excerpt, kind: str) -> Iterator[Excerpt]:
     """The first stretch of each text that looks like a value of the kind, if most texts have one."""
     short = {page: texts[0] for page, texts in whole.texts.items() if len(texts[0]) <= _LONGEST_TO_CUT}
     parts = {page: [match[0]] for page, text in short.items() if (match := pattern_of(kind).search(text))}
-    if 2 * len(parts) > len(whole.texts) and not whole.many:
+    if 2 * len(parts) > len(whole.texts) and not (whole.many or whole.rule.attribute in LINKS):
         yield replace(whole, rule=_with_cut(whole.rule, Cut(shape=kind)), texts=parts)
 
 
@@ -84,8 +138,8 @@ def _lists(source: Source) -> Iterator[Excerpt]:
     whole = source.excerpt
     if whole.many or (whole.usual_length > _LONGEST_TO_CUT and not source.lead):
         return
-    for separator in (*_SEPARATORS, " ") if source.lead else _SEPARATORS:
-        texts = {page: _with_lines(whole, page) for page in whole.texts}
+    texts = {page: _with_lines(whole, page) for page in whole.texts}
+    for separator in _SEPARATORS:
         cut = Cut(split=separator)
         items = {page: found for page, text in texts.items() if (found := cuts.apply(cut, text))}
         if any(len(found) > 1 for found in items.values()):

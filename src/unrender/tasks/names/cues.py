@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from unrender.induction.excerpts import Excerpt
 from unrender.layout import AlignedPage
+from unrender.page.names import COLONS
 from unrender.page.text import caption_of, has_word
 from unrender.page.view import Box
 from unrender.tasks.discover.study import Study
+from unrender.tasks.names.stretches import Stretch
 
 _NAMING_ATTRIBUTES = ("id", "itemprop", "property", "rel", "name", "title", "aria-label")
 _NAMING_TAGS = {"time": "date", "address": "address", "h1": "title", "img": "image", "article": "article"}
@@ -41,7 +43,7 @@ class Cues(NamedTuple):
     after: list[str]
     """The fixed text after it on its line, such as a unit."""
     within: list[str]
-    """The fixed words in its own text, cut off or not."""
+    """The fixed words in its own text."""
     header: list[str]
     """Over its column."""
     heading: list[str]
@@ -56,7 +58,8 @@ OWN_CUES = ("key", "markup", "before", "header")
 """These speak of the value itself, and of nothing larger."""
 
 
-def cues_of(excerpt: Excerpt, study: Study) -> Cues:
+def cues_of(excerpt: Excerpt, study: Study, stretches: Sequence[Stretch] = ()) -> Cues:
+    """`stretches` are those of its first pages, if it may be less than whole pieces of text."""
     page = next(iter(excerpt.texts))
     box, start, end = excerpt.places[page]
     key = [excerpt.name] if excerpt.name else []
@@ -74,9 +77,11 @@ def cues_of(excerpt: Excerpt, study: Study) -> Cues:
         outer=_names_of(around[1:]),
         inner=_names_of(_inner_boxes(page, own[0], outermost)),
         link=_usual(_link_words(page, place.box) for page, place in places),
-        before=_usual(_fixed_before(page, place.start) for page, place in places),
-        after=_usual(_fixed_after(page, place.end) for page, place in places),
-        within=_fixed_words([page.view.text(place.start, place.end) for page, place in places]),
+        before=_usual(_last_words(each.before) for each in stretches)
+        or _usual(_fixed_before(page, place.start) for page, place in places),
+        after=_usual(_WORD.findall(each.after)[:1] for each in stretches)
+        or _usual(_fixed_after(page, place.end) for page, place in places),
+        within=_fixed_words([excerpt.texts[page][0] for page, _ in places if excerpt.texts[page]]),
         header=_headers(page, box, study),
         heading=[page.view.text_of(heading)[:_LONGEST_CUE]] if heading and page.shared[heading.start] else [],
     )
@@ -91,6 +96,8 @@ def _names(box: Box) -> Iterator[str]:
         yield name
         if "__" in name:  # what stands before names the block around it
             yield name.rpartition("__")[2]
+        elif name.count("-") + name.count("_") > 1:
+            yield " ".join(re.split("[-_]", name)[-2:])
     if box.tag in _NAMING_TAGS:
         yield _NAMING_TAGS[box.tag]
     element = box.element
@@ -122,6 +129,13 @@ def _link_words(page: AlignedPage, box: Box) -> list[str]:
     link = next((each for each in inner.lineage() if each.tag == "a"), None) if inner.linked else None
     address = (link.element.attr("href") or "") if link else ""
     return _WORD.findall(re.sub(r"^(?:https?:)?//[^/]*", "", address[:200]))
+
+
+def _last_words(text: str) -> list[str]:
+    """The last one, and the last two."""
+    words = _WORD.findall(text[-_LONGEST_CUE:])
+    colon = ":" * text.rstrip().endswith(COLONS)
+    return [" ".join(words[-count:]) + colon for count in (1, 2) if len(words) >= count]
 
 
 def _fixed_before(page: AlignedPage, start: int) -> list[str]:

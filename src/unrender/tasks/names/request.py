@@ -8,12 +8,18 @@ from unrender.induction.describe import SHORTENED
 from unrender.page.text import fold
 from unrender.template.fill import Path, leaves
 from unrender.template.model import Field, Records, Value
-from unrender.values.looks import Looks, kind_like, looks
+from unrender.values.looks import EVIDENT, Looks, kind_like, looks
 from unrender.values.meaning import Meaning
 from unrender.values.names import is_vague
 
 MAX_FIELDS = 200
+RESEMBLES = 0.2
+"""A text that is more like a field's name than this may speak of the field."""
+
 _HEAD = 100
+_COUNTABLE = ("", "title", "prose", "person", "line")
+"""One value with a name of such a kind in the plural may be a count: "comments", "albums"."""
+_LIKE_KINDS = {"time": ("duration",), "date": ("year",)}
 
 
 class Hint(NamedTuple):
@@ -45,6 +51,10 @@ class Wanted:
         self.samples = list(dict.fromkeys(text for texts in remembered for text in texts if text != SHORTENED))
         self.meaning = Meaning([*_own_names(path), *filter(None, [hint.title]), *labels_of(field)], hint.description)
         self.kind = _kind(self.meaning.kind, hint.kind, kind_like(self.samples) if self.samples else "")
+        self.may_be_count = self.name.endswith("s") and not self.many and self.kind in _COUNTABLE
+        self.kinds = [self.kind, *_LIKE_KINDS.get(self.kind, ()), *["count"] * self.may_be_count]
+        """Its own kind, and those that the name may also mean."""
+        self.is_evident = all(kind in EVIDENT for kind in self.kinds)
         self._known = set(map(fold, self.samples))
         signs = "|".join(map(re.escape, self.meaning.signs))
         self._sign = re.compile(rf"(?<![a-z])(?:{signs})(?![a-z])") if signs else None
@@ -53,8 +63,11 @@ class Wanted:
         """From 0 to 1, how like the field's name a text is."""
         return self.meaning.likeness(text).score
 
+    def resembles(self, text: str) -> bool:
+        return self.score(text) > RESEMBLES
+
     def share_like(self, texts: Sequence[str]) -> Looks:
-        return looks(texts, self.kind) if self.kind else Looks(0, 0)
+        return max((looks(texts, kind) for kind in self.kinds if kind), default=Looks(0, 0))
 
     def share_signed(self, texts: Sequence[str]) -> float:
         """The share of some texts with a word or a unit that the field's values often have."""

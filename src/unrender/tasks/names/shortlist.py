@@ -1,0 +1,112 @@
+"""A page has thousands of sources. Each field looks only at a few dozen that have something to speak for them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from heapq import nlargest, nsmallest
+
+from unrender.induction.excerpts import Excerpt
+from unrender.layout import AlignedPage
+from unrender.page.text import fold
+from unrender.tasks.discover.study import Study
+from unrender.tasks.names.cues import OWN_CUES, Cues
+from unrender.tasks.names.labelled import LabelledSources
+from unrender.tasks.names.request import RESEMBLES, Wanted
+from unrender.tasks.names.sources import Source, first_texts, placed_sources, varies
+
+_BY_CUES = 20
+_FIXED_BY_CUES = 5
+_BY_PLACE = 20
+_BY_LOOKS = 10
+_BY_SIZE = 8
+"""So many sources of each sort are looked at for one field."""
+_DISTANT_CUE = 0.5
+"""What a cue counts that may speak of something larger than the value."""
+_HEAD = 60
+_MOST_ECHOES = 12
+
+
+class Shortlists:
+    def __init__(self, study: Study, wanted: Sequence[Wanted]) -> None:
+        self.study = study
+        self._all = placed_sources(study, with_columns=any(each.many for each in wanted))
+        self._labelled = LabelledSources(study, wanted)
+        self._varying = [source for source in self._all if varies(source.excerpt)]
+        self._bearers: dict[str, list[tuple[Source, str]]] = defaultdict(list)
+        for source in self._all:
+            for channel, texts in zip(Cues._fields, source.cues, strict=True):
+                for text in texts:
+                    self._bearers[text].append((source, channel))
+        self._alike: dict[object, list[Source]] = defaultdict(list)
+        for source in self._varying:
+            self._alike[_reading(source.excerpt)].append(source)
+
+    def echoes(self, excerpt: Excerpt) -> list[Source]:
+        """The sources that read the same elsewhere on the page."""
+        page = next(iter(excerpt.texts))
+        alike = self._alike.get(_reading(excerpt), [])[:_MOST_ECHOES]
+        return [
+            each
+            for each in alike
+            if each.excerpt.name != excerpt.name or _end(each.excerpt, page) != _end(excerpt, page)
+        ]
+
+    def of(self, wanted: Wanted) -> list[Source]:
+        """Those with the likest cues or labels, those nearest to the title, and those whose texts look right."""
+        fitting = [source for source in self._varying if _may_hold(source, wanted)]
+        found = [
+            *self._by_cues(wanted),
+            *nsmallest(_BY_PLACE, fitting, key=self._from_title),
+            *nlargest(_BY_LOOKS, fitting, key=lambda source: (_looks_right(source, wanted), -self._from_title(source))),
+            *nlargest(_BY_SIZE if wanted.kind in ("prose", "line") else 0, fitting, key=_own_text),
+        ]
+        return [*dict.fromkeys(found), *self._labelled.of(wanted)]
+
+    def _by_cues(self, wanted: Wanted) -> list[Source]:
+        scores: dict[Source, float] = defaultdict(float)
+        for text, bearers in self._bearers.items():
+            if (score := wanted.score(text)) > RESEMBLES:
+                for source, channel in bearers:
+                    scores[source] = max(scores[source], score if channel in OWN_CUES else score * _DISTANT_CUE)
+        possible = [each for each in scores if wanted.many or not each.excerpt.many]
+        chosen: list[Source] = []
+        for is_varying, count in (True, _BY_CUES), (False, _FIXED_BY_CUES):
+            some = [each for each in possible if varies(each.excerpt) == is_varying]
+            chosen += nlargest(count, some, key=lambda each: (scores[each], -self._from_title(each)))
+        return chosen
+
+    def _from_title(self, source: Source) -> int:
+        """In pieces of text. Metadata is as near as can be."""
+        page = next(iter(source.excerpt.texts))
+        return 0 if source.excerpt.name else abs(source.excerpt.places[page].start - self.study.places[page].title)
+
+
+def _reading(excerpt: Excerpt) -> tuple[str, ...]:
+    return tuple(fold(text[:_HEAD]) for text in first_texts(excerpt))
+
+
+def _end(excerpt: Excerpt, page: AlignedPage) -> int | None:
+    return excerpt.places[page].end if page in excerpt.places else None
+
+
+def _may_hold(source: Source, wanted: Wanted) -> bool:
+    excerpt = source.excerpt
+    if excerpt.many and not wanted.many:
+        return False
+    is_address = excerpt.rule.attribute in ("href", "src")
+    if wanted.kind in ("url", "image"):
+        return wanted.share_like(first_texts(excerpt)).within > 0 or is_address
+    return not is_address and (not wanted.is_evident or wanted.share_like(first_texts(excerpt)).within > 0)
+
+
+def _looks_right(source: Source, wanted: Wanted) -> float:
+    texts = first_texts(source.excerpt)
+    return wanted.share_like(texts).whole + wanted.share_signed(texts) + wanted.share_known(texts)
+
+
+def _own_text(source: Source) -> float:
+    """In its own element and that one's children, as running text is."""
+    page = next(iter(source.excerpt.texts))
+    box, start, end = source.excerpt.places[page]
+    inner = box.innermost()
+    pieces = page.view.pieces[start:end]
+    return sum(page.own(each.index, each.index + 1) for each in pieces if inner in (each.box, each.box.parent))
