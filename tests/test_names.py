@@ -95,7 +95,7 @@ def test_keys_classes_and_kinds_name_what_has_no_label():
         image = f'<meta property="og:image" content="https://shop.example/{n}.jpg">'
         return f'<script type="application/ld+json">{json.dumps(data)}</script>{image}'
 
-    pages = series(lambda n: f'<p class="item-colour">Shade {"ABCDEF"[n]}</p><p>03-555{n}-0142</p>', head)
+    pages = series(lambda n: f'<p class="item-colour">Shade {"ABCDEF"[n]}</p><p>Call 03-555{n}-0142</p>', head)
     assert second(pages, "sku,brand,image_url,color,phone") == {
         "sku": "K-901",
         "brand": "Bo Marsh Works",
@@ -210,6 +210,7 @@ def test_a_template_teaches_other_sites_and_query_needs_no_mapping():
         (7, "not int"),
         ([f"field {n}" for n in range(201)], "limit is 200"),
         ("missing.json", "missing.json"),
+        ("columns.csv", "not read from a table"),
         ({"$schema": "", "type": "string"}, 'no "properties"'),
         ({"type": "object", "properties": {"part": {"$ref": "#"}}}, "holds itself"),
         ({"$ref": "#"}, "circle"),

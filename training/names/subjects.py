@@ -46,10 +46,12 @@ _TITLES = [
     *["<h1>{}</h1>"] * 6,
     *["<h1.title>{}</h1>", "<h2>{}</h2>", "<h2.title>{}</h2>", "<div.name>{}</div>", "<h3><b>{}</b></h3>"],
     *["<h1>{} <small>{}</small></h1>", "<h1><span>{}</span> <span.note>({})</span></h1>"],
+    *["<h1>{0} <span.note>{2}</span></h1>", "<h1>{2}: {0}</h1>", "<h1>{0} - {2}</h1>"],
 ]
+"""With the title, words that vary, and words that all pages have."""
 _QUALIFIERS = ("shipping", "maximum", "previous", "total", "average", "related", "package", "original", "member")
 _TOLD_APART = ("date", "money", "phone", "email")
-"""Readers tell such a value from any words before it."""
+"""Readers tell such a value from any words beside it."""
 _VAGUE_KINDS = ("", "title", "image")
 
 Way = Literal["label", "column", "class", "unit", "key", "bare", "absent"]
@@ -96,6 +98,7 @@ class _Subject:
         self.label_share = chance.choice([0.1, 0.4, 0.7, 0.9]) / (3 if is_record else 1)
         self.pairs, self.pair = map(style.markup, chance.choice(_PAIRS))
         self.title_markup = style.markup(chance.choice(_TITLES))
+        self.fixed_words = self.words.name()
         self.joiner = chance.choice(["text", ", ", " ", " / "])
         self.bare_kinds: set[str] = set()
         self.fields = [self._field(word) for word in by_word.values()]
@@ -123,7 +126,14 @@ class _Subject:
             value = _fixed(value())
         field = _Field(entry.word + "s" * many, entry, many, way, value, chance.choice([1, 1, 1, 1, 0.8, 0.5]))
         field.markup = self._markup(field)
+        if entry.kind in _TOLD_APART and way != "key" and not many and self.style.maybe(0.35):
+            field.markup = field.markup.replace("{}", self._with_words(way))
         return field
+
+    def _with_words(self, way: Way) -> str:
+        """A value with words beside it. "{1}" stands for some that vary."""
+        before = [] if way == "label" else [self.words.name(1) + " {0}"] * 4
+        return self.chance.choice([*before, "{0} ({1})", "{0} {1}", "{1}, {0}"])
 
     def _labelled(self, label: str, value: str = "{}") -> str:
         return self.pair.format(n=label, c=self.style.colon, v=value)
@@ -136,8 +146,6 @@ class _Subject:
         if entry.word == "url":
             return '<link rel=canonical href="{}">' if field.way == "bare" else '<meta property="og:url" content="{}">'
         lead = self.words.phrase("by") + " " if entry.kind == "person" and style.maybe(0.5) else ""
-        if entry.kind in _TOLD_APART and style.maybe(0.3):
-            lead = self.words.name(1) + " "
         more = style.link(self.words.phrase("more"))
         values = (
             ["{}"] * 8 + [f"<span>{{}}</span> {more}"] + [f"<b class={name}>{{}}</b>"] * 2 * (style.naming == "plain")
@@ -198,13 +206,15 @@ class _Subject:
         parts: dict[Place, list[str]] = {"frame": [], "top": [], "pairs": [], "prose": [], "after": []}
         for field in self.fields:
             if values[field.name]:
-                parts[field.place].append(field.markup.format(self._joined(field, values[field.name])))
+                parts[field.place].append(
+                    field.markup.format(self._joined(field, values[field.name]), self.words.name(1))
+                )
         for number, (place, write) in enumerate(self.decoys):
             parts[place].insert(number % 2 * len(parts[place]), write())
         if self.in_json:
             data = {"@type": "Thing", "name": values[self.title]} | {f.entry.word: values[f.name] for f in self.in_json}
             parts["frame"].append(f'<script type="application/ld+json">{json.dumps(data)}</script>')
-        title = self.title_markup.format(values[self.title][0], self.words.name(1))
+        title = self.title_markup.format(values[self.title][0], self.words.name(1), self.fixed_words)
         pairs = self.pairs.format("".join(parts["pairs"]))
         return "".join([title, *parts["top"], pairs, *parts["prose"], *parts["after"]]), "".join(parts["frame"])
 

@@ -10,6 +10,7 @@ from unrender.errors import ExampleError, TemplateError
 from unrender.files import read_text
 from unrender.formats.examples import MAX_EXAMPLE_BYTES, read_example, records_of
 from unrender.formats.schema import is_schema, schema_request
+from unrender.formats.table_examples import is_table
 from unrender.formats.xml_input import MAX_NESTING
 from unrender.page import Page
 from unrender.tasks.names.request import MAX_FIELDS, Hint, Request
@@ -21,7 +22,7 @@ from unrender.template.model import RESERVED, Field, Group, Model, Records, Valu
 _SUFFIXES = (".json", ".xml", ".txt")
 _LIST = "[]"
 _IN_RECORDS = "[]."
-_COMMAS = re.compile(r"[,，、;\t\n]")
+_COMMAS = re.compile(r"[,，、;\t\r\n]")
 
 
 @runtime_checkable
@@ -49,7 +50,7 @@ def request_of(fields: "FieldsLike | Model", page: Page) -> Request:
 def _request(fields: "FieldsLike | Model", page: Page) -> Request:
     if isinstance(fields, Model):
         return Request(fields.fields, skeleton=fields.skeleton)
-    if isinstance(fields, os.PathLike) or (isinstance(fields, str) and fields.lower().endswith(_SUFFIXES)):
+    if isinstance(fields, os.PathLike) or (isinstance(fields, str) and _is_file(fields)):
         return _from_file(Path(fields), page)
     if isinstance(fields, SchemaClass):
         return schema_request(fields.model_json_schema())
@@ -62,7 +63,13 @@ def _request(fields: "FieldsLike | Model", page: Page) -> Request:
     raise TemplateError(f"the fields are names, a JSON Schema, a file or a template, not {type(fields).__name__}")
 
 
+def _is_file(fields: str) -> bool:
+    return fields.lower().endswith(_SUFFIXES) or is_table(fields)
+
+
 def _from_file(path: Path, page: Page) -> Request:
+    if is_table(path):
+        raise TemplateError(f"{path}: fields are not read from a table; give its header's names, parted by commas")
     if path.suffix.lower() == ".txt":
         return _from_text(read_text(path, MAX_EXAMPLE_BYTES, TemplateError))
     try:

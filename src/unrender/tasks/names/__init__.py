@@ -37,8 +37,7 @@ class _Search:
         self.study = study
         self.request = request
         self.pages = Sample([], [Scope(study.readers[page]) for page in study.pages])
-        self.found: dict[Path, Guess] = {}
-        self.keyed: dict[Path, Match] = {}
+        self.found: dict[Path, Match] = {}
 
     def fields(self) -> dict[str, Field]:
         asked = self.request.fields
@@ -57,17 +56,20 @@ class _Search:
             first: Any = given[0] if isinstance(given, list) else given
             for inner, (key, likeness, _) in keyed.items():
                 sample = ", ".join(texts_in(at(first, inner[len(path) :])))
-                self.keyed[inner] = Match(".".join(inner), sample, key, round(likeness, 2))
+                self.found[inner] = Match(".".join(inner), sample, key, round(likeness, 2))
         return fields
 
     def _with_rules(
         self, asked: dict[str, Field], sample: Sample, guesses: list[Guess], above: Path
     ) -> dict[str, Field]:
         """The fields that were not found are blank."""
-        values = learned(sample, guesses)
-        self.found |= {above + each.wanted.path: each for each in values}
-        blanks = {path: without_rules(leaf) for path, leaf in leaves(asked)}
-        return regrouped(asked, blanks | {each.wanted.path: value for each, value in values.items()})
+        fields = {path: without_rules(leaf) for path, leaf in leaves(asked)}
+        for each, field in learned(sample, guesses).items():
+            fields[each.wanted.path] = field
+            given = (texts_in(entry(field, scope.reader, scope.node)) for scope in sample.scopes)
+            path, texts = above + each.wanted.path, next(filter(None, given), [])
+            self.found[path] = Match(".".join(path), ", ".join(texts), each.label, round(each.confidence, 2))
+        return regrouped(asked, fields)
 
     def _list(self, path: Path, asked: Records) -> Records:
         guessed = guess_list(self.study, path[-1], wanted_in(asked.fields, self.request.hints, path))
@@ -81,10 +83,8 @@ class _Search:
             name = ".".join(path)
             if isinstance(leaf, Records):
                 yield from self.matches(leaf.fields, path)
-            elif path in self.keyed:
-                yield self.keyed[path]
-            elif found := self.found.get(path):
-                yield Match(name, found.sample, found.label, round(found.confidence, 2))
+            elif path in self.found:
+                yield self.found[path]
             else:
                 yield Match(name, nearest=nearest(Wanted(path[-1:], leaf), self._labels))
 

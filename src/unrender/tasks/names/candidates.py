@@ -9,6 +9,7 @@ from unrender.induction.excerpts import Excerpt, Place, excerpts_of, propose_cut
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import Found
 from unrender.page.text import has_word
+from unrender.page.view import Box
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import Cues, cues_of
 from unrender.tasks.names.request import Wanted
@@ -55,7 +56,7 @@ class Proposer:
         self._readings: dict[object, Reading] = {}
         self._texts = cache(lambda source: self._placed(_texts(source, shortlists.study)))
         self._parts = cache(lambda source, kind: self._placed(_parts(source.excerpt, kind)))
-        self._lists = cache(lambda source: self._placed(_lists(source)))
+        self._lists = cache(lambda source: self._placed(_lists(source, shortlists.study)))
 
     def candidates(self, wanted: Wanted) -> list[Candidate]:
         found: dict[Reading, list[Lead]] = {}
@@ -131,10 +132,10 @@ def _with_cut(rule: Rule, cut: Cut) -> Rule:
     return Rule(attribute=rule.attribute, json=rule.json, cut=cut)
 
 
-def _lists(source: Source) -> Iterator[Excerpt]:
+def _lists(source: Source, study: Study) -> Iterator[Excerpt]:
     for slot in source.items:
         if 1 < max(map(len, slot.values())) <= _MOST_ITEMS:
-            yield _boxes_as_list(slot)
+            yield _boxes_as_list(slot, study)
     whole = source.excerpt
     if whole.many or (whole.usual_length > _LONGEST_TO_CUT and not source.lead):
         return
@@ -146,10 +147,17 @@ def _lists(source: Source) -> Iterator[Excerpt]:
             yield replace(whole, rule=_with_cut(whole.rule, cut), texts=items, many=True)
 
 
-def _boxes_as_list(slot: Found) -> Excerpt:
+def _boxes_as_list(slot: Found, study: Study) -> Excerpt:
     places = {page: Place(boxes[0], boxes[0].start, boxes[-1].end) for page, boxes in slot.items()}
-    items = {page: [page.view.text_of(box).replace("\n", " ") for box in boxes] for page, boxes in slot.items()}
+    items = {page: [_unglossed(page, box, study) for box in boxes] for page, boxes in slot.items()}
     return Excerpt(Rule(), items, places, slot, many=True)
+
+
+def _unglossed(page: AlignedPage, box: Box, study: Study) -> str:
+    """On one line."""
+    has_ruby = any(piece.box.tag == "rt" for piece in page.view.pieces[box.start : box.end])
+    text = study.readers[page].value(Rule(read="unglossed"), box.element) if has_ruby else None
+    return text or page.view.text_of(box).replace("\n", " ")
 
 
 def _with_lines(excerpt: Excerpt, page: AlignedPage) -> str:

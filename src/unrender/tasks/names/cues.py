@@ -22,6 +22,9 @@ _LOOK_BACK = 3
 """In pieces of text."""
 _LONGEST_CUE = 40
 _PAGES = 4
+_LONGEST_ADDRESS = 200
+_NEXT_LINE = 2
+"""The end of one block and the start of the next each count as a line."""
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -41,7 +44,7 @@ class Cues(NamedTuple):
     before: list[str]
     """The fixed text before it."""
     after: list[str]
-    """The fixed text after it on its line, such as a unit."""
+    """The fixed text after it, such as a unit."""
     within: list[str]
     """The fixed words in its own text."""
     header: list[str]
@@ -128,7 +131,7 @@ def _link_words(page: AlignedPage, box: Box) -> list[str]:
     inner = page.view.pieces[box.start].box if box.end > box.start else box
     link = next((each for each in inner.lineage() if each.tag == "a"), None) if inner.linked else None
     address = (link.element.attr("href") or "") if link else ""
-    return _WORD.findall(re.sub(r"^(?:https?:)?//[^/]*", "", address[:200]))
+    return _WORD.findall(re.sub(r"^(?:https?:)?//[^/]*", "", address[:_LONGEST_ADDRESS]))
 
 
 def _last_words(text: str) -> list[str]:
@@ -145,7 +148,7 @@ def _fixed_before(page: AlignedPage, start: int) -> list[str]:
 
 def _fixed_after(page: AlignedPage, end: int) -> list[str]:
     pieces = page.view.pieces
-    is_beside = 0 < end < len(pieces) and pieces[end].line - pieces[end - 1].line <= 2
+    is_beside = 0 < end < len(pieces) and pieces[end].line - pieces[end - 1].line <= _NEXT_LINE
     return [pieces[end].text] if is_beside and page.shared[end] and len(pieces[end].text) <= _LONGEST_CUE else []
 
 

@@ -84,6 +84,8 @@ class Describer:
                 "items_fixed": fmean([study.layout.showing(item) == 1 for item in items]),  # all pages have them
                 "items_spread": log1p(lengths[-1]) - log1p(lengths[0]),  # the longest against the shortest
                 "mentions": log1p(study.places[page].text.count(excerpt.texts[page][0][:_HEAD])),  # on the page
+                "fixed_start": _is_fixed([each[0].partition(" ")[0] for each in excerpt.texts.values()], texts),  # word
+                "fixed_end": _is_fixed([each[0].rpartition(" ")[2] for each in excerpt.texts.values()], texts),  # word
                 "commas": fmean([", " in text or "、" in text for text in texts]),  # as in a list
                 "label_inside": fmean([_LABEL_INSIDE(text) is not None for text in texts]),  # by a colon
                 "address": excerpt.rule.attribute in ("href", "src"),  # of a link or an image
@@ -112,6 +114,11 @@ class Describer:
             "other_attribute": any(_names_other(wanted, text) for text in cues.before + cues.header),  # it is labelled
             "other_markup": any(_names_other(wanted, text) for text in cues.key + cues.markup),  # or marked as that
         }
+
+
+def _is_fixed(ends: list[str], texts: list[str]) -> bool:
+    """Whether texts that differ all have the same word at one end."""
+    return len(set(ends)) == 1 < len(set(texts))
 
 
 def _best_score(wanted: Wanted, texts: list[str]) -> float:
@@ -224,6 +231,7 @@ def _of_evidence(row: Row) -> Row:
         "unnamed_and_rare": (1 - row["name_is_common"]) * (1 - max(named_by, row["any_cue"])),  # needs a name, has none
         "named_otherwise": (1 - named_by) * max(row["other_attribute"], row["other_markup"]),  # has only another's
         "title_as_title": row["wants_title"] * max(row["h1"], row["is_title"]),  # a title is wanted, and it is one
+        "title_with_fixed": row["wants_title"] * max(row["fixed_start"], row["fixed_end"]),  # the site's words in it
         "prose_as_prose": row["wants_prose"] * row["prose"] * row["own_share"],  # likewise for running text
         "is_fixture": (row["variety"] == 0) * (1 - row["pair"]) * log(row["pages"]),  # never varies, unlabelled
         "list_as_list": row["wants_many"] * (2 * row["many"] - 1),  # likewise for a list

@@ -14,9 +14,9 @@ from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
 from unrender.tasks.names.stretches import box_around
 
-LIKELY = 0.35
+LIKELY = 0.4
 """A field stays blank unless its guess is likelier than this."""
-_FINALISTS = 12
+_FINALISTS = 24
 
 Column = dict[int, tuple[str, ...]]
 Rated = list[tuple[Candidate, float]]
@@ -37,10 +37,6 @@ class Guess:
     confidence: float
     label: str
     """The text, key or class that is most like the field's name. It is empty where the place or the kind decided."""
-
-    @property
-    def sample(self) -> str:
-        return ", ".join(self.texts[max(self.chances, key=self.chances.__getitem__)])
 
 
 def guess(study: Study, wanted: Sequence[Wanted]) -> list[Guess]:

@@ -37,17 +37,19 @@ class GuessedList(NamedTuple):
 def guess_list(study: Study, name: str, wanted: Sequence[Wanted]) -> GuessedList | None:
     """Of the likeliest repeats, the one whose records have the most of the wanted fields."""
     found = []
-    for repeat, credit in _likeliest(study, Meaning([name])):
+    for repeat, evidence in _likeliest(study, Meaning([name])):
         records = SampledRecords(study, repeat, rules_of(study.layout, repeat))
         if (cells := records.whole()) and (guesses := guess(cells.study, wanted)):
+            credit = _CREDIT_OF_ANY + (1 - _CREDIT_OF_ANY) * evidence
             confidence = credit * sum(each.confidence for each in guesses) / len(wanted)
-            found.append(GuessedList(records, cells, guesses, confidence))
-    best = max(found, key=lambda each: each.confidence, default=None)
-    return best if best and best.confidence > LIKELY else None
+            # Either it has most of the fields, or it is plainly the list and has one of them.
+            if max(confidence, evidence * guesses[0].confidence) > LIKELY:
+                found.append(GuessedList(records, cells, guesses, confidence))
+    return max(found, key=lambda each: each.confidence, default=None)
 
 
 def _likeliest(study: Study, meaning: Meaning) -> Iterator[tuple[Repeat, float]]:
-    """Of repeats that stand at one place, only the one that is cut best into records."""
+    """Each with how far it looks like a main list or has the name. Of those at one place, only the one cut best."""
     repeats, features = describe_repeats(study)
     probabilities = dict(zip(repeats, JUDGES["list"].probabilities(features), strict=True))
     apart: list[Repeat] = []
@@ -56,7 +58,7 @@ def _likeliest(study: Study, meaning: Meaning) -> Iterator[tuple[Repeat, float]]
             apart.append(repeat)
     evidence = {repeat: max(probabilities[repeat], _likeness(study, repeat, meaning)) for repeat in apart}
     for repeat in sorted(apart, key=lambda repeat: -evidence[repeat])[:_TRIED]:
-        yield repeat, _CREDIT_OF_ANY + (1 - _CREDIT_OF_ANY) * evidence[repeat]
+        yield repeat, evidence[repeat]
 
 
 def _likeness(study: Study, repeat: Repeat, meaning: Meaning) -> float:

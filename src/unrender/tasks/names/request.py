@@ -19,6 +19,7 @@ RESEMBLES = 0.2
 _HEAD = 100
 _COUNTABLE = ("", "title", "prose", "person", "line")
 """One value with a name of such a kind in the plural may be a count: "comments", "albums"."""
+_KINDS_OF_NUMBER = ("money", "number", "count", "rating", "measure", "year", "duration", "code")
 _LIKE_KINDS = {"time": ("duration",), "date": ("year",)}
 
 
@@ -49,7 +50,7 @@ class Wanted:
         self.many = field.many
         remembered = field.profile.samples if field.profile else ()
         self.samples = list(dict.fromkeys(text for texts in remembered for text in texts if text != SHORTENED))
-        self.meaning = Meaning([*_own_names(path), *filter(None, [hint.title]), *labels_of(field)], hint.description)
+        self.meaning = Meaning([*_own_names(path), *filter(None, [hint.title]), *_labels_of(field)], hint.description)
         self.kind = _kind(self.meaning.kind, hint.kind, kind_like(self.samples) if self.samples else "")
         self.may_be_count = self.name.endswith("s") and not self.many and self.kind in _COUNTABLE
         self.kinds = [self.kind, *_LIKE_KINDS.get(self.kind, ()), *["count"] * self.may_be_count]
@@ -78,9 +79,6 @@ class Wanted:
         return sum(fold(text[:_HEAD]) in self._known for text in texts) / len(texts) if self._known else 0
 
 
-_KINDS_OF_NUMBER = ("money", "number", "count", "rating", "measure", "year", "duration", "code")
-
-
 def _kind(by_name: str, declared: str, by_samples: str) -> str:
     """A name tells which kind of number a field is, but a declared type is surer than a name."""
     if declared in _KINDS_OF_NUMBER and by_name in _KINDS_OF_NUMBER:
@@ -99,8 +97,8 @@ def _own_names(path: Path) -> Iterator[str]:
         yield f"{outer[-1]} {name}"
 
 
-def labels_of(field: Value) -> list[str]:
-    """The labels, headers and keys by which a field's rules find it."""
+def _labels_of(field: Value) -> list[str]:
+    """The labels and headers by which a field's rules find it."""
     found = []
     for rule in field.rules:
         found += [step.wording for step in rule.find]
