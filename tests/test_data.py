@@ -74,6 +74,7 @@ def test_an_expression_is_no_value():
         "//<![CDATA[\n{'about': 'x', /* new */ sku: 'A\\x2d1'}\n//]]>",
         '{"@type": "WebSite"}\n{"sku": "A-1"}',
         '{"about": "a 9" "deep" tray", "sku": "A-1"}',
+        '{"about": "no comma"\n"sku": "A-1"}',
         '{"about": "cut off\\ud83d", "sku": "A-1"',
     ],
 )
@@ -257,3 +258,50 @@ def test_a_list_that_only_other_pages_send_folded():
 )
 def test_other_holders_of_data(holder):
     converts_all([(f"<h1>{name}</h1>{holder.format(city)}", {"city": city}) for name, _, city in SHOPS])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        """var quotes = /["']/g;""",
+        r'text.replace(/\/*$/, "");',
+        "function tick() { return /[`/]/.test(text) }",
+        "var half = width / 2, third = width / 3;",
+        "[1, 2].forEach(draw);",
+        "say(\\'" * 3 + "\n",
+    ],
+)
+def test_a_literal_after_other_code(code):
+    assert texts_at(data_in(code + r'var shop = {name: "\u{20BB7}田"};'), ["shop", "name"]) == ["𠮷田"]
+
+
+def nuxt(payload):
+    return f'<script type="application/json" id="__NUXT_DATA__">{json.dumps(payload)}</script>'
+
+
+def test_nuxts_flat_payload():
+    def case(number, name, town):
+        tags = [f"tag{place}" for place in range(number)]
+        shop = {"tags": 3, "name": 4 + number, "town": 5 + number, "owner": -1, "root": 1}
+        payload = [["ShallowReactive", 1], {"shop": 2}, shop, list(range(4, 4 + number)), *tags, name, town]
+        return nuxt(payload), {"name": name, "town": town}
+
+    converts_all([case(number, name, town) for number, (name, _, town) in enumerate(SHOPS)])
+
+
+def test_a_payload_that_doubles_at_each_level_is_cut_short():
+    payload = [{"town": 51, "more": 1}, *([place + 1] * 2 for place in range(1, 51)), "京都"]
+    template = unrender.learn([(nuxt([{"town": 1}, "奈良"]), {"town": "奈良"})])
+    assert template.extract(nuxt(payload)) == {"town": "京都"}
+
+
+def test_answers_given_as_text_are_no_file_names():
+    answers = [json.dumps({"name": name, "town": town}) for name, _, town in SHOPS]
+    assert unrender.learn([(answers[0], {"町": "京都"})], answers).extract(answers[1]) == {"町": "大阪"}
+    assert unrender.discover(answers).extract(answers[2]) == {"name": "灯台珈琲", "town": "札幌"}
+
+
+def test_a_value_of_a_script_that_the_examples_text_has_by_chance():
+    texts = ["京都の老舗です。", "古本を扱います。", "豆から挽きます。", "器を焼きます。"]
+    body = "<p>{}</p><script>var shop = {{town: '{}'}}</script>".format
+    converts_all([(body(text, town), {"town": town}) for text, (_, _, town) in zip(texts, SHOPS, strict=True)])

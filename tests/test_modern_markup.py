@@ -288,3 +288,47 @@ def test_a_discovered_body_has_no_advertisements():
     between = "<div class=ad-slot>Advertisement</div>"
     bodies = [f"<h1>{n}</h1><div class=body>{between.join(f'<p>{p}</p>' for p in paragraphs(n))}</div>" for n in NAMES]
     assert discovered(bodies)[1]["body"] == "".join(paragraphs("Ivy")).strip()
+
+
+@pytest.mark.parametrize(
+    ("markup", "address"),
+    [
+        ('src="/b.jpg" data-url="/item/2"', "/b.jpg"),
+        ('src="/b.jpg" data-image="/zoom/b.jpg"', "/b.jpg"),
+        ('src="/b.jpg" data-lazy-fallback="/none.png"', "/b.jpg"),
+        ('src="/spacer.png" data-url="/b.jpg"', "/b.jpg"),
+    ],
+)
+def test_only_a_placeholder_gives_way_to_a_vague_attribute(markup, address):
+    assert_converts(('<img src="/a.jpg">', {"image": "/a.jpg"}), unseen=[(f"<img {markup}>", {"image": address})])
+
+
+@pytest.mark.parametrize(
+    ("offer", "price"),
+    [
+        ("<del>3,000円</del> 500円引き <b>2,500円</b>", "2,500円"),
+        ("<del>3,000円</del> 送料 300円 <b>2,500円</b> 割引額 500円", "2,500円"),
+        ("<s>$30.00</s> You save: $5.00 <b>$25.00</b>", "$25.00"),
+        ("<s>$30.00</s> -$5.00 <b>$25.00</b>", "$25.00"),
+        ("<s>$30.00</s> - <b>$25.00</b> Shipping $3.00", "$25.00"),
+        ("<s>$30.00</s> Free shipping <b>$25.00</b>", "$25.00"),
+    ],
+)
+def test_a_saving_is_not_the_price_to_pay(offer, price):
+    body = "<h1>Fern</h1><p class=price>{}</p>".format
+    assert_converts((body("$20.00"), {"price": "$20.00"}), unseen=[(body(offer), {"price": price})])
+
+
+def test_raised_cents_that_only_other_pages_have():
+    prices = {"$19": "$19", "$7<sup>99</sup>": "$7.99", "$1,299<sup>00</sup>": "$1,299.00"}
+    converts_all([(f"<p class=price>{shown}</p>", {"price": price}) for shown, price in prices.items()])
+
+
+def test_cents_behind_a_currency_sign_that_the_example_leaves_out():
+    prices = {"19<sup>€05</sup>": "19,05", "7<sup>€99</sup>": "7,99", "5 €": "5"}
+    converts_all([(f"<p class=price>{shown}</p>", {"price": price}) for shown, price in prices.items()])
+
+
+def test_a_textarea_gives_its_text():
+    body = "<h1>{0}</h1><form><label>備考</label><textarea name=note>{0}の鉢は\n日陰に置く</textarea></form>".format
+    converts_all([(body(name), {"note": f"{name}の鉢は 日陰に置く"}) for name in NAMES])

@@ -234,6 +234,7 @@ def test_rows_under_a_header_are_an_example(books):
         ("a.csv", "title\nTide\n", "give the example's page before the file"),
         ("a.csv", "_page,title\ngone.html,Tide\n", "gone.html is not found"),
         ("a.csv", "_page,title,c.x\n0.html,A,1\n0.html,B,2\n", "differ in 'title'"),
+        ("a.csv", "_page,c,c.x\n0.html,A,1\n", "makes it a part of the column 'c'"),
         ("a.xlsx", "title\n", "this workbook cannot be read"),
     ],
 )
@@ -282,3 +283,45 @@ def test_rules_say_how_they_spell_and_a_wrong_unit_is_named(tmp_path):
     path.write_text(path.read_text().replace('"min"', '"jiffy"'))
     with pytest.raises(unrender.UnrenderError, match=r"fields\.minutes.*'jiffy' is no unit"):
         unrender.load(path)
+
+
+@pytest.mark.parametrize(
+    ("number", "first", "others"),
+    [
+        (1980, "1,980円", {"2万円": "20000", "1万2,000円": "12000", "▲500円": "-500"}),
+        (45, "45 min", {"1 hr 20 min": "80", "2 hours": "120"}),
+        (135, "2時間15分", {"1時間半": "90", "45分": "45"}),
+    ],
+)
+def test_a_number_is_never_a_part_of_an_amount(number, first, others):
+    assert_converts((labelled(first), {"n": number}), *[(labelled(text), {"n": n}) for text, n in others.items()])
+
+
+@pytest.mark.parametrize("days", ["3-7 April 2024", "1 to 3 May 2020", "3.–7. April 2024"])
+def test_a_range_of_days_is_not_its_last(days):
+    assert_converts((labelled("5 March 2024"), {"day": "2024-03-05"}), unseen=[(labelled(days), {"day": None})])
+
+
+@pytest.mark.parametrize(("shown", "time"), [("午後2時30分", "14:30"), ("9時", "09:00"), ("午前9時5分", "09:05")])
+def test_japanese_times_of_day(shown, time):
+    example = labelled("2024年3月5日 10:15"), {"at": "2024-03-05T10:15"}
+    assert_converts(example, unseen=[(labelled(f"2024年3月6日 {shown}"), {"at": f"2024-03-06T{time}:00"})])
+
+
+@pytest.mark.filterwarnings("error::DeprecationWarning")
+def test_a_workbook_with_a_hidden_sheet_and_a_percentage(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["settings"])
+    workbook.active.sheet_state = "hidden"
+    sheet = workbook.create_sheet()
+    sheet.append(["率"])
+    sheet.append([0.12])
+    workbook.save(path := tmp_path / "例.xlsx")
+    assert unrender.learn([(page(labelled("12%")), path)]).extract(page(labelled("8.5%"))) == {"率": "8.5%"}
+
+
+@pytest.mark.parametrize("saved", ["2024/3/11", "11.03.2024", "3/11/2024", "11/03/2024"])
+def test_an_iso_date_that_a_spreadsheet_has_respelled_stays_iso(books, saved):
+    template = unrender.learn([("pages/0.html", book(0))], "pages")
+    Path("checked.csv").write_text(f"_page,out\npages/1.html,{saved}\n")
+    assert template.refine("checked.csv", "pages").extract(Path("pages/3.html")) == book(3)

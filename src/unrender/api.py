@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from unrender.files import read_text, replacing
 from unrender.page import Page, PageLike
 from unrender.page.encoding import warn_of_encoding
 from unrender.page.series_encoding import series_encoding
+from unrender.page.source import is_place
 from unrender.template import file
 from unrender.template.extract import extract, prepared
 from unrender.template.model import Field, Model
@@ -228,8 +229,8 @@ def _examples(
 
 
 def _page(page: PageLike) -> Page:
-    """A `str` without "<" names a place, as it does among many pages."""
-    if not _is_place(page):
+    """A `str` that is no HTML or JSON names a place, as it does among many pages."""
+    if not is_place(page):
         return Page.of(page)
     from unrender.batch.sources import one_page
 
@@ -241,15 +242,11 @@ def _pages(pages: "SourcesLike") -> Iterator[Page]:
     from unrender.batch.sources import Sources
 
     for given in Sources.of(pages).given:
-        if not _is_place(given):
+        if not is_place(given):
             yield Page.of(given)
             continue
         first, *others = islice(sources := Sources([given]), 2)
         yield from sources.sample(_PAGES_OF_A_PLACE) if others else [first.read()]
-
-
-def _is_place(page: PageLike) -> "TypeGuard[str | os.PathLike[str]]":
-    return isinstance(page, os.PathLike) or (isinstance(page, str) and bool(page.strip()) and "<" not in page)
 
 
 def _in_series(pages: Iterable[Page], encoding: str) -> list[Page]:

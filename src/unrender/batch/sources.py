@@ -20,6 +20,7 @@ from unrender.batch.source import UNFINISHED, File, Source, content, printable, 
 from unrender.errors import OutputError, PageError, SkippedPageWarning, UnrenderError
 from unrender.files import is_stream
 from unrender.page import Page, PageLike
+from unrender.page.source import is_place
 
 SourcesLike: TypeAlias = "Sources | PageLike | Iterable[PageLike]"
 
@@ -29,7 +30,7 @@ _GLOB = re.compile(r"[*?[]")
 
 
 class Sources:
-    """Pages in the order given; a folder's in the order of their names. Text with a "<" is HTML, other text a place.
+    """Pages in the order given; a folder's in the order of their names. Text is a place, unless it is HTML or JSON.
 
     It can be gone through many times, if what it was given can. What cannot be read becomes a source that says why.
     """
@@ -57,7 +58,7 @@ class Sources:
     def unopened(self, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
         """Like iterating, but an archive comes whole, with its size."""
         for number, item in enumerate(self.given, 1):
-            if isinstance(item, os.PathLike) or (isinstance(item, str) and item and "<" not in item):
+            if is_place(item):
                 yield from self._at(os.fspath(item), passed_over)
             else:
                 page = Page.of(item)

@@ -12,15 +12,17 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from unrender.errors import ExampleError, QueryError
 from unrender.files import read_bytes, read_text
 from unrender.formats.csv_input import table_records
 from unrender.formats.output import Row
+from unrender.induction.examples import Shown
 from unrender.induction.mentions import PLAIN_NUMBER
 from unrender.induction.scopes import Scope
 from unrender.page import Page
-from unrender.template.model import RESERVED, Field, Group, Records, Value
+from unrender.template.model import RESERVED, Conversion, Field, Group, Records, Value
 from unrender.template.reader import Reader
 
 MAX_TABLE_BYTES = 16 * 2**20
@@ -28,6 +30,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _BETWEEN_ITEMS = "; "
 _UNNAMED = re.compile(r"_[_\d]*")
 _NESTED = re.compile(r"[^.]++\.[^\s\d.]")
+_NUMBER = re.compile(rf"{PLAIN_NUMBER.pattern}(?:E[-+][0-9]{{2}})?")
 _DIGITS = 15
 """A spreadsheet shows no more, so 0.1 + 0.2 is 0.3."""
 
@@ -54,12 +57,14 @@ def read_table(path: Path) -> Table:
 
 
 def _first_sheet(path: Path) -> str:
-    """The first that is not empty, as CSV."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    """The first that is neither hidden nor empty, as CSV."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path, MAX_TABLE_BYTES, ExampleError)))
-        rows = next(filter(None, (book.get_sheet_by_name(name).to_python() for name in book.sheet_names)), [])
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        rows = next(filter(None, (sheet.to_python() for sheet in sheets)), [])
     except CalamineError as error:
         raise ExampleError(f"{path}: this workbook cannot be read ({error}); save it again as xlsx or CSV") from error
     text = io.StringIO()
@@ -78,6 +83,9 @@ def _as_text(cell: object) -> str:
 def records_in(tables: Sequence[tuple[Page, Table]], fields: Mapping[str, Field], path: Path) -> list[Row]:
     """Each page's record. `fields` are those of the template that wrote the table, if that is known."""
     own = [[{name: cell for name, cell in row.items() if name not in RESERVED} for row in rows] for _, rows in tables]
+    for name in own[0][0]:
+        if (group := _nested_in(name, fields)) in own[0][0]:
+            raise ExampleError(f"{path}: the dot in {name!r} makes it a part of the column {group!r}; rename either")
     if _is_list(own) and not any(_nested_in(name, fields) for name in own[0][0]):
         own = [[{f"items.{name}": cell for name, cell in row.items()} for row in rows] for rows in own]
     scopes = [Scope(Reader(page)) for page, _ in tables]
@@ -152,8 +160,25 @@ def _values(cells: Sequence[Any], scopes: Sequence[Scope], field: Field | None) 
     is_list = field.many if isinstance(field, Value) else any(map(_is_joined, cells, scopes))
     if is_list:
         return [cell.split(_BETWEEN_ITEMS) if cell else [] for cell in cells]
+    if isinstance(field, Value) and (conversion := _date_conversion(field)):
+        return [cell and _as_iso(cell, conversion, scope) for cell, scope in zip(cells, scopes, strict=True)]
     # A spreadsheet saves 18.00 as 18, so a number stands for any of its spellings.
-    return [Decimal(cell) if cell and PLAIN_NUMBER.fullmatch(cell) else cell for cell in cells]
+    return [Decimal(cell) if cell and _NUMBER.fullmatch(cell) else cell for cell in cells]
+
+
+def _date_conversion(field: Value) -> Conversion | None:
+    conversions = (rule.cut.convert for rule in field.rules if rule.cut and rule.cut.convert)
+    return next((each for each in conversions if each.to in ("date", "time")), None)
+
+
+def _as_iso(cell: str, conversion: Conversion, scope: Scope) -> str:
+    """A spreadsheet saves an ISO date as its user's country writes it. The page tells the day from the month."""
+    from unrender.induction.respelling import Respeller  # the parsers of values are slow to load
+    from unrender.template.conversions import converted
+
+    readings = (converted(replace(conversion, day_first=day_first), cell) for day_first in (False, True))
+    respeller = Respeller(scope)
+    return next((iso for iso in readings if iso and conversion in respeller.respelled(Shown(iso)).conversions), cell)
 
 
 def _is_joined(cell: str | None, scope: Scope) -> bool:

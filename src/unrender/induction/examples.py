@@ -36,6 +36,8 @@ class Shown(str):
     """How the page writes it, if otherwise."""
     conversions: tuple[Conversion, ...] = ()
     """Those that make it of the page's spellings, the likeliest first."""
+    is_data = False
+    """It is sought in the page's data alone."""
     has_gaps = False
     """It is running text, less something that stands in it on the page. Its spelling is only its beginning."""
 

@@ -46,7 +46,7 @@ class Mention:
     """It shares no piece of text with anything else."""
     start: int
     end: int
-    """Its pieces. One in an attribute or in JSON has none."""
+    """Its pieces. One in an attribute, in JSON or in a textarea has none."""
     outside: bool = False
     """It stands before the record's unit, not in it, so its box and pieces are the page's."""
     trail: Trail = ()
@@ -54,7 +54,7 @@ class Mention:
 
     @property
     def shown(self) -> bool:
-        return not (self.reading.attribute or self.reading.json)
+        return self.start < self.end
 
 
 class Datum(NamedTuple):
@@ -99,6 +99,8 @@ class Haystack:
         """Like `mentions`, by all that an example says of the value."""
         if not isinstance(value, Shown):
             return self.mentions(value)
+        if value.is_data:
+            return [each.mention(each.folded) for each in self.data if each.trail and each.folded == fold(value)]
         found = self.mentions(value, is_number=value.is_number)
         respelled = [mention for spelling in value.spellings for mention in self.mentions(spelling)]
         if respelled:  # the value as typed is then a chance match, such as the 45 of "2h 45m"
@@ -167,6 +169,8 @@ class Haystack:
     def _attributes(self, box: Box, known: set[tuple[Box, str]]) -> list[Datum]:
         names = [name for name in box.element.attrs if not name.startswith("on") and (box, name) not in known]
         found = [self._read(box, Rule(attribute=name)) for name in names]
+        if box.tag == "textarea":  # it holds a form's value, which is no part of the text around it
+            return [self._read(box, Rule()), *found]
         if box.tag not in _IMAGES:
             return found
         # An image that has loaded on the example may be a lazy one on the next page, and the other way round.

@@ -18,7 +18,7 @@ from unrender.page.text import collapse, fold
 from unrender.template.conversions import as_iso, as_number, converted, plain_number
 from unrender.template.model import Conversion
 from unrender.values.amounts import Amount
-from unrender.values.cents import has_raised_cents, raised_amounts
+from unrender.values.cents import CURRENCY_SIGNS, has_raised_cents, raised_amounts
 from unrender.values.dates import Dated, dated
 from unrender.values.kinds import normal
 from unrender.values.spotting import amounts_in, dates_in
@@ -27,7 +27,7 @@ _Respellings: TypeAlias = Iterator[tuple[str, Conversion | None]]
 """The page's spellings of a value, each with what makes the value of it. With None, that spelling comes back."""
 
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}(?P<day>-[0-9]{2}(?P<time>[T ][0-9]{2}:.+)?)?")
-_CENTS = re.compile(r"(?<=\d)([.,])(\d\d)(?!\d)( ?[$€£])?")
+_CENTS = re.compile(rf"(?<=\d)([.,])(\d\d)(?!\d)( ?[{CURRENCY_SIGNS}])?")
 _ELLIPSIS = re.compile(r"\s*+[\[(]?(?:\.\.\.++|…++|・・・++|[(（]中略[)）])[\])]?\s*+")
 _DECIMAL_COMMA = re.compile(r",[0-9]{1,2}$")
 _DIGITS = re.compile(r"([0-9]++)")
@@ -44,7 +44,14 @@ class Respeller:
 
     def respelled(self, value: Shown) -> Shown:
         """The value with what it takes to find it, if anything does."""
-        ways = self._as_date, self._with_raised_cents, self._as_amount, self._with_point, self._without_zeros
+        ways = (
+            self._as_date,
+            self._with_raised_cents,
+            self._as_amount,
+            self._with_point,
+            self._as_percentage,
+            self._without_zeros,
+        )
         for way in ways:
             if found := [(spelling, how) for spelling, how in way(value) if self.scope.mentions(spelling)]:
                 spellings, conversions = zip(*found, strict=True)
@@ -114,17 +121,21 @@ class Respeller:
         if value.is_number or not (cents := _CENTS.search(value)):
             return
         before, after = value[: cents.start()], value[cents.end() :]
-        for spelling in _CENTS.sub(r" \2\3", value), f"{before}{cents[3] or ' '}{cents[2]}{after}":
+        mark: Literal[".", ","] = "." if cents[1] == "." else ","
+        spellings = {_CENTS.sub(r" \2\3", value): Conversion("cents", mark=mark)}
+        for sign in [cents[3]] if cents[3] else CURRENCY_SIGNS:
+            spellings[before + sign + cents[2] + after] = Conversion("cents", mark=mark, bare=not cents[3])
+        for spelling, conversion in spellings.items():
             texts = (self.scope.view.text(each.start, each.end) for each in self.scope.mentions(spelling))
             if any(map(has_raised_cents, texts)):
-                yield spelling, Conversion("cents", mark="." if cents[1] == "." else ",")
+                yield spelling, conversion
 
     def _as_amount(self, value: Shown) -> _Respellings:
         if not PLAIN_NUMBER.fullmatch(value):
             return
         wanted = plain_number(Decimal(value))
         for spelling, amount in self.amounts:
-            yield from ((spelling, each) for each in _conversions_of(amount) if as_number(each, amount) == wanted)
+            yield from ((spelling, each) for each in conversions_to(wanted, amount))
         for spelling in raised_amounts("\n".join(self._lines)) if "." in value else ():
             conversions = (Conversion("number", mark=mark, cents=True) for mark in _MARKS)
             yield from ((spelling, each) for each in conversions if converted(each, spelling) == wanted)
@@ -133,6 +144,12 @@ class Respeller:
         """12.50 for the 12,5 of a spreadsheet that writes decimal commas."""
         if PLAIN_NUMBER.fullmatch(number := value.replace(",", ".")) and _DECIMAL_COMMA.search(value):
             yield from ((each.spelling, None) for each in self.scope.haystack.mentions(number, is_number=True))
+
+    def _as_percentage(self, value: Shown) -> _Respellings:
+        """12% for the 0.12 that a spreadsheet makes of it."""
+        if value.is_number and PLAIN_NUMBER.fullmatch(value):
+            percent = 100 * Decimal(value)
+            yield from ((text, None) for text, each in self.amounts if "%" in text and each.number(".") == percent)
 
     def _without_zeros(self, value: Shown) -> _Respellings:
         """3月5日 for 03月05日, and 9:00 for 09:00."""
@@ -149,10 +166,11 @@ def _is_for_people(attribute: str, text: str) -> bool:
     return is_telling and len(text) <= _LONGEST_DATE and "://" not in text
 
 
-def _conversions_of(amount: Amount) -> Iterator[Conversion]:
-    """The likeliest first."""
+def conversions_to(number: str, amount: Amount) -> Iterator[Conversion]:
+    """Those that make a plain number of an amount, the likeliest first."""
     shows_comma = amount.with_point is None or (amount.with_comma is not None and amount.customary_mark == ",")
     own = amount.unit.symbol if amount.unit.is_measure else ""
     units = _DURATION_UNITS if amount.unit.dimension == "time" else ("min",) if own == "m" else ()
     for mark, unit in product(reversed(_MARKS) if shows_comma else _MARKS, dict.fromkeys((own, *units))):
-        yield Conversion("number", mark=mark, unit=unit)
+        if as_number(conversion := Conversion("number", mark=mark, unit=unit), amount) == number:
+            yield conversion

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from unrender.page.nuxt import unflattened
 from unrender.page.scripts import ROW_NUMBER, data_in, without_surrogates
 from unrender.page.text import collapse
 from unrender.page.tree import Element
@@ -39,6 +40,11 @@ def is_script(element: Element) -> bool:
     """Whether an element may hold data, as JSON or in code."""
     kind = (element.attr("type") or "javascript").lower()
     return element.tag == "script" and ("json" in kind or "script" in kind or kind == "module")
+
+
+def data_of(script: Element) -> Any:
+    data = data_in(script.text)
+    return unflattened(data) if script.attr("id") == "__NUXT_DATA__" and type(data) is list else data
 
 
 def json_script(text: str) -> str:

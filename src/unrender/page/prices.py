@@ -4,7 +4,7 @@ import re
 from copy import copy
 
 from unrender.page.text import collapse, text_of
-from unrender.page.tree import Element, Node
+from unrender.page.tree import Element
 
 _FORMER_CLASSES = """strike line-through linethrough crossed compare-at compare-price price-compare price--compare
     old-price price-old price--old price__old old_price price_old oldprice"""
@@ -14,10 +14,18 @@ STRUCK = ", ".join(
         *(f'[class*="{name}" i]' for name in _FORMER_CLASSES.split()),
     ]
 )
+_IN_STRUCK = f":is({STRUCK}), :is({STRUCK}) > *, :is({STRUCK}) > * > *"
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥₠-₿￥]|[円元원]|(?<![A-Za-z])(?:USD|EUR|GBP|JPY|CHF|kr|zł|Kč|Ft|руб)(?![A-Za-z]))"
 _NUMBER = r"(?<![\d.,])\d++(?:[.,'’万]\d++| \d{3}(?!\d))*+(?:万| \d\d(?![\d%]))?"
 _PRICE = re.compile(rf"(?:{_CURRENCY} ?{_NUMBER}|{_NUMBER} ?{_CURRENCY})(?: ?[(（]税[込抜別][みき]?[)）])?")
+_SAID_BEFORE = (
+    r"\b(?:save|savings?|sparen|économisez|ahorras?|(?<!free )(?:shipping|delivery))[ :]*+"
+    r"|(?:送料|(?:割引|値引き?)額)[ :：]*+|(?<!\S)[-−▲+]"
+)
+_SAID_AFTER = r" ?(?:off|gespart)(?![a-z])|(?:値?引|割引)(?!き?額)|お得|オフ"
+_OTHER_AMOUNT = re.compile(rf"(?i:{_SAID_BEFORE}){_PRICE.pattern}|{_PRICE.pattern}(?i:{_SAID_AFTER})")
+"""What is saved, or added for delivery, often stands between the struck price and the one to pay."""
 _LONGEST_OFFER = 200
 _LONGEST_WITH_SCRIPTS = 2000
 _LEVELS = 2
@@ -27,17 +35,8 @@ prices_in = _PRICE.findall
 
 
 def is_near_struck(element: Element) -> bool:
-    """A quick test that most prices fail: whether an element is struck, or holds one that is."""
-    if element.select_one(STRUCK) is not None:
-        return True
-    above: Node | None = element
-    for _ in range(_LEVELS + 1):
-        if type(above) is not Element:
-            return False
-        if above.matches(STRUCK):
-            return True
-        above = above.parent
-    return False
+    """A quick test that most prices fail: whether an element is struck, holds one that is, or stands near in one."""
+    return element.select_one(STRUCK) is not None or (type(element) is Element and element.matches(_IN_STRUCK))
 
 
 def struck_around(element: Element) -> Element | None:
@@ -67,7 +66,8 @@ def _unstruck_text(element: Element) -> str:
     if len(collapse(element.text)) > _LONGEST_WITH_SCRIPTS:  # too long to be worth a copy
         return ""
     text = text_of(copy(element).remove(STRUCK))
-    return text if len(text) <= _LONGEST_OFFER and has_price(text) else ""
+    text = _OTHER_AMOUNT.sub("", text).strip() if len(text) <= _LONGEST_OFFER else ""
+    return text if has_price(text) else ""
 
 
 def first_price(text: str) -> str:

@@ -1,6 +1,7 @@
 """The data that a text holds: JSON, however sloppy, or the literals in a script. Nothing is ever run.
 
-Libraries for JavaScript literals give an expression's source as if it were a text. Here it is no value.
+A library such as chompjs will not do: it drops the names that tell a script's literals apart, and gives an
+expression's source as if it were a text. Here an expression is no value.
 """
 
 import json
@@ -12,6 +13,9 @@ from typing import Any
 import msgspec
 
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
+# Code is passed over even where a quote never closes. To fail there would cost a pass for each further quote.
+_OPEN_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`(?:[^`\\]++|\\.)*+`?"""
+_REGEX = r"(?:(?<=[=(,:!&|?;\[])|(?<=return))\s*+/(?![/*])(?:[^/\\\[\n]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\]?)*+/?"
 _COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _BLANKS = rf"(?:\s++|{_COMMENT})*+"
 _NAME = r"[\w$]++"
@@ -21,7 +25,8 @@ _BEFORE_DATA = re.compile(rf"(?:[\s,;]++|{_COMMENT}|<!--|<!\[CDATA\[|\)\]\}}'|{R
 _CODE = re.compile(
     rf"""(?<![\w$])(?P<name>{_NAME})\s*+(?:=(?![=>])|(?P<call>\()|(?<=return\s)(?=[{{\[]))
     | \[["'](?P<quoted>[\w$.-]++)["']\]\s*+=(?!=)
-    | {_STRING} | {_COMMENT} | (?P<opens>[(\[{{]) | (?P<closes>[)\]}}]) | (?P<comma>,)""",
+    | {_OPEN_STRING} | {_REGEX} | {_COMMENT}
+    | (?P<opens>[(\[{{]) | (?P<closes>[)\]}}]) | (?P<comma>,)""",
     re.VERBOSE | re.DOTALL,
 )
 _KEY = re.compile(rf"{_BLANKS}(?:(?P<string>{_STRING})|(?P<name>{_NAME}))\s*+:", re.DOTALL)
@@ -34,7 +39,7 @@ _VALUE = re.compile(
 _VALUE_ENDS = re.compile(rf"{_BLANKS}(?:[,;)\]}}]|\Z)|[ \t\r]*+(?://[^\n]*+)?\n{_BLANKS}[\w$\"'{{]")
 _TO_CLOSING_QUOTE = re.compile(r'(?:[^"]++|"(?!\s*+(?:,\s*+"[^"\n]{0,100}+"\s*+:|,?\s*+[}\]])))*+"?')
 _LIKE_JSON = re.compile(r'[\s\[]{0,200}+\{\s*+"')
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|u\{([0-9a-fA-F]{1,5})\}|(.))", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "", "\n": ""}
 _JSON_FAILURES = 20
@@ -70,6 +75,8 @@ class _Parser:
             while self._take(_BEFORE_DATA) and self._text.startswith(("{", "["), self._at):
                 self._is_json = bool(_LIKE_JSON.match(self._text, self._at))
                 documents.append(self._value())
+            if self._text.startswith(".", self._at):  # code that starts with a list, as in [1, 2].forEach(…)
+                documents, self._is_json = [], False
             while not any(documents) and self._at < len(self._text):
                 self._pass_code()
                 self._at += 1
@@ -134,7 +141,8 @@ class _Parser:
         while True:
             if key := self._take(_KEY):
                 members[key["name"] or _unquoted(key["string"]) or ""] = self._value()
-            if not self._has_more():
+            lacks_comma = self._is_json and _KEY.match(self._text, self._at)
+            if not (lacks_comma or self._has_more()):
                 return members
 
     def _has_more(self) -> bool:
@@ -156,5 +164,5 @@ def without_surrogates(text: str) -> str:
 
 
 def _unescaped(escape: re.Match[str]) -> str:
-    code = escape[1] or escape[2]
-    return chr(int(code, 16)) if code else _ESCAPED.get(escape[3], escape[3])
+    code = escape[1] or escape[2] or escape[3]
+    return chr(int(code, 16)) if code else _ESCAPED.get(escape[4], escape[4])

@@ -4,7 +4,7 @@ import os
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeGuard
 
 from frostwork.encoding import detect_encoding
 from w3lib.encoding import http_content_type_encoding
@@ -134,7 +134,7 @@ class Page:
             raise PageError(f"{self.name}: this is a binary file, not an HTML page")
         if not head.strip() and not text.strip():
             raise PageError(f"{self.name}: the page is empty")
-        if _JSON.match(head) and text.rstrip().endswith(("}", "]")):  # an answer of an API is a page of one script
+        if _is_json(text):  # an answer of an API is a page of one script
             return _parsed(json_script(text))
         tree = _parsed(text)
         # A page that only its namespace calls XHTML is HTML to a browser, unless that leaves nothing of it.
@@ -156,6 +156,17 @@ class Page:
 
     def __repr__(self) -> str:
         return f"Page({self.name!r})"
+
+
+def is_place(given: object) -> "TypeGuard[str | os.PathLike[str]]":
+    """Whether it says where pages are. A `str` does, unless it is HTML or JSON."""
+    if isinstance(given, str):
+        return bool(given.strip()) and "<" not in given and not _is_json(given)
+    return isinstance(given, os.PathLike)
+
+
+def _is_json(text: str) -> bool:
+    return _JSON.match(text) is not None and text.rstrip().endswith(("}", "]"))
 
 
 def _parsed(markup: str) -> Document:

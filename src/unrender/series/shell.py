@@ -6,7 +6,7 @@ from itertools import islice
 
 from unrender.errors import PageError
 from unrender.page import Page
-from unrender.page.data import Trail, is_script, leaves_of, looks_like_data, plain_keys
+from unrender.page.data import Trail, data_of, is_script, leaves_of, looks_like_data, plain_keys
 from unrender.page.scripts import data_in
 from unrender.page.text import UNSEEN, text_of
 from unrender.page.tree import Element
@@ -36,7 +36,7 @@ def needs_rendering(page: Page) -> bool:
     """Whether the page is a shell that has not brought its content along as data."""
     if not is_shell(page):
         return False
-    data = [data_in(script.text) for script in page.tree.select("script") if is_script(script)]
+    data = [data_of(script) for script in page.tree.select("script") if is_script(script)]
     data += (data_in(text) for mount in page.tree.select(_MOUNTS) for text in _data_attributes(mount))
     worded = (text for each in data for trail, text in leaves_of(each) if _is_content(trail, text))
     return len(list(islice(worded, _LEAST_CONTENT))) < _LEAST_CONTENT and page.tree.select_one(_JSON_LD) is None

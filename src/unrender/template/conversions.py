@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from unrender.template.model import Conversion
 from unrender.values.amounts import Amount
-from unrender.values.cents import with_cents
+from unrender.values.cents import CURRENCY_SIGNS, with_cents
 from unrender.values.dates import Dated
 from unrender.values.kinds import normal
 from unrender.values.spotting import amounts_in, dates_in
@@ -17,7 +17,8 @@ _DECIMALS = 6
 def converted(conversion: Conversion, text: str) -> str:
     """Of the first date or amount in the text. Empty if it has none that can be so given."""
     if conversion.to == "cents":
-        return with_cents(text, conversion.mark)
+        text = with_cents(text, conversion.mark)
+        return text.strip(f"{CURRENCY_SIGNS} ") if conversion.bare else text
     text = text[:_SEARCHED]
     if conversion.to == "number":
         text = with_cents(text, conversion.mark) if conversion.cents else text

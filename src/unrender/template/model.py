@@ -78,6 +78,8 @@ class Conversion(Part, frozen=True):
     """A number counts this unit, such as "min"."""
     cents: bool = False
     """A number may have raised cents."""
+    bare: bool = False
+    """A text with cents loses its currency sign."""
 
 
 class Cut(Part, frozen=True):
@@ -153,6 +155,11 @@ class Rule(Part, frozen=True, dict=True):
     def is_plain(self) -> bool:
         is_changed = self.cut or self.omit or self.skip or self.breaks
         return self.read == "text" and not (is_changed or self.attribute or self.json)
+
+    @cached_property
+    def is_attribute(self) -> bool:
+        """Whether its value is an attribute's, uncut."""
+        return bool(self.attribute) and not (self.json or self.cut or self.breaks)
 
 
 class Clue(Part, frozen=True):

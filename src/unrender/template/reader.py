@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from unrender.page import Page
-from unrender.page.data import texts_at
+from unrender.page.data import data_of, texts_at
 from unrender.page.grid import Grid
 from unrender.page.images import largest_in, real_address
 from unrender.page.names import name_of
@@ -199,7 +199,7 @@ class Reader:
     def json(self, element: Element, attribute: str = "") -> Any:
         """The data in a script, or in an attribute."""
         if (key := (element, attribute)) not in self._json:
-            self._json[key] = data_in((element.attr(attribute) or "") if attribute else element.text)
+            self._json[key] = data_in(element.attr(attribute) or "") if attribute else data_of(element)
         return self._json[key]
 
     def unit_of(self, data: Any, holder: Element) -> Element:
@@ -253,6 +253,8 @@ class Reader:
     def read(self, rule: Rule, element: Element) -> list[str]:
         if rule.is_plain and not (rule.to_pay and is_near_struck(element)):
             return [text.replace("\n", " ")] if (text := text_of(element)) else []
+        if rule.is_attribute and type(element) is Element:
+            return [value] if (value := self._attribute(rule, element)) else []
         return take(rule, self.texts(rule, element))
 
     def absolute(self, link: str) -> str:

@@ -2,8 +2,14 @@
 
 import re
 
+CURRENCY_SIGNS = "$€£"
+"""Those that may stand in place of the decimal mark, as in `18<sup>€49</sup>`."""
+
 _RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-_CENTS = re.compile(r"(?<=[0-9])(?:[ \n]|[ \n]?([$€£])[ \n]?|(?=[⁰¹²³⁴-⁹]))([0-9⁰¹²³⁴-⁹]{2})(?![0-9]|[.,][0-9]| ?%)")
+_CENTS = re.compile(
+    rf"(?<=[0-9])(?:[ \n]|[ \n]?([{CURRENCY_SIGNS}])[ \n]?|(?=[⁰¹²³⁴-⁹]))"
+    r"([0-9⁰¹²³⁴-⁹]{2})(?![0-9]|[.,][0-9]| ?%)"
+)
 _WITH_CENTS = re.compile(r"(?<![0-9.,])[0-9]++(?:[.,][0-9]{3})*+" + _CENTS.pattern)
 
 has_raised_cents = _CENTS.search

@@ -22,7 +22,8 @@ _WEEKDAY = r"(?:(?P<weekday>[^\W\d_]++(?:-feira)?)\.?,? (?:den )?)?"
 _TIME = (
     r"(?: ?\([^()]{1,9}\)| ?[月火水木金土日]曜日?)?"
     r"(?:(?P<lead>t|,? (?:(?:at|um|à|alle|om|às|a las|kl\.?) )?|(?<![0-9]))"
-    r"(?P<hour>[0-9]{1,2})[:時](?P<minute>[0-9]{2})分?(?::?(?P<second>[0-9]{2}(?:\.[0-9]+)?)秒?)?"
+    r"(?:(?P<ja_half>午[前後]) ?)?"
+    r"(?P<hour>[0-9]{1,2})[:時](?P<minute>[0-9]{2}|[0-9](?=分)|(?<=時)(?![0-9半間]))分?(?::?(?P<second>[0-9]{2}(?:\.[0-9]+)?)秒?)?"
     r"(?: ?(?P<half>[ap])\.?m\.?| uhr)? ?(?P<utc>z|utc|gmt)?"
     r"(?P<offset>(?:\+(?:0[0-9]|1[0-4])|-(?:0[0-9]|1[0-2])):?(?:00|30|45))?)?"
     r"(?P<remark> ?\([^()]*\))?"
@@ -130,9 +131,11 @@ def _period(parts: dict[str, str], month: str | None, day: str | None) -> Period
 
 
 def _moment(day: date, parts: dict[str, str]) -> datetime:
-    hour = int(parts["hour"]) % 12 + 12 * (parts["half"] == "p") if parts["half"] else int(parts["hour"])
+    hour, minute = int(parts["hour"]), int(parts["minute"] or 0)
+    if half := parts["half"] or parts["ja_half"]:
+        hour = hour % 12 + (12 if half in ("p", "午後") else 0)
     zone = parts["offset"] or ("Z" if parts["utc"] else "")
-    return datetime.fromisoformat(f"{day}T{hour:02}:{parts['minute']}:{parts['second'] or '00'}{zone}")
+    return datetime.fromisoformat(f"{day}T{hour:02}:{minute:02}:{parts['second'] or '00'}{zone}")
 
 
 def _whole(part: str) -> int:

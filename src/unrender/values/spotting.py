@@ -12,12 +12,17 @@ from unrender.values.units import NO_UNIT
 _YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])|年|(?<![a-z])[shr][0-9]{1,2}[./]")
 _WORD_START = re.compile(r"(?<![0-9])[0-9]|(?<![^\W\d_])[^\W\d_]|[明大昭平令]")
 _BEFORE_THE_YEAR = 40
-_AMOUNT_START = re.compile(r"\bP(?=T?[0-9])|(?<![\w)])-?[$¢-¥₠-₿]?(?=[0-9])|(?<![0-9.,])(?=[0-9])")
+_FIRST_DAY = re.compile(r"(?<![\w:./#-])[0-3]?[0-9](?:st|nd|rd|th|\.)?(?:[-~]| (?:to|bis|au|al) )(?=[0-9])")
+"""The "3-" of "3-7 April 2024", whose last day is not its date."""
+_LONGEST_FIRST_DAY = 10
+_AMOUNT_START = re.compile(r"\bP(?=T?[0-9])|(?<![\w)])[-▲△]?[$¢-¥₠-₿]?(?=[0-9])|(?<![0-9.,])(?=[0-9])")
 _WORD_END = re.compile(r"[0-9]++(?:[.,][0-9]++)*+|[A-Za-z]++|\S")
 _LONGEST_AMOUNT = 40
 _CLOCK = re.compile(r"[0-9]{1,3}(?::[0-5][0-9]){1,2}(?![0-9])")
 _ISO_DURATION = re.compile(r"P(?:([0-9]{1,4})D)?T?(?:([0-9]{1,6})H)?(?:([0-9]{1,6})M)?(?:([0-9]{1,8})S)?")
 _DURATION_PART = re.compile(r"(?:,? (?:[^\W\d]{1,3} )?)?([0-9]{1,4})(?![.,]?[0-9])(?: ?([^\W\d]++)\.?)?")
+_HALVES = {"時間半": "時間30分", "分半": "分30秒"}
+_HALF = re.compile(rf"[0-9]{{1,4}}({'|'.join(_HALVES)})")
 _SECONDS = (86400, 3600, 60, 1)
 
 
@@ -29,7 +34,9 @@ def dates_in(text: str) -> Iterator[tuple[str, Dated]]:
         for start in (each.start() for each in starts):
             if found := date_at(lowered, start):
                 end, date = found
-                yield text[start:end], date
+                first_day = _FIRST_DAY.search(lowered, max(start - _LONGEST_FIRST_DAY, 0), end)
+                if not (first_day and first_day.start() < start <= first_day.end()):
+                    yield text[start:end], date
                 break
 
 
@@ -46,6 +53,8 @@ def _amount_at(text: str) -> tuple[str, Amount] | None:
     if clock := _CLOCK.match(text):
         total = Decimal(sum(int(part) * 60**power for power, part in enumerate(reversed(clock[0].split(":")))))
         return clock[0], Amount(total, total, NO_UNIT, False, False, None, "")
+    if (half := _HALF.match(text)) and (found := amount(half[0].replace(half[1], _HALVES[half[1]]))):
+        return half[0], found
     if duration := _ISO_DURATION.match(text):
         seconds = sum(int(part or 0) * size for part, size in zip(duration.groups(), _SECONDS, strict=True))
         found = amount(f"{seconds} s") if any(duration.groups()) else None

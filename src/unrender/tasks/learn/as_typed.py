@@ -1,6 +1,7 @@
 """Fields that come back as they were typed: dates as ISO, amounts as plain numbers, articles in paragraphs."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from itertools import accumulate
@@ -10,9 +11,11 @@ from msgspec.structs import replace
 from unrender.errors import ExampleError
 from unrender.induction.articles import Article
 from unrender.induction.examples import Shown
+from unrender.induction.mentions import PLAIN_NUMBER
+from unrender.induction.offers import price_reading
 from unrender.induction.passages import is_prose, pieces_of
-from unrender.induction.targets import FieldTask
-from unrender.page.text import fold
+from unrender.induction.targets import FieldTask, Target
+from unrender.page.text import fold, text_of
 from unrender.tasks.learn.values import ValueLearner
 from unrender.template.fill import Path, converting, values, with_rules
 from unrender.template.model import Conversion, Value
@@ -28,13 +31,20 @@ class FieldLearner(ValueLearner):
     def learn(self, tasks: Mapping[Path, FieldTask]) -> dict[Path, Value]:
         gapped = {path: task for path, task in tasks.items() if any(text.has_gaps for text in _texts(task))}
         fields = super().learn({path: task for path, task in tasks.items() if path not in gapped})
-        fields = {path: self._whole_text(field, tasks[path]) for path, field in fields.items()}
+        fields = {path: self._widened(field, tasks[path]) for path, field in fields.items()}
         fields |= {path: self._article(path, task) for path, task in gapped.items()}
         return {path: self._as_typed(path, task, fields[path]) for path, task in tasks.items()}
 
     def attempt(self, path: Path, task: FieldTask) -> Value | None:
         field = None if any(text.has_gaps for text in _texts(task)) else super().attempt(path, task)
-        return field and self._as_typed(path, task, field)
+        return field and self._as_typed(path, task, self._widened(field, task))
+
+    def _widened(self, field: Value, task: FieldTask) -> Value:
+        """The field, made to read what other pages have and the example does not."""
+        if field.rules and task.shown and not task.many:
+            for widen in self._from_data, self._whole_text, self._whole_amounts, self._with_cents:
+                field = widen(field, task)
+        return field
 
     def _outputs(self, field: Value) -> list[list[str]]:
         return [values(field, field.rules, scope.reader, scope.node)[0] for scope in self.sample.scopes]
@@ -47,6 +57,9 @@ class FieldLearner(ValueLearner):
     def _gives(self, field: Value, task: FieldTask, example: int) -> bool:
         scope, texts = task.targets[example].scope, task.targets[example].texts
         return list(map(fold, values(field, field.rules, scope.reader, scope.node)[0])) == list(map(fold, texts))
+
+    def _gives_all(self, field: Value, task: FieldTask) -> bool:
+        return all(self._gives(field, task, example) for example in task.targets)
 
     def _article(self, path: Path, task: FieldTask) -> Value:
         """Each example may show further things to leave out."""
@@ -70,12 +83,7 @@ class FieldLearner(ValueLearner):
 
     def _whole_text(self, field: Value, task: FieldTask) -> Value:
         """A page's running text that is one block on the example may have more sections, or asides, on other pages."""
-        if not (
-            self.sample.scopes[0].is_page
-            and field.rules
-            and task.shown
-            and is_prose(task.targets[task.shown[0]].texts[0])
-        ):
+        if not (self.sample.scopes[0].is_page and is_prose(task.targets[task.shown[0]].texts[0])):
             return field
         leader = field.rules[0]
         article = None if leader.attribute or leader.json else self._article_of(task, task.shown[0])
@@ -85,8 +93,52 @@ class FieldLearner(ValueLearner):
         whole = replace(field, rules=(replace(rule, confidence=leader.confidence), *field.rules[1:]))
         before, after = self._outputs(field), self._outputs(whole)
         is_same_text = all(_overlap("".join(old), "".join(new)) for old, new in zip(before, after, strict=True))
-        is_taught = all(self._gives(whole, task, example) for example in task.targets)
-        return whole if before != after and is_same_text and is_taught else field
+        return whole if before != after and is_same_text and self._gives_all(whole, task) else field
+
+    def _from_data(self, field: Value, task: FieldTask) -> Value:
+        """A value of the page's data may stand within a text of the example by chance, and not on other pages."""
+        targets = [task.targets[example] for example in task.shown]
+        if any(each.whole for target in targets for each in target.scope.mentions(target.texts[0])):
+            return field
+        before = self._outputs(field)
+        if 2 * sum(map(bool, before)) > len(before):
+            return field
+        sought = {
+            example: Target(target.scope, [Shown(text).but(is_data=True) for text in target.texts])
+            for example, target in task.targets.items()
+        }
+        if not all(target.is_on_page for target in sought.values()):
+            return field
+        if (in_data := super().attempt((), FieldTask(task.name, task.many, sought))) is None:
+            return field
+        after = self._outputs(in_data)
+        agrees = all(old == new for old, new in zip(before, after, strict=True) if old)
+        is_no_setting = 2 * len({tuple(new) for new in after if new}) > len(after)
+        return in_data if agrees and is_no_setting else field
+
+    def _whole_amounts(self, field: Value, task: FieldTask) -> Value:
+        """Only for a plain number that is not simply a copy of the page's digits."""
+        texts, example = _texts(task), task.shown[0]
+        if not texts or not all(PLAIN_NUMBER.fullmatch(text) and not text.spellings for text in texts):
+            return field
+        if not (field.rules[0].cut and (texts[0].is_number or not self._gives(field, task, example))):
+            return field
+        from unrender.tasks.learn.whole_amounts import with_whole_amounts  # the parsers of values are slow to load
+
+        return with_whole_amounts(field, texts[0], task.targets[example].scope, self.sample.scopes)
+
+    def _with_cents(self, field: Value, task: FieldTask) -> Value:
+        """A round price on the example may have raised cents on other pages."""
+        leader = field.rules[0]
+        if not leader.to_pay or _common_conversions(_texts(task)):
+            return field
+        elements = [element for scope in self.sample.scopes for element in scope.find(leader.find)[:1]]
+        price = price_reading(elements, map(text_of, elements))
+        if price is None or price.cut is None:
+            return field
+        rule = replace(price, find=leader.find, confidence=leader.confidence)
+        whole = replace(field, rules=(rule, *field.rules[1:]))
+        return whole if self._gives_all(whole, task) else field
 
     def _as_typed(self, path: Path, task: FieldTask, field: Value) -> Value:
         texts = _texts(task)
@@ -124,9 +176,9 @@ def _texts(task: FieldTask, example: int | None = None) -> list[Shown]:
 
 def _common_conversions(texts: list[Shown]) -> list[Conversion]:
     """Those that serve the most texts, the likeliest first."""
-    offered = [conversion for text in texts for conversion in text.conversions]
-    most = max(map(offered.count, set(offered)), default=0)
-    return [conversion for conversion in dict.fromkeys(offered) if offered.count(conversion) == most]
+    served = Counter(conversion for text in texts for conversion in text.conversions)
+    most = max(served.values(), default=0)
+    return [conversion for conversion, count in served.items() if count == most]
 
 
 def _breaks_as(output: str, typed: str) -> bool:

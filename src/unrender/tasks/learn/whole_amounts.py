@@ -1,0 +1,46 @@
+"""Fields whose example has a simple amount, where other pages have one that the same cut would read in part."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from unrender.induction.respelling import conversions_to
+from unrender.induction.scopes import Scope
+from unrender.template.conversions import as_number, converted, plain_number
+from unrender.template.fill import converting, values, with_rules
+from unrender.template.model import Cut, Rule, Value
+from unrender.values.amounts import Amount
+from unrender.values.kinds import normal
+from unrender.values.spotting import amounts_in
+
+
+def with_whole_amounts(field: Value, number: str, example: Scope, scopes: Sequence[Scope]) -> Value:
+    """1980 taught on "1,980円" must not give 2 on "2万円", nor 45 taught on "45 min" give 1 on "1 hr 20 min"."""
+    uncut = with_rules(field, _to_the_end)
+    taught = _first_amount(uncut, example)
+    if taught is None or (taught.unit.is_measure and taught.unit.dimension != "time"):
+        return field  # the unit of another measure is often a field of its own
+    if (conversion := next(conversions_to(plain_number(Decimal(number)), taught), None)) is None:
+        return field
+    for scope in scopes:
+        amount, part = _first_amount(uncut, scope), _text(field, scope)
+        if amount and part and not amount.scale:  # 1K may be a kind of flat
+            whole = as_number(conversion, amount)
+            if whole and whole != converted(replace(conversion, unit=""), part):
+                return converting(uncut, conversion)
+    return field
+
+
+def _to_the_end(rule: Rule) -> Rule:
+    """The rule with only the parts of its cut that find where the value starts."""
+    cut = rule.cut
+    return replace(rule, cut=cut and Cut(line=cut.line, unbroken=cut.unbroken, starts=cut.starts, after=cut.after))
+
+
+def _text(field: Value, scope: Scope) -> str:
+    return "".join(values(field, field.rules, scope.reader, scope.node)[0])
+
+
+def _first_amount(field: Value, scope: Scope) -> Amount | None:
+    return next((amount for _, amount in amounts_in(normal(_text(field, scope)))), None)
