@@ -10,6 +10,7 @@ LOWER_IS_BETTER = {"wrong", "silent", "harmed"}
 REACHED = {
     "pairs": {"f1": 87.0, "precision": 85.7},
     "lists": {"found": 92.2, "cells": 77.5},
+    "names": {"f1": 59.3, "wrong": 14.7},
     "fields": {"f1": 94.6, "wrong": 3.7},
     "records": {"f1": 98.6},
     "corrected": {"after": 97.3, "harmed": 0.1},
