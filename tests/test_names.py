@@ -89,6 +89,26 @@ def test_like_labels_go_to_their_own_fields():
     assert second(series(body), list(wanted)) == wanted
 
 
+@pytest.mark.parametrize("fields", ["price,list_price", "list_price,price", "定価,price"])
+def test_a_value_that_two_fields_want_goes_to_the_one_that_its_label_names(fields):
+    pages = series(lambda n: f'<p class="price">{n + 3},980円（税込）</p>' + rows(("型番", f"K-{n}0"), name="th"))
+    record = second(pages, fields)
+    assert record.pop("price").startswith("4,980円")
+    assert not any(record.values())
+
+
+def test_a_match_names_the_label_of_the_value_even_if_it_is_unlike_the_name():
+    pages = series(
+        lambda n: f"<dl><dt>給与</dt><dd>{n + 20}万円</dd><dt>応募締切</dt><dd>2024年{n + 1}月20日</dd></dl>"
+    )
+    assert unrender.discover(pages, fields="date").matches[0].label == "応募締切"
+
+
+def test_a_name_with_a_dot_is_not_the_field_of_a_group():
+    record = unrender.discover(BOOKS, fields={"a.b": "publisher", "a": {"b": "year"}}).extract(GLOVES)
+    assert record == {"a.b": "Hedgerow Books", "a": {"b": "2021"}}
+
+
 def test_keys_classes_and_kinds_name_what_has_no_label():
     def head(n):
         data = {"@type": "Product", "name": THINGS[n], "sku": f"K-90{n}", "brand": {"name": f"{PEOPLE[n]} Works"}}
@@ -142,6 +162,52 @@ def test_the_list_of_records_that_has_the_fields_is_taken():
         "reviews": [{"author": PEOPLE[1 + at], "date": f"2024-0{at + 1}-11"} for at in range(3)],
         "related": [{"price": "$11.00"}, {"price": "$12.00"}, {"price": "$13.00"}],
     }
+
+
+def test_no_two_lists_get_one_repeat():
+    record = second(series(reviewed), ["questions[].author", "questions[].date", "reviews[].author", "reviews[].date"])
+    assert (record["questions"], len(record["reviews"])) == ([], 3)
+
+
+def test_a_field_does_not_get_the_first_cell_of_a_list_that_is_asked_for():
+    record = second(series(reviewed), ["name", "author", "date", "reviews[].author", "reviews[].date"])
+    assert (record["name"], record["author"], record["date"], len(record["reviews"])) == ("Birch Lamp", None, None, 3)
+
+
+@pytest.mark.parametrize("fields", [["staff[].name", "staff[].zzyzx"], ["staff[].zzyzx"]])
+def test_the_nearest_labels_of_a_column_are_headers(fields):
+    def body(n):
+        return table(("#Name", "#Age", "#Makes"), *[(PEOPLE[n + at], f"{20 + n + at}", THINGS[at]) for at in range(4)])
+
+    assert set(unrender.discover(series(body), fields=fields).matches[-1].nearest) == {"Name", "Age", "Makes"}
+
+
+def with_data(data):
+    return f'<script type="application/json" id="state">{json.dumps(data)}</script>'
+
+
+def test_a_key_does_not_overrule_what_the_pages_show():
+    pages = series(lambda n: f'<p class="price">${n}5.00</p>' + with_data({"name": f"view-{n}", "sku": f"K-{n}0"}))
+    assert second(pages, "name,price,sku") == {"name": "Birch Lamp", "price": "$15.00", "sku": "K-10"}
+
+
+def test_lists_in_data_go_by_their_keys_and_keys_are_the_nearest_labels():
+    def data(n):
+        reviews = [{"name": PEOPLE[n + at], "rating": at + 1} for at in range(2)]
+        related = [{"name": THINGS[(n + at) % 6], "stock": n + at} for at in (1, 2)]
+        return {"maker": PEOPLE[n], "reviews": reviews, "related": related}
+
+    pages = [page(with_data(data(n))) for n in range(len(THINGS))]
+    template = unrender.discover(pages, fields="trips[].name,related[].name,reviews[].name,reviews[].zzyzx,zzyzx")
+    assert template.extract(pages[1]) == {
+        "trips": [],
+        "related": [{"name": "Cedar Chest"}, {"name": "Damson Jug"}],
+        "reviews": [{"name": "Bo Marsh", "zzyzx": None}, {"name": "Cy Fennel", "zzyzx": None}],
+        "zzyzx": None,
+    }
+    *_, column, value = template.matches
+    assert "rating" in column.nearest
+    assert "maker" in value.nearest
 
 
 def test_a_table_is_read_by_the_meaning_of_its_headers():

@@ -21,7 +21,7 @@ from unrender.tasks.discover.records import SampledRecords
 from unrender.tasks.discover.study import study_of
 from unrender.tasks.names.candidates import Proposer
 from unrender.tasks.names.features import Describer
-from unrender.tasks.names.request import Hint, Wanted
+from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
 from unrender.template.model import Profile, Value
 from unrender.template.reader import Reader
@@ -56,7 +56,7 @@ class Asked(NamedTuple):
 
 def wanted_of(name: str, *, many: bool = False, samples: Sequence[str] = ()) -> Wanted:
     profile = Profile(samples=tuple((text,) for text in samples))
-    return Wanted((name,), Value(many=many, profile=profile), Hint())
+    return Wanted((name,), Value(many=many, profile=profile))
 
 
 class Asker:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
+_MOST = 0.5
 _LONGEST = 160
 """Of a longer text only the start is looked at."""
 _NUMBER = r"(?<![\d.,])\d++(?:[.,]\d++)*+"
@@ -96,4 +97,4 @@ def _share_of_kind(text: str, kind: str) -> float:
 
 def kind_like(texts: list[str]) -> str:
     """The first kind of which most of the texts are, or none."""
-    return next((kind for kind in KINDS if looks(texts, kind).whole > 0.5), "")
+    return next((kind for kind in KINDS if looks(texts, kind).whole > _MOST), "")

@@ -11,7 +11,7 @@ from unrender.layout.selectors import Found
 from unrender.page.text import has_word
 from unrender.page.view import Box
 from unrender.tasks.discover.study import Study
-from unrender.tasks.names.cues import Cues, cues_of
+from unrender.tasks.names.cues import PAGES, Cues, cues_of
 from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
 from unrender.tasks.names.sources import Lead, Source, varies
@@ -21,9 +21,9 @@ from unrender.template.model import Cut, Rule
 from unrender.template.reader import LINKS
 from unrender.values.looks import PARTS, pattern_of
 
-_PAGES = 4
-_PIECES = 2
+_FIRST_PIECES = 2
 _MOST_PIECES = 12
+"""The first pieces of a text of no more than so many are candidates by themselves."""
 _MOST_ITEMS = 300
 _LONGEST_TO_CUT = 300
 _SEPARATORS = ("\n", ",", "、", "/", "|", ";", "・", " · ", "›", ">")
@@ -78,7 +78,7 @@ class Proposer:
             key = excerpt.name, start, end, *((page, *texts) for page, texts in excerpt.texts.items())
             if key not in self._readings:
                 placed = replace(excerpt, places={page: each.place for page, each in stretches.items()})
-                some = list(stretches.values())[:_PAGES]
+                some = list(stretches.values())[:PAGES]
                 self._readings[key] = Reading(placed, some, cues_of(placed, self.shortlists.study, some))
             found.append(self._readings[key])
         return found
@@ -86,15 +86,15 @@ class Proposer:
 
 def _texts(source: Source, study: Study) -> Iterator[Excerpt]:
     whole = source.excerpt
-    is_short = varies(whole) and whole.usual_length <= _LONGEST_TO_CUT
+    may_be_cut = varies(whole) and whole.usual_length <= _LONGEST_TO_CUT
     if whole.slot and not whole.rule.attribute:
         firsts = {page: boxes[:1] for page, boxes in whole.slot.items()}
-        yield from excerpts_of(firsts, study.readers, parts=is_short)
+        yield from excerpts_of(firsts, study.readers, parts=may_be_cut)
     else:
         yield whole
-        if is_short and (source.lead or whole.name == "title"):  # other metadata is one value as it stands
+        if may_be_cut and (source.lead or whole.name == "title"):  # other metadata is one value as it stands
             yield from _cut(whole)
-    if is_short and not (whole.name or whole.rule.attribute):
+    if may_be_cut and not (whole.name or whole.rule.attribute):
         yield from _pieces(whole)
 
 
@@ -112,7 +112,7 @@ def _pieces(whole: Excerpt) -> Iterator[Excerpt]:
         for page, (_, start, end) in whole.places.items()
         if end - start <= _MOST_PIECES
     }
-    for number in range(_PIECES):
+    for number in range(_FIRST_PIECES):
         pieces = {page: each[number] for page, each in own.items() if number < len(each)}
         if 2 * len(pieces) > len(whole.texts):
             places = {page: Place(piece.box, piece.index, piece.index + 1) for page, piece in pieces.items()}

@@ -17,11 +17,13 @@ from unrender.tasks.names.stretches import Stretch
 _NAMING_ATTRIBUTES = ("id", "itemprop", "property", "rel", "name", "title", "aria-label")
 _NAMING_TAGS = {"time": "date", "address": "address", "h1": "title", "img": "image", "article": "article"}
 _LEVELS = 3
+"""Of elements around a value whose names count."""
 _INNER_BOXES = 6
 _LOOK_BACK = 3
 """In pieces of text."""
 _LONGEST_CUE = 40
-_PAGES = 4
+PAGES = 4
+"""A candidate's surroundings are looked at on so many of its pages."""
 _LONGEST_ADDRESS = 200
 _NEXT_LINE = 2
 """The end of one block and the start of the next each count as a line."""
@@ -71,7 +73,7 @@ def cues_of(excerpt: Excerpt, study: Study, stretches: Sequence[Stretch] = ()) -
     outermost = box.outermost() if end > start else box
     own = outermost.wrappers()
     around = list(islice(outermost.lineage(), 1, _LEVELS + 1))
-    places = list(islice(((page, excerpt.places[page]) for page in excerpt.texts), _PAGES))
+    places = list(islice(((page, excerpt.places[page]) for page in excerpt.texts), PAGES))
     heading = study.places[page].heading_before(start)
     return Cues(
         key=key,

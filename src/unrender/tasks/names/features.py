@@ -16,7 +16,7 @@ from unrender.tasks.names.candidates import Candidate, Reading
 from unrender.tasks.names.cues import OWN_CUES, Cues
 from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
-from unrender.tasks.names.sources import Lead, first_texts
+from unrender.tasks.names.sources import Lead, first_texts, is_address
 from unrender.tasks.names.stretches import Stretch
 from unrender.template.likeness import likeness
 from unrender.values.glossary import glossary
@@ -27,14 +27,19 @@ from unrender.values.names import words
 _MISLEADING = ("place", "boxes", "own_text", "omits", "cut", "cut_line", "cut_fixed", "cut_split", "cut_number")
 """Of an excerpt's features, those that tell how it was found, or that follow single sites."""
 _POOLED = ("h1", "is_title", "whole_box", "named_by", "metadata", "thing")
+"""Candidates that read the same lend each other these features."""
 _DISTINCTIVE = ("date", "time", "money", "phone", "email", "url", "image", "address", "duration")
+"""The kinds that other values seldom look like."""
 _SAMPLES = 6
+"""So many of another site's values are compared."""
 _HEAD = 60
-_SIGNS = tuple("()（）[]【】|/／:：,、;・·-–—")
+"""A text's mentions are counted by so many of its first characters."""
+_PUNCTUATION = tuple("()（）[]【】|/／:：,、;・·-–—")
 _SHOWN_LOOKS = ("date", "money", "number", "person", "url", "code")
 _LABEL_INSIDE = re.compile(r"[^:：]{0,60}[^\d:：][:：]").match
 _LONGEST_ATTRIBUTE = 3
 """In words."""
+_MOST = 0.5
 _UNKNOWN = -1.0
 
 Row = dict[str, float]
@@ -59,7 +64,7 @@ class Describer:
             row |= _of_evidence(row)
         _add_standings(rows)
         _add_pooled(rows, candidates)
-        _add_fuller(rows, candidates)
+        _add_alike_on_first_page(rows, candidates)
         return rows
 
     def _describe_excerpt(self, excerpt: Excerpt) -> Row:
@@ -70,31 +75,27 @@ class Describer:
         echoes = [each.excerpt for each in self._echoes(excerpt)]
         page = next(iter(excerpt.texts))
         general = excerpt_features(excerpt, len(study.pages), study.places)
-        return (
-            {name: value for name, value in general.items() if name not in _MISLEADING}
-            | {
-                **{
-                    f"looks_{kind}": looks(texts, kind).whole for kind in _SHOWN_LOOKS
-                },  # share of its texts that are such
-                "items": log1p(fmean(counts)),  # on a page
-                "items_vary": len(set(counts)) > 1,  # in number
-                "item_length": log1p(lengths[len(lengths) // 2]),  # of a usual one, on the page with the most
-                "shortest_item": log1p(lengths[0]),  # there
-                "items_distinct": len(set(items)) / len(items),  # share of them that differ
-                "items_fixed": fmean([study.layout.showing(item) == 1 for item in items]),  # all pages have them
-                "items_spread": log1p(lengths[-1]) - log1p(lengths[0]),  # the longest against the shortest
-                "mentions": log1p(study.places[page].text.count(excerpt.texts[page][0][:_HEAD])),  # on the page
-                "fixed_start": _is_fixed([each[0].partition(" ")[0] for each in excerpt.texts.values()], texts),  # word
-                "fixed_end": _is_fixed([each[0].rpartition(" ")[2] for each in excerpt.texts.values()], texts),  # word
-                "commas": fmean([", " in text or "、" in text for text in texts]),  # as in a list
-                "label_inside": fmean([_LABEL_INSIDE(text) is not None for text in texts]),  # by a colon
-                "address": excerpt.rule.attribute in ("href", "src"),  # of a link or an image
-                "cut_metadata": bool(excerpt.name and excerpt.rule.cut),  # it is only part of what a key has
-                "json": bool(excerpt.rule.json),  # it is from JSON-LD
-                "shown_echoes": sum(not each.name for each in echoes),  # other places that read the same
-                "keyed_echoes": sum(bool(each.name) for each in echoes),  # and keys of metadata that do
-            }
-        )
+        return {
+            **{name: value for name, value in general.items() if name not in _MISLEADING},
+            **{f"looks_{kind}": looks(texts, kind).whole for kind in _SHOWN_LOOKS},  # share that are such
+            "items": log1p(fmean(counts)),  # on a page
+            "items_vary": len(set(counts)) > 1,  # in number
+            "item_length": log1p(lengths[len(lengths) // 2]),  # of a usual one, on the page with the most
+            "shortest_item": log1p(lengths[0]),  # there
+            "items_distinct": len(set(items)) / len(items),  # share of them that differ
+            "items_fixed": fmean([study.layout.showing(item) == 1 for item in items]),  # all pages have them
+            "items_spread": log1p(lengths[-1]) - log1p(lengths[0]),  # the longest against the shortest
+            "mentions": log1p(study.places[page].text.count(excerpt.texts[page][0][:_HEAD])),  # on the page
+            "fixed_start": _is_fixed([each[0].partition(" ")[0] for each in excerpt.texts.values()], texts),  # word
+            "fixed_end": _is_fixed([each[0].rpartition(" ")[2] for each in excerpt.texts.values()], texts),  # word
+            "commas": fmean([", " in text or "、" in text for text in texts]),  # as in a list
+            "label_inside": fmean([_LABEL_INSIDE(text) is not None for text in texts]),  # by a colon
+            "address": is_address(excerpt),  # of a link or an image
+            "cut_metadata": bool(excerpt.name and excerpt.rule.cut),  # it is only part of what a key has
+            "json": bool(excerpt.rule.json),  # it is from JSON-LD
+            "shown_echoes": sum(not each.name for each in echoes),  # other places that read the same
+            "keyed_echoes": sum(bool(each.name) for each in echoes),  # and keys of metadata that do
+        }
 
     def _of_cues(self, wanted: Wanted, candidate: Candidate) -> Row:
         cues = candidate.reading.cues
@@ -111,8 +112,8 @@ class Describer:
             "claimed": max([0, *(self._best_of_all(text) - wanted.score(text) for text in said)]),  # by another field
             "fixed_words": sum(map(len, cues.within)),  # the length of those in it
             "after_colon": any(text.endswith(COLONS) for text in cues.before),  # a label stands before it
-            "other_attribute": any(_names_other(wanted, text) for text in cues.before + cues.header),  # it is labelled
-            "other_markup": any(_names_other(wanted, text) for text in cues.key + cues.markup),  # or marked as that
+            "other_attribute": any(names_other(wanted, text) for text in cues.before + cues.header),  # it is labelled
+            "other_markup": any(names_other(wanted, text) for text in cues.key + cues.markup),  # or marked as that
         }
 
 
@@ -125,7 +126,7 @@ def _best_score(wanted: Wanted, texts: list[str]) -> float:
     return max(map(wanted.score, texts)) if texts else 0.0
 
 
-def _names_other(wanted: Wanted, text: str) -> bool:
+def names_other(wanted: Wanted, text: str) -> bool:
     """Whether a text names an attribute of the glossary that is nothing like the wanted one."""
     named = words(text)
     entry = glossary().get(named[-1]) if 0 < len(named) <= _LONGEST_ATTRIBUTE else None
@@ -156,8 +157,8 @@ def _edges(page: AlignedPage, stretch: Stretch) -> Row:
         "cut_before": log1p(len(before)),  # characters of its first piece
         "cut_after": log1p(len(after)),  # and of its last
         "cut_label": before.rstrip().endswith(COLONS),  # what is cut off in front is a label
-        "cut_in_words": (bool(before) and not before.rstrip().endswith(_SIGNS))
-        + (bool(after) and not after.lstrip().startswith(_SIGNS)),  # ends at which no sign parts it from the rest
+        "cut_in_words": (bool(before) and not before.rstrip().endswith(_PUNCTUATION))
+        + (bool(after) and not after.lstrip().startswith(_PUNCTUATION)),  # ends at which no sign parts it from the rest
         "cut_at_bracket": after.lstrip().startswith(("(", "（", "[")),  # a remark follows
         "own_next": has_next and page.shared[end] < 1,  # its line goes on with text that varies
         "own_previous": has_previous and page.shared[start - 1] < 1,  # or starts with such
@@ -167,6 +168,8 @@ def _edges(page: AlignedPage, stretch: Stretch) -> Row:
 
 
 def best_lead(wanted: Wanted, candidate: Candidate) -> Lead | None:
+    """Of the labels that lead to a candidate, the one that speaks most for it."""
+
     def strength(lead: Lead) -> float:
         return wanted.score(lead.label.name) * lead.label.probability * lead.reach
 
@@ -241,7 +244,7 @@ def _of_evidence(row: Row) -> Row:
 def _add_standings(rows: list[Row]) -> None:
     """How each stands among its rivals."""
     best = {name: max([row[name] for row in rows], default=0) for name in ("pair", "own_cue")}
-    fitting = [row for row in rows if row["is_kind"] > 0.5 and row["variety"] and not row["metadata"]]
+    fitting = [row for row in rows if row["is_kind"] > _MOST and row["variety"] and not row["metadata"]]
     distances = sorted({abs(row["from_title"]) for row in fitting})
     ranks = {distance: rank for rank, distance in enumerate(distances, 1)}
     for row in rows:
@@ -262,7 +265,7 @@ def _add_pooled(rows: list[Row], candidates: Sequence[Candidate]) -> None:
             row |= pooled
 
 
-def _add_fuller(rows: list[Row], candidates: Sequence[Candidate]) -> None:
+def _add_alike_on_first_page(rows: list[Row], candidates: Sequence[Candidate]) -> None:
     """How a candidate compares with those that read the same on its first page."""
     alike: dict[object, list[Row]] = defaultdict(list)
     for row, candidate in zip(rows, candidates, strict=True):

@@ -1,15 +1,18 @@
 """Which candidate is each field's value, if any is."""
 
 from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 
 from unrender.induction.excerpts import Excerpt
 from unrender.induction.judge import JUDGES, as_rivals
+from unrender.page.names import COLONS
 from unrender.page.text import fold
+from unrender.page.tree import Element
 from unrender.page.view import Box
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.candidates import Candidate, Proposer
-from unrender.tasks.names.features import Describer, best_lead
+from unrender.tasks.names.features import Describer, best_lead, names_other
 from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
 from unrender.tasks.names.stretches import box_around
@@ -17,8 +20,10 @@ from unrender.tasks.names.stretches import box_around
 LIKELY = 0.4
 """A field stays blank unless its guess is likelier than this."""
 _FINALISTS = 24
+"""So many of a field's likeliest candidates are compared with each other."""
 
 Column = dict[int, tuple[str, ...]]
+"""A candidate's folded texts, by the number of the page."""
 Rated = list[tuple[Candidate, float]]
 """The likeliest first."""
 
@@ -36,11 +41,14 @@ class Guess:
     """A label leads to it."""
     confidence: float
     label: str
-    """The text, key or class that is most like the field's name. It is empty where the place or the kind decided."""
+    """The label, header, key or class that it stands under. It is empty where the place or the kind decided."""
 
 
-def guess(study: Study, wanted: Sequence[Wanted]) -> list[Guess]:
-    """The surest field chooses first, and no other gets its value."""
+def guess(study: Study, wanted: Sequence[Wanted], cells: AbstractSet[Element] = frozenset()) -> list[Guess]:
+    """No two fields get one value. The surest chooses first, unless its label says the name of a rival better.
+
+    `cells` are those that the columns of lists have taken already.
+    """
     shortlists = Shortlists(study, wanted)
     proposer, describer = Proposer(shortlists), Describer(shortlists, wanted)
     rated: dict[Wanted, Rated] = {}
@@ -48,19 +56,26 @@ def guess(study: Study, wanted: Sequence[Wanted]) -> list[Guess]:
         if candidates := proposer.candidates(each):
             probabilities = JUDGES["name"].probabilities(describer.features(each, candidates))
             rated[each] = sorted(zip(candidates, probabilities, strict=True), key=lambda pair: -pair[1])
+    firsts = [first for each in rated if (first := _best(each, rated[each], [], cells)).confidence > LIKELY]
     found: list[Guess] = []
-    for each in sorted(rated, key=lambda each: -_best(each, rated[each], []).confidence):
-        if (best := _best(each, rated[each], found)).confidence > LIKELY:
+    for first in sorted(firsts, key=lambda first: (_is_misnamed(first, firsts), -first.confidence)):
+        if (best := _best(first.wanted, rated[first.wanted], found, cells)).confidence > LIKELY:
             found.append(best)
     return found
 
 
-def _best(wanted: Wanted, rated: Rated, taken: Sequence[Guess]) -> Guess:
+def _is_misnamed(guess: Guess, others: Sequence[Guess]) -> bool:
+    """As is that of "list price" for a text of the class "price", if "price" is asked for too."""
+    rivals = [other.wanted for other in others if other.texts == guess.texts]
+    return any(rival.score(guess.label) > guess.wanted.score(guess.label) for rival in rivals)
+
+
+def _best(wanted: Wanted, rated: Rated, taken: Sequence[Guess], cells: AbstractSet[Element]) -> Guess:
     """Candidates that read the same on a page add up there."""
     finalists = [candidate for candidate, _ in rated[:_FINALISTS]]
     chances = as_rivals([probability for _, probability in rated])
     rivals = [
-        (_column(candidate.excerpt), 0 if any(_is_taken(candidate, each) for each in taken) else chance)
+        (_column(candidate.excerpt), 0 if _is_taken(candidate, taken) or _is_cell(candidate, cells) else chance)
         for candidate, chance in zip(finalists, chances, strict=False)
     ]
     confidences = [sum(chance * _agreement(column, other) for other, chance in rivals) for column, _ in rivals]
@@ -83,9 +98,15 @@ def _boxes(excerpt: Excerpt) -> dict[int, Box]:
 
 
 def _label(wanted: Wanted, candidate: Candidate) -> str:
-    lead = best_lead(wanted, candidate)
-    said = [lead.label.name] if lead else [text for texts in candidate.reading.cues for text in texts]
-    return max(filter(wanted.resembles, said), key=wanted.score, default="")
+    """What a reader takes for its label comes first even if it is unlike the name, since that shows a wrong choice."""
+    if lead := best_lead(wanted, candidate):
+        return lead.label.name
+    cues = candidate.reading.cues
+    labels = [text[:-1].strip() for text in cues.before if text.endswith(COLONS)]
+    own = [text for text in cues.own if wanted.resembles(text)]
+    unlike = [text for text in cues.before if wanted.score(text) or names_other(wanted, text)]
+    distant = [text for texts in cues for text in texts if wanted.resembles(text)]
+    return max(labels or cues.header or own or unlike or distant, key=wanted.score, default="")
 
 
 def _texts(excerpt: Excerpt) -> dict[int, list[str]]:
@@ -100,8 +121,16 @@ def _agreement(one: Column, other: Column) -> float:
     return 2 * sum(other.get(page) == texts for page, texts in one.items()) / (len(one) + len(other))
 
 
-def _is_taken(candidate: Candidate, taken: Guess) -> bool:
+def _is_cell(candidate: Candidate, cells: AbstractSet[Element]) -> bool:
+    """As is the first reviewer's name, which looks like the author of a page that has none."""
+    boxes = _boxes(candidate.excerpt).values() if cells and not candidate.excerpt.many else ()
+    return any(box.element in cells for box in boxes)
+
+
+def _is_taken(candidate: Candidate, guesses: Sequence[Guess]) -> bool:
     """Two labels at two places are two fields, even if their values happen to be the same."""
-    if _texts(candidate.excerpt) != taken.texts:
-        return False
-    return not (candidate.leads and taken.is_labelled) or _boxes(candidate.excerpt) == taken.boxes
+    texts = _texts(candidate.excerpt)
+    same = (guess for guess in guesses if guess.texts == texts)
+    return any(
+        not (candidate.leads and guess.is_labelled) or guess.boxes == _boxes(candidate.excerpt) for guess in same
+    )

@@ -1,44 +1,54 @@
 """On pages whose content is all in their data, the fields that are asked for are found by its keys."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from unrender.tasks.names.request import Hint, Wanted, wanted_in
-from unrender.template.fill import Path, leaves, regrouped, without_rules
+from unrender.tasks.names.matches import Basis
+from unrender.tasks.names.request import Wanted
+from unrender.template.fill import Path
 from unrender.template.model import Field, Records, Value
+from unrender.values.meaning import Meaning
 
-_LIKELY = 0.5
-
-Keyed = dict[Path, tuple[str, float, Value]]
-"""For each field that is found: the key, its likeness to the field's name, and the rules."""
-
-
-def by_keys(
-    asked: dict[str, Field], offered: Mapping[str, Field], hints: Mapping[Path, Hint]
-) -> Iterator[tuple[Path, Field, Keyed]]:
-    """Each leaf that the data has, with the keys that were taken for it or for its columns."""
-    for path, keyed in _matched(wanted_in(asked, hints), offered).items():
-        yield path, keyed[2], {path: keyed}
-    lists = [field for field in offered.values() if isinstance(field, Records)]
-    for path, leaf in leaves(asked):
-        if isinstance(leaf, Records) and lists:
-            wanted = wanted_in(leaf.fields, hints, path)
-            choices = [(each, _matched(wanted, each.fields)) for each in lists]
-            best, columns = max(choices, key=lambda choice: sum(score for _, score, _ in choice[1].values()))
-            fields = {at: columns[at][2] if at in columns else without_rules(each) for at, each in leaves(leaf.fields)}
-            if columns:
-                field = Records(best.units, regrouped(leaf.fields, fields), side=leaf.side)
-                yield path, field, {path + at: keyed for at, keyed in columns.items()}
+_LEAST_LIKENESS = 0.5
+"""A key names a field if it is more like the field's name than this."""
 
 
-def _matched(wanted: list[Wanted], offered: Mapping[str, Field]) -> Keyed:
+class Keyed(NamedTuple):
+    field: Value
+    basis: Basis
+
+
+class KeyedList(NamedTuple):
+    records: Records
+    """As the data has them."""
+    columns: dict[Path, Keyed]
+
+
+def keyed_values(wanted: Sequence[Wanted], offered: Mapping[str, Field]) -> dict[Path, Keyed]:
     """The likest pairs first. No two fields get one key."""
-    values = {key: field for key, field in offered.items() if isinstance(field, Value)}
-    scored = [(each.score(key), each, key) for each, key in product(wanted, values)]
-    found: Keyed = {}
+    free = {key: field for key, field in offered.items() if isinstance(field, Value)}
+    scored = [(each.score(key), each, key) for each, key in product(wanted, free)]
+    found: dict[Path, Keyed] = {}
     for score, each, key in sorted(scored, key=lambda pair: -pair[0]):
-        if score > _LIKELY and each.path not in found and key in values:
-            found[each.path] = key, score, replace(values.pop(key), many=each.many)
+        if score > _LEAST_LIKENESS and each.path not in found and key in free:
+            found[each.path] = Keyed(replace(free.pop(key), many=each.many), Basis(key, score))
+    return found
+
+
+def keyed_lists(columns: Mapping[Path, Sequence[Wanted]], offered: Mapping[str, Field]) -> dict[Path, KeyedList]:
+    """Likewise for lists: first by how like their keys are to the names, and then by the columns that they have."""
+    lists = {key: field for key, field in offered.items() if isinstance(field, Records)}
+    matched = {(path, key): keyed_values(columns[path], lists[key].fields) for path, key in product(columns, lists)}
+
+    def fit(pair: tuple[Path, str]) -> tuple[float, float]:
+        path, key = pair
+        return Meaning(path[-1:]).likeness(key).score, sum(each.basis.confidence for each in matched[pair].values())
+
+    found: dict[Path, KeyedList] = {}
+    for path, key in sorted(matched, key=fit, reverse=True):
+        if matched[path, key] and path not in found and key in lists:
+            found[path] = KeyedList(lists.pop(key), matched[path, key])
     return found

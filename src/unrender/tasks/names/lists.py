@@ -1,31 +1,50 @@
-"""Which of the pages' repeats is the list of records that is asked for."""
+"""Which of the pages' repeats is each list of records that is asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from unrender.induction.excerpts import Excerpt, Place
 from unrender.induction.judge import JUDGES
 from unrender.induction.scopes import Sample, Scope
 from unrender.layout.repeats import Repeat, rules_of
+from unrender.page.tree import Element
 from unrender.tasks.discover.lists import describe_repeats, overlap
 from unrender.tasks.discover.records import Cells, SampledRecords
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import cues_of
 from unrender.tasks.names.guesses import LIKELY, Guess, guess
 from unrender.tasks.names.request import Wanted
+from unrender.template.fill import Path
 from unrender.template.model import Rule
 from unrender.values.meaning import Meaning
 
 _TRIED = 4
+"""So many repeats are searched for the columns of one list."""
 _CREDIT_OF_ANY = 0.5
 """That of a repeat that neither looks like a main list nor has the list's name. One that does either has 1."""
 
 
+class _Prospect(NamedTuple):
+    repeat: Repeat
+    likeness: float
+    """How far its heading, its classes or the like say the list's name."""
+    evidence: float
+    """That or, if it is greater, the probability that it is a main list."""
+
+
 class GuessedList(NamedTuple):
+    prospect: _Prospect
     records: SampledRecords
     cells: Cells
     guesses: list[Guess]
     confidence: float
+
+    @property
+    def taken(self) -> set[Element]:
+        """The cells of its columns, if it is plainly the list. No other field is to have them."""
+        is_plain = self.prospect.evidence > LIKELY
+        return {box.element for each in self.guesses for box in each.boxes.values()} if is_plain else set()
 
     def sample(self, pages: Sample) -> Sample:
         """The records as the learner takes them."""
@@ -34,36 +53,63 @@ class GuessedList(NamedTuple):
         return Sample([], scopes, pages.layout)
 
 
-def guess_list(study: Study, name: str, wanted: Sequence[Wanted]) -> GuessedList | None:
-    """Of the likeliest repeats, the one whose records have the most of the wanted fields."""
-    found = []
-    for repeat, evidence in _likeliest(study, Meaning([name])):
-        records = SampledRecords(study, repeat, rules_of(study.layout, repeat))
-        if (cells := records.whole()) and (guesses := guess(cells.study, wanted)):
-            credit = _CREDIT_OF_ANY + (1 - _CREDIT_OF_ANY) * evidence
-            confidence = credit * sum(each.confidence for each in guesses) / len(wanted)
-            # Either it has most of the fields, or it is plainly the list and has one of them.
-            if max(confidence, evidence * guesses[0].confidence) > LIKELY:
-                found.append(GuessedList(records, cells, guesses, confidence))
-    return max(found, key=lambda each: each.confidence, default=None)
+class Lists:
+    """The lists that are asked for share the repeats, so what is known of each repeat is remembered."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self._records = cache(lambda repeat: SampledRecords(study, repeat, rules_of(study.layout, repeat)))
+        self._cells = cache(lambda repeat: self._records(repeat).whole())
+        self._names = cache(lambda repeat: _names_around(study, repeat))
+
+    def guessed(self, columns: Mapping[Path, Sequence[Wanted]]) -> dict[Path, GuessedList]:
+        """Each list takes the repeat with the most of its columns. Of two that want one, the better named has it."""
+        options = {path: self._options(path[-1], wanted) for path, wanted in columns.items() if wanted}
+        firsts = {path: each[0] for path, each in options.items() if each}
+        found: dict[Path, GuessedList] = {}
+        for path in sorted(firsts, key=lambda path: (-firsts[path].prospect.likeness, -firsts[path].confidence)):
+            taken = {each.prospect.repeat for each in found.values()}
+            if free := [each for each in options[path] if each.prospect.repeat not in taken]:
+                found[path] = free[0]
+        return found
+
+    def likeliest_cells(self, name: str) -> Cells | None:
+        return next(filter(None, (self._cells(each.repeat) for each in self._prospects(name))), None)
+
+    def _options(self, name: str, wanted: Sequence[Wanted]) -> list[GuessedList]:
+        """The likeliest first."""
+        found = []
+        for prospect in self._prospects(name):
+            if (cells := self._cells(prospect.repeat)) and (guesses := guess(cells.study, wanted)):
+                credit = _CREDIT_OF_ANY + (1 - _CREDIT_OF_ANY) * prospect.evidence
+                confidence = credit * sum(each.confidence for each in guesses) / len(wanted)
+                # Either it has most of the fields, or it is plainly the list and has one of them.
+                if max(confidence, prospect.evidence * max(each.confidence for each in guesses)) > LIKELY:
+                    found.append(GuessedList(prospect, self._records(prospect.repeat), cells, guesses, confidence))
+        return sorted(found, key=lambda each: -each.confidence)
+
+    def _prospects(self, name: str) -> list[_Prospect]:
+        meaning = Meaning([name])
+        found = []
+        for repeat, probability in self._repeats.items():
+            likeness = max((meaning.likeness(text).score for text in self._names(repeat)), default=0)
+            found.append(_Prospect(repeat, likeness, max(probability, likeness)))
+        return sorted(found, key=lambda each: -each.evidence)[:_TRIED]
+
+    @cached_property
+    def _repeats(self) -> dict[Repeat, float]:
+        """Each with the probability that it is a main list. Of those at one place, only the one cut best."""
+        repeats, features = describe_repeats(self.study)
+        probabilities = JUDGES["list"].probabilities(features)
+        apart: dict[Repeat, float] = {}
+        for repeat, probability in sorted(zip(repeats, probabilities, strict=True), key=lambda pair: -pair[1]):
+            if not any(overlap(other, repeat) for other in apart):
+                apart[repeat] = probability
+        return apart
 
 
-def _likeliest(study: Study, meaning: Meaning) -> Iterator[tuple[Repeat, float]]:
-    """Each with how far it looks like a main list or has the name. Of those at one place, only the one cut best."""
-    repeats, features = describe_repeats(study)
-    probabilities = dict(zip(repeats, JUDGES["list"].probabilities(features), strict=True))
-    apart: list[Repeat] = []
-    for repeat in sorted(repeats, key=lambda repeat: -probabilities[repeat]):
-        if not any(overlap(other, repeat) for other in apart):
-            apart.append(repeat)
-    evidence = {repeat: max(probabilities[repeat], _likeness(study, repeat, meaning)) for repeat in apart}
-    for repeat in sorted(apart, key=lambda repeat: -evidence[repeat])[:_TRIED]:
-        yield repeat, evidence[repeat]
-
-
-def _likeness(study: Study, repeat: Repeat, meaning: Meaning) -> float:
-    """How far the heading, the classes or the like of the first record say the list's name."""
+def _names_around(study: Study, repeat: Repeat) -> list[str]:
+    """The heading, the classes and the like of the first record."""
     places = {page: Place(units[0].box, units[0].start, units[0].end) for page, units in repeat.units.items() if units}
     cues = cues_of(Excerpt(Rule(), {page: [] for page in places}, places), study)
-    said = [*cues.markup, *cues.parent, *cues.outer, *cues.before, *cues.heading]
-    return max((meaning.likeness(text).score for text in said), default=0)
+    return [*cues.markup, *cues.parent, *cues.outer, *cues.before, *cues.heading]

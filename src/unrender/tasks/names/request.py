@@ -17,6 +17,7 @@ RESEMBLES = 0.2
 """A text that is more like a field's name than this may speak of the field."""
 
 _HEAD = 100
+"""Of a longer text only so many characters are looked at."""
 _COUNTABLE = ("", "title", "prose", "person", "line")
 """One value with a name of such a kind in the plural may be a count: "comments", "albums"."""
 _KINDS_OF_NUMBER = ("money", "number", "count", "rating", "measure", "year", "duration", "code")

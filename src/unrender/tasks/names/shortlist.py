@@ -11,7 +11,7 @@ from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import OWN_CUES, Cues
 from unrender.tasks.names.labelled import LabelledSources
 from unrender.tasks.names.request import RESEMBLES, Wanted
-from unrender.tasks.names.sources import Source, first_texts, placed_sources, varies
+from unrender.tasks.names.sources import Source, first_texts, is_address, placed_sources, varies
 
 _BY_CUES = 20
 _FIXED_BY_CUES = 5
@@ -22,6 +22,7 @@ _BY_SIZE = 8
 _DISTANT_CUE = 0.5
 """What a cue counts that may speak of something larger than the value."""
 _HEAD = 60
+"""Texts read the same if so many of their first characters do."""
 _MOST_ECHOES = 12
 
 
@@ -92,10 +93,9 @@ def _may_hold(source: Source, wanted: Wanted) -> bool:
     excerpt = source.excerpt
     if excerpt.many and not wanted.many:
         return False
-    is_address = excerpt.rule.attribute in ("href", "src")
     if wanted.kind in ("url", "image"):
-        return wanted.share_like(first_texts(excerpt)).within > 0 or is_address
-    return not is_address and (not wanted.is_evident or wanted.share_like(first_texts(excerpt)).within > 0)
+        return wanted.share_like(first_texts(excerpt)).within > 0 or is_address(excerpt)
+    return not is_address(excerpt) and (not wanted.is_evident or wanted.share_like(first_texts(excerpt)).within > 0)
 
 
 def _looks_right(source: Source, wanted: Wanted) -> float:

@@ -22,6 +22,7 @@ _CROWD = 10
 _FIRST_OF_CROWD = 2
 """Where a page has a crowd of boxes with one path, only the first few are values by their place alone."""
 _LONGEST_FIXED = 60
+"""In characters. A longer text that all pages have is no value."""
 _TEXTS = 4
 
 
@@ -48,6 +49,11 @@ def first_texts(excerpt: Excerpt) -> list[str]:
     """One of each of a few pages, by which the values' looks are judged."""
     lists = list(islice(excerpt.texts.values(), _TEXTS))
     return [texts[number % len(texts)] for number, texts in enumerate(lists)]
+
+
+def is_address(excerpt: Excerpt) -> bool:
+    """Of a link or an image."""
+    return excerpt.rule.attribute in ("href", "src")
 
 
 def varies(excerpt: Excerpt) -> bool:

@@ -8,6 +8,7 @@ from unrender.errors import ExampleError
 from unrender.induction.examples import Shown, Taught
 from unrender.induction.scopes import Sample
 from unrender.page.text import fold
+from unrender.tasks.discover.naming import unused
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import learn_fields
 from unrender.tasks.names.guesses import Guess
@@ -15,6 +16,7 @@ from unrender.template.fill import values
 from unrender.template.model import Value
 
 _NEARLY_AS_SURE = 0.9
+"""A page may be the example if the guess has this share of its best chance there."""
 
 Examples = dict[Guess, list[int]]
 """The numbers of the pages on which each guess is taught."""
@@ -70,9 +72,11 @@ def _misses(sample: Sample, guess: Guess, field: Value) -> list[int]:
 def _learned(sample: Sample, examples: Examples) -> dict[Guess, Value]:
     """All together or, if one of them has no rule, each by itself."""
     records: dict[int, dict[str, Any]] = defaultdict(dict)
-    names = {".".join(guess.wanted.path): guess for guess in examples}
-    for name, guess in names.items():
-        for number in examples[guess]:
+    names: dict[str, Guess] = {}
+    for guess, numbers in examples.items():
+        name = unused(".".join(guess.wanted.path), names)  # "a.b" may be a name, and a path too
+        names[name] = guess
+        for number in numbers:
             records[number][name] = _taught(sample, guess, number)
     if not records:
         return {}
