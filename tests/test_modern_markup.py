@@ -332,3 +332,14 @@ def test_cents_behind_a_currency_sign_that_the_example_leaves_out():
 def test_a_textarea_gives_its_text():
     body = "<h1>{0}</h1><form><label>備考</label><textarea name=note>{0}の鉢は\n日陰に置く</textarea></form>".format
     converts_all([(body(name), {"note": f"{name}の鉢は 日陰に置く"}) for name in NAMES])
+
+
+def test_a_short_article_is_discovered_without_its_teasers():
+    def article(number, name):
+        teaser = f'<p><a href="/{number}">関連記事：{NAMES[number - 1]}の育て方について</a></p>'
+        section = f"<div><p>{name}は{{0}}日に実った。雨が少ない。</p><p>{name}の出荷は{{0}}月まで続く。</p></div>"
+        return f"<h1>{name}</h1><article>{teaser.join(map(section.format, range(2, 4 + number % 2)))}</article>"
+
+    for record, name in zip(discovered([article(*each) for each in enumerate(NAMES)]), NAMES, strict=True):
+        assert f"{name}の出荷は3月まで続く。" in str(record)
+        assert "関連記事" not in str(record)

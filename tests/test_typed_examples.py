@@ -325,3 +325,10 @@ def test_an_iso_date_that_a_spreadsheet_has_respelled_stays_iso(books, saved):
     template = unrender.learn([("pages/0.html", book(0))], "pages")
     Path("checked.csv").write_text(f"_page,out\npages/1.html,{saved}\n")
     assert template.refine("checked.csv", "pages").extract(Path("pages/3.html")) == book(3)
+
+
+def test_a_slip_in_an_article_is_not_put_down_to_the_advertisement_that_it_leaves_out():
+    first, second = "The footbridge opened again on Monday morning.", "Repairs took nine weeks."
+    html = page(f"<div><p>{first}</p><div class=ad>Advertisement</div><p>{second}</p></div>")
+    with pytest.raises(unrender.UnrenderError, match=f"took ten weeks.' is not on the page; .* are '{second}'"):
+        unrender.learn([(html, {"body": f"{first}\n\n{second.replace('nine', 'ten')}"})])

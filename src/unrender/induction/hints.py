@@ -1,8 +1,8 @@
 """Why a value of an example is not found, and what on the page may have been meant."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import takewhile
 
 from rapidfuzz import fuzz, process
 
@@ -12,7 +12,7 @@ from unrender.induction.mentions import PLAIN_NUMBER
 from unrender.induction.respelling import Respeller
 from unrender.induction.scopes import Scope
 from unrender.page import Page
-from unrender.page.text import fold
+from unrender.page.text import collapse, fold
 from unrender.values.dates import Dated, dated
 from unrender.values.kinds import normal
 
@@ -26,7 +26,9 @@ _LIST_SEPARATORS = (";", ",", "、", "\n")
 
 
 def problem_with(value: Shown, respeller: Respeller, others: Sequence[Page]) -> str:
-    scope, quoted = respeller.scope, repr(value[:_LONGEST_QUOTE])
+    scope = respeller.scope
+    value = _faulty_paragraph(value, scope)
+    quoted = repr(value[:_LONGEST_QUOTE])
     if value.at and (elsewhere := scope.mentions(value.but(at=""))):
         return f"{quoted} is not in `{value.at}`; it stands in `{elsewhere[0].box.element.css_path()}`"
     if cause := _in_parts(value, scope) or _departure(value, scope):
@@ -34,6 +36,13 @@ def problem_with(value: Shown, respeller: Respeller, others: Sequence[Page]) -> 
     holder = next((page for page in others if _shows(page, value)), None)
     where = f"is not on the page, but on {holder.name}" if holder and holder.name != "<page>" else "is not on the page"
     return f"{quoted} {where}; {_nearest(value, respeller)}"
+
+
+def _faulty_paragraph(value: Shown, scope: Scope) -> Shown:
+    """The first that the page lacks, if it has others. What a text leaves out between them is no fault."""
+    paragraphs = [collapse(line) for line in value.typed.split("\n") if fold(line)]
+    lacking = [text for text in paragraphs if fold(text) not in scope.haystack.text]
+    return Shown(lacking[0]) if 0 < len(lacking) < len(paragraphs) else value
 
 
 def _shows(page: Page, value: str) -> bool:
@@ -53,11 +62,8 @@ def _in_parts(value: Shown, scope: Scope) -> str:
 
 def _departure(value: str, scope: Scope) -> str:
     """Where a long text stops being the page's."""
-    ends = range(_QUOTED_END, len(value)) if len(value) > _LONG_TEXT else ()
-    agreed = max(takewhile(lambda end: fold(value[:end]) in scope.haystack.text, ends[::_QUOTED_END]), default=0)
-    while agreed and agreed < len(value) and fold(value[: agreed + 1]) in scope.haystack.text:
-        agreed += 1
-    if not agreed:
+    agreed = bisect_left(range(len(value)), True, key=lambda last: fold(value[: last + 1]) not in scope.haystack.text)
+    if len(value) <= _LONG_TEXT or not _QUOTED_END <= agreed < len(value):
         return ""
     same, rest = value[agreed - _QUOTED_END : agreed], value[agreed : agreed + _QUOTED_END]
     return f"is on the page up to {same!r}, but does not go on there with {rest!r}"

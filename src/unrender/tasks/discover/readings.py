@@ -30,7 +30,7 @@ def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[s
         if isinstance(field, Records):
             units = [(r, unit) for r, node in places for unit in islice(find_units(r, field.units[0], node), _PLACES)]
             changed[path] = replace(field, fields=as_people_read(field.fields, units))
-        elif path == ("body",):
+        elif path == ("body",) or (path == ("description",) and _is_short_article(field, places)):
             changed[path] = _body(field, places)
         else:
             changed[path] = _value(field, places)
@@ -67,6 +67,11 @@ def _body(field: Value, places: Sequence[_Place]) -> Value:
             omit |= dict.fromkeys(aside_css(box) for box in small if box.tag in BREAKING)
     css = ", ".join(filter(None, omit))
     return with_rules(field, lambda rule: replace(rule, read="prose", omit=css))
+
+
+def _is_short_article(field: Value, places: Sequence[_Place]) -> bool:
+    found = (element for reader, node in places for element in reader.find(field.rules[0].find, node)[:1])
+    return any(element.closest("article") is not None and element.select_one("p ~ p") is not None for element in found)
 
 
 def _is_one_select(element: Element) -> bool:
