@@ -292,7 +292,7 @@ def test_two_readings_are_reported_with_the_page_that_settles_them():
         return unrender.Page(page(f"<p><span class=a>{start}</span> <span class=b>{end}</span></p>"), name=start)
 
     siblings = [trip("Lima", "Quito"), trip("Bern", "Bern")]
-    with pytest.warns(unrender.AmbiguityWarning, match="'city' has two readings on Lima: 'Lima'.*'Quito'"):
+    with pytest.warns(unrender.AmbiguityWarning, match="'city' has two readings on Lima: (?=.*'Lima')(?=.*'Quito')"):
         unrender.learn([(trip("Oslo", "Oslo"), {"city": "Oslo"})], siblings)
     template = unrender.learn([(trip("Oslo", "Oslo"), {"city": "Oslo"}), (siblings[0], {"city": "Quito"})], siblings)
     assert template.extract(trip("Riga", "Kiel")) == {"city": "Kiel"}

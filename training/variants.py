@@ -11,9 +11,9 @@ _NAMES = re.compile(r"""(\s(?:class|id)=")([^"]*)""")
 _TABLE_TAGS = re.compile(r"<(/?)(table|thead|tbody|tfoot|caption|tr|td|th)(?=[\s>])")
 
 
-def renamed(html: str) -> str:
+def renamed(html: str, salt: str = "") -> str:
     """Every class and id has a made-up name."""
-    return _NAMES.sub(lambda m: m[1] + " ".join(f"x{crc32(name.encode()):x}" for name in m[2].split()), html)
+    return _NAMES.sub(lambda m: m[1] + " ".join(f"x{crc32((salt + name).encode()):x}" for name in m[2].split()), html)
 
 
 def without_tables(html: str) -> str:

@@ -18,8 +18,8 @@ from training.learning.series import MADE_UP, series_of
 from training.sites import FOLDS, corpus, folds
 from unrender.induction.judge import JUDGES, Judge
 
-MADE_UP_DETAILS = 800
-MADE_UP_LISTS = 260
+MADE_UP_DETAILS = 1300
+MADE_UP_LISTS = 400
 
 _fold_judges: dict[str, list[Judge]] = {}
 _groups: list[Samples] = []

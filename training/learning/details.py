@@ -10,11 +10,8 @@ from html import escape, unescape
 from random import Random
 
 from training.learning.series import MADE_UP, Series
+from training.learning.troubles import TROUBLES, Part, Values
 from training.learning.words import Words
-
-Values = dict[str, str | list[str] | None]
-Part = Callable[[bool], tuple[str, Values]]
-"""Takes whether the page is the example."""
 
 
 def _field_name(words: Words, label: str) -> str:
@@ -89,6 +86,7 @@ def pairs(words: Words) -> Part:
         words.chance(0.3),
         words.pick(0, 0, 0, 0.6),
     )
+    unknown, missing = words.pick("N/A", "Unknown", "未定", "TBA"), words.pick(0, 0, 0, 0.15)
     late = [(words.label(), words.maker()) for _ in range(words.pick(0, 0, 1, 2))]
 
     def part(is_example: bool) -> tuple[str, Values]:
@@ -96,6 +94,7 @@ def pairs(words: Words) -> Part:
         if is_example and trouble == "same value":
             values[second] = values[first]
         values = {label: "" if not is_example and words.chance(empty) else value for label, value in values.items()}
+        values |= {label: unknown for label in values if not is_example and words.chance(missing)}
         shown = [(label, f"<a href='/x'>{v}</a>" if v and words.chance(linked) else v) for label, v in values.items()]
         if variant and not is_example and words.chance(0.4):
             shown = [(variant if label == first else label, value) for label, value in shown]
@@ -172,6 +171,8 @@ def styled(words: Words) -> Part:
         words.pick(0, 1),
         words.element("div", "section"),
     )
+    if kind == "same value" or words.chance(0.3):  # the markup says what the field's name does
+        classes[meant if kind == "same value" else 0] = words.pick("", "item-", "page__") + names[0]
 
     def part(is_example: bool) -> tuple[str, Values]:
         values = [
@@ -449,7 +450,7 @@ _PARTS = (
 
 def detail_series(seed: int) -> Series:
     words = Words(Random(seed))
-    parts = [words.pick(*_PARTS)(words) for _ in range(words.pick(1, 1, 1, 2, 3))]
+    parts = [words.pick(*_PARTS, *TROUBLES)(words) for _ in range(words.pick(1, 1, 1, 2, 3))]
     if words.chance(0.3):
         parts.insert(words.random.randint(0, len(parts)), notice(words))
     if words.chance(0.3):

@@ -13,8 +13,9 @@ from training.sites import referee
 from unrender.induction.examples import Example, clean, texts_in
 from unrender.induction.features.units import UnitCandidate
 from unrender.induction.listings import Listing
-from unrender.induction.rules import Candidate, Proposer
+from unrender.induction.rules import NARROW, WIDE, Candidate, Proposer
 from unrender.induction.scopes import Sample, Scope
+from unrender.induction.search import is_settled
 from unrender.induction.segmentations import Cutter, Unit
 from unrender.induction.targets import Output
 from unrender.page import Page
@@ -27,9 +28,12 @@ from unrender.tasks.learn.values import ValueLearner
 from unrender.template.fill import Path
 from unrender.template.reader import Reader
 
-_UNSEEN = 10
+_UNSEEN = 16
 _UNSEEN_UNITS = 20
+_FEW_SIBLINGS = (0, 2, 3, 6)
 _LIST_PAGES = 7
+_SOME_COLUMNS = 0.35
+"""The share of the examples that teach the first columns only."""
 _HEAD = 24
 
 key = lru_cache(maxsize=2**16)(lambda text: referee().key(text))
@@ -37,7 +41,8 @@ key = lru_cache(maxsize=2**16)(lambda text: referee().key(text))
 
 @dataclass
 class FieldExercise:
-    candidates: list[Candidate]
+    searches: list[list[Candidate]]
+    """The candidates of the narrow search and, unless one of them is plainly right, those of the wide one."""
     scopes: list[int]
     """The numbers of the labelled scopes among the sample's and the unseen ones after them."""
     wanted: np.ndarray
@@ -93,9 +98,10 @@ def _plans(series: Series, pages: int, random: Random) -> Iterator[tuple[int, li
     elif series.records:
         plans = [*((number, None) for number in richest[:2]), (random.choice(anywhere), random.choice([0, 2]))]
     elif series.official:
-        plans = [*((number, None) for number in richest), (random.choice(anywhere), 3), (random.choice(richest), 0)]
+        plans = [(number, None) for number in richest]
+        plans += [(random.choice(anywhere), count) for count in _FEW_SIBLINGS]
     else:
-        plans = [(random.choice(richest), None), (random.choice(anywhere), random.choice([0, 2, 8]))]
+        plans = [(random.choice(richest), 12), (random.choice(anywhere), random.choice(_FEW_SIBLINGS))]
     for example, count in plans:
         others = [number for number in range(pages) if number != example]
         siblings = score.offered(others) if count is None else random.sample(others, min(count, len(others)))
@@ -130,11 +136,15 @@ def _fields(
         if task.shown and labelled:
             proposer = learner.proposer(task, task.shown[0])
             marker = _Marker(series, name, proposer, unseen, [truths[number][name] for number in labelled], labelled)
-            exercise = found[leaf.path] = FieldExercise(proposer.candidates(), labelled, marker.wanted, {})
-            for candidate in exercise.candidates:
-                candidate.weight = exercise.quality(marker.marks(candidate))
-            exercise.candidates += proposer.synonyms(exercise.candidates)
-            exercise.marks = {candidate: marker.marks(candidate) for candidate in exercise.candidates}
+            exercise = found[leaf.path] = FieldExercise([], labelled, marker.wanted, {})
+            for breadth in NARROW, WIDE:
+                candidates = proposer.candidates(breadth)
+                for candidate in candidates:
+                    candidate.weight = exercise.quality(marker.marks(candidate))
+                exercise.searches.append(candidates + proposer.synonyms(candidates))
+                exercise.marks |= {candidate: marker.marks(candidate) for candidate in exercise.searches[-1]}
+                if any(candidate.weight == 1 and is_settled(candidate) for candidate in candidates):
+                    break
     return found
 
 
@@ -186,6 +196,8 @@ def _list_exercises(
     count = 3 if is_scored and not series.made_up else random.randint(1, 3)
     first = series.records[example][:count]
     names = [name for name in first[0] if any(record[name] for record in first)] if first else []
+    if (series.made_up or not is_scored) and random.random() < _SOME_COLUMNS:
+        names = names[: random.randint(1, 2)]
     records = [clean(_record(series, {name: record[name] for name in names}), "") for record in first]
     whole = {"records": records, **clean(_record(series, series.truths[example]), "")}
     sample, cutter = Sample([scopes[example]], [scopes[number] for number in siblings]), Cutter()

@@ -12,19 +12,26 @@ import numpy as np
 from training.fitting import SEED, Samples, fit
 from training.learning.exercises import Exercise, FieldExercise
 from training.learning.series import MADE_UP
+from training.network import fit_network
 from unrender.induction.assignment import Claims, share_out
-from unrender.induction.choice import contenders, likelihood, weigh
+from unrender.induction.choice import contenders
 from unrender.induction.features.votes import rule_features, value_features
 from unrender.induction.judge import Features, Judge
 from unrender.induction.listings import describe_listings
 from unrender.induction.rules import Candidate
+from unrender.induction.search import is_settled, leader_of, likelihood, weigh
 from unrender.template.fill import Path
 
 SHARPNESS = 12
 """A rule that is right on a twelfth fewer of the pages is e times less welcome."""
 _LEAST_WELCOME = 1e-3
-_GOOD_RULES = 6
-_BAD_RULES = 16
+_AS_GOOD = 0.01
+_WORTH_LEARNING = 0.3
+"""Where no rule is better than this, the label is most likely wrong."""
+_LEAST_SLOPE = 0.25
+_GOOD_RULES = 8
+_BAD_RULES = 32
+_NOISE_IN_EVIDENCE = 3
 _VALUES_OF_A_FIELD = 50
 _UNITS_OF_AN_EXERCISE = 160
 
@@ -35,31 +42,55 @@ def samples(site: str, features: Sequence[Features], labels: Sequence[float], we
     return Samples(site, names, table, np.array(labels, float), np.array(weights, float))
 
 
-def originals(exercise: FieldExercise) -> list[Candidate]:
-    return [candidate for candidate in exercise.candidates if not candidate.synonym]
+def originals(candidates: Sequence[Candidate]) -> list[Candidate]:
+    return [candidate for candidate in candidates if not candidate.synonym]
 
 
 def rule_samples(exercise: Exercise) -> Iterator[Samples]:
-    """A group for each field. Rules that another example rules out are no trouble to the judge."""
+    """A group for each search of each field."""
+    random = np.random.default_rng(SEED)
     for each in exercise.fields.values():
-        candidates = originals(each)
-        kept = [number for number, candidate in enumerate(candidates) if likelihood(candidate) == 1]
-        by_marks = {id(marks): each.quality(marks) for marks in {id(m): m for m in each.marks.values()}.values()}
-        qualities = np.array([by_marks[id(each.marks[candidates[number]])] for number in kept])
-        if len(set(qualities)) > 1:
-            features = rule_features(candidates)
-            table = np.stack(list(features.values()), axis=1)[kept]
-            yield Samples(exercise.site, list(features), table, qualities, np.ones(len(kept)))
+        for candidates in map(originals, each.searches):
+            qualities = _qualities(each, candidates)
+            labels = np.array(list(qualities.values()))
+            if len(labels) and labels.max() > max(labels.min() + _AS_GOOD, _WORTH_LEARNING):
+                features = rule_features(candidates)
+                table = np.stack(list(features.values()), axis=1)[[candidate in qualities for candidate in candidates]]
+                weights = np.ones(len(labels)) / len(each.searches)
+                yield _hardest(Samples(exercise.site, list(features), table, labels, weights), random)
+
+
+def _qualities(exercise: FieldExercise, candidates: Sequence[Candidate]) -> dict[Candidate, float]:
+    """Rules that another example rules out are no trouble to the judge, and are left out."""
+    marks = {each: exercise.marks[each] for each in candidates if likelihood(each) == 1}
+    qualities = {key: exercise.quality(each) for key, each in {id(each): each for each in marks.values()}.items()}
+    return {candidate: qualities[id(each)] for candidate, each in marks.items()}
+
+
+def _is_evidence(names: Sequence[str]) -> np.ndarray:
+    return np.array([name.startswith(("for_", "against_")) for name in names])
+
+
+def _hardest(group: Samples, random: np.random.Generator) -> Samples:
+    """The good and the bad rules that the unfitted evidence likes best, more or less."""
+    evidence = group.table[:, _is_evidence(group.names)].sum(axis=1)
+    order = np.argsort(-(evidence + _NOISE_IN_EVIDENCE * random.gumbel(size=len(evidence))))
+    is_good = group.labels[order] >= group.labels.max() - _AS_GOOD
+    kept = np.concatenate([order[is_good][:_GOOD_RULES], order[~is_good][:_BAD_RULES]])
+    return replace(group, table=group.table[kept], labels=group.labels[kept], weights=group.weights[kept])
 
 
 def weighed(exercise: Exercise) -> dict[Path, list[list[Candidate]]]:
-    """The fields' proposals, as the judge in use weighs them."""
+    """The fields' proposals, as the judge in use searches and weighs them."""
     proposals = {}
     for path, each in exercise.fields.items():
-        for candidate in each.candidates:
-            candidate.weight = 0
-        weigh(originals(each))
-        proposals[path] = [each.candidates] if each.candidates else []
+        for candidates in each.searches:
+            for candidate in candidates:
+                candidate.weight = 0
+            weigh(originals(candidates))
+            if candidates and is_settled(leader_of(candidates)):
+                break
+        proposals[path] = [candidates] if candidates else []
     return proposals
 
 
@@ -69,7 +100,7 @@ def value_samples(exercise: Exercise) -> Iterator[Samples]:
     share_out(proposals)
     claims = Claims(proposals)
     for path, each in exercise.fields.items():
-        candidates = contenders(each.candidates)
+        candidates = contenders(proposals[path][0]) if proposals[path] else []
         places = {number: place for place, number in enumerate(each.scopes)}
         rows = []
         for number, output, features in (
@@ -124,13 +155,18 @@ def balanced(groups: Sequence[Samples], made_up_share: float) -> list[Samples]:
     return [Samples(g.site, g.names, g.table, g.labels, g.weights * scales.get(g.site, made_up)) for g in groups]
 
 
+def welcome(group: Samples) -> np.ndarray:
+    """1 for the best candidates of a group, and quickly less for the others."""
+    return np.exp(SHARPNESS * (group.labels - group.labels.max()))
+
+
 class Groups:
     """Candidates of which one is chosen from each group, with a chance that is in proportion to its odds."""
 
     def __init__(self, groups: Sequence[Samples]) -> None:
         self.sizes = [len(group.labels) for group in groups]
         self.starts = np.cumsum([0, *self.sizes[:-1]])
-        self.welcome = np.concatenate([np.exp(SHARPNESS * (each.labels - each.labels.max())) for each in groups])
+        self.welcome = np.concatenate(list(map(welcome, groups)))
         self.weights = np.concatenate([group.weights for group in groups])
 
     def shares(self, values: np.ndarray) -> np.ndarray:
@@ -152,8 +188,8 @@ class Groups:
 
 
 def fit_slopes(groups: Sequence[Samples], steps: int = 120, pull: float = 6.0) -> np.ndarray:
-    """A weight for each piece of evidence, by Adam. All start at 1, and are pulled back to it."""
-    columns = [number for number, name in enumerate(groups[0].names) if name.startswith(("for_", "against_"))]
+    """A weight for each piece of evidence, by Adam. All start at 1, are pulled back to it, and stay positive."""
+    columns = np.flatnonzero(_is_evidence(groups[0].names))
     table, choosing = np.concatenate([group.table[:, columns] for group in groups]), Groups(groups)
     weights, mean, square = np.ones(len(columns)), 0.0, 0.0
     for step in range(1, steps + 1):
@@ -162,39 +198,32 @@ def fit_slopes(groups: Sequence[Samples], steps: int = 120, pull: float = 6.0) -
         )
         mean, square = 0.8 * mean + 0.2 * gradient, 0.95 * square + 0.05 * gradient**2
         weights -= 0.12 * (1 - step / steps) * mean / (np.sqrt(square / (1 - 0.95**step)) + 1e-6)
+        weights = np.maximum(weights, _LEAST_SLOPE)
     slopes = np.zeros(len(groups[0].names), np.float32)
     slopes[columns] = weights
     return slopes
 
 
-def hardest(group: Samples, slopes: np.ndarray, random: np.random.Generator) -> Samples:
-    """The good and the bad rules that the evidence likes best, more or less."""
-    order = np.argsort(-(group.table @ slopes + 2 * random.gumbel(size=len(group.labels))))
-    is_good = group.labels[order] >= group.labels.max() - 0.01
-    kept = np.concatenate([order[is_good][:_GOOD_RULES], order[~is_good][:_BAD_RULES]])
-    return Samples(group.site, group.names, group.table[kept], group.labels[kept], group.weights[kept])
-
-
 def fit_rule(groups: Sequence[Samples]) -> Judge:
-    """The evidence and the trees are fitted apart, and added. The trees count half, as they know few sites."""
+    """The evidence, the trees and the network are fitted apart, and added. The trees do worst alone, and count half."""
     groups = balanced(groups, 0.4)
-    slopes, random = fit_slopes(groups), np.random.default_rng(SEED)
-    hard = [hardest(group, slopes, random) for group in groups]
-    trees = fit(
-        hard,
-        220,
-        5,
-        objective=Groups(hard).objective,
-        learning_rate=0.15,
-        lambda_l2=3,
-        feature_fraction=0.15,
-        max_bin=31,
-    )
-    return replace(trees, leaves=trees.leaves / 2, slopes=slopes)
+    settings = {"learning_rate": 0.15, "lambda_l2": 3, "feature_fraction": 0.12, "max_bin": 31}
+    trees = fit(groups, 120, 5, objective=Groups(groups).objective, **settings)
+    # The network sees the plain features only, so that it errs on other rules than the evidence does.
+    is_evidence = _is_evidence(groups[0].names)
+    rivals = [
+        replace(each, table=each.table * ~is_evidence, labels=welcome(each), groups=np.zeros(len(each.labels), int))
+        for each in groups
+    ]
+    network = fit_network(rivals, 2500)
+    network.inner[:-1][is_evidence] = 0
+    return replace(trees, leaves=trees.leaves / 2, slopes=fit_slopes(groups, pull=1.5), network=network)
 
 
 def fit_value(groups: Sequence[Samples]) -> Judge:
-    return fit(balanced(groups, 0.5), 250, 5, feature_fraction=0.3, min_data_in_leaf=30, lambda_l2=10, max_bin=31)
+    groups = balanced(groups, 0.5)
+    trees = fit(groups, 150, 5, feature_fraction=0.3, min_data_in_leaf=30, max_bin=31, extra_trees=True)
+    return replace(trees, network=fit_network(groups, 2500))
 
 
 def fit_unit(groups: Sequence[Samples]) -> Judge:

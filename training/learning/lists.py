@@ -6,6 +6,7 @@ from random import Random
 
 from training.learning.series import MADE_UP, Series
 from training.learning.words import Words
+from training.variants import renamed
 
 Row = list[str]
 Render = Callable[[list[Row]], str]
@@ -160,6 +161,7 @@ def list_series(seed: int) -> Series:
     side, main, frame = words.element("aside", "div", classed=0.8), words.element("main", "div"), words.page()
     fixed = "<ul>" + "".join(f"<li>{site.card(site.row(full=True))}</li>" for _ in range(3)) + "</ul>"
     headings, before = (words.label(), words.label()), words.chance(0.5)
+    builds = words.pick(*[0] * 9, 3)  # each has classes of its own
     pages, records, truths = [], [], []
     for number in range(7):
         site.is_example = number == 0
@@ -179,7 +181,8 @@ def list_series(seed: int) -> Series:
             menu = "<ul>" + "".join(f"<li>{site.cells[0](label)}</li>" for label in (*site.labels, *headings)) + "</ul>"
             extra = side({"look-alike": f"<ul>{listed}</ul>", "menu": menu}.get(beside, fixed))
             body = extra + main(body) + extra * (beside == "fixed look-alike") if before else main(body) + extra
-        pages.append(frame("", body))
+        page = frame("", body)
+        pages.append(renamed(page, str(number % builds)) if builds else page)
         records.append(
             [
                 {name: [unescape(text)] if text else [] for name, text in zip(site.names, row, strict=True)}

@@ -12,7 +12,7 @@ MADE_UP = "made up"
 """The names of made-up sites begin so, and end with their seed."""
 
 _PAGES = 44
-_PAIRS_AS_FIELDS = 6
+_PAIRS_AS_FIELDS = 8
 _COLUMNS_AS_LISTS = 1
 _LONGEST_COLUMN = 30
 
@@ -70,6 +70,8 @@ def _of_pairs(site: Any, random: Random) -> Series:
     recurring = sorted(name for name, times in counts.items() if times > 1)
     names = random.sample(recurring, min(_PAIRS_AS_FIELDS, len(recurring)))
     # Users seldom name a field by its label.
-    fields = {name: name if random.random() < 0.25 else f"f{number}" for number, name in enumerate(names)}
+    # But where two labels have one value, nothing else tells which is meant.
+    tied = {name for page in pairs for name, value in page if sum(other == value for _, other in page) > 1}
+    fields = {name: name if name in tied or random.random() < 0.25 else f"f{n}" for n, name in enumerate(names)}
     truths = [{field: _texts(dict(page).get(name)) for name, field in fields.items()} for page in pairs]
     return Series(site.name, [site.pages[row["page"]] for row in rows], truths, set(), official=False)

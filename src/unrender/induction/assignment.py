@@ -5,8 +5,10 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from unrender.induction.choice import Choice, normalise
+from unrender.induction.choice import Choice
 from unrender.induction.rules import Candidate
+from unrender.induction.search import leader_of, normalise
+from unrender.induction.targets import Output
 from unrender.template.fill import Path
 
 Proposals: TypeAlias = list[list[Candidate]]
@@ -20,17 +22,16 @@ _DIGITS = 9
 def assign(fields: Mapping[Path, Proposals]) -> dict[Path, Choice]:
     share_out(fields)
     claims = Claims(fields)
-    return {path: Choice(found, partial(claims.is_claimed, path)) for path, found in fields.items() if found}
+    return {
+        path: Choice(found, partial(claims.is_claimed, path), claims.items_beside(path))
+        for path, found in fields.items()
+        if found
+    }
 
 
 def share_out(fields: Mapping[Path, Proposals]) -> None:
     """Where fields have the same value in an example, let each have a mention of its own."""
-    rivals: dict[object, dict[Path, list[Candidate]]] = defaultdict(dict)
-    for path in sorted(fields):
-        for candidates in fields[path]:
-            first = candidates[0]
-            rivals[first.example, first.outputs[first.example]][path] = candidates
-    for group in rivals.values():
+    for group in _rivals(fields):
         if len(group) > 1:
             winners = _winners(group)
             for path, candidates in group.items():
@@ -40,9 +41,25 @@ def share_out(fields: Mapping[Path, Proposals]) -> None:
                 normalise(candidates)
 
 
+def _rivals(fields: Mapping[Path, Proposals]) -> list[dict[Path, list[Candidate]]]:
+    """The fields in groups whose rules read the same text of an example. A value may have several spellings there."""
+    groups: list[dict[Path, list[Candidate]]] = []
+    reading: dict[tuple[int, Output], dict[Path, list[Candidate]]] = {}
+    for path in sorted(fields):
+        for candidates in fields[path]:
+            texts = dict.fromkeys((each.example, each.outputs[each.example]) for each in candidates)
+            group = next((reading[text] for text in texts if text in reading), {})
+            if not group:
+                groups.append(group)
+            group[path] = candidates
+            reading |= dict.fromkeys(texts, group)
+    return groups
+
+
 def _place(candidate: Candidate) -> tuple[int, Hashable]:
     """One text may hold a value twice. Then only the other pages show which of the two a rule reads."""
-    return candidate.start, candidate.mention if candidate.form["whole"] else tuple(candidate.outputs)
+    rule = candidate.rule
+    return candidate.start, (rule.attribute, rule.json) if candidate.form["whole"] else tuple(candidate.outputs)
 
 
 def _winners(group: Mapping[Path, Sequence[Candidate]]) -> dict[tuple[int, Hashable], Path]:
@@ -70,12 +87,19 @@ class Claims:
 
     def __init__(self, fields: Mapping[Path, Proposals]) -> None:
         self._readers: dict[tuple[int, int | None], list[tuple[Path, Candidate]]] = defaultdict(list)
-        for path, proposals in fields.items():
-            if proposals:
-                leader = max(proposals[0], key=lambda candidate: candidate.weight)
-                for number, start in enumerate(leader.outcome.starts):
-                    if start is not None:
-                        self._readers[number, start].append((path, leader))
+        self._leaders = {path: leader_of(proposals[0]) for path, proposals in fields.items() if proposals}
+        for path, leader in self._leaders.items():
+            for number, start in enumerate(leader.outcome.starts):
+                if start is not None:
+                    self._readers[number, start].append((path, leader))
+        self._lists = [leader for leader in self._leaders.values() if leader.form["many"]]
+
+    def items_beside(self, path: Path) -> set[tuple[int, Output]]:
+        """For a single value, the items on each scope of the lists that do not hold it on the example."""
+        own = self._leaders[path]
+        apart = (each for each in self._lists if own.outputs[own.example][0] not in each.outputs[own.example])
+        outputs = (pair for each in apart if not own.form["many"] for pair in enumerate(each.outputs))
+        return {(number, (item,)) for number, output in outputs for item in output}
 
     def is_claimed(self, path: Path, candidate: Candidate, number: int) -> bool:
         """Fields that share a piece in the example may share one anywhere."""

@@ -64,7 +64,9 @@ def _class_free(
     """The leader's reading and cut, by ways that see no class or id: one by a label, and one by tags."""
     target = task.targets[leader.example]
     mention = target.scope.mentions(target.texts[0])[leader.mention]
-    routes = Routes(Locators(sample, target.scope, class_blind=True), target.texts, many=task.many).to(mention)
+    blind = Routes(Locators(sample, target.scope, class_blind=True), target.texts, many=task.many)
+    is_plain = not leader.form["growth"] and leader.rule.read == mention.reading.read and not leader.rule.omit
+    routes = blind.to(mention, plain=is_plain)
     blanks = [number for number, output in enumerate(outputs) if not output]
     numbers = list(
         dict.fromkeys([leader.example, *spread(blanks, _PAGES_TRIED), *spread(range(len(outputs)), _PAGES_TRIED)])

@@ -1,35 +1,34 @@
 """From one field's candidates to its rules.
 
-One judge weighs the rules. A second then gives each of their outputs, on each page, the probability that it is right.
+The rules come weighed. A second judge gives each of their outputs, on each page, the probability that it is right.
 The rules are chosen for the most right values less wrong ones, and a blank counts as neither.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from math import exp, log
 from statistics import fmean
 
-import numpy as np
 from msgspec.structs import replace
 
-from unrender.induction.features.votes import IsClaimed, rule_features, value_features
+from unrender.induction.features.votes import IsClaimed, value_features
 from unrender.induction.judge import JUDGES
 from unrender.induction.rules import Candidate
+from unrender.induction.search import LEAST_WEIGHT
 from unrender.induction.targets import Output
 from unrender.template.model import Rule
 
-COST_OF_WRONG = 2
+Listed = Container[tuple[int, Output]]
+"""The items of the record's other fields, each with the number of its scope."""
+
+COST_OF_WRONG = 4
 """In right values."""
-WORTH_OF_WEIGHT = 0.05
+WORTH_OF_WEIGHT = 0.15
 """The share of the pages on which a rule must do better to beat one with e times its weight."""
-MISSED_EXAMPLE = 0.05
-"""What is left of a rule's weight for each other example on which it gives nothing."""
-CONTRADICTED = 0.0001
-"""And for each on which it gives something else."""
 NEAR_TIE = 0.2
 """A rule with this share of another's weight is about as good."""
 TAKEN = 0.1
-"""What is left of the probability of a value that another field reads, in other markup than the example's."""
+"""What is left of the probability of a value that another field reads, if its markup does not vouch for it."""
 
 _WORTH_OF_EXAMPLE = 1000
 _LEAST_GAIN = 0.1
@@ -39,32 +38,6 @@ _OF_A_STAND_IN = 0.85
 _FEW_VALUES = 3
 _CONTENDERS = 40
 _ALTERNATIVES = 4
-_LEAST_WEIGHT = 1e-12
-
-
-def weigh(candidates: Sequence[Candidate]) -> None:
-    """Give the candidates from one example their weights."""
-    if candidates:
-        judge, features = JUDGES["rule"], rule_features(candidates)
-        table = np.stack([features[name] for name in judge.names], axis=1)
-        for candidate, odds in zip(candidates, judge.odds(table), strict=True):
-            candidate.weight = odds * likelihood(candidate)
-        normalise(candidates)
-
-
-def likelihood(candidate: Candidate) -> float:
-    """How well a rule agrees with the examples."""
-    product = 1.0
-    for number, is_right in candidate.outcome.taught.items():
-        if not is_right:
-            product *= CONTRADICTED if candidate.outputs[number] else MISSED_EXAMPLE
-    return max(product, _LEAST_WEIGHT)
-
-
-def normalise(candidates: Sequence[Candidate]) -> None:
-    total = sum(candidate.weight for candidate in candidates)
-    for candidate in candidates:
-        candidate.weight /= total or 1
 
 
 def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -75,10 +48,10 @@ def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 class Choice:
-    def __init__(self, proposals: Sequence[Sequence[Candidate]], is_claimed: IsClaimed) -> None:
+    def __init__(self, proposals: Sequence[Sequence[Candidate]], is_claimed: IsClaimed, listed: Listed) -> None:
         """`proposals` has the weighed candidates from each example that proposed any."""
         each_example = list(map(contenders, proposals))
-        self.probabilities = _probabilities(each_example, is_claimed)
+        self.probabilities = _probabilities(each_example, is_claimed, listed)
         """For each scope, how likely each output is to be right."""
         self.candidates = sorted((each for found in each_example for each in found), key=lambda each: -each.weight)
         weights: dict[tuple[Output, ...], float] = defaultdict(float)
@@ -90,7 +63,7 @@ class Choice:
         self.contenders = list(best.values())
         """For each different way to fill the sample, the best rule that does so."""
         self._worths = {candidate: self._worths_of(candidate) for candidate in self.contenders}
-        self._priors = {best[outputs]: log(max(weight, _LEAST_WEIGHT)) for outputs, weight in weights.items()}
+        self._priors = {best[outputs]: log(max(weight, LEAST_WEIGHT)) for outputs, weight in weights.items()}
         self.rules = [max((each for each in self.contenders if not each.synonym), key=self._merit)]
         for _ in range(_ALTERNATIVES + len(self.rules[0].outcome.taught)):
             if not self._add_best():
@@ -171,27 +144,33 @@ class Choice:
         return None
 
     def rule(self, candidate: Candidate) -> Rule:
-        """A chosen rule. Its confidence is the mean probability of the values that it gives."""
+        """A chosen rule. Its confidence is the probability that nine in ten of its values reach."""
         numbers = [number for number, giver in enumerate(self.givers) if giver is candidate]
         given = [self.probabilities[number][candidate.outputs[number]] for number in numbers]
-        return replace(candidate.rule, confidence=round(fmean(given or [0]), 2))
+        return replace(candidate.rule, confidence=round(sorted(given)[len(given) // 10], 2) if given else 0)
 
 
 def _plainest(best: Candidate, candidates: Sequence[Candidate]) -> Candidate:
-    """Of the rules that find the same element by its own name, the one that asks the least of what is around it."""
+    """Of the rules that find the same in the same way and are about as good, the one that asks the least."""
+    alike = [each for each in candidates if each.outcome is best.outcome and each.weight >= NEAR_TIE * best.weight]
+    if best.form["to_next_label"] and not best.form["many"]:
+        return next((each for each in alike if each.form["label_gap"] == 0 and not each.form["to_next_label"]), best)
     if best.form["by_label"] or not best.form["named"] or best.form["positions"]:
         return best
-    alike = (each for each in candidates if each.outcome is best.outcome and not each.form["by_label"])
-    named = [each for each in alike if each.form["named"] and each.weight >= NEAR_TIE * best.weight]
+    named = [each for each in alike if each.form["named"] and not each.form["by_label"]]
     return min(named, key=lambda each: each.form["compounds"] + each.form["positions"], default=best)
 
 
-def _probabilities(proposals: Sequence[Sequence[Candidate]], is_claimed: IsClaimed) -> list[dict[Output, float]]:
+def _probabilities(
+    proposals: Sequence[Sequence[Candidate]], is_claimed: IsClaimed, listed: Listed
+) -> list[dict[Output, float]]:
     """An output that the rules of several examples give has the mean of their verdicts."""
     rows = [row for candidates in proposals for row in value_features(candidates, is_claimed)]
     verdicts: list[dict[Output, list[float]]] = [defaultdict(list) for _ in proposals[0][0].outputs]
     probabilities = JUDGES["value"].probabilities([features for _, _, features in rows])
     for (number, output, features), probability in zip(rows, probabilities, strict=True):
-        is_taken = features["claimed"] and not features["same_markup"]
+        is_taken = (features["claimed"] and not features["same_markup"]) or (
+            features["cut_line"] and (number, output) in listed
+        )
         verdicts[number][output].append(probability * TAKEN if is_taken else probability)
     return [{output: fmean(each) for output, each in scope.items()} for scope in verdicts]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product, zip_longest
 from typing import Any, TypeAlias
 
 from unrender.induction.spelling import stretches
@@ -24,32 +24,47 @@ _LONGEST_DELIMITER = 40
 _LONGEST_SHAPE = 24
 _CONTEXT = 200
 _PLACES = 2
+_LINES_COUNTED = 12
 _TEXTS_A_WORD = 2.5
 """Where fewer texts than this share a word, the next page will bring one of its own."""
 
 
-def value_cuts(text: str, spelling: str) -> Iterator[Cut | None]:
-    """The caller tries them: most are proposed without a look. None stands for the whole text."""
+def value_cuts(text: str, spelling: str, others: Sequence[str] = ()) -> Iterator[Cut | None]:
+    """The caller tries them: most are proposed without a look. None stands for the whole text.
+
+    `others` are the texts in its place on other pages. Delimiters that those have too come first.
+    """
     if fold(text) == spelling:
         yield None
-    for start, end in islice(stretches(text, spelling), _PLACES):
-        value = text[start:end]
-        left, right, lines = _context(text, start, end)
-        is_number = _NUMBER.fullmatch(value) and not left.endswith(("-", "−"))
-        sign: list[_Keys] = [{"signed": True} if is_number else {}]
-        starts, ends = _starts(left), _ends(right, left)
+    places = islice(stretches(text, spelling), _PLACES)
+    families = [family for start, end in places for family in _families(text, start, end, others)]
+    yield from filter(None, chain.from_iterable(zip_longest(*families)))
+
+
+def _families(text: str, start: int, end: int, others: Sequence[str]) -> Iterator[Iterator[Cut]]:
+    """The cuts that leave one stretch: by delimiters, by its shape, and by counting parts."""
+    value = text[start:end]
+    left, right, lines = _context(text, start, end)
+    is_number = _NUMBER.fullmatch(value) and not left.endswith(("-", "−"))
+    sign: list[_Keys] = [{"signed": True} if is_number else {}]
+    starts, ends = _commonest_first(_starts(left), others), _commonest_first(_ends(right, left), others)
+    if value != text:
+        yield _combined(lines, starts, ends, sign)
+    shape = outline(value.lstrip("-−") if is_number else value)
+    if any(map(str.isdigit, value)) and len(shape) <= _LONGEST_SHAPE:
+        yield _combined(lines, [{}, *starts], [{"shape": shape}], sign)
         if value != text:
-            yield from _combined(lines, starts, ends, sign)
-        shape = outline(value.lstrip("-−") if is_number else value)
-        if any(map(str.isdigit, value)) and len(shape) <= _LONGEST_SHAPE:
             required = [keys for keys in ends if "before" in keys]
-            yield from _combined(lines, [{}, *starts], [{"shape": shape}], sign)
-            if value != text:
-                yield from _combined(lines, [*required, {}], [{"shape": shape, "last": True}], sign)
-        for separator in _PART_SEPARATORS:
-            if separator in left + right and separator not in value:
-                places = left.count(separator), -1 - right.count(separator)
-                yield from _combined(lines, [{"split": separator, "item": place} for place in places], sign)
+            yield _combined(lines, [*required, {}], [{"shape": shape, "last": True}], sign)
+    separators = [separator for separator in _PART_SEPARATORS if separator in left + right and separator not in value]
+    parts = [
+        {"split": mark, "item": place} for mark in separators for place in (left.count(mark), -1 - right.count(mark))
+    ]
+    yield _combined(lines, parts, sign)
+
+
+def _commonest_first(delimiters: list[_Keys], texts: Sequence[str]) -> list[_Keys]:
+    return sorted(delimiters, key=lambda keys: -sum(each in text for each in keys.values() for text in texts))
 
 
 def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[Cut]:
@@ -89,8 +104,9 @@ def vocabulary(value: str, texts: Sequence[str]) -> Cut | None:
 
 
 def _combined(*choices: Sequence[_Keys]) -> Iterator[Cut]:
-    for parts in product(*choices):
-        yield Cut(**{key: value for part in parts for key, value in part.items()})
+    """Those that take an early choice of each come first."""
+    for numbers in sorted(product(*(range(len(each)) for each in choices)), key=sum):
+        yield Cut(**{key: value for each, n in zip(choices, numbers, strict=True) for key, value in each[n].items()})
 
 
 def _context(text: str, start: int, end: int) -> tuple[str, str, list[_Keys]]:
@@ -100,7 +116,7 @@ def _context(text: str, start: int, end: int) -> tuple[str, str, list[_Keys]]:
     before, after = text[:start].split("\n"), text[end:].split("\n")
     lines: list[_Keys] = [{}]
     if "\n" in text:
-        lines += [{"line": len(before) - 1}, {"line": -len(after)}]
+        lines += [{"line": line} for line in (len(before) - 1, -len(after)) if abs(line) <= _LINES_COUNTED]
     elif before[0].strip() and not after[0]:  # on another page the value may run on
         lines.insert(0, {"unbroken": True})
     return before[-1], after[0], lines

@@ -67,9 +67,9 @@ class Judge:
     def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         parts = [self._of_trees(table[at : at + _ROWS_AT_ONCE]) for at in range(0, len(table), _ROWS_AT_ONCE)]
         log_odds: NDArray[np.float64] = np.concatenate(parts)
-        if self.network:
-            return (log_odds + self.network.log_odds(table)) / 2
-        return log_odds if self.slopes is None else log_odds + (table * self.slopes).sum(axis=1, dtype=np.float64)
+        if self.slopes is not None:
+            log_odds += table @ self.slopes
+        return (log_odds + self.network.log_odds(table)) / 2 if self.network else log_odds
 
     def rate(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         """The probabilities of a table that has a row for each candidate and a column for each of `names`."""

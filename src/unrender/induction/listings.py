@@ -28,6 +28,7 @@ from unrender.page.tree import Element
 from unrender.page.view import Box
 from unrender.sampling import spread
 from unrender.template.model import Step, Units
+from unrender.values.meaning import Meaning
 
 PAGES = 8
 _DRAWN = 12
@@ -56,7 +57,7 @@ class Listings:
         """`claimed` has the boxes around the values of the example's other fields."""
         self.locators = locators
         self.sample = sample = locators.sample
-        self.name = name
+        self.meaning = Meaning([name])
         self.cutter = cutter
         scope = locators.scope
         others = [other for other in sample.scopes if other is not scope]
@@ -65,7 +66,7 @@ class Listings:
         self.candidates: list[Listing] = []
         for rank, each in enumerate(segmentations(locators, records, cutter)):
             model = UnitModel(sample, each, records, cutter.units(scope, each.rule(kindred(each.box, scope))), claimed)
-            self.candidates += self._of(model, segmentation_features(each, rank))
+            self.candidates += self._of(model, segmentation_features(each, rank, len(model.between)))
 
     def _of(self, model: UnitModel, form: dict[str, float]) -> Iterator[Listing]:
         scope, wanted = self.locators.scope, {unit.holder for unit in model.taught}
@@ -79,7 +80,7 @@ class Listings:
                     drawn[found] = [self.draw(model, page, rule, _DRAWN) for page in self.pages]
                 alike[kind := (found, way.cue, counts_siblings(way.locator))] += 1
                 if alike[kind] <= _WAYS_ALIKE:
-                    yield Listing(rule, model, drawn[found], form | way_features(way, self.name, self.sample, scope))
+                    yield Listing(rule, model, drawn[found], form | way_features(way, self.meaning, self.sample, scope))
 
     def draw(self, model: UnitModel, page: Scope, rule: Units, count: int) -> Drawn:
         """A page's units at either end, and `count` of the others."""
@@ -122,7 +123,9 @@ def judge_units(units: Iterable[UnitCandidate]) -> None:
 
 def describe_listings(candidates: Sequence[Listing]) -> list[dict[str, float]]:
     judge_units(each for listing in candidates for page in listing.pages for each in page)
-    counts = [list(map(expected_records, listing.pages)) for listing in candidates]
+    # Units of which more stand between the taught ones than need to are parts of records, so their count says nothing.
+    fewest = min(listing.form["between"] for listing in candidates)
+    counts = [list(map(expected_records, each.pages)) for each in candidates if each.form["between"] == fewest]
     most = [max(on_page) for on_page in zip(*counts, strict=True)]
     most_units = max(sum(sum(page.values()) for page in listing.pages) for listing in candidates)
     described = [listing.form | listing_features(listing.pages, most, most_units) for listing in candidates]

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from unrender.induction.scopes import Sample, Scope
+from unrender.induction.synonyms import labels_beside
 from unrender.layout import UNKNOWN, Layout
-from unrender.layout.selectors import names_of, position_of, selectors_of, step_of, tag_of, tags_of
+from unrender.layout.selectors import names_of, path_of, position_of, selectors_of, step_of, tag_of, tags_of
 from unrender.page.names import is_name
 from unrender.page.text import HEADINGS, collapse, label_key, text_of
 from unrender.page.tree import Element, css_string, escape_identifier, xpath_string
@@ -71,23 +73,25 @@ class Locators:
         self.class_blind = class_blind
         self.layout = ClassBlindLayout() if class_blind else sample.layout
         self._top = None if scope.is_page else scope.view.root
-        self._by_markup: dict[Box, list[Way]] = {}
+        # The fields of a record, and the boxes around one value, ask for much the same.
+        self.by_markup = cache(self._by_markup)
+        self.by_labels = cache(lambda box: list(self._by_labels(box)))
+        self.label_steps = cache(lambda holder: list(self._label_steps(holder)))
+        self.told_from_twins = cache(self._told_from_twins)
 
     def to(self, box: Box) -> list[Way]:
-        return [*self.by_labels(box), *self.by_markup(box)]
+        return self.by_labels(box) + self.by_markup(box)
 
     def chain(self, box: Box) -> list[Box]:
         """The box and those around it, below the scope."""
         return list(takewhile(lambda above: above is not self._top, box.lineage()))
 
-    def by_markup(self, box: Box) -> list[Way]:
+    def _by_markup(self, box: Box) -> list[Way]:
         if box is self._top:
             return [Way(())]
-        if box not in self._by_markup:
-            selectors = list(dict.fromkeys(self._selectors(box)))
-            steps = [*map(Step, selectors), *self._by_number(box, selectors)]
-            self._by_markup[box] = [Way((step,)) for step in steps if box.element in self.scope.find((step,))]
-        return self._by_markup[box]
+        selectors = list(dict.fromkeys(self._selectors(box)))
+        steps = [*map(Step, selectors), *self._by_number(box, selectors)]
+        return [Way((step,)) for step in steps if box.element in self.scope.find((step,))]
 
     def _selectors(self, box: Box) -> Iterator[str]:
         tag, own = tag_of(box), self._own_names(box)
@@ -146,11 +150,11 @@ class Locators:
         """From a box to one inside it."""
         if box is above:
             return [()]
-        selectors = list(selectors_of(self.layout, box, above))
-        chosen = dict.fromkeys([*selectors[:2], tag_of(box), tags_of(box, above), *selectors[-2:]])
-        return [(Step(css),) for css in chosen]
+        widest = islice(selectors_of(self.layout, box, above), 2)
+        counted = path_of(self.layout, box, above, counted=True)
+        return [(Step(css),) for css in dict.fromkeys([*widest, tag_of(box), tags_of(box, above), counted])]
 
-    def by_labels(self, box: Box) -> Iterator[Way]:
+    def _by_labels(self, box: Box) -> Iterator[Way]:
         yield from self._by_column(box.element)
         for holder, landing, cue in self.cues(box):
             moves = [""] if holder is landing else _moves(holder, landing)
@@ -186,13 +190,13 @@ class Locators:
         is_in_menu = first.box.linked and first.box.element.closest(_FRAME) not in (None, box.element.closest(_FRAME))
         return None if (is_unique and gap > 0) or is_in_menu else Cue(first.text, first.box, gap)
 
-    def label_steps(self, holder: Box) -> Iterator[Step]:
+    def _label_steps(self, holder: Box) -> Iterator[Step]:
         """Steps that find a box by its text. Where that stands in several places, also by what is around it."""
         text = self.scope.view.pieces[holder.start].text
         css = step_of(self.layout, holder)
         if css == tag_of(holder) and holder.parent and holder.parent is not self._top:
             css = f"{step_of(self.layout, holder.parent)} > {css}"  # every match has its text read
-        step = Step(css, opening=text, exact=self._has_near_twin(css, text))
+        step = self.told_from_twins(Step(css, opening=text))
         yield step
         if len(self.scope.find((step,))) > 1:
             shares = self.sample.aligned[self.scope].shared[holder.start : holder.end]
@@ -202,16 +206,19 @@ class Locators:
             yield from (replace(step, css=f"{anchor} {css}") for anchor in islice(anchors, 2))
             yield replace(step, index=0)
 
-    def _has_near_twin(self, css: str, text: str) -> bool:
-        """Whether a page has the label, and also one that differs only by case or a final s."""
-        twins = {text + "s", text.removesuffix("s"), text + "S", text.removesuffix("S"), text.lower(), text.upper()}
-        twins |= {text.replace(":", "s:"), text.replace("s:", ":"), text.replace(":", "S:"), text.replace("S:", ":")}
-        shown = [twin for twin in twins - {text} if self.sample.layout.pages_with(twin)]
-        for scope in self.sample.scopes if shown else ():
-            openings = {collapse(opening_of(element)) for element in scope.find((Step(css),))}
-            if text in openings and any(twin in openings and label_key(twin) == label_key(text) for twin in shown):
-                return True
-        return False
+    def _told_from_twins(self, step: Step) -> Step:
+        """The step, made exact if a page has its label and also one that differs only by case or a final s."""
+        text = step.wording
+        word = text.rstrip(":： ")
+        twins = {word + "s", word + "S", word.removesuffix("s"), word.removesuffix("S"), word.lower(), word.upper()}
+        mark = text.removeprefix(word)
+        patterns = [f"{twin}{mark}" if step.name else f"\n{twin}{mark}\n" for twin in twins - {word}]
+        for scope in self.sample.scopes:
+            if text in scope.text and any(pattern in scope.text for pattern in patterns):
+                labels = {label for label in labels_beside(step, scope) if label_key(label) == label_key(text)}
+                if text in labels and len(labels) > 1:
+                    return replace(step, exact=True)
+        return step
 
     def outward(self, box: Box) -> Iterator[Way]:
         """From a unit to a box of the page that stands before it."""

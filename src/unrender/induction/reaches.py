@@ -27,6 +27,7 @@ _LONGEST_VALUE = 10_000
 _MOST_PIECES = 400
 _MOST_TRIMMINGS = 3
 _FIXED_ENDING = 0.25
+_FIXED_LINK_TEXTS = 2
 _OPENERS = re.compile(r"[(\[（|,›»·-]? ?$")
 
 
@@ -150,5 +151,6 @@ def _trimmings(spans: list[Span]) -> Iterator[Rule]:
     yield from (replace(plain, omit=css) for css, _ in omissions.most_common(_MOST_TRIMMINGS))
     if any(span.start == span.end for span in spans):
         yield Rule(read="icons")
-    if all(span.end - span.start < 3 for span in spans):
+    texts = {span.occurrence.page.view.text(span.start, span.end) for span in spans if span.end > span.start}
+    if len(texts) <= _FIXED_LINK_TEXTS and all(span.end - span.start < 3 for span in spans):
         yield Rule((Step(xpath="descendant-or-self::a[@href]"),), attribute="href")

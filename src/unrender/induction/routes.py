@@ -70,7 +70,7 @@ class Routes:
                 break
             ways = self._ways(box, few=few or growth > 0)
             is_filled = (box.start, box.end) == (mention.start, mention.end)
-            for reading in [mention.reading] if plain and (is_filled or growth) else self._readings(box, mention):
+            for reading in islice(self._readings(box, mention), 1 if plain and (is_filled or growth) else None):
                 yield from (Route(replace(reading, find=way.locator), way.cue, box, growth) for way in ways)
                 ways = _few(ways)
             if few:
@@ -202,8 +202,9 @@ class Routes:
             step = way.locator[-1] if way.locator else Step()
             for name in [each for each in before if each.end == before[-1].end]:
                 cue = Cue(piece.text[name.start : name.end].strip(), piece.box)
+                named = self.locators.told_from_twins(replace(step, name=name.text))
                 for extent in _FORWARD if step.index is None else ():
-                    yield from self._extended(replace(step, name=name.text, extent=extent), cue, piece.box, mention)
+                    yield from self._extended(replace(named, extent=extent), cue, piece.box, mention)
 
     def _extended(self, step: Step, cue: Cue | None, lead: Box, mention: Mention) -> Iterator[Route]:
         yield Route(replace(self._reading(mention.box, mention), find=(step,)), cue, lead)

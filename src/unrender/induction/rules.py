@@ -3,38 +3,48 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain, islice
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from unrender.induction.cuts import list_cuts, value_cuts, vocabulary
+from unrender.induction.cutting import Cutting, RankedCut
 from unrender.induction.features.mentions import cut_features, mention_features, route_features, way_features
 from unrender.induction.locators import Locators, Way, counts_siblings
 from unrender.induction.mentions import Mention
 from unrender.induction.routes import Route, Routes
-from unrender.induction.scopes import Found, Sample, finding
+from unrender.induction.scopes import Found, Sample, Scope
 from unrender.induction.synonyms import Synonym, synonyms
 from unrender.induction.targets import FieldTask, Output, names_field
-from unrender.induction.trials import ELEMENTS_READ, Outcome, Outputs, Trials
+from unrender.induction.trials import Outcome, Outputs, Trials
 from unrender.page.text import fold
 from unrender.page.tree import Element
-from unrender.sampling import spread
-from unrender.template.model import Cut, Rule
-from unrender.template.reader import take
+from unrender.template.model import Rule
 
-_MENTIONS = 8
 _MENTIONS_OF_A_KIND = 2
 _PARTIAL_MENTIONS_BESIDE_WHOLE = 2
 _MENTIONS_LOOKED_AT = 400
-_CUTS_TRIED = 48
-_CUTS = 10
-_CUTS_OF_A_SPARE_TEXT = 3
-_CUTS_ON_ALL_ROUTES = 1
-_TEXTS_TO_TRY_CUTS = 12
-_ROUTES_TO_TRY_CUTS = 2
-_ROUTES_ALIKE = 3
+_ROUTES_COMPARED = 4
+_SHORT_CONTEXT = 40
+
+
+class Breadth(NamedTuple):
+    """How much a search tries."""
+
+    is_plain: bool
+    """It reads no wider text than it must, and cuts no text that is the value as it stands."""
+    mentions: int
+    matches: int
+    """The most elements that the locator of a single value may find on the example."""
+    routes_alike: int
+    """How many routes of one kind it tries, to one box."""
+    cuts: int
+    minor_cuts: int
+    """Of a text that is wider than need be, or that must be cut although the value also stands alone."""
+
+
+NARROW = Breadth(is_plain=True, mentions=5, matches=8, routes_alike=3, cuts=4, minor_cuts=1)
+WIDE = Breadth(is_plain=False, mentions=8, matches=24, routes_alike=8, cuts=8, minor_cuts=3)
 
 
 class Context(NamedTuple):
@@ -82,10 +92,10 @@ class Proposer:
         self._mentions = self.scope.mentions(self.target.texts[0])
         self._trials: dict[int, Trials] = {}
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self, breadth: Breadth) -> list[Candidate]:
         found: dict[Rule, Candidate] = {}
-        for number in self._promising(self._mentions):
-            for candidate in self._from(number, self._mentions[number]):
+        for number in self._promising[: breadth.mentions]:
+            for candidate in self._from(number, self._mentions[number], breadth):
                 found.setdefault(candidate.rule, candidate)
         return list(found.values())
 
@@ -105,9 +115,10 @@ class Proposer:
             if (outcome := trials.outcome(reading, synonym.rule.find, here))
         ]
 
-    def _promising(self, mentions: list[Mention]) -> list[int]:
+    @cached_property
+    def _promising(self) -> list[int]:
         """The numbers of a few mentions. Many in one kind of place must not crowd out the only one in another."""
-        pieces, page = self.scope.view.pieces, self.sample.aligned[self.scope]
+        mentions, pieces, page = self._mentions, self.scope.view.pieces, self.sample.aligned[self.scope]
         following = self.scope.mentions(self.target.texts[1]) if self.target.texts[1:] else []
         company = [mention.start for mention in following[:_MENTIONS_LOOKED_AT]] or self.context.places
 
@@ -132,50 +143,96 @@ class Proposer:
                 spares += is_spare
                 if not is_spare or spares <= _PARTIAL_MENTIONS_BESIDE_WHOLE:
                     chosen.append(number)
-        return chosen[:_MENTIONS]
+        return chosen
 
-    def _from(self, number: int, mention: Mention) -> Iterator[Candidate]:
-        trials = self._trials[number] = Trials(self.sample, self.example, mention, self.outputs)
-        of_mention = mention_features(mention, trials.setting, self.task, self.target, self.sample, self.context.places)
+    def _from(self, number: int, mention: Mention, breadth: Breadth) -> Iterator[Candidate]:
         is_spare = not mention.whole and any(other.whole and other.shown for other in self._mentions)
-        for (reading, text), routes in self._by_text(mention, is_spare=is_spare).items():
-            # A text that must be cut, where the value also stands alone, is worth a few tries only.
-            count = _CUTS_OF_A_SPARE_TEXT if is_spare or routes[0].growth > self.task.many else _CUTS
-            cuts = self._cuts(reading, text, mention, routes, count)
-            of_cuts = [cut_features(cut, rank, self.sample, self.context.values) for cut, rank in cuts]
-            readings = [replace(reading, cut=cut) for cut, _ in cuts]
-            findings: dict[object, Counter[object]] = defaultdict(Counter)
-            for route in routes:
-                here = self.scope.find(route.rule.find)
-                kind = bool(route.cue), len(here) > 1, counts_siblings(route.rule.find)
-                alike = findings[kind]  # how many routes of this kind have found each set of elements
-                tried = readings if len(alike) < _ROUTES_TO_TRY_CUTS else readings[:_CUTS_ON_ALL_ROUTES]
-                if not (giving := [n for n, each in enumerate(tried) if self._gives(each, here, mention)]):
-                    continue
-                found = finding(self.sample.found(route.rule.find))
-                alike[found] += 1
-                if alike[found] > _ROUTES_ALIKE:
-                    continue
-                way = Way(route.rule.find, route.cue)
-                form = of_mention | way_features(way, self.task.name, self.sample, self.scope)
+        if breadth.is_plain and is_spare and not self._is_in_short_text(mention):
+            return
+        if number not in self._trials:
+            self._trials[number] = Trials(self.sample, self.example, mention, self.outputs)
+        trials = self._trials[number]
+        of_mention = mention_features(mention, trials.setting, self.task, self.target, self.sample, self.context.places)
+        for (reading, text), routes in self._by_text(mention, breadth, is_spare=is_spare).items():
+            is_minor = is_spare or routes[0].growth > self.task.many
+            leading, cuts = self._cuts(reading, text, mention, routes, breadth, is_minor=is_minor)
+            of_cuts = {
+                replace(reading, cut=cut): cut_features(cut, rank, self.sample, self.context.values)
+                for cut, rank in cuts
+            }
+            most_alike = 1 if is_minor else breadth.routes_alike
+            for route, readings in self._giving(mention, leading, routes, list(of_cuts), most_alike):
+                locator = route.rule.find
+                form = of_mention | way_features(Way(locator, route.cue), self.task.meaning, self.sample, self.scope)
                 form |= route_features(route, mention, self.context.values)
-                for n in giving if alike[found] == 1 or cuts[0][0] else giving[:1]:
-                    if outcome := trials.outcome(readings[n], route.rule.find, here):
-                        rule = replace(route.rule, cut=readings[n].cut)
-                        yield Candidate(rule, self.example, number, mention.start, outcome, form | of_cuts[n])
+                for each in readings:
+                    if outcome := trials.outcome(each, locator, self.scope.find(locator)):
+                        rule = replace(route.rule, cut=each.cut)
+                        yield Candidate(rule, self.example, number, mention.start, outcome, form | of_cuts[each])
 
-    def _by_text(self, mention: Mention, *, is_spare: bool) -> dict[tuple[Rule, str], list[Route]]:
+    def _cuts(
+        self, reading: Rule, text: str, mention: Mention, routes: list[Route], breadth: Breadth, *, is_minor: bool
+    ) -> tuple[list[Route], list[RankedCut]]:
+        """The cuts of a text that some routes read, and those of the routes that are tried with all of them."""
+        reads_less = reading.read != mention.reading.read or bool(reading.omit)
+        if fold(text) == mention.spelling and (breadth.is_plain or reads_less):
+            return [], [RankedCut(None, 0)]
+        leading = self._leading(routes, breadth)
+        column = [_text_on(scope, reading, leading[:2]) for scope in self.sample.scopes]
+        cutter = Cutting(text, [mention.spelling, *map(fold, self.target.texts[1:])], many=self.task.many)
+        count = breadth.minor_cuts if is_minor or reads_less else breadth.cuts
+        return leading, cutter.likeliest(column, self.target.texts, count)
+
+    def _giving(
+        self, mention: Mention, leading: list[Route], routes: list[Route], readings: list[Rule], most_alike: int
+    ) -> Iterator[tuple[Route, list[Rule]]]:
+        """A few routes of each kind, with the readings by which they give the example's value."""
+        taken: Counter[object] = Counter()
+        for route in dict.fromkeys(leading + routes):
+            found = self.scope.find(route.rule.find)
+            kind = _kind_of_route(route, found), route.box, len(found) if self.task.many else None
+            if taken[kind] < most_alike:
+                offered = readings if route in leading else readings[:1]
+                if giving := [reading for reading in offered if self._gives(reading, found, mention)]:
+                    taken[kind] += 1
+                    yield route, giving
+
+    def _is_in_short_text(self, mention: Mention) -> bool:
+        """As in "4 reviews", and not in a sentence or in the page's title."""
+        if mention.outside or not mention.shown or mention.box.tag == "title":
+            return False
+        size = self.sample.aligned[self.scope].size(mention.start, mention.end)
+        return size <= len(mention.spelling) + _SHORT_CONTEXT
+
+    def _leading(self, routes: list[Route], breadth: Breadth) -> list[Route]:
+        """Of each kind, the route that finds one element here, and finds any on the most scopes."""
+        kinds = defaultdict(list)
+        for route in routes:
+            kind = _kind_of_route(route, self.scope.find(route.rule.find))
+            kinds[bool(route.cue) if breadth.is_plain else kind].append(route)
+
+        def promise(route: Route) -> tuple[bool, int]:
+            found = self.sample.found(route.rule.find)
+            return len(found[self.example]) == 1, sum(map(bool, found))
+
+        best = [max(each[:_ROUTES_COMPARED], key=promise) for each in kinds.values()]
+        return sorted(best, key=promise, reverse=True)
+
+    def _by_text(self, mention: Mention, breadth: Breadth, *, is_spare: bool) -> dict[tuple[Rule, str], list[Route]]:
         """The routes that reach the mention, by their reading and the text that they read there."""
 
         @cache
         def text_at(reading: Rule, found: Found) -> str | None:
-            texts = (text for e in found if self._holds(e, mention) for text in self.scope.reader.texts(reading, e))
+            holders = [element for element in found[: breadth.matches] if self._holds(element, mention)]
+            if len(found) > breadth.matches and not (self.task.many and len(holders) == 1):
+                return None  # it is little more than a tag, and would have most of each page read
+            texts = (text for element in holders for text in self.scope.reader.texts(reading, element))
             return next((text for text in texts if mention.spelling in fold(text)), None)
 
         grouped = defaultdict(list)
-        for route in self._routes.to(mention, few=is_spare):
+        for route in self._routes.to(mention, few=is_spare, plain=breadth.is_plain):
             reading = replace(route.rule, find=())
-            if text := text_at(reading, self.scope.find(route.rule.find)[:ELEMENTS_READ]):
+            if text := text_at(reading, self.scope.find(route.rule.find)):
                 grouped[reading, text].append(route)
         return grouped
 
@@ -192,59 +249,14 @@ class Proposer:
             return False
         return self.target.match(self.outputs.of(reading, self.scope, elements)[0]) is not None
 
-    def _cuts(
-        self, reading: Rule, text: str, mention: Mention, routes: list[Route], count: int
-    ) -> list[tuple[Cut | None, int]]:
-        """A few cuts that leave the value and that differ on the other pages or in their kind, each with its rank."""
-        proposed = value_cuts(text, mention.spelling)
-        if self.task.many:
-            spellings = [mention.spelling, *map(fold, self.target.texts[1:])]
-            has_second = len(spellings) > 1 and spellings[1] in fold(text).partition(mention.spelling)[2]
-            splits = islice(list_cuts(text, spellings), _CUTS_TRIED)
-            proposed = chain(islice(proposed, not has_second), splits, proposed)
-        others = self._texts_elsewhere(reading, routes)
-        if not self.task.many:
-            closed = filter(None, (vocabulary(self.target.texts[0], each) for each in others))
-            proposed = chain(islice(proposed, 1), islice(closed, 1), proposed)
-        texts = spread(list(dict.fromkeys(chain(*others))), _TEXTS_TO_TRY_CUTS)
-        valid = (cut for cut in dict.fromkeys(proposed) if self._leaves(Rule(cut=cut), text, mention))
-        classes: dict[tuple[Output, ...], dict[object, tuple[Cut | None, int]]] = defaultdict(dict)
-        for rank, cut in enumerate(islice(valid, _CUTS_TRIED * count // _CUTS)):
-            outputs = tuple(tuple(take(Rule(cut=cut), [each])) for each in (text, *texts))
-            classes[outputs].setdefault(_kind(cut), (cut, rank))
-        ranked = [list(kinds.values()) for _, kinds in sorted(classes.items(), key=lambda pair: pair[0].count(()))]
-        is_whole = fold(text) == mention.spelling and (not self.task.many or len(texts) > _ROUTES_TO_TRY_CUTS)
-        others_of_a_kind = [each for kinds in ranked if not is_whole for each in kinds[1:]]
-        return [*(kinds[0] for kinds in ranked), *others_of_a_kind][:count]
 
-    def _leaves(self, reading: Rule, text: str, mention: Mention) -> bool:
-        """Whether a cut leaves the value of a text or, of a list, its first items."""
-        items = take(reading, [text])
-        if not items or fold(items[0]) != mention.spelling:
-            return False
-        return all(fold(item) == fold(wanted) for item, wanted in zip(items[1:3], self.target.texts[1:], strict=False))
-
-    def _texts_elsewhere(self, reading: Rule, routes: list[Route]) -> list[list[str]]:
-        """For each of the routes that find the most, the text that it reads on each scope."""
-
-        def promise(route: Route) -> tuple[bool, int]:
-            found = self.sample.found(route.rule.find)
-            return len(found[self.example]) > 1, -sum(map(bool, found))
-
-        labelled, others = ([route for route in routes if bool(route.cue) == by_label] for by_label in (True, False))
-        best = [min(each[:_ROUTES_ALIKE], key=promise) for each in (others, labelled) if each]
-        return [
-            [
-                "\n".join(scope.reader.texts(reading, found[0])) if (found := scope.find(route.rule.find)) else ""
-                for scope in self.sample.scopes
-            ]
-            for route in best
-        ]
+def _text_on(scope: Scope, reading: Rule, routes: list[Route]) -> str:
+    """What the first of the routes that finds anything reads there."""
+    elements = (element for route in routes for element in scope.find(route.rule.find)[:1])
+    return next(("\n".join(scope.reader.texts(reading, element)) for element in elements), "")
 
 
-def _kind(cut: Cut | None) -> tuple[bool, ...]:
-    """Cuts of one kind that do alike on the sample are not told apart."""
-    if cut is None:
-        return ()
-    keys = cut.starts, cut.after, cut.before, cut.shape, cut.split, cut.line is not None
-    return *map(bool, keys), len(cut.after) > 1
+def _kind_of_route(route: Route, found: Found) -> tuple[object, ...]:
+    """`found` is what it finds on the example."""
+    extent = route.rule.find[0].extent if route.rule.find else None
+    return route.cue and route.cue.gap == 0, bool(extent), len(found) > 1, counts_siblings(route.rule.find)

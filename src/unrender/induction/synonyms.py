@@ -39,7 +39,7 @@ def synonyms(rule: Rule, scopes: Sequence[Scope]) -> list[Synonym]:
     neighbours: dict[str, set[tuple[str, str]]] = defaultdict(set)
     spelled: dict[str, str] = {}
     for number, scope in enumerate(scopes):
-        texts = _labels(first, scope)
+        texts = labels_beside(first, scope)
         keys = ["", *map(label_key, texts), ""]
         for text, before, key, after in zip(texts, keys, keys[1:], keys[2:], strict=False):
             having[key].add(number)
@@ -63,7 +63,8 @@ def synonyms(rule: Rule, scopes: Sequence[Scope]) -> list[Synonym]:
     return sorted(found, key=lambda each: each.chance - each.spelling - each.in_its_place)[:_SYNONYMS]
 
 
-def _labels(step: Step, scope: Scope) -> list[str]:
+def labels_beside(step: Step, scope: Scope) -> list[str]:
+    """All the labels among which a step seeks its own."""
     elements = scope.find((Step(step.css),))[:_LABELS_READ]
     if step.name:
         labels = (label.name for element in elements for label in inline_labels(element))

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from unrender.induction.scopes import Scope
 from unrender.page.names import COLONS
 from unrender.page.text import fold, label_key
+from unrender.values.looks import kind_like
+from unrender.values.meaning import Meaning
 
 Output: TypeAlias = tuple[str, ...]
 """What a rule gives on one scope; empty for a blank."""
@@ -15,6 +18,7 @@ Match: TypeAlias = Literal["exact", "longer", "reordered", "repeated"]
 """An output is the value, or goes on after its items, or has them in another order, or has some of them twice."""
 
 _RESPELLED_ITEMS = 50
+_TYPED_ITEMS = 8
 _NO_WORD = re.compile(r"[\W_]")
 
 
@@ -55,6 +59,16 @@ class FieldTask:
     many: bool
     targets: dict[int, Target]
     """By the number of the example. One that does not mention the field has none."""
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        """Of its name."""
+        return Meaning([self.name])
+
+    @cached_property
+    def kind(self) -> str:
+        """Of the examples' values: "date", "money", "person" and so on."""
+        return kind_like([text for target in self.targets.values() for text in target.texts[:_TYPED_ITEMS]])
 
     @property
     def shown(self) -> list[int]:

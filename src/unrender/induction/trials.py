@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -110,7 +111,7 @@ class Trials:
         box, start, end = (scope.view.root, 0, 0) if mention.outside else (mention.box, mention.start, mention.end)
         self.setting = setting_at(sample, scope, box, start, end, self.target.texts[0])
         self._texts = [text for each in task.targets.values() for text in each.texts[:_COMPARED_TEXTS]]
-        self._pages = self._of_others([page_signs(each, self.setting, sample) for each in sample.scopes])
+        self._page_signs = cache(partial(page_signs, taught=self.setting, sample=sample))
         self._outcomes: dict[object, Outcome | None] = {}
         self._results: dict[object, dict[int, _Result]] = {}
         self._signs: dict[object, tuple[dict[str, float], int | None]] = {}
@@ -138,8 +139,11 @@ class Trials:
         outputs, signs, starts, rivals = map(list, zip(*[known[id(elements)] for elements in found], strict=True))
         counts = list(map(len, found))
         others = self._of_others
-        trial = Trial(others(outputs), others(signs), self._pages, others(counts), others(rivals))
-        own = signs[self.example] or output_signs(taught, taught, self._texts, self.sample)
+        blanks = [
+            self._page_signs(scope) for scope, output in zip(self.sample.scopes, outputs, strict=True) if not output
+        ]
+        trial = Trial(others(outputs), others(signs), blanks, others(counts), others(rivals))
+        own = signs[self.example] or output_signs(taught, taught, self._texts, self.task.kind, self.sample)
         features = trial_features(trial, own, match, len(self.target.texts), len(taught.output))
         matches = {number: target.match(outputs[number]) for number, target in self.task.targets.items()}
         is_right = {number: each in ("exact", "longer", "reordered") for number, each in matches.items()}
@@ -153,7 +157,7 @@ class Trials:
         if (key := (giving[0], len(giving), output, taught.text, taught.item_paths)) not in self._signs:
             setting = setting_of(self.sample, scope, giving[0], output[0], shown=self.mention.shown)
             found = self._reading(reading, scope, output, giving, setting)
-            signs = output_signs(found, taught, self._texts, self.sample)
+            signs = output_signs(found, taught, self._texts, self.task.kind, self.sample)
             self._signs[key] = signs, setting.start if setting and self.mention.shown else None
         return _Result(output, *self._signs[key], self.outputs.has_rival(reading, scope, elements, output))
 

@@ -1,7 +1,6 @@
 """A rule's features, joined into evidence for it and against it. The judge gives each piece one weight.
 
 Trees alone need many examples of each combination. Evidence adds up, so it also ranks rules of kinds that are rare.
-A piece that is doubled or halved here starts out the stronger or the weaker, until the fitting says otherwise.
 """
 
 from collections.abc import Mapping
@@ -13,6 +12,8 @@ from numpy.typing import NDArray
 Column: TypeAlias = NDArray[np.floating[Any]]
 """One number for each candidate."""
 
+_SLIGHT, _STRONG, _STRONGER, _DECISIVE = 0.5, 2, 3, 4
+"""How strong a piece starts out, where it is not 1. The fitting then scales each."""
 _USUAL = 0.7
 """A label that this share of the other pages has is the template's."""
 
@@ -48,6 +49,7 @@ class Evidence:
         """From 0 to 1: the rule starts from a label that stands right at the value."""
         self.led = _best_of_mention(self.labelled, mentions)
         """The mention has such a label, whether the rule uses it or not."""
+        self.named_by_label = _best_of_mention(self.adjacent * f["label_names_field"], mentions)
         self.follows = (
             _is(f["label_gap"] == -1) * (1 - f["label_linked"]) * _any(_is(f["label_fixed"] != 0), self.marked)
         )
@@ -86,7 +88,11 @@ class Evidence:
             "heading": f["in_heading"],
             "lead_names_field": f["lead_names_field"],
             "markup_names_field": f["markup_names_field"],
-            "mention_labelled": self.led,
+            "own_markup_names_field": f["own_markup_names_field"],
+            "css_names_field": f["css_names_field"],
+            "label_names_field": _STRONG * self.named_by_label,
+            "title_in_h1": f["is_title_in_h1"],
+            "new_values": _STRONG * self.trust * np.sqrt(self.known("new_coverage")),
             "label": self.labelled,
             "marked_label": self.labelled * _any(self.marked, f["cut_by_label"]),
             "label_alone": self.labelled * self.alone,  # with no other page, nothing else shows what is fixed
@@ -99,21 +105,19 @@ class Evidence:
             "all_that_it_leads": f["to_next_label"] * f["many"] * _is(f["steps"] == 1),
             "row_and_column": _is(f["headers"] > 0) * _is(f["steps"] > 1) * self._is_single(),
             "links_as_items": f["many"] * f["reads_link"] * self.labelled,
-            "some_coverage": 2 * self.trust * np.sqrt(self.coverage) * likeness,
-            "coverage": 2 * self.often("likeness"),
+            "some_coverage": _STRONG * self.trust * np.sqrt(self.coverage) * likeness,
+            "coverage": _STRONG * self.often("likeness"),
             "full_coverage": self.trust * self.coverage**3 * likeness,
             "several_items": self.trust * _is(f["several_items"] > 0),
             "often_several_items": self.trust * self.known("several_items"),
             "varies": self.trust * self.coverage * self.known("distinct"),
             "agreement": self.trust * self.coverage * self.known("agreement"),
             "same_outline": self.often("same_outline"),
-            "same_case": self.often("same_case") / 2,
-            "same_lead": self.often("same_lead") * self.known("lead_fixed"),
+            "same_case": _SLIGHT * self.often("same_case"),
             "blank_without_label": self.trust * self.labelled * (1 - self.coverage) * given,
-            "label_after": 3 * self.follows * f["label_names_field"],
+            "label_after": _STRONGER * self.follows * f["label_names_field"],
             "label_vouches": self.labelled * self.often_not("likeness"),  # for a value of any look
             "vocabulary": _is(f["cut_vocabulary"] > 0),
-            "runs_on": f["cut_unbroken"],
         }
 
     def _is_single(self) -> Column:
@@ -126,35 +130,35 @@ class Evidence:
         return {
             "partial": 1 - f["whole"],
             "partial_unlabelled": (1 - f["whole"]) * unlabelled,
-            "text_around": f["text_around"] * unlabelled / 2,
             "respelled": 1 - f["as_typed"],
             "splits_word": f["splits_word"],
-            "hidden_data": 2 * _any(f["in_attribute"], f["in_json"]),
+            "hidden_data": _STRONG * _any(f["in_attribute"], f["in_json"]),
             "odd_attribute": f["in_attribute"] * (1 - described),
-            "title_tag": 2 * f["in_head"] * (1 - described),
+            "title_tag": _STRONG * f["in_head"] * (1 - described),
             "frame": f["in_frame"],
             "among_others": f["among_others"],
             "hidden": f["hidden"],
             "linked": f["linked"],
-            "far_from_company": self.known("to_company") / 2,
+            "far_from_company": _SLIGHT * self.known("to_company"),
             "late": f["place"],
             "later_mention": _is(f["mention_rank"] > 0),
             "outside": f["outside"],
-            "one_of_many": f["path_uses"] * (1 - f["many"]) * (1 - self.led) / 2,
+            "one_of_many": _SLIGHT * f["path_uses"] * (1 - f["many"]) * (1 - self.led),
             "fixed_text": self.trust * _is(f["value_fixed"] > _USUAL),
         }
 
     def _against_way(self) -> dict[str, Column]:
         f, single = self.f, 1 - self.f["many"]
+        reads_part = _any(_is(f["steps"] > 1), f["extent_first"], f["reads_own"], f["reads_leading"])
         unmarked = f["by_label"] * (1 - self.marked)
         return {
             "far_label": _is(f["label_gap"] > 0),
-            "label_follows": _is(f["label_gap"] == -1) / 2,
-            "label_gap": np.log1p(self.known("label_gap")) / 2,
-            "unique_label": 2 * unmarked * _is(f["label_fixed"] == 0),
+            "label_follows": _SLIGHT * _is(f["label_gap"] == -1),
+            "label_gap": _SLIGHT * np.log1p(self.known("label_gap")),
+            "unique_label": _STRONG * unmarked * _is(f["label_fixed"] == 0),
             "rare_label": unmarked * (1 - self.known("label_fixed")),
             "label_digits": f["label_has_digits"],
-            "label_is_value": 2 * f["label_is_value"],
+            "label_is_value": _STRONG * f["label_is_value"],
             "label_recurs": _is(f["label_uses"] > 1),
             "label_ignored": self.led * (1 - self.labelled) * _any(1 - f["named"], 1 - self._is_single()),
             "generated": _is(f["generated"] > 0),
@@ -169,39 +173,37 @@ class Evidence:
             "any_tag": f["any_tag"],
             "other_attribute": _is(f["other_attribute"] > 0),
             "several_matches": (1 - self._is_single()) * single * (1 - f["cut_by_label"]),
-            "one_match_for_list": self._is_single() * f["many"] * (1 - f["cut_splits"]) * _is(f["extent"] == 0) / 2,
-            "extent": _is(f["extent"] > 0),
-            "extent_unlabelled": 3 * _is(f["extent"] > 0) * (1 - f["by_label"]),
-            "first_only": _is(f["extent"] == 1),
+            "one_match_for_list": _SLIGHT * self._is_single() * f["many"] * (1 - f["cut_splits"]) * (1 - f["extent"]),
+            "past_next_label": f["extent_line"],
+            "extent_unlabelled": _STRONGER * f["extent"] * (1 - f["by_label"]),
+            "first_only": f["extent_first"],
+            "first_of_list": _STRONG * f["extent_first"] * f["many"] * _is(f["steps"] == 1) * (1 - f["cut_splits"]),
             "growth": f["growth"] * single,
             "growth_of_list": f["growth"] * f["many"],
             "omits": f["omits"],
-            "omits_more_elsewhere": 3 * _any(f["omits"], _is(f["reading"] == 2)) * self.ever("more_lines"),
-            "own_text": _is(f["reading"] == 2),
-            "leading_text": _is(f["reading"] == 3),
+            "omits_more_elsewhere": _STRONGER * _any(f["omits"], f["reads_own"]) * self.ever("more_lines"),
+            "less_than_label_leads": self.labelled * (1 - f["value_is_typed"]) * single * reads_part,
+            "own_text": f["reads_own"],
+            "leading_text": f["reads_leading"],
             "reads_row": f["reads_row"],
             "reads_link": f["reads_link"] * single,
-            "wrappers": f["wrappers"] / 4,
+            "wrappers": _SLIGHT * _SLIGHT * f["wrappers"],
         }
 
     def _against_cut(self) -> dict[str, Column]:
         f = self.f
+        has_own_elements = f["whole"] * _is(f["taught_items"] > 1)
         blind = f["cut"] * (1 - f["cut_by_label"]) * (1 - f["cut_splits"])
         return {
             "cut": blind,
-            "cut_keys": f["cut_keys"] - f["cut_splits"],
-            "cut_rank": np.log1p(f["cut_rank"]) / 2,
+            "cut_rank": _SLIGHT * np.log1p(f["cut_rank"]),
             "splits_link": f["cut_splits"] * f["linked"],
-            "splits_elements": 2
-            * f["cut_splits"]
-            * f["whole"]
-            * _is(f["taught_items"] > 1)
-            * _is(f["growth"] + f["extent"] > 0),
+            "splits_elements": _STRONG * f["cut_splits"] * has_own_elements * _is(f["growth"] + f["extent"] > 0),
             "cut_at_space": f["cut_at_space"],
             "cut_at_word": f["cut_at_word"] * (1 - f["cut_needs_end"]),
             "unproven_words": f["cut_words"] * (1 - self.trust),
-            "cut_digits": 2 * f["cut_digits"],
-            "cut_at_value": 2 * f["cut_at_value"],
+            "cut_digits": _STRONG * f["cut_digits"],
+            "cut_at_value": _STRONG * f["cut_at_value"],
             "counts_lines": np.sqrt(f["cut_line"]),
             "counts_labelled": _is(f["cut_line"] + f["cut_item"] > 0) * self.led * (1 - f["cut_by_label"]),
             "counts_parts": np.sqrt(f["cut_item"]),
@@ -209,47 +211,53 @@ class Evidence:
             "delimiter_varies": (1 - self.alone) * (1 - np.minimum(f["delimiters_fixed"], 1)) * (1 - f["cut_by_label"]),
             "cut_misses": self.trust * np.sqrt(self.known("blank_with_match")) * blind,
             "cut_to_no_end": self.often("nothing_dropped") * blind,
-            "cut_in_token": 4 * self.ever("cut_in_token"),
+            "cut_in_token": _DECISIVE * self.ever("cut_in_token"),
             "other_left": self.often_not("same_left"),
             "other_right": self.often_not("same_right"),
+            "other_words_left": f["cut"] * self.often_not("left_alike"),
+            "other_words_right": _STRONG * f["cut"] * self.often_not("right_alike"),
+            "long_delimiters": _SLIGHT * np.log1p(np.maximum(f["cut_start_length"] + f["cut_end_length"] - 2, 0)),
         }
 
     def _against_outputs(self) -> dict[str, Column]:
         f, single = self.f, 1 - self.f["many"]
+        short = single * (1 - f["value_is_prose"])  # prose may run on
         other_lead = np.sqrt(self.often_not("same_lead"))
         return {
-            "untaught_items": 2 * _is(f["untaught_items"] > 0),
+            "untaught_items": _STRONG * _is(f["untaught_items"] > 0),
             "many_untaught_items": f["untaught_items"],
-            "reordered": 2 * f["reordered"],
+            "reordered": _STRONG * f["reordered"],
             "drops_repeats": f["drops_repeats"],
             "items_apart": f["own_spread"],
             "crowded": self.trust * self.coverage * self.known("crowded"),
-            "constant": 2 * self.trust * self.coverage * _is(f["mean_is_example"] == 1),
+            "part_of_prose": f["value_is_prose"] * self.trust * np.sqrt(self.known("crowded")),
+            "constant": _STRONG * self.trust * self.coverage * _is(f["mean_is_example"] == 1),
+            "constant_unlabelled": _STRONGER * self.often("is_example") * (1 - self.led),
+            "other_kind": _STRONG * f["value_is_typed"] * self.ever("holds_kind"),
             "mostly_one_value": self.trust * self.coverage * self.known("commonest_output") * (1 - self.labelled),
-            "fewer_echoes": 2 * self.often_not("echoes"),
-            "not_in_title": 2 * self.often_not("same_in_title"),
+            "fewer_echoes": _STRONG * self.often_not("echoes"),
+            "not_in_title": _STRONG * self.often_not("same_in_title"),
             "repeats_example": self.often("is_example"),
             "boilerplate": self.often("shown_by_others") * (1 - self.known("value_fixed")),
             "elsewhere_on_example": self.ever("on_example") * single,
-            "label_missing": 3 * self.led * other_lead * (1 - self.labelled),
+            "label_missing": _STRONGER * self.led * other_lead * (1 - self.labelled),
             "label_not_leading": self.labelled * other_lead,
-            "part_of_other_label": 4 * f["cut_by_label"] * (1 - f["cut_at_line_start"]) * other_lead,
-            "later_label_missing": 6 * self.trailed * np.sqrt(self.often_not("same_trail")),
-            "name_missing": 4 * self.has_name * self.ever("other_path") * (1 - self.labelled),
+            "part_of_other_label": _DECISIVE * f["cut_by_label"] * (1 - f["cut_at_line_start"]) * other_lead,
+            "later_label_missing": _STRONG * _STRONGER * self.trailed * np.sqrt(self.often_not("same_trail")),
+            "name_missing": _DECISIVE * self.has_name * self.ever("other_path") * (1 - self.labelled),
             "led_by_other": self.ever("other_lead") * self.known("lead_fixed"),
-            "in_other_place": 2 * self.ever("other_path"),
-            "other_box": self.often_not("same_box"),
-            "ever_other_box": np.sqrt(self.often_not("same_box")) * (1 - self.labelled),
+            "in_other_place": _STRONG * self.ever("other_path"),
             "other_markup": self.often_not("same_markup"),
             "other_edges": self.often_not("same_edges"),
             "other_script": self.often_not("same_script"),
-            "more_lines": self.often("more_lines") * single,
-            "more_pieces": self.trust * np.sqrt(self.coverage * np.abs(f["mean_more_pieces"])) * single,
+            "more_lines": self.often("more_lines") * short,
+            "more_pieces": self.trust * np.sqrt(self.coverage * np.abs(f["mean_more_pieces"])) * short,
             "unbalanced": self.ever("unbalanced"),
             "holds_label": self.ever("has_label"),
-            "is_label": 2 * self.ever("is_label"),
+            "is_label": _STRONG * self.ever("is_label"),
+            "shortened": _STRONG * self.ever("is_shortened"),
             "no_word": self.ever("no_word"),
-            "unsplit": 2 * self.ever("new_separator") * f["many"] * (1 - f["linked"]),
+            "unsplit": _STRONG * self.ever("new_separator") * f["many"] * (1 - f["linked"]),
             "repeats": self.ever("repeats"),
             "ends_fixed": self.often("ends_fixed"),
             "items_elsewhere": self.ever("other_item_paths"),

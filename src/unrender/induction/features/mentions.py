@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import islice
 from math import log1p
 
-from unrender.induction.locators import Cue, Way
+from unrender.induction.locators import LONGEST_LABEL, Cue, Way
 from unrender.induction.mentions import Mention
 from unrender.induction.routes import Route
 from unrender.induction.scopes import Sample, Scope
 from unrender.induction.settings import Setting
-from unrender.induction.targets import FieldTask, Target, names_field
+from unrender.induction.targets import FieldTask, Target
 from unrender.induction.words import is_generated, suggestions_of
 from unrender.layout import UNKNOWN
 from unrender.page.names import COLONS
@@ -20,6 +20,8 @@ from unrender.template.cuts import label_in, words_of
 from unrender.template.fit import markup_names
 from unrender.template.model import Cut
 from unrender.template.reader import LINKS
+from unrender.values.looks import PARTS
+from unrender.values.meaning import Meaning
 
 _NEARBY = 5
 _LEVELS = 3
@@ -29,8 +31,8 @@ _NAMING_TAGS = frozenset({"th", "dt", "label", "legend", "summary"})
 _TELLING_TAGS = frozenset({"h1", "time", "address", "article", "caption", "blockquote", "cite", "pre"})
 _STRESSED_TAGS = HEADINGS | {"b", "strong"}
 _FRAME_TAGS = frozenset({"nav", "footer", "aside", "select", "button"})
-_READINGS = ("text", "unglossed", "own", "leading")
-_EXTENTS = (None, "first", "tail", "line", "paragraph", "section", "rows")
+_READINGS = ("unglossed", "own", "leading")
+_EXTENTS = ("first", "tail", "line", "paragraph", "section", "rows")
 
 
 def mention_features(
@@ -82,12 +84,21 @@ def mention_features(
         "lead_fixed": sample.holding(setting.lead) if setting.lead else UNKNOWN,  # other pages have the text before it
         "trail_fixed": sample.holding(setting.trail) if setting.trail else UNKNOWN,  # and the text after it
         "lead_has_colon": (before or setting.lead).endswith((*COLONS, "】")),
-        "lead_names_field": names_field(setting.lead, task.name),
-        "markup_names_field": any(names_field(n, task.name) for n in [*" ".join(names[:_LEVELS]).split(), *keys]),
+        "lead_names_field": _says(task.meaning, [setting.lead[:LONGEST_LABEL]]),  # from 0 to 1, by meaning
+        "trail_names_field": _says(task.meaning, [setting.trail[:LONGEST_LABEL]]),
+        "own_markup_names_field": _says(task.meaning, [*names[0].split(), *keys]),
+        "markup_names_field": _says(task.meaning, [*" ".join(names[:_LEVELS]).split(), *keys]),
+        "is_title_in_h1": "h1" in tags and task.meaning.kind == "title",
+        "value_is_typed": bool(task.kind) and task.kind in PARTS,  # a date, an amount, a code or the like
+        "value_is_prose": task.kind in ("line", "prose"),
     }
 
 
-def way_features(way: Way, name: str, sample: Sample, scope: Scope) -> dict[str, float]:
+def _says(meaning: Meaning, texts: Sequence[str]) -> float:
+    return max((meaning.likeness(text).score for text in texts), default=0)
+
+
+def way_features(way: Way, meaning: Meaning, sample: Sample, scope: Scope) -> dict[str, float]:
     steps = way.locator
     css = _QUOTED.sub('""', " ".join([step.css + step.above for step in steps]))
     last = css.rpartition(" ")[2]
@@ -104,7 +115,7 @@ def way_features(way: Way, name: str, sample: Sample, scope: Scope) -> dict[str,
         "naming_attribute": bool(_NAMING_ATTRIBUTE.search(css)),
         "other_attribute": css.count("[") - len(_NAMING_ATTRIBUTE.findall(css)),
         "any_tag": last[:1] in (".", "#", "[", "*", ":"),
-        "css_names_field": any(names_field(each, name) for each in names),
+        "css_names_field": _says(meaning, [each[1:] for each in names]),
         "positions": css.count("-of-type") + sum(step.index is not None for step in steps),  # counts of siblings
         "from_the_end": ":last-" in css or any(step.index == -1 for step in steps),
         "narrowed": ":not(" in css or ":has(" in css,
@@ -113,11 +124,11 @@ def way_features(way: Way, name: str, sample: Sample, scope: Scope) -> dict[str,
         "skips_siblings": "sibling::*[" in xpath and "sibling::*[1]" not in xpath and "set:" not in xpath,
         "to_next_label": "set:" in xpath,
         "matches": log1p(len(scope.find(steps))),  # on the example
-        **_cue_features(way.cue, name, sample, scope),
+        **_cue_features(way.cue, meaning, sample, scope),
     }
 
 
-def _cue_features(cue: Cue | None, name: str, sample: Sample, scope: Scope) -> dict[str, float]:
+def _cue_features(cue: Cue | None, meaning: Meaning, sample: Sample, scope: Scope) -> dict[str, float]:
     text = cue.text if cue else ""
     around = list(islice(cue.box.lineage(), _LEVELS)) if cue and cue.box else []
     around = [box for box in around if box.end - box.start <= 2]
@@ -136,13 +147,14 @@ def _cue_features(cue: Cue | None, name: str, sample: Sample, scope: Scope) -> d
         "label_has_digits": any(map(str.isdigit, text)),
         "label_length": len(text),
         "label_uses": min(scope.text.count(text), _NEARBY) if text else 0,  # on the example
-        "label_names_field": names_field(text, name),
+        "label_names_field": _says(meaning, [text]),
     }
 
 
 def route_features(route: Route, mention: Mention, taught: set[str]) -> dict[str, float]:
     """`taught` has the record's values, folded."""
     rule, box = route.rule, route.box
+    extent = rule.find[0].extent if rule.find else None
     label = fold(route.cue.text) if route.cue else ""
     return {
         "growth": route.growth,  # how many times the text grew from the mention to the box that is read
@@ -151,9 +163,10 @@ def route_features(route: Route, mention: Mention, taught: set[str]) -> dict[str
         "reads_link": box.tag == "a",
         "reads_row": box.tag == "tr",
         "reads_classed": bool(box.classes),
-        "reading": _READINGS.index(rule.read),  # all its text, or less and less of it
+        **{f"reads_{reading}": rule.read == reading for reading in _READINGS},  # less than all its text
         "omits": bool(rule.omit),
-        "extent": _EXTENTS.index(rule.find[0].extent if rule.find else None),  # from none to the widest
+        "extent": extent is not None,  # it reads what a label leads, and not an element
+        **{f"extent_{each}": extent == each for each in _EXTENTS},
         "label_is_value": bool(label) and label in taught,  # it is another field's value
     }
 
@@ -175,6 +188,8 @@ def cut_features(cut: Cut | None, rank: int, sample: Sample, taught: set[str]) -
         "cut_at_space": " " in (start, end, keys.split),
         "cut_at_word": end.lstrip()[:1].isalpha(),
         "cut_words": 0 if label_in(cut) and not end else len(words),  # in its delimiters
+        "cut_start_length": len(words_of(start)),
+        "cut_end_length": len(words_of(end)),
         "cut_digits": any(word.isdigit() for word in words),
         "cut_at_value": any(fold(word) in taught for word in (*words, *delimiters)),  # a delimiter is a taught value
         "delimiters_fixed": min(map(sample.holding, delimiters), default=2),  # on other pages; 2 where there is none

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
 from unrender.induction.scopes import Sample, Scope
 from unrender.induction.settings import Setting
@@ -17,10 +18,12 @@ from unrender.page.names import COLONS
 from unrender.page.text import label_key, shape
 from unrender.sampling import spread
 from unrender.template.likeness import likeness, silhouette
+from unrender.values.looks import Looks, looks
 
 _ITEMS = 8
 _CONTEXT = 30
 _ECHOES = 4
+_ELLIPSES = ("...", "…")
 _BRACKETS = (("(", ")"), ("（", "）"), ("[", "]"), ("「", "」"))
 _SEPARATORS = (", ", "、", " / ", "|", ";", "・")
 
@@ -39,15 +42,18 @@ class Reading(NamedTuple):
     """The pieces from a list's first item to its last, for each item."""
 
 
-def output_signs(found: Reading, taught: Reading, texts: Sequence[str], sample: Sample) -> dict[str, float]:
-    """What speaks for and against one output. `texts` are all the examples' values."""
+def output_signs(found: Reading, taught: Reading, texts: Sequence[str], kind: str, sample: Sample) -> dict[str, float]:
+    """What speaks for and against one output. `texts` are all the examples' values, and `kind` is theirs."""
     items, first = spread(found.output, _ITEMS), found.output[0]
     alike = [likeness(item, texts) for item in items]
     left, right = _dropped(found)
     taught_left, taught_right = _dropped(taught)
     is_cut_in_token = are_joined(left[-1:], first[0]) or are_joined(first[-1], right[:1])
     is_cut_in_number = _is_number(left[-2:] + first[0]) or _is_number(first[-1] + right[:2])
+    of_kind = looks(items, kind) if kind else Looks(1, 1)
     return {
+        "same_kind": of_kind.whole,
+        "holds_kind": of_kind.within - of_kind.whole,  # with other text around it
         "likeness": fmean(alike),  # to the examples' values, in shape and length
         "least_likeness": min(alike),  # of its items
         "same_outline": fmean([silhouette(item) in map(silhouette, texts) for item in items]),
@@ -61,6 +67,7 @@ def output_signs(found: Reading, taught: Reading, texts: Sequence[str], sample: 
         "on_example": fmean([item not in texts and f"\n{item}\n" in taught.scope.text for item in items]),  # elsewhere
         "shown_by_others": max([sample.layout.showing(item) for item in items]),  # of its items, the commonest
         "has_label": any(":" in item or "：" in item for item in items) > any(":" in t or "：" in t for t in texts),
+        "is_shortened": first.endswith(_ELLIPSES) and not texts[0].endswith(_ELLIPSES),
         "is_label": first.endswith(COLONS),
         "no_word": not all(any(map(str.isalnum, item)) for item in items),
         "unbalanced": any(item.count(a) != item.count(b) for item in items for a, b in _BRACKETS),
@@ -69,6 +76,9 @@ def output_signs(found: Reading, taught: Reading, texts: Sequence[str], sample: 
         "cut_in_token": is_cut_in_token or is_cut_in_number,
         "same_left": silhouette(left) == silhouette(taught_left),  # what the cut drops before it is of the same shape
         "same_right": silhouette(right) == silhouette(taught_right),  # and what it drops after it
+        "left_alike": Indel.normalized_similarity(left, taught_left),  # and of the same letters
+        "right_alike": Indel.normalized_similarity(right, taught_right),
+        "more_words": log(len(first.split()) / len(taught.output[0].split())),
         "nothing_dropped": bool(taught_left or taught_right) and not (left or right),
         "more_lines": found.text.count("\n") > taught.text.count("\n"),
         "fewer_lines": found.text.count("\n") < taught.text.count("\n"),
@@ -97,11 +107,13 @@ def _setting_signs(found: Reading, taught: Reading, sample: Sample) -> dict[str,
         "same_edges": theirs.edges == ours.edges,  # it begins and ends with its pieces, or not, as the example does
         "more_pieces": log((1 + pieces) / (1 + ours.end - ours.start)),
         "ends_fixed": last_fixed,  # other pages have the last of its several pieces
+        "moved": abs(theirs.start / (len(page.shared) + 1) - ours.start / (len(example.shared) + 1)),  # up or down
         "same_path": theirs.path == ours.path,
         "other_path": theirs.path != ours.path and theirs.path in example.path_uses,  # there it holds something else
         "same_box": theirs.markup[0] == ours.markup[0],  # the same tag, classes and id
         "same_markup": theirs.markup == ours.markup,  # also around it
-        **page_signs(found.scope, ours, sample),
+        "has_path": ours.path in page.path_uses,
+        "has_lead": same_lead or ours.lead in found.scope.text,
     }
 
 
@@ -118,8 +130,8 @@ class Trial(NamedTuple):
 
     outputs: Sequence[Output]
     signs: Sequence[dict[str, float] | None]
-    pages: Sequence[dict[str, float]]
-    """Their `page_signs`."""
+    blank_pages: Sequence[dict[str, float]]
+    """The `page_signs` of those on which it gives nothing."""
     matches: Sequence[int]
     """How many elements the locator found."""
     rivals: Sequence[bool]
@@ -148,6 +160,7 @@ def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: in
         "own_spread": own["item_spread"],  # of the example's items
         "coverage": share(len(outputs), count),  # the share of the other pages on which it gives a value
         "likely_coverage": share(sum(each["likeness"] for each in trial.signs if each), count),
+        "new_coverage": share(sum(each["likeness"] for each in trial.signs if each and not each["is_example"]), count),
         "led_coverage": share(sum(each["same_lead"] for each in trial.signs if each), count),
         "distinct": share(len(set(outputs)), len(outputs)),
         "commonest_output": commonest(firsts),
@@ -156,8 +169,8 @@ def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: in
         "several_items": share(sum(len(output) > 1 for output in outputs), len(outputs)),
         "same_length": commonest([str(len(output)) for output in outputs]),  # of the lists
         "crowded": share(sum(trial.rivals), len(outputs)),  # it could have given another value too
-        "blank_with_lead": share(sum(trial.pages[number]["has_lead"] for number in blanks), count),
-        "blank_with_path": share(sum(trial.pages[number]["has_path"] for number in blanks), count),
+        "blank_with_lead": share(sum(page["has_lead"] for page in trial.blank_pages), count),
+        "blank_with_path": share(sum(page["has_path"] for page in trial.blank_pages), count),
         "blank_with_match": share(sum(trial.matches[number] > 0 for number in blanks), count),
         **{f"mean_{name}": mean for name, mean in zip(own, means, strict=True)},
     }

@@ -221,8 +221,9 @@ def _overlap(one: set[T], other: set[T]) -> float:
     return len(one & other) / len(one | other) if one or other else 1
 
 
-def segmentation_features(segmentation: Segmentation, rank: int) -> dict[str, float]:
+def segmentation_features(segmentation: Segmentation, rank: int, between: int) -> dict[str, float]:
     return {
+        "between": between,  # like units that stand between the taught ones
         "taught": len(segmentation.taught),
         "part": _PARTS.index(segmentation.part),
         "level": rank,  # among the segmentations, from the inside out
@@ -253,7 +254,7 @@ def listing_features(pages: Sequence[Drawn], most: Sequence[float], most_units: 
     """Of a rule, by its units on each page. `most` has the most records that any rule finds on each."""
     units = {each: weight for page in pages for each, weight in page.items()}
     total = sum(units.values())
-    records = list(map(expected_records, pages))
+    records = [min(expected_records(page), best) for page, best in zip(pages, most, strict=True)]
     recalls = [found / best for found, best in zip(records, most, strict=True) if 2 * best > 1] or [0]
 
     def mean(name: str) -> float:
@@ -308,7 +309,7 @@ def listing_evidence(f: dict[str, float]) -> dict[str, float]:
         "boilerplate": 2 * max(f["mean_more_fixed"], 0),
         "copied": f["part"] > 0,
         "start_counts": 5 * f["start_counts"],
-        "columns": 2 * (f["part"] == _PARTS.index("columns") and f["taught"] > 1),
+        "columns": (f["part"] == _PARTS.index("columns")) * min(f["taught"], 2),
         "start_condition": f["start_condition"],
         "cell": f["is_cell"],
         "label": f["by_label"],

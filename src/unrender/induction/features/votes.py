@@ -18,8 +18,9 @@ from unrender.layout import UNKNOWN
 IsClaimed = Callable[[Candidate, int], bool]
 """Whether another field reads the piece that a rule reads on a scope."""
 
-_COMPARED = """coverage likely_coverage led_coverage mean_likeness mean_same_outline distinct several_items
-    mean_more_items untaught_items whole to_company lead_fixed label_fixed in_h1 text_around""".split()  # noqa: SIM905
+_COMPARED = """coverage likely_coverage new_coverage led_coverage mean_likeness mean_same_outline mean_same_kind
+    mean_right_alike distinct several_items mean_more_items untaught_items whole to_company lead_fixed label_fixed
+    markup_names_field label_names_field in_h1 text_around""".split()  # noqa: SIM905
 _OF_THE_RULE = """siblings in_unit many whole in_attribute in_json in_head lead_fixed trail_fixed lead_has_colon
     value_fixed value_length value_digits by_label label_gap label_fixed named positions matches growth cut cut_by_label
     cut_line cut_item cut_shape path_uses""".split()  # noqa: SIM905

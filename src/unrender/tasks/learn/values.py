@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from unrender.errors import ExampleError
 from unrender.induction.assignment import Proposals, assign
 from unrender.induction.backups import backups
-from unrender.induction.choice import Choice, normalise, weigh
+from unrender.induction.choice import Choice
 from unrender.induction.examples import Example, texts_in
 from unrender.induction.locators import Locators
 from unrender.induction.rules import Candidate, Context, Proposer
 from unrender.induction.scopes import Sample
+from unrender.induction.search import leader_of, normalise, search
 from unrender.induction.targets import FieldTask, Target
 from unrender.page.text import fold
 from unrender.tasks.learn.doubts import Doubts
@@ -72,9 +73,8 @@ class ValueLearner:
         for example in task.shown:
             if len(proposals) < teachers or not any(leader.outcome.taught[example] for leader in leaders):
                 proposer = self.proposer(task, example)
-                if candidates := proposer.candidates():
-                    weigh(candidates)
-                    leaders.append(max(candidates, key=lambda candidate: candidate.weight))
+                if candidates := search(proposer):
+                    leaders.append(leader_of(candidates))
                     proposals.append(candidates + proposer.synonyms(candidates))
         return _ending_with_lists(proposals, task) or proposals
 
