@@ -243,6 +243,26 @@ def test_a_schema_gives_the_shape_and_its_words_are_evidence(tmp_path):
         assert unrender.discover(BOOKS, fields=fields).extract(GLOVES) == BY_SCHEMA
 
 
+def test_a_schema_has_the_fields_of_all_its_parts():
+    base = {"properties": {"year": {}}}
+    schema = {"$schema": "", "$defs": {"a": base}, "allOf": [{"$ref": "#/$defs/a"}, {"properties": {"pages": {}}}]}
+    assert unrender.discover(BOOKS, fields=schema).extract(GLOVES) == {"year": "2021", "pages": "232"}
+
+
+@pytest.mark.parametrize(
+    "fields", ['["year", "tags[]"]', '{"year": "", "tags": []}', "year、tags［］", "year,tags [ ]"]
+)
+def test_fields_are_read_as_people_type_them(fields):
+    record = unrender.discover(BOOKS, fields=fields).extract(GLOVES)
+    assert record == {"year": "2021", "tags": ["nature", "humour", "photography"]}
+
+
+def test_an_empty_element_with_an_attribute_asks_for_its_text_too(tmp_path):
+    (tmp_path / "book.xml").write_text('<book><publisher country=""/></book>')
+    record = unrender.discover(BOOKS, fields=tmp_path / "book.xml").extract(GLOVES)
+    assert record == {"publisher": {"@country": None, "#text": "Hedgerow Books"}}
+
+
 def test_a_format_in_a_schema_tells_the_kind_of_value():
     pages = series(lambda n: f"<p>{PEOPLE[n]}</p><p>2024-03-1{n}</p><p>w{n}@wood.example</p>")
     schema = {"properties": {"x": {"type": "string", "format": "date"}, "y": {"type": "string", "format": "email"}}}

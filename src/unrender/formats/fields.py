@@ -1,5 +1,6 @@
 """The fields that a user asks for: names, a JSON Schema, an empty record in JSON or XML, or a template."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -11,7 +12,7 @@ from unrender.files import read_text
 from unrender.formats.examples import MAX_EXAMPLE_BYTES, read_example, records_of
 from unrender.formats.schema import is_schema, schema_request
 from unrender.formats.table_examples import is_table
-from unrender.formats.xml_input import MAX_NESTING
+from unrender.formats.xml_input import MAX_NESTING, TEXT
 from unrender.page import Page
 from unrender.tasks.names.request import MAX_FIELDS, Hint, Request
 from unrender.template import file
@@ -22,6 +23,7 @@ from unrender.template.model import RESERVED, Field, Group, Model, Records, Valu
 _SUFFIXES = (".json", ".xml", ".txt")
 _LIST = "[]"
 _IN_RECORDS = "[]."
+_BRACKETS = re.compile(r"[\[［] ?[\]］]")
 _COMMAS = re.compile(r"[,，、;\t\r\n]")
 
 
@@ -57,10 +59,20 @@ def _request(fields: "FieldsLike | Model", page: Page) -> Request:
     if isinstance(fields, Mapping):
         return schema_request(fields) if is_schema(fields) else _from_record(fields)
     if isinstance(fields, str):
-        return _from_text(fields)
+        typed = _as_json(fields)
+        return _from_text(fields) if typed is None else _request(typed, page)
     if isinstance(fields, Iterable):
         return _from_names(fields)
     raise TemplateError(f"the fields are names, a JSON Schema, a file or a template, not {type(fields).__name__}")
+
+
+def _as_json(fields: str) -> dict[str, Any] | list[Any] | None:
+    """A list, a record or a schema that is typed in the place of a file."""
+    try:
+        data = json.loads(fields)
+    except (ValueError, RecursionError):
+        return None
+    return data if data and isinstance(data, dict | list) else None
 
 
 def _is_file(fields: str) -> bool:
@@ -81,12 +93,25 @@ def _from_file(path: Path, page: Page) -> Request:
         return _request(file.loads(read_text(path, file.MAX_TEMPLATE_BYTES, TemplateError), str(path)), page)
     try:
         if skeleton:
-            return _from_record(record)._replace(skeleton=skeleton)
+            return _from_record(_with_own_texts(record))._replace(skeleton=skeleton)
         names = record.get("items")  # a file that is a list is read as the record's items
         is_names = len(record) == 1 and isinstance(names, list) and names and isinstance(names[0], str)
         return _request(names if is_names else record, page)  # type: ignore[arg-type]
     except TemplateError as error:
         raise TemplateError(f"{path}: {error}") from error
+
+
+def _with_own_texts(record: Mapping[str, Any]) -> dict[str, Any]:
+    """An empty element with attributes, such as `<price currency=""/>`, asks for its text too."""
+
+    def completed(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(completed, value))
+        if not isinstance(value, dict):
+            return value
+        return {**value, TEXT: None} if all(name.startswith("@") for name in value) else _with_own_texts(value)
+
+    return {name: completed(value) for name, value in record.items()}
 
 
 def _from_text(names: str) -> Request:
@@ -98,7 +123,7 @@ def _from_names(names: Iterable[object]) -> Request:
     for given in names:
         if not isinstance(given, str):
             raise TemplateError(f"the name of a field is a text, not {given!r:.60}")
-        _add(fields, given.strip(), given)
+        _add(fields, _BRACKETS.sub(_LIST, given.strip()), given)
     return Request(fields)
 
 

@@ -24,7 +24,7 @@ _KINDS = {
     "number": "number",
 }
 """By a schema's format or, failing that, its type."""
-_CHOICES = ("anyOf", "oneOf", "allOf")
+_CHOICES = ("anyOf", "oneOf")
 _MOST_PARTS = 10 * MAX_FIELDS
 """References let a short schema stand for an endless one."""
 
@@ -72,17 +72,22 @@ class _Reader:
         return Value(many=many, profile=Profile(samples=texts) if texts else None)
 
     def resolved(self, given: object) -> Schema:
-        """With references followed and, of several choices, the first that is not null."""
-        schema = dict(given) if isinstance(given, Mapping) else {}
-        for _ in range(MAX_NESTING):
-            if "$ref" in schema:
-                inner = self._referred(str(schema.pop("$ref")))
-            elif key := next((key for key in _CHOICES if key in schema), None):
-                choices = [each for each in _listed(schema.pop(key)) if isinstance(each, Mapping)]
-                inner = next((each for each in choices if each.get("type") != "null"), {})
-            else:
-                return schema
-            schema = {**inner, **schema}
+        """Joined with what it refers to, with all of "allOf" and, of several choices, the first that is not null."""
+        joined: dict[str, Any] = {}
+        properties: dict[str, Any] = {}
+        waiting = [given]
+        for _ in range(_MOST_PARTS):
+            if not waiting:
+                return joined | {"properties": properties} if "properties" in joined else joined
+            if isinstance(schema := waiting.pop(0), Mapping):
+                joined = {**schema, **joined}
+                own = schema.get("properties")
+                for name, inner in own.items() if isinstance(own, Mapping) else ():
+                    properties.setdefault(name, inner)
+                choices = [each for key in _CHOICES for each in _listed(schema.get(key)) if isinstance(each, Mapping)]
+                waiting += [self._referred(str(schema["$ref"]))] if "$ref" in schema else []
+                waiting += _listed(schema.get("allOf"))
+                waiting += [each for each in choices if each.get("type") != "null"][:1]
         raise TemplateError("the schema's references run in a circle")
 
     def _referred(self, reference: str) -> Schema:
