@@ -69,3 +69,12 @@ def test_records_whose_classes_change_with_each_build():
     assert_converts(
         cards("XqZ", NAMES[:3]), cards("kLP", NAMES[3:7]), cards("AbW", NAMES[2:5]), cards("RtE", NAMES[5:])
     )
+
+
+def test_a_list_before_other_lines_is_split_though_the_first_record_has_one_item():
+    def gigs(*casts):
+        found = [{"day": f"{len(acts) + n} May", "acts": acts} for n, acts in enumerate(casts)]
+        cells = (f"<td>{each['day']}<td>{'<br>'.join(each['acts'])}<br><b>Corn Hall</b><br>Ely" for each in found)
+        return f"<table><tr><th>Day<th>Show{''.join(f'<tr>{each}' for each in cells)}</table>", {"gigs": found}
+
+    assert_converts(gigs(NAMES[:1], NAMES[1:2]), gigs(NAMES[2:5], NAMES[5:7]), gigs(NAMES[1:3], NAMES[7:], NAMES[:2]))

@@ -175,7 +175,7 @@ class Proposer:
     ) -> tuple[list[Route], list[RankedCut]]:
         """The cuts of a text that some routes read, and those of the routes that are tried with all of them."""
         reads_less = reading.read != mention.reading.read or bool(reading.omit)
-        if fold(text) == mention.spelling and (breadth.is_plain or reads_less):
+        if fold(text) == mention.spelling and (breadth.is_plain or (reads_less and not self.task.many)):
             return [], [RankedCut(None, 0)]
         leading = self._leading(routes, breadth)
         column = [_text_on(scope, reading, leading[:2]) for scope in self.sample.scopes]

@@ -71,7 +71,8 @@ class ChosenListing:
     def rules(self, fields: dict[str, Field]) -> tuple[list[Units], int]:
         """The units, with an alternative for pages on which they find nothing, and the fewest fields of a record."""
         rule, least = without_strays(self.best.rule, fields, self.judged)
-        has_heading = self.best.form["label_gap"] == 0  # a page without it has no such list
+        # A page that lacks the heading which others have over the list has no such list.
+        has_heading = self.best.form["label_gap"] == 0 and self.best.form["label_fixed"] > 0
         bare = [page for page in self.pages if not (has_heading or page.find(self.best.rule.find))]
         for other in self.others[:_CONTENDERS] if bare else ():
             if other.model is self.best.model and all(map(self._agrees(other), self.pages)):
