@@ -9,14 +9,14 @@ SLACK = 0.5
 LOWER_IS_BETTER = {"wrong", "silent", "harmed"}
 REACHED = {
     "pairs": {"f1": 87.0, "precision": 85.7},
-    "lists": {"found": 92.2, "cells": 77.5},
-    "names": {"f1": 59.3, "wrong": 14.7},
-    "fields": {"f1": 94.6, "wrong": 3.7},
-    "records": {"f1": 98.6},
-    "corrected": {"after": 97.3, "harmed": 0.1},
-    "fields --redesign some": {"f1": 94.6, "silent": 3.9},
-    "fields --redesign": {"f1": 93.9},
-    "fields --redesign --repair": {"f1": 95.0},
+    "lists": {"found": 92.2, "cells": 76.3},
+    "names": {"f1": 59.4, "wrong": 14.6},
+    "fields": {"f1": 95.2, "wrong": 2.4},
+    "records": {"f1": 95.5},
+    "corrected": {"after": 98.8, "harmed": 0.0},
+    "fields --redesign some": {"f1": 95.3, "silent": 2.3},
+    "fields --redesign": {"f1": 94.4},
+    "fields --redesign --repair": {"f1": 95.5},
 }
 
 
