@@ -58,8 +58,10 @@ def _rivals(fields: Mapping[Path, Proposals]) -> list[dict[Path, list[Candidate]
 
 def _place(candidate: Candidate) -> tuple[int, Hashable]:
     """One text may hold a value twice. Then only the other pages show which of the two a rule reads."""
-    rule = candidate.rule
-    return candidate.start, (rule.attribute, rule.json) if candidate.form["whole"] else tuple(candidate.outputs)
+    if not candidate.form["whole"]:
+        return candidate.start, tuple(candidate.outputs)
+    is_shown = not (candidate.rule.attribute or candidate.rule.json)
+    return candidate.start, None if is_shown else candidate.mention
 
 
 def _winners(group: Mapping[Path, Sequence[Candidate]]) -> dict[tuple[int, Hashable], Path]:
