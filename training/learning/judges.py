@@ -18,8 +18,8 @@ from unrender.induction.choice import contenders
 from unrender.induction.features.votes import rule_features, value_features
 from unrender.induction.judge import Features, Judge
 from unrender.induction.listings import describe_listings
-from unrender.induction.rules import Candidate
-from unrender.induction.search import is_settled, leader_of, likelihood, weigh
+from unrender.induction.rules import Candidate, leader_of
+from unrender.induction.search import is_settled, likelihood, weigh
 from unrender.template.fill import Path
 
 SHARPNESS = 12

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TypeAlias
 
 from unrender.induction.choice import Choice
-from unrender.induction.rules import Candidate
-from unrender.induction.search import leader_of, normalise
+from unrender.induction.rules import Candidate, leader_of
+from unrender.induction.search import normalise
 from unrender.induction.targets import Output
 from unrender.template.fill import Path
 

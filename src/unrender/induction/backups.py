@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from unrender.induction.choice import Choice
 from unrender.induction.locators import Locators
-from unrender.induction.routes import Routes
+from unrender.induction.routes import Routes, reads_less
 from unrender.induction.rules import Candidate
 from unrender.induction.scopes import Sample
 from unrender.induction.targets import FieldTask, Output
@@ -65,7 +65,7 @@ def _class_free(
     target = task.targets[leader.example]
     mention = target.scope.mentions(target.texts[0])[leader.mention]
     blind = Routes(Locators(sample, target.scope, class_blind=True), target.texts, many=task.many)
-    is_plain = not leader.form["growth"] and leader.rule.read == mention.reading.read and not leader.rule.omit
+    is_plain = not leader.form["growth"] and not reads_less(leader.rule, mention)
     routes = blind.to(mention, plain=is_plain)
     blanks = [number for number, output in enumerate(outputs) if not output]
     numbers = list(

@@ -42,6 +42,15 @@ class Route(NamedTuple):
     growth: int = 0
     """How many times the text has grown on the way up from the mention."""
 
+    @property
+    def extent(self) -> Extent | None:
+        return self.rule.find[0].extent if self.rule.find else None
+
+
+def reads_less(reading: Rule, mention: Mention) -> bool:
+    """Whether a reading leaves out some of the text in which a mention was found."""
+    return reading.read != mention.reading.read or bool(reading.omit)
+
 
 class Routes:
     def __init__(self, locators: Locators, texts: Sequence[str], *, many: bool) -> None:

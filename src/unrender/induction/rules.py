@@ -12,7 +12,7 @@ from unrender.induction.cutting import Cutting, RankedCut
 from unrender.induction.features.mentions import cut_features, mention_features, route_features, way_features
 from unrender.induction.locators import Locators, Way, counts_siblings
 from unrender.induction.mentions import Mention
-from unrender.induction.routes import Route, Routes
+from unrender.induction.routes import Route, Routes, reads_less
 from unrender.induction.scopes import Found, Sample, Scope
 from unrender.induction.synonyms import Synonym, synonyms
 from unrender.induction.targets import FieldTask, Output, names_field
@@ -77,6 +77,10 @@ class Candidate:
         return self.outcome.outputs
 
 
+def leader_of(candidates: Sequence[Candidate]) -> Candidate:
+    return max(candidates, key=lambda candidate: candidate.weight)
+
+
 class Proposer:
     """Proposes the rules that give one example's value back."""
 
@@ -90,6 +94,7 @@ class Proposer:
         self._routes = Routes(context.locators, self.target.texts, many=task.many)
         self.outputs = Outputs(task)
         self._mentions = self.scope.mentions(self.target.texts[0])
+        self._stands_alone = any(mention.whole and mention.shown for mention in self._mentions)
         self._trials: dict[int, Trials] = {}
 
     def candidates(self, breadth: Breadth) -> list[Candidate]:
@@ -102,10 +107,10 @@ class Proposer:
     def synonyms(self, weighed: Sequence[Candidate]) -> list[Candidate]:
         """The best rule that starts right at a label, under the labels that other pages have in place of that."""
         labelled = [each for each in weighed if each.form["label_gap"] == 0 and each.rule.find[0].wording]
-        best = max(labelled, key=lambda candidate: candidate.weight, default=None)
+        best = leader_of(labelled) if labelled else None
         if best is None or all(best.outputs):
             return []
-        if best.form["label_fixed"] == 0 and all(max(weighed, key=lambda each: each.weight).outputs):
+        if best.form["label_fixed"] == 0 and all(leader_of(weighed).outputs):
             return []  # it starts from a neighbouring value, and no blank is left to fill
         trials, reading = self._trials[best.mention], replace(best.rule, find=())
         here = self.scope.find(best.rule.find)
@@ -131,13 +136,12 @@ class Proposer:
 
         kinds: Counter[object] = Counter()
         chosen, spares = [], 0
-        has_whole = any(mention.whole and mention.shown for mention in mentions)
         for number in sorted(range(min(len(mentions), _MENTIONS_LOOKED_AT)), key=order):
             mention = mentions[number]
             lead = mention.start - 1 if mention.shown and not mention.outside else -1
             label = pieces[lead].text if lead >= 0 and page.shared[lead] != 0 else ""
             kind = mention.reading, mention.outside or page.paths[mention.box.index], mention.whole, label
-            is_spare = has_whole and not mention.whole
+            is_spare = self._is_spare(mention)
             kinds[kind] += 1
             if kinds[kind] <= _MENTIONS_OF_A_KIND:
                 spares += is_spare
@@ -146,7 +150,7 @@ class Proposer:
         return chosen
 
     def _from(self, number: int, mention: Mention, breadth: Breadth) -> Iterator[Candidate]:
-        is_spare = not mention.whole and any(other.whole and other.shown for other in self._mentions)
+        is_spare = self._is_spare(mention)
         if breadth.is_plain and is_spare and not self._is_in_short_text(mention):
             return
         if number not in self._trials:
@@ -174,13 +178,13 @@ class Proposer:
         self, reading: Rule, text: str, mention: Mention, routes: list[Route], breadth: Breadth, *, is_minor: bool
     ) -> tuple[list[Route], list[RankedCut]]:
         """The cuts of a text that some routes read, and those of the routes that are tried with all of them."""
-        reads_less = reading.read != mention.reading.read or bool(reading.omit)
-        if fold(text) == mention.spelling and (breadth.is_plain or (reads_less and not self.task.many)):
+        is_partial = reads_less(reading, mention)
+        if fold(text) == mention.spelling and (breadth.is_plain or (is_partial and not self.task.many)):
             return [], [RankedCut(None, 0)]
         leading = self._leading(routes, breadth)
         column = [_text_on(scope, reading, leading[:2]) for scope in self.sample.scopes]
         cutter = Cutting(text, [mention.spelling, *map(fold, self.target.texts[1:])], many=self.task.many)
-        count = breadth.minor_cuts if is_minor or reads_less else breadth.cuts
+        count = breadth.minor_cuts if is_minor or is_partial else breadth.cuts
         return leading, cutter.likeliest(column, self.target.texts, count)
 
     def _giving(
@@ -196,6 +200,10 @@ class Proposer:
                 if giving := [reading for reading in offered if self._gives(reading, found, mention)]:
                     taken[kind] += 1
                     yield route, giving
+
+    def _is_spare(self, mention: Mention) -> bool:
+        """Whether it is part of a text, although the value is also shown by itself."""
+        return self._stands_alone and not mention.whole
 
     def _is_in_short_text(self, mention: Mention) -> bool:
         """As in "4 reviews", and not in a sentence or in the page's title."""
@@ -258,5 +266,4 @@ def _text_on(scope: Scope, reading: Rule, routes: list[Route]) -> str:
 
 def _kind_of_route(route: Route, found: Found) -> tuple[object, ...]:
     """`found` is what it finds on the example."""
-    extent = route.rule.find[0].extent if route.rule.find else None
-    return route.cue and route.cue.gap == 0, bool(extent), len(found) > 1, counts_siblings(route.rule.find)
+    return route.cue and route.cue.gap == 0, bool(route.extent), len(found) > 1, counts_siblings(route.rule.find)

@@ -6,7 +6,7 @@ import numpy as np
 
 from unrender.induction.features.votes import rule_features
 from unrender.induction.judge import JUDGES
-from unrender.induction.rules import NARROW, WIDE, Candidate, Proposer
+from unrender.induction.rules import NARROW, WIDE, Candidate, Proposer, leader_of
 from unrender.layout import UNKNOWN
 
 MISSED_EXAMPLE = 0.05
@@ -28,10 +28,6 @@ def search(proposer: Proposer) -> list[Candidate]:
         if candidates and is_settled(leader_of(candidates)):
             break
     return candidates
-
-
-def leader_of(candidates: Sequence[Candidate]) -> Candidate:
-    return max(candidates, key=lambda candidate: candidate.weight)
 
 
 def is_settled(candidate: Candidate) -> bool:

@@ -154,7 +154,6 @@ def _cue_features(cue: Cue | None, meaning: Meaning, sample: Sample, scope: Scop
 def route_features(route: Route, mention: Mention, taught: set[str]) -> dict[str, float]:
     """`taught` has the record's values, folded."""
     rule, box = route.rule, route.box
-    extent = rule.find[0].extent if rule.find else None
     label = fold(route.cue.text) if route.cue else ""
     return {
         "growth": route.growth,  # how many times the text grew from the mention to the box that is read
@@ -165,8 +164,8 @@ def route_features(route: Route, mention: Mention, taught: set[str]) -> dict[str
         "reads_classed": bool(box.classes),
         **{f"reads_{reading}": rule.read == reading for reading in _READINGS},  # less than all its text
         "omits": bool(rule.omit),
-        "extent": extent is not None,  # it reads what a label leads, and not an element
-        **{f"extent_{each}": extent == each for each in _EXTENTS},
+        "extent": route.extent is not None,  # it reads what a label leads, and not an element
+        **{f"extent_{each}": route.extent == each for each in _EXTENTS},
         "label_is_value": bool(label) and label in taught,  # it is another field's value
     }
 

@@ -10,9 +10,9 @@ from unrender.induction.backups import backups
 from unrender.induction.choice import Choice
 from unrender.induction.examples import Example, texts_in
 from unrender.induction.locators import Locators
-from unrender.induction.rules import Candidate, Context, Proposer
+from unrender.induction.rules import Candidate, Context, Proposer, leader_of
 from unrender.induction.scopes import Sample
-from unrender.induction.search import leader_of, normalise, search
+from unrender.induction.search import normalise, search
 from unrender.induction.targets import FieldTask, Target
 from unrender.page.text import fold
 from unrender.tasks.learn.doubts import Doubts
