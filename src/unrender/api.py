@@ -18,7 +18,8 @@ from unrender.page.encoding import warn_of_encoding
 from unrender.page.series_encoding import series_encoding
 from unrender.page.source import is_place
 from unrender.template import file
-from unrender.template.extract import extract, prepared
+from unrender.template.early import Extractor
+from unrender.template.extract import prepared
 from unrender.template.model import Field, Model
 
 if TYPE_CHECKING:
@@ -44,16 +45,20 @@ class Template:
     """Turns every page of a series into a record. `learn`, `discover` and `load` make one."""
 
     def __init__(self, model: Model, least_sure: str | None = None, matches: "Sequence[Match]" = ()) -> None:
-        self.model = model
+        self._extract = Extractor(model)
         self.least_sure = least_sure
         """After `learn` or `refine`, the name of the page that is the most worth checking, if any is in doubt."""
         self.matches = matches
         """After `discover` with `fields`, each field's sample value and label, or the nearest labels if it is blank."""
 
+    @property
+    def model(self) -> Model:
+        return self._extract.model
+
     def extract(self, page: PageLike) -> dict[str, Any]:
         """The page's record. A page that is not of the series issues `MisfitWarning`."""
         page = prepared(self.model, Page.of(page))
-        record, fits = extract(self.model, page)
+        record, fits = self._extract(page)
         if page.doubt:
             warn_of_encoding(page.name, page.doubt, "give it as a Page with its encoding")
         if not fits:

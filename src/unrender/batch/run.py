@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
 from itertools import chain, islice
 from typing import Protocol, TypeVar
 
@@ -17,7 +16,7 @@ from unrender.batch.worker import Crew, Outcome, Work, attempt
 from unrender.errors import MisfitWarning, OutputError, SkippedPageWarning
 from unrender.formats import Row
 from unrender.page.encoding import warn_of_encoding
-from unrender.template.extract import extract
+from unrender.template.early import Extractor
 from unrender.template.model import Model
 
 T = TypeVar("T")
@@ -39,7 +38,7 @@ class Pending(Protocol[T_co]):
 def records(model: Model, sources: SourcesLike, jobs: int | None, cluster: str | None) -> Iterator[Row]:
     pages = Sources.of(sources)
     pages.usual_encoding = model.encoding
-    with closing(outcomes(partial(extract, model), pages, jobs, cluster)) as results:
+    with closing(outcomes(Extractor(model), pages, jobs, cluster)) as results:
         yield from reported_rows(results)
 
 

@@ -23,7 +23,7 @@ from unrender.files import is_stream
 from unrender.formats import Output
 from unrender.formats.xml import file_paths, skeleton_from
 from unrender.template import file
-from unrender.template.extract import extract
+from unrender.template.early import Extractor
 from unrender.template.model import Model
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Run:
         """Write the pages' records, sum up, and exit. `failed` counts pages that were lost before, in a crawl."""
         model = template.model
         sources.usual_encoding = model.encoding
-        results = partial(outcomes, partial(extract, model), sources, self.jobs, self.cluster)
+        results = partial(outcomes, Extractor(model), sources, self.jobs, self.cluster)
         tally = self._write(model, results, sources.count)
         self._end(tally, failed, [*sources.passed_over.lines(), *worth_checking(template.least_sure)])
 

@@ -4,6 +4,7 @@ import codecs
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from frostwork import encoding as whatwg
@@ -87,6 +88,15 @@ def decode(data: bytes, content_type: str | None = None, *, given: str | None = 
     return found._replace(is_guess=True, doubt=doubt)
 
 
+def is_plain_utf8(data: bytes) -> bool:
+    """Whether `decode` reads the bytes as UTF-8, with no fault. This takes a tenth of its time if they are."""
+    mark = whatwg.bom_encoding(data)
+    if (mark and mark[0] != "UTF-8") or b"\x1b" in data:
+        return False
+    # The detector lets a last character be cut short.
+    return data[-1:].isascii() and whatwg.autodetect_encoding(data) == "UTF-8"
+
+
 def _claims(data: bytes, content_type: str | None, usual: str) -> Iterator[str]:
     """The encodings other than UTF-8 that the series, the header and the page itself name."""
     header = content_type and http_content_type_encoding(content_type)
@@ -96,6 +106,9 @@ def _claims(data: bytes, content_type: str | None, usual: str) -> Iterator[str]:
 
 def _decoded(data: bytes, encoding: str) -> Decoded:
     name = whatwg.resolve_label(encoding)
+    if name == "UTF-8":
+        with suppress(UnicodeDecodeError):  # most are faultless, and need no count of replacements
+            return Decoded(data.decode(), encoding)
     text = data.decode(encoding, "replace") if name in (None, "replacement") else decode_as_browsers_do(data, str(name))
     is_lossy = "\ufffd" in text and text.count("\ufffd") > data.count("\ufffd".encode())
     return Decoded(text, encoding, doubt=f"some bytes are not {encoding}, and were replaced" if is_lossy else "")
@@ -132,7 +145,7 @@ def _has_faults(found: Decoded) -> bool:
 
 def _tally(text: str) -> tuple[int, int]:
     """How many characters beyond ASCII were decoded, and how many were not."""
-    wrong = sum(map(text.count, _UNDECODED))
+    wrong = sum(text.count(mark) for mark in _UNDECODED if mark in text)  # a search is many times quicker
     return len(text) - len(text.encode("ascii", "ignore")) - wrong, wrong
 
 

@@ -4,7 +4,7 @@ import re
 from copy import copy
 
 from unrender.page.text import collapse, text_of
-from unrender.page.tree import Element
+from unrender.page.tree import Element, Node
 
 _FORMER_CLASSES = """strike line-through linethrough crossed compare-at compare-price price-compare price--compare
     old-price price-old price--old price__old old_price price_old oldprice"""
@@ -14,7 +14,8 @@ STRUCK = ", ".join(
         *(f'[class*="{name}" i]' for name in _FORMER_CLASSES.split()),
     ]
 )
-_IN_STRUCK = f":is({STRUCK}), :is({STRUCK}) > *, :is({STRUCK}) > * > *"
+NEAR_LEVELS = 2
+"""How far below a struck element its price may stand."""
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥₠-₿￥]|[円元원]|(?<![A-Za-z])(?:USD|EUR|GBP|JPY|CHF|kr|zł|Kč|Ft|руб)(?![A-Za-z]))"
 _NUMBER = r"(?<![\d.,])\d++(?:[.,'’万]\d++| \d{3}(?!\d))*+(?:万| \d\d(?![\d%]))?"
@@ -36,7 +37,16 @@ prices_in = _PRICE.findall
 
 def is_near_struck(element: Element) -> bool:
     """A quick test that most prices fail: whether an element is struck, holds one that is, or stands near in one."""
-    return element.select_one(STRUCK) is not None or (type(element) is Element and element.matches(_IN_STRUCK))
+    if element.select_one(STRUCK) is not None:
+        return True
+    node: Node | None = element
+    for _ in range(NEAR_LEVELS + 1):  # one selector for all of them would take four times as long to compile
+        if type(node) is not Element:
+            break
+        if node.matches(STRUCK):
+            return True
+        node = node.parent
+    return False
 
 
 def struck_around(element: Element) -> Element | None:

@@ -8,11 +8,11 @@ _MIME_HEADERS = re.compile(
     rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?(?:mime-version:|content-type: *multipart/)"
 )
 _VOID = "area|base|basefont|br|col|embed|frame|hr|img|input|link|meta|param|source|track|wbr"
-_ATTRIBUTES = r"""(?:[^<>"'/]|/(?!>)|"[^"<]*+"|'[^'<]*+')*+"""
+_ATTRIBUTES = r"""(?:[^<>"'/]++|/(?!>)|"[^"<]*+"|'[^'<]*+')*+"""
 _XML_SYNTAX = re.compile(
-    rf"<(?!(?:{_VOID})[\s/])(?P<tag>[A-Za-z][\w:.-]*+)(?P<attributes>{_ATTRIBUTES})/>"
-    r"|<!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)"
-    r"|<!--.*?(?:-->|\Z)|<(?P<raw>script|style)\b.*?(?:</(?P=raw)|\Z)",  # these are matched to be left alone
+    rf"<(?:(?!(?:{_VOID})[\s/])(?P<tag>[A-Za-z][\w:.-]*+)(?P<attributes>{_ATTRIBUTES})/>"
+    r"|!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)"
+    r"|!--.*?(?:-->|\Z)|(?P<raw>script|style)\b.*?(?:</(?P=raw)|\Z))",  # these are matched to be left alone
     re.DOTALL,
 )
 

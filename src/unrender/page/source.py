@@ -10,12 +10,11 @@ from frostwork.encoding import detect_encoding
 from w3lib.encoding import http_content_type_encoding
 
 from unrender.errors import PageError
-from unrender.heap import keep_freed_memory
 from unrender.page.data import json_script
-from unrender.page.encoding import Decoded, decode, encoding_named, known_encoding
+from unrender.page.encoding import Decoded, decode, encoding_named, is_plain_utf8, known_encoding
 from unrender.page.folded import unfold
 from unrender.page.saves import as_html, is_mhtml, main_part
-from unrender.page.tree import Document, parse
+from unrender.page.tree import Document, parse_page
 
 MAX_PAGE_BYTES = 64 * 2**20
 _SNIFFED = 512
@@ -125,22 +124,55 @@ class Page:
         return self.decoded().doubt
 
     @cached_property
-    def tree(self) -> Document:
+    def text(self) -> str:
         if len(self.html) > MAX_PAGE_BYTES:
             raise PageError(f"{self.name}: the page is over the limit of {MAX_PAGE_BYTES >> 20} MB")
         text, _, _, self.doubt = self.decoded()
+        return text
+
+    @cached_property
+    def is_plain_utf8(self) -> bool:
+        """Whether the text is just the bytes, read as UTF-8. A yes takes a tenth of the decoding, a no far longer."""
+        is_open = self.encoding in (None, "UTF-8") and len(self.html) <= MAX_PAGE_BYTES
+        return is_open and isinstance(self.html, bytes) and is_plain_utf8(self.html)
+
+    def split(self, tag: str, *, is_utf8: bool) -> tuple[str, bytes] | None:
+        """The text before a tag, and the rest in UTF-8. None unless the page has the tag, and is parsed as it stands.
+
+        Of a page that `is_utf8`, the rest is never decoded.
+        """
+        if is_utf8 and isinstance(self.html, bytes):
+            if (at := self.html.find(tag.encode())) < 0:
+                return None
+            markup, rest, self.doubt = self.html[:at].decode("utf-8-sig"), self.html[at:], ""
+        else:
+            if (at := self.text.find(tag)) < 0:
+                return None
+            markup, rest = self.text[:at], self.text[at:].encode(errors="replace")
+        head = markup[:_SNIFFED]
+        if len(head) < _SNIFFED or _is_binary(head) or _JSON.match(markup) or self._is_xhtml(head):
+            return None
+        return markup, rest
+
+    @property
+    def is_parsed(self) -> bool:
+        return "tree" in vars(self)
+
+    @cached_property
+    def tree(self) -> Document:
+        text = self.text
         head = text[:_SNIFFED]
-        if head.startswith("%PDF-") or head.count("\0") > 2:
+        if _is_binary(head):
             raise PageError(f"{self.name}: this is a binary file, not an HTML page")
         if not head.strip() and not text.strip():
             raise PageError(f"{self.name}: the page is empty")
         if _is_json(text):  # an answer of an API is a page of one script
-            return _parsed(json_script(text))
-        tree = _parsed(text)
+            return parse_page(json_script(text))
+        tree = parse_page(text)
         # A page that only its namespace calls XHTML is HTML to a browser, unless that leaves nothing of it.
         is_xhtml = self._is_xhtml(head) or ("/1999/xhtml" in head and tree.select_one("body > *") is None)
         if is_xhtml and any(error.code in _XML_ONLY for error in tree.errors):
-            tree = _parsed(as_html(text))
+            tree = parse_page(as_html(text))
         if self.unfold:
             unfold(tree, self.unfold)
         return tree
@@ -165,13 +197,12 @@ def is_place(given: object) -> "TypeGuard[str | os.PathLike[str]]":
     return isinstance(given, os.PathLike)
 
 
+def _is_binary(head: str) -> bool:
+    return head.startswith("%PDF-") or head.count("\0") > 2
+
+
 def _is_json(text: str) -> bool:
     return _JSON.match(text) is not None and text.rstrip().endswith(("}", "]"))
-
-
-def _parsed(markup: str) -> Document:
-    keep_freed_memory()
-    return parse(markup, positions=False, allow_declarative_shadow_roots=False)
 
 
 def _as_bytes(html: bytes | str) -> bytes:

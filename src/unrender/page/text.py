@@ -37,6 +37,9 @@ has_word = re.compile(r"\w").search
 
 def collapse(text: str) -> str:
     """The text with single plain spaces. Only the wide `gap` between two numbers stays."""
+    stripped = text.strip()
+    if stripped.isprintable() and "  " not in stripped:  # no space is printable but the plain one
+        return stripped
     if _WIDE_SPACE in text:
         return _WIDE_SPACE.join(" ".join(part.split()) for part in _WIDE_GAP.split(text)).strip(_BLANK)
     return " ".join(text.split()).strip(_BLANK)
@@ -105,6 +108,13 @@ def _look(element: Element) -> tuple[str | None, ...]:
 def text_of(node: Node, unseen: frozenset[str] = UNSEEN) -> str:
     """The text in a node, with a newline wherever a browser starts a line and single spaces elsewhere."""
     preformatted = type(node) is Element and node.tag == "pre"
+    while len(node) == 1 and not preformatted:  # most values are one text, perhaps in wrappers
+        child = node[0]
+        if type(child) is Text:
+            return collapse(child.data)
+        if type(child) is not Element or (tag := child.tag) in unseen:
+            break
+        node, preformatted = child, tag == "pre"
     element = None
     for element in node.iter_elements():
         if element.tag in BREAKING or element.tag in unseen:
@@ -135,8 +145,8 @@ def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, prefo
             if tag == "pre" and not preformatted:
                 parts.append(text_of(node, unseen).replace("\n", _BREAK))
             else:
-                pending += reversed(node.children)
+                pending += node.children[::-1]
         elif type(node) is str:
             parts.append(node)
-    lines = collapse("".join(parts)).split(_BREAK)
-    return "\n".join([text for line in lines if (text := line.strip(_BLANK))])
+    lines = filter(str.strip, "".join(parts).split(_BREAK))
+    return "\n".join(filter(None, map(collapse, lines)))

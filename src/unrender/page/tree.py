@@ -1,10 +1,13 @@
 """The HTML library, which is young, stays behind this one module."""
 
 from functools import lru_cache
+from operator import methodcaller
 
 from turbohtml import Document, Element, HTMLParseError, Node, Text, XPath, parse, parse_fragment, parse_xml
 from turbohtml.convert import css_to_xpath
 from turbohtml.query import escape_identifier
+
+from unrender.heap import keep_freed_memory
 
 __all__ = [
     "Document",
@@ -15,6 +18,7 @@ __all__ = [
     "children",
     "classes",
     "compile_xpath",
+    "copy_of",
     "css_string",
     "css_to_xpath",
     "decode_as_browsers_do",
@@ -22,15 +26,23 @@ __all__ = [
     "lineage",
     "parse",
     "parse_fragment",
+    "parse_page",
     "parse_xml",
     "xpath_string",
 ]
 
 compile_xpath = lru_cache(maxsize=4096)(XPath)
+copy_of = methodcaller("__copy__")
+"""As `copy.copy`, whose search for this method takes longer than to copy a small node."""
+
+
+def parse_page(markup: str) -> Document:
+    keep_freed_memory()
+    return parse(markup, positions=False, allow_declarative_shadow_roots=False)
 
 
 def children(node: Node) -> list[Element]:
-    return [child for child in node.children if type(child) is Element]
+    return [child for child in node if type(child) is Element]
 
 
 def classes(element: Element) -> list[str]:

@@ -1,6 +1,7 @@
 """Taking values out of a text. Only `str` methods and possessive patterns are used, so nothing backtracks."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from unrender.page.text import collapse
@@ -34,6 +35,15 @@ def outline(value: str) -> str:
 def _pattern(shape: str, signed: bool) -> re.Pattern[str]:
     sign = f"(?:{_MINUS})?+" if signed else ""
     return re.compile(sign + "".join(_MARKS.get(mark) or re.escape(mark) for mark in shape))
+
+
+def _lines_holding(part: str, text: str) -> Iterator[str]:
+    """A long text is not split, since each of many fields may be cut from it."""
+    end = -1
+    while (at := text.find(part, end + 1)) >= 0:
+        if (end := text.find("\n", at)) < 0:
+            end = len(text)
+        yield text[text.rfind("\n", 0, at) + 1 : end]
 
 
 def _between(line: str, cut: Cut) -> str | None:
@@ -76,10 +86,10 @@ def apply(cut: Cut, text: str) -> list[str]:
         text = lines[cut.line]
     if cut.unbroken:
         text = text.replace("\n", " ")
-    if cut.starts or cut.after or cut.before:
-        if cut.starts not in text or cut.after not in text:
+    if part := cut.starts or cut.after or cut.before:
+        text = next((rest for line in _lines_holding(part, text) if (rest := _between(line, cut)) is not None), "")
+        if not text:
             return []
-        text = next((rest for line in text.split("\n") if (rest := _between(line, cut)) is not None), "")
     if cut.until:
         text = text.lstrip().partition(cut.until)[0]
     if cut.trim and cut.trim in text:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, dropwhile, islice, takewhile
-from typing import NamedTuple
+from itertools import chain, islice, takewhile
+
+from msgspec import Struct
 
 from unrender.page.names import COLONS, Name, names_in, next_name
 from unrender.page.text import BREAKING, HEADINGS, UNSEEN
@@ -17,7 +18,7 @@ _WIDEST_ROW = 1000
 """In nodes. An element with more is no row of a table, and each of its labels would have to read it all."""
 
 
-class Label(NamedTuple):
+class Label(Struct, frozen=True):
     """An element that is a label, or a text with the name that stands in it."""
 
     node: Element | Text
@@ -26,7 +27,8 @@ class Label(NamedTuple):
     @property
     def element(self) -> Element:
         """The label itself, or the element in whose text it stands."""
-        return self.node if type(self.node) is Element else lineage(self.node)[0]
+        element = self.node if type(self.node) is Element else self.node.parent
+        return element if type(element) is Element else lineage(self.node)[0]
 
 
 def opening_of(element: Node) -> str:
@@ -74,38 +76,47 @@ def _has_text(node: Node) -> bool:
 
 def _is_content(node: Node) -> bool:
     """Whether a node is text or an element, other than a mere line break or colon."""
+    if type(node) is Text:
+        return bool(node.data.strip())
     if type(node) is Element and node.tag not in ("br", "script", "style"):
-        return opening_of(node) not in COLONS or len(node.text.strip()) > 1
-    return type(node) is Text and _has_text(node)
+        return next(node.stripped_strings, "") not in COLONS or len(node.text.strip()) > 1
+    return False
 
 
 def _after(label: Label) -> Iterator[Node]:
     """All that follows a label in its parent, without the colon or dash between them."""
-    nodes: Iterator[Node] = iter(label.node.next_siblings)
+    nodes = label.node.next_siblings
     if label.name:
         nodes = chain([Text(label.node.text[label.name.end :])], nodes)
+    start: list[Node] = []
     for node in nodes:
-        if type(node) is Text and _has_text(node):
-            has_colon = label.name or label.node.text.rstrip().endswith(COLONS)
-            mark = _AFTER_LABEL.match(node.data) or (not has_colon and _DASH_AFTER_LABEL.match(node.data))
-            yield Text(node.data[mark.end() :]) if mark else node
+        if type(node) is Text:
+            if node.data.strip():
+                start.append(_without_mark(node, label))
+                break
+        elif _is_content(node):
+            start.append(node)
             break
-        if _is_content(node):
-            yield node
-            break
-        if _breaks(node) and not _has_text(node):
-            yield node
-    yield from nodes
+        elif _breaks(node) and not _has_text(node):
+            start.append(node)
+    return chain(start, nodes)
+
+
+def _without_mark(text: Text, label: Label) -> Text:
+    has_colon = label.name or label.node.text.rstrip().endswith(COLONS)
+    mark = _AFTER_LABEL.match(text.data) or (not has_colon and _DASH_AFTER_LABEL.match(text.data))
+    return Text(text.data[mark.end() :]) if mark else text
 
 
 def _until_next_label(label: Label) -> Iterator[Node]:
-    return _until_next_name(label, label.name) if label.name else _until_twin(label.element)
+    return _until_next_name(label, label.name) if label.name else _until_twin(label)
 
 
-def _until_twin(label: Element) -> Iterator[Node]:
-    has_colon = label.text.rstrip().endswith(COLONS)
-    for node in _after(Label(label)):
-        if type(node) is Element and (_is_twin(node, label) or (has_colon and opening_of(node).endswith(COLONS))):
+def _until_twin(label: Label) -> Iterator[Node]:
+    element = label.element
+    has_colon = element.text.rstrip().endswith(COLONS)
+    for node in _after(label):
+        if type(node) is Element and (_is_twin(node, element) or (has_colon and opening_of(node).endswith(COLONS))):
             return
         yield node
 
@@ -137,13 +148,21 @@ def _until_next_name(label: Label, name: Name) -> Iterator[Node]:
 
 def _tidied(nodes: Iterable[Node]) -> list[Node]:
     """Without blanks at either end, or the separator that parts the value from the next pair."""
-    run = list(dropwhile(lambda node: not _is_content(node), nodes))
+    run: list[Node] = []
+    for node in nodes:
+        if run or _is_content(node):
+            run.append(node)
     while run:
         last = run[-1]
-        if not _is_content(last):
-            run.pop()
-        elif type(last) is Text and (text := _without_separators(last.data, is_alone=len(run) == 1)) != last.data:
+        if type(last) is Text and (text := last.data.rstrip()):
+            if text[-1] not in _SEPARATORS:
+                break
+            text = _without_separators(last.data, is_alone=len(run) == 1)
+            if text == last.data:
+                break
             run[-1] = Text(text)
+        elif len(run) > 1 and not _is_content(last):
+            run.pop()
         else:
             break
     return run
@@ -179,9 +198,12 @@ def _line(label: Label) -> list[Node]:
 
 
 def _paragraph(label: Label) -> list[Node]:
+    section = _section(label)
+    if len(section) < 2:
+        return section
     run: list[Node] = []
     breaks = 0
-    for node in _section(label):
+    for node in section:
         is_break = type(node) is Element and node.tag == "br"
         breaks = breaks + 1 if is_break else 0 if _is_content(node) else breaks
         if breaks > 1 or (run and _breaks(node) and not is_break):

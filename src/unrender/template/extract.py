@@ -30,7 +30,7 @@ def read(model: Model, reader: Reader) -> Result:
     if model.method == "cascade":
         record = assembled(model.fields, {path: found.items for path, found in by_cascade(model, reader).items()})
     else:
-        record = fill(model.fields, reader, reader.tree)
+        record = fill(model.fields, reader, reader.root)
     if fits(model, reader, record):
         is_whole = model.method == "cascade" or _is_plainly_whole(record) or _mend(model, reader, record)
         if model.open:

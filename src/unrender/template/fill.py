@@ -1,10 +1,12 @@
 """Filling fields by their rules."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
 
+from unrender.page.element_index import key_of
 from unrender.page.tree import Element, Node
 from unrender.template.model import Conversion, Cut, Entry, Field, Group, Record, Records, Rule, Value
 from unrender.template.reader import Reader
@@ -12,9 +14,23 @@ from unrender.template.units import find_units
 
 Path = tuple[str, ...]
 
+_MANY_SELECTORS = 80
+"""From here on it is cheaper to index the elements than to search them for each field."""
+_BATCH = 100
+"""How many units are read together. Those that are copies are held no longer than that."""
+
 
 def fill(fields: dict[str, Field], reader: Reader, scope: Node) -> Record:
+    if _has_many_selectors(fields):
+        reader.index(scope)
     return {name: entry(field, reader, scope) for name, field in fields.items()}
+
+
+def _has_many_selectors(fields: dict[str, Field]) -> bool:
+    if len(fields) <= _MANY_SELECTORS:
+        return False
+    rules = (rule for field in fields.values() if isinstance(field, Value) for rule in field.rules[:1])
+    return sum(key_of(rule.selector) is not None for rule in rules) > _MANY_SELECTORS
 
 
 def entry(field: Field, reader: Reader, scope: Node) -> Entry:
@@ -60,15 +76,40 @@ def records(field: Records, reader: Reader, scope: Node) -> Iterator[tuple[Eleme
     """Each record beside its unit."""
     found = False
     for units in field.units:
-        for unit in () if found else find_units(reader, units, scope):
-            if filled(record := fill(field.fields, reader, unit)) >= field.least:
-                found = True
-                yield unit, record
+        pending = find_units(reader, units, scope)
+        while batch := list(islice(pending, _BATCH)):
+            for unit, record in zip(batch, _fill_each(field.fields, reader, batch), strict=True):
+                if filled(record) >= field.least:
+                    found = True
+                    yield unit, record
+        if found:
+            return
+
+
+def _fill_each(fields: dict[str, Field], reader: Reader, units: list[Element]) -> list[Record]:
+    """As `fill`, but field by field, so that what a rule asks for is looked up once."""
+    if _has_many_selectors(fields):
+        for unit in units:
+            reader.index(unit)
+    found: list[Record] = [{} for _ in units]
+    for name, field in fields.items():
+        column: Sequence[Entry]
+        if isinstance(field, Value) and len(field.rules) == 1 and not field.many:
+            column = reader.value_of_each(field.rules[0], units)
+        else:
+            column = [entry(field, reader, unit) for unit in units]
+        for record, value in zip(found, column, strict=True):
+            record[name] = value
+    return found
 
 
 def filled(record: Record) -> int:
     """How many of a record's values and lists are not blank."""
-    return sum([filled(value) if type(value) is dict else bool(value) for value in record.values()])
+    count = 0
+    for value in record.values():
+        if value:
+            count += filled(value) if type(value) is dict else 1
+    return count
 
 
 def leaves(fields: dict[str, Field], above: Path = ()) -> Iterator[tuple[Path, Value | Records]]:

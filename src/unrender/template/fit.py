@@ -20,9 +20,7 @@ _NAME = re.compile(r"(?<!\\)[.#](?:[\w-]|\\.)++|\[id\^|@class")
 
 
 def holds(mark: Step, reader: Reader) -> bool:
-    if mark.wording:
-        return bool(reader.move(mark, reader.tree))
-    return reader.tree.select_one(mark.css or "*") is not None
+    return reader.finds(mark) if mark.wording else reader.has(mark.css or "*")
 
 
 def fits(model: Model, reader: Reader, record: Record) -> bool:

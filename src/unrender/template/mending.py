@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from unrender.page.tree import Element, children
 from unrender.template.fill import Path, at, leaves, records
 from unrender.template.fit import ENOUGH_PAGES, holds, is_expected, is_renamed, names_in_locator
-from unrender.template.model import Locator, Model, Record, Records, Rule, Step, Value
+from unrender.template.model import Field, Group, Locator, Model, Record, Records, Rule, Step, Value
 from unrender.template.reader import Reader
 from unrender.template.salvage import Evidence, by_clues, by_rules, loosened
 
@@ -24,7 +24,7 @@ class Mending:
         self.found: dict[Path, Evidence] = {}
         self.lost: list[Path] = []
         """The fields that every page had, and that the change has cost."""
-        gaps = [(path, field) for path, field in leaves(model.fields) if _has_gap(field, at(record, path))]
+        gaps = _gaps(model.fields, record)
         # Those that every page had come first, as they show whether it is worth looking at the others.
         for path, field in sorted(gaps, key=lambda gap: not is_expected(gap[1])):
             if isinstance(field, Records):
@@ -49,7 +49,7 @@ class Mending:
         return set(self.reader.tree.stripped_strings)
 
     def _lacks(self, css: str) -> bool:
-        return self.reader.tree.select_one(css) is None
+        return not self.reader.has(css)
 
     def _lacks_names(self, locator: Locator) -> bool:
         return any(self._lacks(name) for name in names_in_locator(locator) if name[0] in ".#")
@@ -116,10 +116,19 @@ class Mending:
         return was_table and is_known and self._lacks("table") and self._texts.issuperset(fit.words)
 
 
-def _has_gap(field: Value | Records, entry: Any) -> bool:
-    if isinstance(field, Records):
-        return bool(_blank_columns(field, entry) if entry else field.units)
-    return not entry and bool(field.rules)
+def _gaps(fields: dict[str, Field], record: Any, above: Path = ()) -> list[tuple[Path, Value | Records]]:
+    """The fields that have rules, and are blank or have a blank column."""
+    gaps: list[tuple[Path, Value | Records]] = []
+    for name, field in fields.items():
+        entry = record.get(name)
+        if isinstance(field, Value):
+            if not entry and field.rules:
+                gaps.append(((*above, name), field))
+        elif isinstance(field, Group):
+            gaps += _gaps(field.fields, entry or {}, (*above, name))
+        elif _blank_columns(field, entry) if entry else field.units:
+            gaps.append(((*above, name), field))
+    return gaps
 
 
 def _blank_columns(field: Records, listed: list[Record]) -> list[Value]:

@@ -152,6 +152,11 @@ class Rule(Part, frozen=True, dict=True):
         return "" if self.joined else as_css(self.find)
 
     @cached_property
+    def is_direct(self) -> bool:
+        """Whether each step only goes to the matches of some CSS, or only to a column."""
+        return not self.joined and all(step in (Step(step.css), Step(column=step.column)) for step in self.find)
+
+    @cached_property
     def is_plain(self) -> bool:
         is_changed = self.cut or self.omit or self.skip or self.breaks
         return self.read == "text" and not (is_changed or self.attribute or self.json)

@@ -1,13 +1,14 @@
 """Running rules on one page. The tree is searched by native queries; Python sees only what they find."""
 
-from collections.abc import Callable, Sequence
-from copy import copy
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 from urllib.parse import urljoin
 
 from unrender.page import Page
 from unrender.page.data import data_of, texts_at
+from unrender.page.element_index import ElementIndex
 from unrender.page.grid import Grid
 from unrender.page.images import largest_in, real_address
 from unrender.page.names import name_of
@@ -15,66 +16,65 @@ from unrender.page.prices import first_price, is_near_struck, offer_at
 from unrender.page.prose import paragraphs_of
 from unrender.page.scripts import data_in
 from unrender.page.text import collapse, label_key, text_of
-from unrender.page.tree import Element, Node, compile_xpath, lineage, parse_fragment
+from unrender.page.tree import Document, Element, Node, compile_xpath, copy_of, lineage, parse_fragment
 from unrender.page.view import View
 from unrender.template import cuts
-from unrender.template.extents import Label, inline_labels, led_by, opening_of
+from unrender.template.extents import Label, led_by
+from unrender.template.labels import Kind, LabelIndex
 from unrender.template.model import Cut, Locator, Reading, Rule, Step
 from unrender.template.readings import text_as_read, with_breaks
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
-
-
-class _LabelIndex:
-    """The texts of some elements, read once for all the labels that are sought among them."""
-
-    def __init__(self, elements: list[Element], kind: str) -> None:
-        self._bearers: Sequence[Element | Label] = elements
-        if kind == "label":
-            self._texts = [element.text.strip() for element in elements]
-        elif kind == "opening":
-            self._texts = list(map(opening_of, elements))
-        else:
-            self._bearers = labels = [label for element in elements for label in inline_labels(element)]
-            self._texts = [label.name.text if label.name else "" for label in labels]
-        self._places: dict[Callable[[str], str], dict[str, list[int]]] = {}
-
-    def bearing(self, text: str, *, exact: bool) -> list[Label]:
-        if self._texts.count(text) == 1:
-            places = [self._texts.index(text)]
-        else:
-            places = self._by(collapse if exact or text in self._texts else label_key, text)
-        bearers = [self._bearers[place] for place in places]
-        return [bearer if isinstance(bearer, Label) else Label(bearer) for bearer in bearers]
-
-    def _by(self, key: Callable[[str], str], text: str) -> list[int]:
-        if key not in self._places:
-            places = self._places[key] = {}
-            for place, each in enumerate(self._texts):
-                places.setdefault(key(each), []).append(place)
-        return self._places[key].get(key(text), [])
+_TEXT = Rule()
 
 
 class Reader:
     """Reads one page, and remembers what several rules share: labels, texts, table grids and embedded JSON."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, root: Document | None = None) -> None:
         self.page = page
-        self.tree = page.tree
-        self._labels: dict[tuple[Node, str, str], _LabelIndex] = {}
+        self.root = page.tree if root is None else root
+        """Where a page's rules start: its tree, or that of its prefix."""
+        self._labels: dict[tuple[Node, str, Kind], LabelIndex] = {}
+        self._indexed: dict[Node, ElementIndex] = {}
+        self._has: dict[str, bool] = {}
         self._texts: dict[tuple[Element, Reading, str], str] = {}
         self._grids: dict[Element, Grid] = {}
-        self._row: tuple[Node | None, Grid | None, Element | None] = None, None, None
+        self._rows: dict[Node, tuple[Grid | None, int | None]] = {}
         self._json: dict[tuple[Element, str], Any] = {}
         self._offers: dict[Element, str] = {}
         self._above: dict[tuple[str, str], dict[Element, Element | None]] = {}
         self.origins: dict[Element, Element] = {}
         """For each unit or value that is a copy, where on the page it begins."""
 
+    @property
+    def tree(self) -> Document:
+        """That of the whole page."""
+        return self.root
+
+    @cached_property
+    def base(self) -> str:
+        """What relative links start from."""
+        return self.page.base
+
     @cached_property
     def view(self) -> View:
         """The page flattened. Rules do without it; learning and the cascade share this one."""
         return View(self.tree)
+
+    def index(self, scope: Node) -> None:
+        """Prepare for very many selectors from one scope."""
+        self._indexed[scope] = ElementIndex(scope)
+
+    def has(self, css: str) -> bool:
+        """Whether anything on the page matches."""
+        if css not in self._has:
+            self._has[css] = self._indexed.get(self.root, self.root).select_one(css) is not None
+        return self._has[css]
+
+    def finds(self, step: Step) -> bool:
+        """Whether a step leads anywhere on the page."""
+        return bool(self.move(step, self.root))
 
     def values(self, rule: Rule, scope: Node) -> list[str]:
         """Every value that the rule finds."""
@@ -83,21 +83,42 @@ class Reader:
 
     def value(self, rule: Rule, scope: Node) -> str | None:
         """The first value that the rule finds."""
-        if rule.selector:  # most rules, and the search can end at the first match
-            if (element := scope.select_one(rule.selector)) is None:
+        if selector := rule.selector:  # most rules, and the search can end at the first match
+            if (element := self._indexed.get(scope, scope).select_one(selector)) is None:
                 return None
             if found := self.read(rule, element):
                 return found[0]
         elif rule.joined:
             return next(iter(self.values(rule, scope)), None)
-        for element in self.find(rule.find, scope):
-            if found := self.read(rule, element):
-                return found[0]
+        steps = rule.find or (Step(),)
+        for start in self.find(steps[:-1], scope) if len(steps) > 1 else (scope,):
+            for element in self.move(steps[-1], start):  # no further start is tried than it takes
+                if found := self.read(rule, element):
+                    return found[0]
         return None
+
+    def value_of_each(self, rule: Rule, scopes: list[Element]) -> list[str | None]:
+        """As `value`. For a direct rule it is nearly always at the first element, which is found for all at once."""
+        if not rule.is_direct:
+            return [self.value(rule, scope) for scope in scopes]
+        firsts: Sequence[Element | None] = scopes
+        for step in rule.find:
+            if css := step.css:
+                indexed = self._indexed
+                firsts = [None if start is None else indexed.get(start, start).select_one(css) for start in firsts]
+            elif step.column:
+                firsts = [cells[0] if cells else None for cells in self._cells_of_each(firsts, step.column)]
+        read = self.read
+        return [
+            found[0] if first is not None and (found := read(rule, first)) else self.value(rule, scope)
+            for first, scope in zip(firsts, scopes, strict=True)
+        ]
 
     def find(self, locator: Locator, scope: Node) -> list[Element]:
         found: list[Any] = [scope]
         for step in locator:
+            if not found:
+                break
             found = self.move(step, found[0]) if len(found) == 1 else self.advance(step, found)
         return found
 
@@ -105,56 +126,66 @@ class Reader:
         return list(dict.fromkeys([element for start in starts for element in self.move(step, start)]))
 
     def move(self, step: Step, start: Any) -> list[Element]:
-        if step.wording or step.extent or step.under:
+        if step.label or step.opening or step.name or step.extent or step.under:
             found = self._by_labels(step, start)
         else:
             found = start.select(step.css) if step.css else [start]
         if step.xpath:
-            path: Any = compile_xpath(step.xpath)
-            found = [node for element in found for node in path(element) if type(node) is Element]
+            found = _by_path(step.xpath, found)
         if step.column:
-            found = [cell for element in found for cell in self._cells(element, step.column)]
+            found = list(chain.from_iterable(self._cells_of_each(found, step.column)))
         if step.above:
-            found = [match for element in found if (match := self._nearest_above(element, step.above))]
+            found = self._nearest_ones_above(found, step.above)
         if step.index is not None:
             return [found[step.index]] if -len(found) <= step.index < len(found) else []
         return found
 
     def _by_labels(self, step: Step, start: Any) -> list[Element]:
         labels = self.labels(step, start)
+        if not labels:
+            return []
         if step.extent:
             return [self.holding(nodes, label) for label in labels if (nodes := led_by(label, step.extent))]
-        return list(dict.fromkeys([label.element for label in labels]))
+        return [labels[0].element] if len(labels) == 1 else list(dict.fromkeys([label.element for label in labels]))
 
     def labels(self, step: Step, start: Any) -> list[Label]:
-        """The labels that bear the step's text to the letter or, if none does, in another case, width or number."""
-        if not (wanted := step.wording):
-            found = list(map(Label, start.select(step.css) if step.css else [start]))
+        """The labels that bear the step's text, under its heading."""
+        if wanted := step.wording:
+            found = self.label_index(step, start).bearing(wanted, exact=step.exact)
         else:
-            kind = "label" if step.label else "opening" if step.opening else "name"
-            index = self._labels.get(key := (start, step.css, kind))
-            if index is None:
-                index = self._labels[key] = _LabelIndex(start.select(step.css) if step.css else [start], kind)
-            found = index.bearing(wanted, exact=step.exact)
-        if step.under:
-            css, heading = step.under[0], label_key(step.under[1])
-            headings = [label_key(self.heading_over(label.element, css, step.css or "*")) for label in found]
-            found = [label for label, over in zip(found, headings, strict=True) if over == heading]
-        return found
+            found = list(map(Label, start.select(step.css) if step.css else [start]))
+        return self._under_heading(found, step.css, *step.under) if step.under and found else found
+
+    def label_index(self, step: Step, start: Any) -> LabelIndex:
+        """One that answers for the step's text."""
+        kind: Kind = "label" if step.label else "opening" if step.opening else "name"
+        index = self._labels.get(key := (start, step.css, kind))
+        if index is None or index.only_for not in ("", step.name):
+            elements = start.select(step.css) if step.css else [start]
+            index = self._labels[key] = LabelIndex(elements, kind, only_for=step.name if index is None else "")
+        return index
+
+    def _under_heading(self, labels: list[Label], label_css: str, css: str, heading: str) -> list[Label]:
+        key = label_key(heading)
+        return [label for label in labels if label_key(self.heading_over(label.element, css, label_css or "*")) == key]
 
     def holding(self, nodes: list[Node], label: Label) -> Element:
         """An element that holds a label's value: the value's own, or else a new one with copies of its nodes."""
         if len(nodes) == 1 and type(nodes[0]) is Element:
             return nodes[0]
-        holder = lineage(label.node.parent or label.node)[0]
-        value = Element("pre" if holder.closest("pre") else "div", None, map(copy, nodes))
+        parent = label.node.parent
+        holder = parent if type(parent) is Element else label.element
+        value = Element("pre" if holder.closest("pre") else "div", None, map(copy_of, nodes))
         self.origins[value] = holder
         return value
 
     def heading_over(self, element: Element, css: str, among: str) -> str:
         """The name of the last match of `css` before an element that matches `among`."""
         heading = self._nearest_above(element, css, among)
-        return name_of(text_of(heading)) if heading else ""
+        return name_of(self.texts(_TEXT, heading)[0]) if heading else ""
+
+    def _nearest_ones_above(self, elements: list[Element], css: str) -> list[Element]:
+        return [match for element in elements if (match := self._nearest_above(element, css))]
 
     def _nearest_above(self, element: Element, css: str, among: str = "*") -> Element | None:
         if (key := (css, among)) not in self._above:  # one pass for all, where a path backwards would take one for each
@@ -165,15 +196,17 @@ class Reader:
 
     def release(self, unit: Element) -> None:
         """Let go of a copied unit that has been read, so that a long list is not held twice."""
+        self._indexed.pop(unit, None)
         if self.origins.pop(unit, None) is not None:
             self._texts.clear()
             self._labels.clear()
             self._offers.clear()
+            self._rows.clear()
             self._json.pop((unit, ""), None)
 
     def origin(self, element: Element) -> Element:
         """The element itself or, if it is part of a copied unit, where that begins on the page."""
-        while (root := lineage(element)[-1]) in self.origins:
+        while self.origins and (root := lineage(element)[-1]) in self.origins:
             element = self.origins[root]
         return element
 
@@ -182,19 +215,31 @@ class Reader:
             self._grids[table] = Grid(table)
         return self._grids[table]
 
-    def _cells(self, start: Node, headers: tuple[str, ...] | int) -> list[Element]:
-        if start != self._row[0]:  # a record's fields all start from its row
-            line = start.closest("tr, table")
-            table = line and line.closest("table")
-            self._row = start, self.grid(table) if table else None, None if line == table else line
-        _, grid, line = self._row
-        if grid is None:
-            return []
-        if (place := (headers - 1, 0) if isinstance(headers, int) else grid.column(headers)) is None:
-            return []
-        column, first = place
-        rows = range(first, len(grid.lines)) if line is None else (grid.row_of.get(line, -1),)
-        return [cell for row in rows if row >= first and (cell := grid.value(row, column))]
+    def _cells_of_each(self, starts: Sequence[Element | None], headers: tuple[str, ...] | int) -> list[list[Element]]:
+        """For a start in a row, its cell in a column; for any other in a table, all the column's cells."""
+        cells: list[list[Element]] = []
+        last_grid = place = None
+        for start in starts:
+            grid, row = (None, None) if start is None else self._rows.get(start) or self._place_in_table(start)
+            if grid is not last_grid:
+                last_grid, place = grid, grid.column(headers) if grid else None
+            if grid is None or place is None:
+                cells.append([])
+            elif row is None:
+                cells.append(grid.values(*place))
+            else:
+                cell = grid.value(row, place[0]) if row >= place[1] else None
+                cells.append([] if cell is None else [cell])
+        return cells
+
+    def _place_in_table(self, start: Node) -> tuple[Grid | None, int | None]:
+        """The grid of the table around a node, and the row, if the node is in one."""
+        line = start.closest("tr, table")
+        if line is None or (table := line.closest("table")) is None:
+            return None, None
+        grid = self.grid(table)
+        place = self._rows[start] = grid, None if line == table else grid.row_of.get(line, -1)
+        return place
 
     def json(self, element: Element, attribute: str = "") -> Any:
         """The data in a script, or in an attribute."""
@@ -224,7 +269,7 @@ class Reader:
             return self._data_texts(rule, element)
         if rule.attribute:
             return [self._attribute(rule, element) if type(element) is Element else ""]
-        if rule.to_pay and (offer := self._offer_at(element)):
+        if rule.to_pay and (offer := self.offer_at(element)):
             return [offer if rule.cut and rule.cut.takes_a_part else first_price(offer)]
         if rule.joined or rule.breaks or rule.skip:
             return [text_as_read(rule, element)]
@@ -245,7 +290,7 @@ class Reader:
             value = largest_in(value)
         return self.absolute(value) if value and is_address(rule) else value
 
-    def _offer_at(self, element: Element) -> str:
+    def offer_at(self, element: Element) -> str:
         if element not in self._offers:
             self._offers[element] = offer_at(element)
         return self._offers[element]
@@ -259,9 +304,14 @@ class Reader:
 
     def absolute(self, link: str) -> str:
         try:
-            return urljoin(self.page.base, link) if self.page.base else link
+            return urljoin(self.base, link) if self.base else link
         except ValueError:
             return link
+
+
+def _by_path(xpath: str, starts: list[Element]) -> list[Element]:
+    path: Any = compile_xpath(xpath)
+    return [node for start in starts for node in path(start) if type(node) is Element]
 
 
 def is_address(rule: Rule) -> bool:

@@ -4,11 +4,11 @@ A record with no element of its own is copied into one, so that rules start from
 """
 
 from collections.abc import Iterator, Sequence
-from copy import copy
+from itertools import pairwise
 
 from unrender.page.data import follow
 from unrender.page.text import label_key, text_of
-from unrender.page.tree import Element, Node, Text
+from unrender.page.tree import Element, Node, Text, copy_of
 from unrender.template.model import Units
 from unrender.template.reader import Reader
 
@@ -24,7 +24,7 @@ def find_units(reader: Reader, units: Units, scope: Node) -> Iterator[Element]:
 def _without(reader: Reader, unit: Element, css: str) -> Element:
     if unit.select_one(css) is None:
         return unit
-    alone = copy(unit).remove(css)
+    alone: Element = copy_of(unit).remove(css)
     reader.origins[alone] = unit
     return alone
 
@@ -44,27 +44,41 @@ def parts(reader: Reader, units: Units, holder: Element) -> Iterator[Element]:
             yield unit
         return
     preformatted = holder.closest("pre") is not None
-    runs = _runs(holder, units.start) if units.part == "runs" else _lines(holder, preformatted=preformatted)
-    if units.part == "paragraphs":
-        runs = _paragraphs(runs)
-    for run in filter(None, runs):
-        unit = _copied("pre" if preformatted else "div", run)
-        reader.origins[unit] = next((node for node in run if type(node) is Element and node.parent), holder)
+    tag = "pre" if preformatted else "div"
+    if units.part == "runs":
+        yield from _run_units(reader, holder, units.start, tag)
+        return
+    lines = _lines(holder, preformatted=preformatted)
+    for run in filter(None, _paragraphs(lines) if units.part == "paragraphs" else lines):
+        unit = _copied(tag, run)
+        reader.origins[unit] = _first_element(run) or holder
         yield unit
 
 
 def _copied(tag: str, nodes: Sequence[Node]) -> Element:
-    return Element(tag, None, map(copy, nodes))
+    return Element(tag, None, map(copy_of, nodes))
 
 
-def _runs(holder: Node, start: str) -> list[list[Node]]:
+def _run_units(reader: Reader, holder: Element, start: str, tag: str) -> Iterator[Element]:
+    """They are cut from one copy, since every tree compiles each selector anew."""
     starts = set(holder.select(f":scope > :is({start})"))
-    found: list[list[Node]] = [[]]
-    for node in holder.children:
-        if node in starts:
-            found.append([])
-        found[-1].append(node)
-    return found if start == "hr" else found[1:]  # a rule stands between records, not before each
+    nodes = list(holder)
+    firsts = [place for place, node in enumerate(nodes) if node in starts]
+    if start == "hr" and nodes and nodes[0] not in starts:  # a rule stands between records, not before each
+        firsts.insert(0, 0)
+    copies = list(copy_of(holder)) if firsts else []
+    for first, end in pairwise([*firsts, len(nodes)]):
+        unit = copies[first].wrap_siblings(Element(tag), until=copies[end - 1]).extract()
+        reader.origins[unit] = _first_element(nodes[first:end]) or holder
+        yield unit
+
+
+def _first_element(nodes: list[Node]) -> Element | None:
+    """Of those that stand on the page."""
+    for node in nodes:
+        if type(node) is Element and node.parent:
+            return node
+    return None
 
 
 def _lines(holder: Node, *, preformatted: bool) -> list[list[Node]]:

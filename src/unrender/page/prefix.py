@@ -1,0 +1,78 @@
+"""The start of a page, parsed alone, and what the unparsed rest cannot change about it.
+
+HTML's parser adds each node at the end of the tree, below the elements that are still open. It has four other ways
+to change a tree (HTML Standard, 13.2.6), and each is ruled out:
+
+- What is misplaced in a table goes in front of that table. So no table may be open.
+- A misnested formatting tag, such as `</b>`, moves and copies open elements. So no such element may be open.
+- `<frameset>` replaces a body that has nothing to show. So the body must have something.
+- A second `<html>` or `<body>` adds attributes to the first. So no selector may ask for theirs.
+
+Then a closed element is as in the whole page, with the same ancestors and earlier siblings. A selector that looks at
+no more than these finds the first of its matches on the whole page, in their order. It finds all of them if the rest
+lacks a class, an id or a tag that it asks for.
+"""
+
+from uuid import uuid4
+
+from unrender.page.css import Requirement, requirements
+from unrender.page.tree import Element, Node, parse_page
+from unrender.page.unparsed import Unparsed
+
+_END = f"end-{uuid4().hex}"  # which no page can have
+_END_TAG = f'<wbr class="{_END}">'
+"""It is parsed after the prefix. Its ancestors are the open elements, and in a comment or a script it is no element."""
+
+_FORMATTING = "a b big code em font i nobr s small strike strong tt u"
+_WITH_OWN_RULES = "table select template svg math applet marquee object"
+_MUST_BE_CLOSED = frozenset(f"{_FORMATTING} {_WITH_OWN_RULES}".split())
+_SHOWN = "body :is(br, hr, img, li, dt, table)"
+"""After any of these, the parser ignores `<frameset>`."""
+_DEEPEST = 200
+"""At 512 levels the parser stops nesting, and the ancestors are no longer all the open elements."""
+
+
+class UnsettledError(Exception):
+    """The rest of the page may change the answer."""
+
+
+class Prefix:
+    """`markup` is a page's text up to a `<`, and `rest` all from there on, in UTF-8."""
+
+    def __init__(self, markup: str, rest: bytes) -> None:
+        self.tree = parse_page(markup + _END_TAG)
+        self.rest = Unparsed(rest)
+        self._has_all: dict[str, bool] = {}
+        end = self.tree.select_one(f"wbr.{_END}")
+        if end is None or next(end.following, None) is not None:  # a table may follow what was put in front of it
+            raise UnsettledError
+        self._end = end
+        self._open = set(end.ancestors)
+        tags = [node.tag for node in self._open if type(node) is Element]
+        if len(tags) > _DEEPEST or not _MUST_BE_CLOSED.isdisjoint(tags) or self.tree.select_one(_SHOWN) is None:
+            raise UnsettledError
+
+    def is_closed(self, node: Node, levels: int) -> bool:
+        """Whether the element so many levels above a node is."""
+        for _ in range(levels):
+            node = node.parent or node
+        return node not in self._open
+
+    def has_open(self, css: str) -> bool:
+        return self._end.closest(css) is not None
+
+    def has_all(self, css: str) -> bool:
+        """Whether the rest cannot add a match."""
+        if css not in self._has_all:
+            self._has_all[css] = any(map(self._is_exhausted, requirements(css)))
+        return self._has_all[css]
+
+    def _is_exhausted(self, requirement: Requirement) -> bool:
+        """Whether neither an open element nor one in the rest can meet it."""
+        css, spelling = requirement
+        any_case = css[0] not in ".#" or self._ignores_case_of_names()
+        return not self.has_open(css) and self.rest.lacks_in_tags(spelling, any_case=any_case)
+
+    def _ignores_case_of_names(self) -> bool:
+        """A page with no doctype, or an old one, matches classes and ids in any letter case."""
+        return self._end.matches(f".{_END.upper()}")

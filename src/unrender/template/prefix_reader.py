@@ -1,0 +1,127 @@
+"""Reading a page's prefix: each answer is that of the whole page, or else `UnsettledError` is raised.
+
+The reading is the plain reader's. This one only checks it, by what `page.prefix` guarantees:
+
+- A rule's first step searches the page. Every later step stays within some levels of what that found. If the element
+  so many levels up is closed, the rule reads there what it would read on the whole page.
+- What the rest may add comes later. So a first value stands, unless it was counted from the end, or found by a label
+  that a better spelling would displace.
+- A blank or a list stands only if the rest cannot add to what the first step finds.
+
+Whatever else asks for the page's tree is refused.
+"""
+
+import re
+from functools import cached_property, lru_cache
+from typing import NoReturn
+
+from unrender.page import Page
+from unrender.page.css import looks_back
+from unrender.page.prefix import Prefix, UnsettledError
+from unrender.page.prices import NEAR_LEVELS, is_near_struck
+from unrender.page.text import collapse
+from unrender.page.tree import Element, Node
+from unrender.template.fill import leaves
+from unrender.template.model import Extent, Model, Rule, Step, Value
+from unrender.template.reader import Reader
+
+_TEST = r'\[(?:self::\w+|name\(\)="[^"]*")(?: and (?:not\(@class\)|@class="[^"]*"))?\]'
+_AMONG_SIBLINGS = re.compile(
+    rf"(?:following|preceding)-sibling::\*\[\d+\](?:{_TEST})?"
+    rf"|set:leading\(following-sibling::\*, following-sibling::\*{_TEST}\[1\]\){_TEST}"
+    r"|descendant-or-self::a\[@href\]"
+)
+"""The paths that learning writes. Any other might lead anywhere."""
+
+_LEVELS_OF_EXTENT: dict[Extent | None, int] = {None: 0, "rows": 2, "below": 3}
+"""The other extents are among a label's siblings."""
+
+
+@lru_cache(maxsize=4096)
+def _levels(rule: Rule) -> int | None:
+    """How far above what its first step finds a rule may look, if that is known. Tables are closed in any case."""
+    first = rule.find[0].css if rule.find else ""
+    if not first or ":scope" in first or (rule.omit and not looks_back(rule.omit)):
+        return None
+    levels = 1 if rule.read in ("tail", "section") else 0
+    levels += NEAR_LEVELS if rule.to_pay else 0
+    for step in rule.find:
+        is_known = (not step.css or looks_back(step.css)) and (not step.xpath or _AMONG_SIBLINGS.fullmatch(step.xpath))
+        if step.above or step.under or not is_known:
+            return None
+        levels += _LEVELS_OF_EXTENT.get(step.extent, 1) + bool(step.xpath)
+    return levels
+
+
+def may_stop_early(model: Model) -> bool:
+    """Records, the open rule and the cascade take in all of a page."""
+    if model.method == "cascade" or model.open or model.unfold:
+        return False
+    return all(isinstance(field, Value) for _, field in leaves(model.fields))
+
+
+class PrefixReader(Reader):
+    def __init__(self, page: Page, prefix: Prefix) -> None:
+        super().__init__(page, prefix.tree)
+        self._prefix = prefix
+
+    @property
+    def tree(self) -> NoReturn:
+        raise UnsettledError
+
+    @cached_property
+    def base(self) -> str:
+        _require(self.root.select_one("base[href]") is not None or self._prefix.has_all("base"))
+        return self.root.base_url(self.page.url or "")
+
+    def has(self, css: str) -> bool:
+        _require(looks_back(css))
+        found = super().has(css)
+        _require(found or self._prefix.has_all(css))
+        return found
+
+    def finds(self, step: Step) -> bool:
+        self._require_closed(Rule((step,)))
+        found = super().finds(step)
+        _require((found and self._stays_first(step)) or self._finds_all(step))
+        return found
+
+    def value(self, rule: Rule, scope: Node) -> str | None:
+        self._require_closed(rule)
+        found = super().value(rule, scope)
+        _require((found is not None and self._stays_first(rule.find[0])) or self._finds_all(rule.find[0]))
+        return found
+
+    def values(self, rule: Rule, scope: Node) -> list[str]:
+        self._require_closed(rule)
+        _require(self._finds_all(rule.find[0]))
+        return super().values(rule, scope)
+
+    def offer_at(self, element: Element) -> str:
+        _require(not is_near_struck(element))  # the price to pay is then sought among its ancestors
+        return ""
+
+    def _require_closed(self, rule: Rule) -> None:
+        levels = _levels(rule)
+        if levels is None or self._prefix.has_open(rule.find[0].css):
+            raise UnsettledError
+        for label in self.labels(rule.find[0], self.root) if levels else ():
+            _require(self._prefix.is_closed(label.element, levels))
+
+    def _stays_first(self, step: Step) -> bool:
+        """Whether what the step finds here is the start of what it finds on the whole page."""
+        if step.index is not None and step.index < 0:
+            return False
+        text = step.wording
+        return not text or self.label_index(step, self.root).spellings(text, collapse) == [text]
+
+    def _finds_all(self, step: Step) -> bool:
+        if self._prefix.has_all(step.css):
+            return True
+        text = step.wording
+        return bool(text) and text in self.label_index(step, self.root) and self._prefix.rest.lacks_in_texts(text)
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise UnsettledError
