@@ -10,7 +10,7 @@ from unrender.errors import QueryError
 
 pytest.importorskip("duckdb", reason="queries need the extra `query`")
 
-SHOPS = Path(__file__).parent.parent / "examples" / "shops"
+SHOPS = Path(__file__).parents[2] / "examples" / "shops"
 SITES = {
     "us": [
         {"_page": "a", "Name": "O'Neil 5%", "Screen Size": '17"', "Weight": "4.4 lbs", "Price": "$900", "Wi-Fi": "Yes"},

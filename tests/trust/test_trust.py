@@ -228,7 +228,7 @@ def test_a_rule_without_a_selector_says_so():
 )
 def test_the_schemas_describe_the_output(series, tmp_path):
     etree, jsonschema = pytest.importorskip("lxml.etree"), pytest.importorskip("jsonschema")
-    given = [Path(__file__).parent.parent / "examples" / name for name in series.split()]
+    given = [Path(__file__).parents[2] / "examples" / name for name in series.split()]
     command = ["convert", *given, given[0].parent] if given[1:] else ["discover", *given]
     saved = str(tmp_path / "t.json")
     document = etree.fromstring(run(*map(str, command), "--save", saved, "--format", "xml").stdout_bytes)
@@ -246,7 +246,7 @@ def test_the_spider_of_the_manual(template, serve, tmp_path):
     pytest.importorskip("scrapy")
     index = "".join(f'<a class="item" href="/{number}">{number}</a>' for number in range(3))
     site = serve({"/": index, **{f"/{number}": old(*TOOLS[number]) for number in range(3)}})
-    manual = (Path(__file__).parent.parent / "docs/trust.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/trust.md").read_text("utf-8")
     spider = next(code for code in re.findall(r"```python\n(.*?)```", manual, re.DOTALL) if "scrapy" in code)
     (tmp_path / "spider.py").write_text(spider.replace("https://shop.example/", site.url + "/"))
     template.save(tmp_path / "books.json")

@@ -101,7 +101,7 @@ def test_text_is_the_default(tmp_path):
 
 
 def test_typed_on_the_command_line():
-    shop = Path(__file__).parent.parent / "examples" / "shops" / "aoba"
+    shop = Path(__file__).parents[2] / "examples" / "shops" / "aoba"
     result = CliRunner().invoke(main, ["discover", str(shop), "--typed", "--jobs", "1"])
     rows = [*map(json.loads, result.stdout.splitlines())]
     assert [row["価格"] for row in rows] == [89800, 158000, 118000, 248000, 200000, None]

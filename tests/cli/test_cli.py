@@ -21,7 +21,7 @@ from click.testing import CliRunner
 import unrender
 from unrender.cli import main
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "unrender"]
 CONVERT = ["convert", "pages/1.html", "1.xml", "pages"]
 TITLES = [

@@ -452,7 +452,7 @@ def test_running_text_comes_under_its_heading_and_the_title_without_the_site():
 
 
 def discovered_tea():
-    pages = sorted((Path(__file__).parent.parent / "examples/teas/pages").glob("*.html"))
+    pages = sorted((Path(__file__).parents[3] / "examples/teas/pages").glob("*.html"))
     return unrender.discover(pages).extract(next(path for path in pages if path.stem == "silver-heron"))
 
 

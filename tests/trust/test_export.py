@@ -14,7 +14,7 @@ from unrender.cli import main
 parsel = pytest.importorskip("parsel")
 etree = pytest.importorskip("lxml.etree")
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 HTML = page(
     """<h2>Oak</h2><table class="facts"><tr><th>Prix\u202f:</th><td>5</td></tr>
     <tr><th>Parts</th><td><table><tbody><tr><td>leg</td><td>top</td></tr></tbody></table></td></tr></table>

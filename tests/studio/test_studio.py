@@ -23,7 +23,7 @@ from unrender.page.tree import parse
 from unrender.studio import sandbox, session
 from unrender.studio.server import Studio
 
-TEAS = Path(__file__).parents[1] / "examples/teas/pages"
+TEAS = Path(__file__).parents[2] / "examples/teas/pages"
 NAMES = sorted(path.stem for path in TEAS.glob("*.html"))
 
 

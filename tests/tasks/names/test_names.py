@@ -17,7 +17,7 @@ from unrender.values.glossary import glossary
 from unrender.values.looks import KINDS
 from unrender.values.names import words
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 BOOKS = EXAMPLES / "books/pages"
 GLOVES = BOOKS / "2.html"
 THINGS = ["Alder Stool", "Birch Lamp", "Cedar Chest", "Damson Jug", "Elm Bench", "Fir Ladder"]
