@@ -8,12 +8,17 @@ from typing import NamedTuple
 class Entry(NamedTuple):
     word: str
     """It stands for all its synonyms."""
-    kind: str
-    """Of the values that it names, or empty."""
+    kinds: tuple[str, ...]
+    """Of the values that it may name."""
     near: tuple[str, ...]
     """Words that may mean the same on some site."""
     signs: tuple[str, ...]
     """Words and units that its values often hold."""
+
+    @property
+    def kind(self) -> str:
+        """The usual one, or empty."""
+        return self.kinds[0] if self.kinds else ""
 
 
 @cache
@@ -22,8 +27,8 @@ def glossary() -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for line in files(__package__).joinpath("glossary.txt").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
-            synonyms, kind, near, signs, *_ = [*line.split("|"), "", "", ""]
-            entry = Entry(synonyms.split()[0], kind.strip(), tuple(near.split()), _phrases(signs))
+            synonyms, kinds, near, signs, *_ = [*line.split("|"), "", "", ""]
+            entry = Entry(synonyms.split()[0], tuple(kinds.split()), tuple(near.split()), _phrases(signs))
             entries |= dict.fromkeys(_phrases(synonyms), entry)
     return entries
 

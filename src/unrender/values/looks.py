@@ -18,15 +18,20 @@ _MONTH = (
 _DAY = r"(?<!\d)\d\d?(?!\d)(?:st|nd|rd|th|\.)?"
 _CLOCK = r"(?<!\d)\d\d?(?:[:：]\d\d(?::\d\d)?|時(?:\d\d?分)?(?!間))(?: ?(?i:[ap]\.?m\b\.?))?"
 _DATE = (
-    rf"(?:{_YEAR}|[令平昭][和成]\w\w?)年 ?\d\d?月(?: ?\d\d?日)?|(?<!\d)\d\d?月\d\d?日"
+    rf"(?:{_YEAR}|[令平昭][和成]\w\w?)[年년] ?\d\d?[月월](?: ?\d\d?[日일])?|(?<!\d)\d\d?月\d\d?日"
     rf"|{_YEAR}[-/.]\d\d?(?:[-/.]\d\d?)?(?!\d)|(?<![\d.])\d\d?[-/.] ?\d\d?[-/.] ?(?:\d\d){{1,2}}(?!\d)"
     rf"|{_DAY}[ -]{_MONTH}(?:,?[ -]{_YEAR})?|{_MONTH} {_DAY}(?:,? {_YEAR})?|{_MONTH},? {_YEAR}"
-    r"|(?<!\d)\d++ ?(?:[a-z]{1,7} ago|[分日]前|時間前)|(?i:\b(?:yesterday|today)\b)"
+    rf"|{_DAY} (?:de )?[^\W\d]{{3,12}}\.?,? (?:de )?{_YEAR}"
+    r"|(?<!\d)\d++ ?(?:[^\W\d]{1,7} (?:ago|назад)|(?:[分日天週年]|時間|小时|[かヶ]月)前)"
+    r"|(?i:\b(?:yesterday|today|вчера|сегодня)\b)"
 )
 _WHOLE_DAY = rf"(?:{_DATE})(?: ?[(（]\w[)）])?"
 """With the day of the week, as Japanese writes it."""
-_SPAN = rf"{_NUMBER} ?(?:(?i:h(?:ou)?rs?|h|min(?:ute)?s?|m|sec(?:ond)?s?|days?|years?|мин\w*)\b\.?|時間|分[钟鐘]?|秒)"
-_CURRENCY = r"[$€£¥₽₹₩]|\b(?:USD|EUR|GBP|JPY|RM|Rs\.?)"
+_TIME_UNIT = r"h(?:ou)?rs?|h|std|stunden?|heures?|horas?|uur|min(?:ut\w*|s)?|m|sec(?:ond)?s?|days?|years?|мин\w*|час\w*"
+_SPAN = rf"{_NUMBER} ?(?:(?i:{_TIME_UNIT})\b\.?|時間|小[时時]|分[钟鐘]?|秒|시간|분)"
+_CURRENCY = r"[$€£¥₽₹₩₺₴]|\b(?:USD|EUR|GBP|JPY|CHF|RM|Rs\.?|kr\b|zł|Kč)"
+_AMOUNT = rf"(?:(?<![\d.,])\d{{1,3}}(?: \d{{3}}){{1,4}}(?:,\d\d)?(?!\d)|{_NUMBER})"
+"""Spaces may part its thousands."""
 _NAME = r"[A-ZÀ-ÞА-Я][\w.'’-]*+"
 _PARTICLE = r"(?:de|van|von|la|del|of|the|and|&)"
 _FIRM = "inc|ltd|llc|corp|co|gmbh|group|company|press|university|college"
@@ -38,11 +43,11 @@ _PATTERNS = {
     "year": _YEAR,
     "time": rf"{_CLOCK}(?: ?[-–~〜] ?{_CLOCK})?",
     "duration": rf"{_SPAN}(?: ?{_SPAN})?|\bPT\d\w++|(?<!\d)\d++:\d\d(?::\d\d)?",
-    "money": rf"(?:[A-Z]{{0,2}}(?:{_CURRENCY})) ?{_NUMBER}|{_NUMBER} ?(?:[万億]?[円元]|{_CURRENCY}|руб\b\.?)",
+    "money": rf"(?:[A-Z]{{0,2}}(?:{_CURRENCY})) ?{_NUMBER}|{_AMOUNT} ?(?:[万億]?[円元원]|{_CURRENCY}|руб\b\.?)",
     "number": _NUMBER,
     "count": r"(?<![\d.,])\d++(?:(?:[, ]\d{3})++|(?:\.\d)?[KkM万]\b)?(?![.,]?\d)",
     "rating": r"(?<![\d.,])(?:\d[.,]\d\d?|10|\d)(?![.,]?\d)",
-    "measure": rf"(?:{_NUMBER} ?[x×] ?){{0,2}}{_NUMBER}(?: ?[^\W\d]{{1,10}}[23]?\.?|[%\"']|-\d\d?(?!\d))",
+    "measure": rf"(?:{_NUMBER} ?[x×] ?){{0,2}}{_AMOUNT}(?: ?[^\W\d]{{1,10}}[23]?\.?|[%\"']|-\d\d?(?!\d))",
     "phone": r"(?<![\w-])(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,5}\) ?|\d{2,5}[ ./-])\d{1,4}[ .-]\d{3,4}(?![\d-])",
     "email": r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++",
     "url": r"(?:https?://|www\.)\S++|^/\S++$|^[a-z\d-]++(?:\.[a-z\d-]++)++(?<=[a-z]{2})(?:/\S*+)?$",

@@ -1,8 +1,9 @@
 """How far a label, a class or a key says what a field's name does, and which values that name suggests."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -18,22 +19,30 @@ _FURTHER = 0.9
 _NEAR_IN_RETURN = 0.45
 """The other word has this one among its near words."""
 _SPELLED_ALIKE = 0.8
+_GUESSED = 0.8
+"""One seems to be a form of a synonym of the other."""
 _PART_OF_WORD = 0.6
 _DESCRIBED = 0.75
 """What a field's description says counts so much, beside its name."""
 
 _SHORTEST_ABBREVIATION = 3
 _SHORTEST_STEM = 5
+_SAME_START = 4
+_INFLECTED = 0.75
+"""An unknown word is taken for a known one that starts with the same letters and is at least so much like it."""
+_SHORTEST_FORM = 6
+"""Shorter words in ASCII are too often like unrelated ones: "marker" and the German "Marke"."""
+_ALTERNATIVES = re.compile(r"[/／|｜]")
 _LIGHT, _HEAVY = 0.35, 1.5
 _LIGHT_WORDS = frozenset(
     """name date number count url text type id code info list value main by detail content person
     at on in for to and or is this""".split()  # noqa: SIM905
 )
 """They say less of which attribute is meant than the words beside them."""
-_COMMON = frozenset(
+COMMON = frozenset(
     """name title heading model price date pubdate publish release author artist company location rating address phone
     email url website image description body text summary synopsis runtime duration hours time year genre cuisine
-    stock contentrating employment""".split()  # noqa: SIM905
+    stock contentrating employment post update paragraph""".split()  # noqa: SIM905
 )
 """Readers know these by their looks and their place, so pages often leave them unlabelled."""
 _SETTLING_KINDS = ("url", "image", "date", "count")
@@ -53,10 +62,16 @@ class Likeness(NamedTuple):
     """The share of the text that says the name."""
     head: float = 0.0
     """How far the text's last word does."""
+    topic: float = 0.0
+    """How far it says the name's last weighty word. "Title" does for "job_title", but "Job" does not."""
+    contrast: bool = False
+    """Only one of the two has a word such as "shipping" or "previous"."""
+    names_more: bool = False
+    """A further word of the text names an attribute too, as in "Birth date" or "author-image"."""
 
 
-def _likeness(recall: float, precision: float, head: float) -> Likeness:
-    return Likeness(recall * (1 + 2 * precision) / 3, recall, precision, head)
+def _score(recall: float, precision: float) -> float:
+    return recall * (1 + 2 * precision) / 3
 
 
 class Meaning:
@@ -69,10 +84,11 @@ class Meaning:
         self._alike: dict[str, dict[str, float]] = {}
         self._likenesses: dict[str, Likeness] = {}
         heads = [head for name in [*self._names, words(description)[::-1]] if (head := _head(name))]
+        self.kinds = heads[0].kinds if heads else ()
         self.kind = heads[0].kind if heads else ""
         """Of `looks.KINDS`, or empty."""
         self.signs = [sign for head in heads[:1] for sign in head.signs]
-        self.is_common = any(head.word in _COMMON for head in heads[:1])
+        self.is_common = any(head.word in COMMON for head in heads[:1])
         self.is_light = bool(self._names) and _LIGHT_WORDS.issuperset(self._names[0])
         self.is_qualified = bool(self._names) and len(set(self._names[0]) - _LIGHT_WORDS) > 1
 
@@ -83,7 +99,7 @@ class Meaning:
             options = [self._compared(name, reading) for reading in readings for name in self._names]
             if self._described and (said := words(text)):
                 share = _weighted_mean(said, [float(word in self._described) for word in said]) * _DESCRIBED
-                options.append(_likeness(share, share, share))
+                options.append(Likeness(_score(share, share), share, share, share, share))
             found = self._likenesses[text] = max(options, default=Likeness())
         return found
 
@@ -91,19 +107,75 @@ class Meaning:
         table = [[self._alike_to(said).get(word, 0.0) for word in name] for said in text]
         of_text = [max(row) for row in table]
         of_name = [max(column) for column in zip(*table, strict=True)]
-        return _likeness(_weighted_mean(name, of_name), _weighted_mean(text, of_text), of_text[-1])
+        recall, precision = _weighted_mean(name, of_name), _weighted_mean(text, of_text)
+        further = {said for said, alike in zip(text, of_text, strict=True) if not alike}
+        unsaid = {word for word, alike in zip(name, of_name, strict=True) if not alike}
+        weighty = [alike for word, alike in zip(name, of_name, strict=True) if word not in _LIGHT_WORDS] or of_name
+        return Likeness(
+            _score(recall, precision),
+            recall,
+            precision,
+            head=of_text[-1],
+            topic=weighty[-1],
+            contrast=not CONTRASTS.isdisjoint(further | unsaid),
+            names_more=any(glossary()[said].kind for said in further - _LIGHT_WORDS if said in glossary()),
+        )
 
     def _alike_to(self, said: str) -> dict[str, float]:
         """The words of the names that are at all like a word."""
         if said not in self._alike:
-            self._alike[said] = {word: alike for word in self._words if (alike := _word_likeness(word, said))}
+            found = {word: alike for word in self._words if (alike := _word_likeness(word, said))}
+            if (known := _uninflected(said)) != said:
+                for word, alike in self._alike_to(known).items():
+                    found[word] = max(found.get(word, 0), _GUESSED * alike)
+            self._alike[said] = found
         return self._alike[said]
 
 
 @lru_cache(maxsize=2**14)
+def kind_named(text: str) -> str:
+    """The kind of value that a label or a class suggests, or empty."""
+    return next((head.kind for reading in _readings(text) if (head := _head(reading))), "")
+
+
+@lru_cache(maxsize=2**14)
 def _readings(text: str) -> tuple[Words, ...]:
-    """With phrases as one word and, if that differs, word by word."""
-    return tuple(dict.fromkeys([words(text), words(text) if text.isalpha() and text.islower() else single_words(text)]))
+    """With phrases as one word, word by word, with compounds taken apart, and each side of "科目名／Title"."""
+    phrased = words(text)
+    readings = [phrased] if text.isalpha() and text.islower() else [phrased, single_words(text)]
+    readings.append(tuple(part for word in phrased for part in _parts(word)))
+    if len(sides := _ALTERNATIVES.split(text)) > 1:
+        readings += map(words, sides)
+    return tuple(dict.fromkeys(readings))
+
+
+@lru_cache(maxsize=2**14)
+def _parts(word: str) -> Words:
+    """Of an unknown word that ends in a known one, such as "postedby" or "Erscheinungsjahr"."""
+    known = glossary()
+    shortest = 2 if "가" <= word < "힤" else _SAME_START  # a letter of Korean is a syllable
+    for at in range(shortest, len(word) - 1) if word not in known else ():
+        front, back = word[:at], word[at:]
+        if back in known and (len(back) >= shortest or front in known):
+            return words(f"{front} {back}")
+    return (word,)
+
+
+@lru_cache(maxsize=2**14)
+def _uninflected(word: str) -> str:
+    """The glossary's word for an unknown one that is nearly one of its synonyms, as in another case or language."""
+    forms = () if word in glossary() else _forms_by_start().get(word[:_SAME_START], ())
+    alike, form = max(((Indel.normalized_similarity(word, form), form) for form in forms), default=(0, ""))
+    return glossary()[form].word if alike >= _INFLECTED else word
+
+
+@cache
+def _forms_by_start() -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for form in glossary():
+        if " " not in form and len(form) >= (_SHORTEST_FORM if form.isascii() else _SAME_START):
+            found[form[:_SAME_START]].append(form)
+    return found
 
 
 def _weighted_mean(phrase: Words, likenesses: Sequence[float]) -> float:
@@ -139,7 +211,7 @@ def _spelling_likeness(word: str, said: str) -> float:
 def _head(name: Words) -> Entry | None:
     """The word that tells the kind of value."""
     if len(name) > 1 and name[0] == "number":
-        return glossary()["count"]
+        return glossary().get("count")
     entries = [entry for word in name if (entry := glossary().get(word)) and entry.kind]
     settling = [entry for entry in entries if entry.word in _SETTLING_KINDS]
     if len(entries) > 1 and entries[-1].word in _KIND_LEFT_OPEN:

@@ -18,7 +18,7 @@ CONTRASTS = frozenset(
 )
 _IDENTIFIERS = frozenset(
     """id isbn issn asin jan ean upc barcode sku partnumber vin code postcode phone fax ip address model version
-    number""".split()  # noqa: SIM905
+    number accession taxid docket""".split()  # noqa: SIM905
 )
 _VERSIONS = frozenset("version edition firmware revision rev build chapter section".split())  # noqa: SIM905
 _SOFTWARE = frozenset("release os kernel platform software driver bios sdk api app".split())  # noqa: SIM905
@@ -26,9 +26,11 @@ _SOFTWARE = frozenset("release os kernel platform software driver bios sdk api a
 _COUNTS = frozenset(
     """count population salary mileage view follower following subscriber like download install star fork vote review
     comment share play listener member user visitor visit fan reader post reply sale sold employee revenue hit
-    件 人 回""".split()  # noqa: SIM905
+    wordcount circulation playercount inventory openings household appearances occupancy 件 人 回""".split()  # noqa: SIM905
 )
-_AMOUNTS = _COUNTS | {"price", "listprice", "cost", "total", "amount", "balance"}
+_AMOUNTS = _COUNTS.union(
+    "price listprice regularprice pricerange cost total amount balance valuation expense pledged utility".split()  # noqa: SIM905
+)
 
 _UNSPACED = "々〆〒ぁ-ヺー一-鿿"
 _TOKEN = re.compile(rf"[0-9]+|[{_UNSPACED}]|[^\W\d{_UNSPACED}]+")
