@@ -65,10 +65,10 @@ TRAPS = {
     "further rows": (rule("i", extent="rows"), ONE, "<p><i>a</i><u>b</u></p>✂<p><u></u><u>c</u></p>"),
     "the rest of a line": (rule("i", {"read": "tail"}), ONE, "<p><i>a</i>b✂<u>c</u></p>"),
     "a better spelling": (SIZE, ONE, "<dl><dt>SIZE</dt><dd>S</dd></dl>✂" + SIZES),
-    "a second label": (
+    "a label with other spaces": (
         rule("dt", opening="Net size", extent="next"),
-        ONE,
-        "<dl><dt>Net  size<dd>S<dt>Net size<dd>M</dl>✂<dl><dt>Net size<dd>L</dl>",
+        MANY,
+        "<dl><dt>Net size<dd>M</dl>✂<dl><dt>Net\n size<dd>L</dl>",
     ),
     "a label that a tag parts": (SIZE, MANY, SIZES + "✂<dl><dt>Si</x>ze<dd>L</dl>"),
     "a label that a null parts": (SIZE, MANY, SIZES + "✂<dl><dt>Si\0ze<dd>L</dl>"),
@@ -88,6 +88,7 @@ TRAPS = {
     "either of two": (rule("p.x, li"), MANY, "<p class=x>a</p>✂<li>b"),
     "a late base": (LINK, ONE, "<a href=a></a>✂<BASE href=https://shop.test/>"),
     "a price beside a struck one": (PRICE, ONE, "<div><del><span><i>$5</i></span></del>✂<u>$4</u></div>"),
+    "a late strike from the body": (PRICE, ONE, "<i>$5</i>✂<body class=old>"),
 }
 WITHOUT_START = {
     "a frameset": (rule("div", {"attribute": "id"}), ONE, "<div id=a></div>✂<frameset>"),
@@ -102,7 +103,7 @@ def test_a_prefix_that_would_mislead_is_refused(name):
     before, rest = (html if name in WITHOUT_START else START + html).split(CUT)
     model = model_of(given, many=many)
     assert read_before(model, before + rest, len(before)) is None
-    if name != "a comment":
+    if name not in ("a comment", "a late strike from the body"):
         assert extract(model, Page(before)) != extract(model, Page(before + rest)), "this is no trap"
 
 
@@ -115,6 +116,9 @@ def test_a_prefix_that_would_mislead_is_refused(name):
         (rule("table", column=["Size"]), MANY, "<table><tr><th>Size<tr><td>M<tr><td>L</table>✂<p>c</p>"),
         (SIZE, ONE, f"{SIZES}✂{SIZES}"),
         (SIZE, MANY, f"{SIZES}✂<dl><dt>Colour &amp; finish<dd>red</dl>"),
+        (PRICE, ONE, "<main><i>$5</i>✂<p>b</p></main>"),
+        (rule("p.x"), MANY, f"<p class=x>a</p>✂<p>&#{'9' * 5000};</p>"),
+        (LINK, ONE, "<a href=a></a>✂<basefont>"),
         (LINK, ONE, "<base href=https://shop.test/><a href=a></a>✂<base href=https://other.test/>"),
     ],
 )
@@ -132,11 +136,26 @@ def test_the_named_references_that_can_hide_a_word_are_all_sought():
 
 TAGS = ["div", "div", "p", "span", "li", "dt", "b", "a"]
 CLASSES = ["", "", "", " class=red", " class=top", " class=RED", " class='old top'", " class=&#114;ed", " href=x"]
-TEXTS = ["Size", "Size", "size:", "Size: M", "産地：東", "$5", "$7", "oak", "12", " ", "Si", "ze", "&#83;ize"]
+TEXTS = [
+    "Size",
+    "Size",
+    "size:",
+    "Size: M",
+    "産地：東",
+    "$5",
+    "$7",
+    "oak",
+    "12",
+    " ",
+    "Si",
+    "ze",
+    "Size\u200b",
+    "&#83;ize",
+]
 DEBRIS = """<table> <tr> <td> </td> </table> <b> </b> </a> </p> </div> <br> <hr> <form> </form> <select> <option>
     </select> <svg> </svg> <template> </template> <script> </script> <!-- --> </body> <frameset> <object> </object>
     <button> <del> <pre> <textarea> </x> <![CDATA[ ]]> <""".split()  # noqa: SIM905
-DEBRIS += ["<body class=old>", "<base href=https://shop.test/>", "<p title='", "\0", "\r\n"]
+DEBRIS += ["<body class=old>", "<html class=old>", "<base href=https://shop.test/>", "<p title='", "\0", "\r\n"]
 SELECTORS = [*TAGS, "div.red", "p.top", "span.red", "a.top", "div > p", "div.top span", "body > div", "td"]
 SELECTORS += ["p:nth-of-type(2)", "div:first-child > span", "p:last-child", "body.old p", ":scope > body > p"]
 EXTENTS = ["first", "next", "tail", "line", "paragraph", "section", "rows", "previous", "below"]
@@ -203,7 +222,7 @@ def test_any_prefix_of_broken_markup_gives_the_whole_result_or_none():
 
 
 def product(number, tail=""):
-    reviews = "".join(f'<div class="review"><p>表示 review {number}-{each}</p></div>' for each in range(60))
+    reviews = "".join(f'<div class="review"><p>表示 review {number}-{each}</p></div>' for each in range(200))
     facts = f"<h1>Lamp {number}</h1><dl><dt>産地</dt><dd>東京{number}</dd></dl>"
     tags = "".join(f'<li class="keyword">k{number}{each}</li>' for each in "abc")
     head = f"<style>{'p { margin: 0 } ' * 40}</style>"
@@ -268,7 +287,7 @@ def test_an_odd_page_amid_a_series_reads_as_it_does_alone(saved, name):
 
 def test_the_stop_moves_on_when_the_pages_change(saved):
     template = unrender.load(saved)
-    late = '<ul><li class="keyword">late</li></ul>' + '<div class="advert"><p>Buy</p></div>' * 60
+    late = '<ul><li class="keyword">late</li></ul>' + '<div class="advert"><p>Buy</p></div>' * 200
     for number in range(20):
         template.extract(product(number))
     pages = [Page(product(number, late)) for number in range(20, 40)]

@@ -21,8 +21,8 @@ _IMPLIED = frozenset({"html", "head", "body", "tbody", "tr", "colgroup", "p", "b
 class Requirement(NamedTuple):
     css: str
     """One part of a selector. A match, or one of its ancestors, must match it."""
-    spelling: str
-    """ASCII that the start tag of such an element holds."""
+    word: str = ""
+    """ASCII that an attribute of such an element holds. With none, the part is a tag."""
 
 
 @lru_cache(maxsize=4096)
@@ -44,5 +44,5 @@ def requirements(css: str) -> list[Requirement]:
         if name := _SPELLED_OUT.fullmatch(part[0]):
             names += [Requirement(part[0], word) for word in _WORD.findall(name[1] or name[2])]
         elif (tag := part["tag"]) and tag.isascii() and tag.lower() not in _IMPLIED:
-            tags.append(Requirement(tag, f"<{tag}"))
-    return sorted(names or tags, key=lambda each: -len(each.spelling))
+            tags.append(Requirement(tag))
+    return sorted(names or tags, key=lambda each: -len(each.word or each.css))

@@ -6,7 +6,8 @@ to change a tree (HTML Standard, 13.2.6), and each is ruled out:
 - What is misplaced in a table goes in front of that table. So no table may be open.
 - A misnested formatting tag, such as `</b>`, moves and copies open elements. So no such element may be open.
 - `<frameset>` replaces a body that has nothing to show. So the body must have something.
-- A second `<html>` or `<body>` adds attributes to the first. So no selector may ask for theirs.
+- A second `<html>` or `<body>` adds attributes to the first. So no selector may ask for theirs, or the rest
+  must lack such a tag.
 
 Then a closed element is as in the whole page, with the same ancestors and earlier siblings. A selector that looks at
 no more than these finds the first of its matches on the whole page, in their order. It finds all of them if the rest
@@ -16,7 +17,7 @@ lacks a class, an id or a tag that it asks for.
 from uuid import uuid4
 
 from unrender.page.css import Requirement, requirements
-from unrender.page.tree import Element, Node, parse_page
+from unrender.page.tree import Element, Node, lineage, parse_page
 from unrender.page.unparsed import Unparsed
 
 _END = f"end-{uuid4().hex}"  # which no page can have
@@ -37,9 +38,9 @@ class UnsettledError(Exception):
 
 
 class Prefix:
-    """`markup` is a page's text up to a `<`, and `rest` all from there on, in UTF-8."""
+    """`markup` is a page's text up to a `<`, and `rest` all from there on, as text or in UTF-8."""
 
-    def __init__(self, markup: str, rest: bytes) -> None:
+    def __init__(self, markup: str, rest: str | bytes) -> None:
         self.tree = parse_page(markup + _END_TAG)
         self.rest = Unparsed(rest)
         self._has_all: dict[str, bool] = {}
@@ -53,10 +54,15 @@ class Prefix:
             raise UnsettledError
 
     def is_closed(self, node: Node, levels: int) -> bool:
-        """Whether the element so many levels above a node is."""
+        """Whether the element so many levels above a node has ended."""
         for _ in range(levels):
             node = node.parent or node
         return node not in self._open
+
+    def has_final_attributes(self, node: Node, levels: int) -> bool:
+        """Whether the rest cannot add an attribute to an element, nor to those up to so many levels above it."""
+        tags = {element.tag for element in lineage(node)[: levels + 1]}
+        return all(self.rest.lacks_tag(tag) for tag in ("body", "html") if tag in tags)
 
     def has_open(self, css: str) -> bool:
         return self._end.closest(css) is not None
@@ -69,9 +75,13 @@ class Prefix:
 
     def _is_exhausted(self, requirement: Requirement) -> bool:
         """Whether neither an open element nor one in the rest can meet it."""
-        css, spelling = requirement
-        any_case = css[0] not in ".#" or self._ignores_case_of_names()
-        return not self.has_open(css) and self.rest.lacks_in_tags(spelling, any_case=any_case)
+        css, word = requirement
+        if self.has_open(css):
+            return False
+        if not word:
+            return self.rest.lacks_tag(css)
+        any_case = css.startswith("[") or self._ignores_case_of_names()
+        return self.rest.lacks_in_attributes(word, any_case=any_case)
 
     def _ignores_case_of_names(self) -> bool:
         """A page with no doctype, or an old one, matches classes and ids in any letter case."""

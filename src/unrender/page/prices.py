@@ -1,7 +1,9 @@
 """The price to pay, where a former one stands struck beside it."""
 
 import re
+from collections.abc import Iterable
 from copy import copy
+from operator import attrgetter, methodcaller
 
 from unrender.page.text import collapse, text_of
 from unrender.page.tree import Element, Node
@@ -46,6 +48,18 @@ def is_near_struck(element: Element) -> bool:
         if node.matches(STRUCK):
             return True
         node = node.parent
+    return False
+
+
+def any_near_struck(elements: Iterable[Element | None]) -> bool:
+    """As `is_near_struck`, for the prices of a list. What several of them stand in is tested once."""
+    level = [element for element in elements if element is not None]
+    if any(map(methodcaller("select_one", STRUCK), level)):
+        return True
+    for _ in range(NEAR_LEVELS + 1):
+        if any(map(methodcaller("matches", STRUCK), level)):
+            return True
+        level = [parent for parent in set(map(attrgetter("parent"), level)) if type(parent) is Element]
     return False
 
 

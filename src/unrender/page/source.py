@@ -136,11 +136,12 @@ class Page:
         is_open = self.encoding in (None, "UTF-8") and len(self.html) <= MAX_PAGE_BYTES
         return is_open and isinstance(self.html, bytes) and is_plain_utf8(self.html)
 
-    def split(self, tag: str, *, is_utf8: bool) -> tuple[str, bytes] | None:
-        """The text before a tag, and the rest in UTF-8. None unless the page has the tag, and is parsed as it stands.
+    def split(self, tag: str, *, is_utf8: bool) -> tuple[str, str | bytes] | None:
+        """The text before a tag, and the rest. None unless the page has the tag, and is parsed as it stands.
 
         Of a page that `is_utf8`, the rest is never decoded.
         """
+        rest: str | bytes
         if is_utf8 and isinstance(self.html, bytes):
             if (at := self.html.find(tag.encode())) < 0:
                 return None
@@ -148,7 +149,7 @@ class Page:
         else:
             if (at := self.text.find(tag)) < 0:
                 return None
-            markup, rest = self.text[:at], self.text[at:].encode(errors="replace")
+            markup, rest = self.text[:at], self.text[at:]
         head = markup[:_SNIFFED]
         if len(head) < _SNIFFED or _is_binary(head) or _JSON.match(markup) or self._is_xhtml(head):
             return None

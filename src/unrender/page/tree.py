@@ -3,7 +3,7 @@
 from functools import lru_cache
 from operator import methodcaller
 
-from turbohtml import Document, Element, HTMLParseError, Node, Text, XPath, parse, parse_fragment, parse_xml
+from turbohtml import Document, Element, HTMLParseError, Node, Text, XPath, parse, parse_fragment, parse_xml, unescape
 from turbohtml.convert import css_to_xpath
 from turbohtml.query import escape_identifier
 
@@ -28,6 +28,7 @@ __all__ = [
     "parse_fragment",
     "parse_page",
     "parse_xml",
+    "unescape",
     "xpath_string",
 ]
 

@@ -2,7 +2,8 @@
 
 import re
 from functools import cached_property, lru_cache
-from html import unescape
+
+from unrender.page.tree import unescape
 
 WORD = re.compile(r"[-0-9A-Za-z_\u3041-\ud7a3]++")
 """Of ASCII, Japanese, Chinese or Korean. The letters of other scripts have named references, too many to seek."""
@@ -21,15 +22,23 @@ def _whole_or_interrupted(word: str) -> re.Pattern[bytes]:
     return re.compile(first + b"".join(b"(?:%b|%b" % (_INTERRUPTION, each) for each in others) + b")" * len(others))
 
 
-class Unparsed:
-    def __init__(self, utf8: bytes) -> None:
-        self._utf8 = utf8
+@lru_cache(maxsize=256)
+def _start_tag(name: str) -> re.Pattern[bytes]:
+    return re.compile(rb"<%b(?![-0-9a-z])" % re.escape(name.encode()), re.IGNORECASE)
 
-    def lacks_in_tags(self, spelling: str, *, any_case: bool) -> bool:
-        """Whether no tag holds this word of ASCII."""
-        markup, sought = (self._lowered, spelling.lower()) if any_case else (self._utf8, spelling)
+
+class Unparsed:
+    def __init__(self, markup: str | bytes) -> None:
+        self._markup = markup
+
+    def lacks_tag(self, name: str) -> bool:
+        return not _start_tag(name).search(self._utf8)
+
+    def lacks_in_attributes(self, word: str, *, any_case: bool) -> bool:
+        """Whether no attribute holds this word of ASCII."""
+        markup, sought = (self._lowered, word.lower()) if any_case else (self._utf8, word)
         # CPython searches up to three times as fast from the end.
-        return markup.rfind(sought.encode()) < 0 and not self._is_referenced(spelling)
+        return markup.rfind(sought.encode()) < 0 and not self._is_referenced(word)
 
     def lacks_in_texts(self, text: str) -> bool:
         """Whether no text holds this one's longest word."""
@@ -44,6 +53,10 @@ class Unparsed:
         """The characters that are written as references, in lower case."""
         references = b"".join(set(REFERENCE.findall(self._utf8)))
         return set(unescape(references.decode()).lower())
+
+    @cached_property
+    def _utf8(self) -> bytes:
+        return self._markup.encode(errors="replace") if isinstance(self._markup, str) else self._markup
 
     @cached_property
     def _lowered(self) -> bytes:

@@ -1,6 +1,6 @@
 """Extraction from many pages of a series, which parses each only as far as it must.
 
-Where to stop is a guess: at a landmark, a start tag before which earlier pages had all that was wanted. A wrong guess
+Where to stop is a guess: at a landmark, a start tag before which an earlier page had all that was wanted. A wrong guess
 costs only time: the prefix reader refuses what the rest might change, and the page is then read whole.
 """
 
@@ -9,19 +9,19 @@ from bisect import bisect_left
 
 from unrender.page import Page
 from unrender.page.prefix import Prefix, UnsettledError
-from unrender.template.extract import Result, extract, prepared, read
+from unrender.template.extract import Result, prepared, read
 from unrender.template.model import Model
 from unrender.template.prefix_reader import PrefixReader, may_stop_early
+from unrender.template.reader import Reader
 
 _LANDMARK = re.compile(r"<(?:div|section|aside|nav|footer|form|table|ul|p|h[2-4]|script)\b[ -/:;=?-~]{0,40}+>?")
 """The start of a block's tag, in ASCII. It ends before any digit, as numbers are often a page's own."""
-_LANDMARKS = 3
-_LEAST_REST, _LEAST_SHARE = 40, 0.25
-"""Of the page's landmarks, which measure the work of parsing better than bytes do. Less does not repay the checks."""
+_LANDMARKS_KEPT = 3
+"""A series may have pages of several kinds."""
+_LEAST_SKIPPED, _LEAST_SKIPPED_SHARE = 500, 0.35
+"""Of the page's tags, which measure the work of parsing better than bytes do. Less does not repay the checks."""
 _FIRST_TRIES = 8
-_HITS_A_MISS = 8
-"""A landmark that does so well is kept."""
-_LONGEST_WAIT = 1024
+_MOST_PATIENCE = 1024
 
 
 class Extractor:
@@ -31,38 +31,38 @@ class Extractor:
         self.model = model
         self._may_stop = may_stop_early(model)
         self._landmarks: list[str] = []
-        """The newest first. A series may have pages of several kinds."""
+        """The newest first."""
         self._hits = self._misses = 0
-        self._wait = self._until_search = 2
-        """A search costs several parses, so they get rarer, and most of all where they fail."""
-        self._all_utf8 = True
+        """The pages since the last search that were read in part, and those that were read whole."""
+        self._patience = 2
+        """So many misses lead to a search. It costs several parses, so it gets rarer, and most of all if it fails."""
+        self._expects_utf8 = not model.encoding
+        """Until a page is in another encoding: to find that out is slow."""
 
     def __call__(self, page: Page) -> Result:
         page = prepared(self.model, page)
-        result = self._stopping_early(page) if self._may_stop and not page.is_parsed else None
-        return result or extract(self.model, page)
-
-    def _stopping_early(self, page: Page) -> Result | None:
-        self._until_search -= 1
-        is_due = self._until_search <= 0
-        if self._landmarks and (is_due or self._misses <= self._hits + 1):
-            if result := self._read_before(self._landmarks, page):
+        if self._may_stop and not page.is_parsed:
+            is_promising = self._landmarks and self._misses <= self._hits + 1
+            if is_promising and (result := self._read_before(self._landmarks, page)):
                 self._hits += 1
                 return result
             self._misses += 1
-        if is_due and self._misses * _HITS_A_MISS >= self._hits:
-            found = self._search(page)
-            if found:
-                self._landmarks = list(dict.fromkeys([found, *self._landmarks]))[:_LANDMARKS]
-            self._hits = self._misses = 0
-            self._until_search = self._wait if found else 4 * self._wait
-            self._wait = min(2 * self._until_search, _LONGEST_WAIT)
-        return None
+            if self._misses >= self._patience:
+                self._add_landmark(page)
+        return read(self.model, Reader(page))
 
-    def _search(self, page: Page) -> str | None:
-        """About the earliest landmark that serves on this page."""
-        found = _LANDMARK.findall(page.text)
-        landmarks: list[str] = list(dict.fromkeys(found[: -max(_LEAST_REST, int(_LEAST_SHARE * len(found)))]))
+    def _add_landmark(self, page: Page) -> None:
+        landmark = self._earliest_landmark(page)
+        if landmark:
+            self._landmarks = list(dict.fromkeys([landmark, *self._landmarks]))[:_LANDMARKS_KEPT]
+        self._hits = self._misses = 0
+        self._patience = min(self._patience * (2 if landmark else 8), _MOST_PATIENCE)
+
+    def _earliest_landmark(self, page: Page) -> str | None:
+        """About the earliest before which this page can be read."""
+        skipped = max(_LEAST_SKIPPED, int(_LEAST_SKIPPED_SHARE * page.text.count("<")))
+        start = page.text.rsplit("<", skipped)[0]
+        landmarks: list[str] = list(dict.fromkeys(_LANDMARK.findall(start)))
 
         def serves(landmark: str) -> bool:
             return self._read_before([landmark], page) is not None
@@ -71,14 +71,15 @@ class Extractor:
         stride = len(landmarks) // _FIRST_TRIES + 1
         for place in range((len(landmarks) - 1) % stride, len(landmarks), stride):
             if serves(landmarks[place]):
-                return landmarks[bisect_left(landmarks, True, max(place - stride + 1, 0), place, key=serves)]
+                after_last_failure = max(place - stride + 1, 0)
+                return landmarks[bisect_left(landmarks, True, after_last_failure, place, key=serves)]
         return None
 
     def _read_before(self, landmarks: list[str], page: Page) -> Result | None:
         """Before the first of them that the page has."""
-        self._all_utf8 = self._all_utf8 and page.is_plain_utf8
+        self._expects_utf8 = self._expects_utf8 and page.is_plain_utf8
         for landmark in landmarks:
-            if parts := page.split(landmark, is_utf8=self._all_utf8):
+            if parts := page.split(landmark, is_utf8=self._expects_utf8):
                 try:
                     return read(self.model, PrefixReader(page, Prefix(*parts)))
                 except UnsettledError:

@@ -43,10 +43,10 @@ def entry(field: Field, reader: Reader, scope: Node) -> Entry:
         return None
     if isinstance(field, Group):
         return fill(field.fields, reader, scope)
-    found = []
-    for unit, record in records(field, reader, scope):
-        found.append(record)
-        reader.release(unit)
+    found: list[Record] = []
+    for batch in _batches(field, reader, scope):
+        found += [record for _, record in batch]
+        reader.release([unit for unit, _ in batch])
     return found
 
 
@@ -74,15 +74,20 @@ def tidy(items: list[str], *, distinct: bool, captions: bool) -> list[str]:
 
 def records(field: Records, reader: Reader, scope: Node) -> Iterator[tuple[Element, Record]]:
     """Each record beside its unit."""
-    found = False
+    for batch in _batches(field, reader, scope):
+        yield from batch
+
+
+def _batches(field: Records, reader: Reader, scope: Node) -> Iterator[list[tuple[Element, Record]]]:
+    has_found = False
     for units in field.units:
         pending = find_units(reader, units, scope)
-        while batch := list(islice(pending, _BATCH)):
-            for unit, record in zip(batch, _fill_each(field.fields, reader, batch), strict=True):
-                if filled(record) >= field.least:
-                    found = True
-                    yield unit, record
-        if found:
+        while some := list(islice(pending, _BATCH)):
+            pairs = zip(some, _fill_each(field.fields, reader, some), strict=True)
+            if batch := [(unit, record) for unit, record in pairs if filled(record) >= field.least]:
+                has_found = True
+                yield batch
+        if has_found:
             return
 
 

@@ -19,7 +19,6 @@ from unrender.page import Page
 from unrender.page.css import looks_back
 from unrender.page.prefix import Prefix, UnsettledError
 from unrender.page.prices import NEAR_LEVELS, is_near_struck
-from unrender.page.text import collapse
 from unrender.page.tree import Element, Node
 from unrender.template.fill import leaves
 from unrender.template.model import Extent, Model, Rule, Step, Value
@@ -44,7 +43,6 @@ def _levels(rule: Rule) -> int | None:
     if not first or ":scope" in first or (rule.omit and not looks_back(rule.omit)):
         return None
     levels = 1 if rule.read in ("tail", "section") else 0
-    levels += NEAR_LEVELS if rule.to_pay else 0
     for step in rule.find:
         is_known = (not step.css or looks_back(step.css)) and (not step.xpath or _AMONG_SIBLINGS.fullmatch(step.xpath))
         if step.above or step.under or not is_known:
@@ -97,9 +95,10 @@ class PrefixReader(Reader):
         _require(self._finds_all(rule.find[0]))
         return super().values(rule, scope)
 
-    def offer_at(self, element: Element) -> str:
-        _require(not is_near_struck(element))  # the price to pay is then sought among its ancestors
-        return ""
+    def read(self, rule: Rule, element: Element) -> list[str]:
+        if rule.to_pay:  # beside a struck price, the one to pay is sought in ancestors that may be open
+            _require(not is_near_struck(element) and self._prefix.has_final_attributes(element, NEAR_LEVELS))
+        return super().read(rule, element)
 
     def _require_closed(self, rule: Rule) -> None:
         levels = _levels(rule)
@@ -112,14 +111,17 @@ class PrefixReader(Reader):
         """Whether what the step finds here is the start of what it finds on the whole page."""
         if step.index is not None and step.index < 0:
             return False
-        text = step.wording
-        return not text or self.label_index(step, self.root).spellings(text, collapse) == [text]
+        return not step.wording or self._has_exact_label(step)
 
     def _finds_all(self, step: Step) -> bool:
-        if self._prefix.has_all(step.css):
+        """Whether the rest cannot add to what the step finds."""
+        if step.wording and self._has_exact_label(step) and self._prefix.rest.lacks_in_texts(step.wording):
             return True
-        text = step.wording
-        return bool(text) and text in self.label_index(step, self.root) and self._prefix.rest.lacks_in_texts(text)
+        return self._prefix.has_all(step.css)
+
+    def _has_exact_label(self, step: Step) -> bool:
+        """Then other spellings of it do not count."""
+        return bool(self.label_index(step, self.root).exact_places(step.wording))
 
 
 def _require(condition: bool) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
 from typing import Any
 from urllib.parse import urljoin
 
@@ -12,7 +11,7 @@ from unrender.page.element_index import ElementIndex
 from unrender.page.grid import Grid
 from unrender.page.images import largest_in, real_address
 from unrender.page.names import name_of
-from unrender.page.prices import first_price, is_near_struck, offer_at
+from unrender.page.prices import any_near_struck, first_price, is_near_struck, offer_at
 from unrender.page.prose import paragraphs_of
 from unrender.page.scripts import data_in
 from unrender.page.text import collapse, label_key, text_of
@@ -20,7 +19,7 @@ from unrender.page.tree import Document, Element, Node, compile_xpath, copy_of, 
 from unrender.page.view import View
 from unrender.template import cuts
 from unrender.template.extents import Label, led_by
-from unrender.template.labels import Kind, LabelIndex
+from unrender.template.labels import LabelIndex, LabelKind
 from unrender.template.model import Cut, Locator, Reading, Rule, Step
 from unrender.template.readings import text_as_read, with_breaks
 
@@ -35,7 +34,7 @@ class Reader:
         self.page = page
         self.root = page.tree if root is None else root
         """Where a page's rules start: its tree, or that of its prefix."""
-        self._labels: dict[tuple[Node, str, Kind], LabelIndex] = {}
+        self._labels: dict[tuple[Node, str, LabelKind], LabelIndex] = {}
         self._indexed: dict[Node, ElementIndex] = {}
         self._has: dict[str, bool] = {}
         self._texts: dict[tuple[Element, Reading, str], str] = {}
@@ -107,12 +106,17 @@ class Reader:
                 indexed = self._indexed
                 firsts = [None if start is None else indexed.get(start, start).select_one(css) for start in firsts]
             elif step.column:
-                firsts = [cells[0] if cells else None for cells in self._cells_of_each(firsts, step.column)]
-        read = self.read
-        return [
-            found[0] if first is not None and (found := read(rule, first)) else self.value(rule, scope)
-            for first, scope in zip(firsts, scopes, strict=True)
-        ]
+                firsts = self._first_cells(firsts, step.column)
+        found = self._first_values(rule, firsts)
+        return [value or self.value(rule, scope) for value, scope in zip(found, scopes, strict=True)]
+
+    def _first_values(self, rule: Rule, elements: Sequence[Element | None]) -> list[str]:
+        """The first that `read` gives at each, or an empty text."""
+        if rule.is_plain and not (rule.to_pay and any_near_struck(elements)):
+            return ["" if element is None else text_of(element).replace("\n", " ") for element in elements]
+        if rule.is_attribute:
+            return ["" if element is None else self._attribute(rule, element) for element in elements]
+        return ["" if element is None else next(iter(self.read(rule, element)), "") for element in elements]
 
     def find(self, locator: Locator, scope: Node) -> list[Element]:
         found: list[Any] = [scope]
@@ -133,7 +137,7 @@ class Reader:
         if step.xpath:
             found = _by_path(step.xpath, found)
         if step.column:
-            found = list(chain.from_iterable(self._cells_of_each(found, step.column)))
+            found = [cell for element in found for cell in self._cells(element, step.column)]
         if step.above:
             found = self._nearest_ones_above(found, step.above)
         if step.index is not None:
@@ -158,7 +162,7 @@ class Reader:
 
     def label_index(self, step: Step, start: Any) -> LabelIndex:
         """One that answers for the step's text."""
-        kind: Kind = "label" if step.label else "opening" if step.opening else "name"
+        kind: LabelKind = "label" if step.label else "opening" if step.opening else "name"
         index = self._labels.get(key := (start, step.css, kind))
         if index is None or index.only_for not in ("", step.name):
             elements = start.select(step.css) if step.css else [start]
@@ -194,15 +198,17 @@ class Reader:
             self._above[key] = {each: (last := each if each in matches else last) for each in in_order}
         return self._above[key].get(self.origin(element))
 
-    def release(self, unit: Element) -> None:
-        """Let go of a copied unit that has been read, so that a long list is not held twice."""
-        self._indexed.pop(unit, None)
-        if self.origins.pop(unit, None) is not None:
-            self._texts.clear()
-            self._labels.clear()
-            self._offers.clear()
-            self._rows.clear()
+    def release(self, units: list[Element]) -> None:
+        """Let go of units that have been read, so that a long list of copies is not held twice."""
+        for unit in self._indexed.keys() & units:
+            del self._indexed[unit]
+        copies = self.origins.keys() & units
+        for unit in copies:
+            del self.origins[unit]
             self._json.pop((unit, ""), None)
+        if copies:
+            for cache in self._texts, self._labels, self._offers, self._rows:
+                cache.clear()
 
     def origin(self, element: Element) -> Element:
         """The element itself or, if it is part of a copied unit, where that begins on the page."""
@@ -215,22 +221,24 @@ class Reader:
             self._grids[table] = Grid(table)
         return self._grids[table]
 
-    def _cells_of_each(self, starts: Sequence[Element | None], headers: tuple[str, ...] | int) -> list[list[Element]]:
+    def _cells(self, start: Node, headers: tuple[str, ...] | int) -> list[Element]:
         """For a start in a row, its cell in a column; for any other in a table, all the column's cells."""
-        cells: list[list[Element]] = []
-        last_grid = place = None
-        for start in starts:
-            grid, row = (None, None) if start is None else self._rows.get(start) or self._place_in_table(start)
-            if grid is not last_grid:
-                last_grid, place = grid, grid.column(headers) if grid else None
-            if grid is None or place is None:
-                cells.append([])
-            elif row is None:
-                cells.append(grid.values(*place))
-            else:
-                cell = grid.value(row, place[0]) if row >= place[1] else None
-                cells.append([] if cell is None else [cell])
-        return cells
+        grid, row = self._rows.get(start) or self._place_in_table(start)
+        if grid is None or (place := grid.column(headers)) is None:
+            return []
+        column, first_row = place
+        if row is None:
+            return grid.values(column, first_row)
+        cell = grid.value(row, column) if row >= first_row else None
+        return [] if cell is None else [cell]
+
+    def _first_cells(self, starts: Sequence[Element | None], headers: tuple[str, ...] | int) -> list[Element | None]:
+        """The first of `_cells` for each. The rows of a list mostly follow one another, and are then read as a run."""
+        grid, row = (None, None) if starts[0] is None else self._place_in_table(starts[0])
+        if grid and row is not None and grid.lines[row : row + len(starts)] == starts:
+            column, first_row = grid.column(headers) or (0, len(grid.lines))
+            return [grid.value(at, column) if at >= first_row else None for at in range(row, row + len(starts))]
+        return [None if start is None else next(iter(self._cells(start, headers)), None) for start in starts]
 
     def _place_in_table(self, start: Node) -> tuple[Grid | None, int | None]:
         """The grid of the table around a node, and the row, if the node is in one."""

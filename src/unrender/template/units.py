@@ -62,18 +62,18 @@ def _copied(tag: str, nodes: Sequence[Node]) -> Element:
 def _run_units(reader: Reader, holder: Element, start: str, tag: str) -> Iterator[Element]:
     """They are cut from one copy, since every tree compiles each selector anew."""
     starts = set(holder.select(f":scope > :is({start})"))
-    nodes = list(holder)
+    nodes = holder.children
     firsts = [place for place, node in enumerate(nodes) if node in starts]
     if start == "hr" and nodes and nodes[0] not in starts:  # a rule stands between records, not before each
         firsts.insert(0, 0)
-    copies = list(copy_of(holder)) if firsts else []
+    copies = copy_of(holder).children if firsts else ()
     for first, end in pairwise([*firsts, len(nodes)]):
         unit = copies[first].wrap_siblings(Element(tag), until=copies[end - 1]).extract()
         reader.origins[unit] = _first_element(nodes[first:end]) or holder
         yield unit
 
 
-def _first_element(nodes: list[Node]) -> Element | None:
+def _first_element(nodes: Sequence[Node]) -> Element | None:
     """Of those that stand on the page."""
     for node in nodes:
         if type(node) is Element and node.parent:
