@@ -1,11 +1,13 @@
-"""The fields that a user asks for: names, a JSON Schema, an empty record in JSON or XML, or a template."""
+"""The fields that a user asks for: names, a JSON Schema, a class, an empty record in JSON or XML, or a template."""
 
 import json
 import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, TypeAlias, get_origin, runtime_checkable
+
+import msgspec
 
 from unrender.errors import ExampleError, TemplateError
 from unrender.files import read_text
@@ -21,6 +23,7 @@ from unrender.template.fill import leaves
 from unrender.template.model import RESERVED, Field, Group, Model, Records, Value
 
 _SUFFIXES = (".json", ".xml", ".txt")
+_UNREAD_SUFFIXES = (".yaml", ".yml", ".toml")
 _LIST = "[]"
 _IN_RECORDS = "[]."
 _BRACKETS = re.compile(r"[\[［] ?[\]］]")
@@ -34,7 +37,7 @@ class SchemaClass(Protocol):
     def model_json_schema(self) -> dict[str, Any]: ...
 
 
-FieldsLike: TypeAlias = "str | os.PathLike[str] | Iterable[str] | Mapping[str, Any] | SchemaClass"
+FieldsLike: TypeAlias = "str | os.PathLike[str] | Iterable[Any] | Mapping[str, Any] | SchemaClass | type"
 
 
 def request_of(fields: "FieldsLike | Model", page: Page) -> Request:
@@ -54,16 +57,31 @@ def _request(fields: "FieldsLike | Model", page: Page) -> Request:
         return Request(fields.fields, skeleton=fields.skeleton)
     if isinstance(fields, os.PathLike) or (isinstance(fields, str) and _is_file(fields)):
         return _from_file(Path(fields), page)
-    if isinstance(fields, SchemaClass):
-        return schema_request(fields.model_json_schema())
+    if _is_type(fields):
+        return schema_request(_schema_of(fields))
     if isinstance(fields, Mapping):
         return schema_request(fields) if is_schema(fields) else _from_record(fields)
     if isinstance(fields, str):
         typed = _as_json(fields)
         return _from_text(fields) if typed is None else _request(typed, page)
+    if isinstance(fields, list) and len(fields) == 1 and isinstance(fields[0], Mapping):
+        return _from_record({"items": fields})
     if isinstance(fields, Iterable):
         return _from_names(fields)
     raise TemplateError(f"the fields are names, a JSON Schema, a file or a template, not {type(fields).__name__}")
+
+
+def _is_type(given: object) -> bool:
+    return isinstance(given, type | SchemaClass) or get_origin(given) is not None
+
+
+def _schema_of(annotation: Any) -> dict[str, Any]:
+    if isinstance(annotation, SchemaClass):
+        return annotation.model_json_schema()
+    try:
+        return msgspec.json.schema(annotation)
+    except (TypeError, NameError) as error:
+        raise TemplateError(f"the type {annotation!r:.60} has no JSON Schema; give an empty record instead") from error
 
 
 def _as_json(fields: str) -> dict[str, Any] | list[Any] | None:
@@ -76,12 +94,14 @@ def _as_json(fields: str) -> dict[str, Any] | list[Any] | None:
 
 
 def _is_file(fields: str) -> bool:
-    return fields.lower().endswith(_SUFFIXES) or is_table(fields)
+    return fields.lower().endswith(_SUFFIXES + _UNREAD_SUFFIXES) or is_table(fields)
 
 
 def _from_file(path: Path, page: Page) -> Request:
     if is_table(path):
         raise TemplateError(f"{path}: fields are not read from a table; give its header's names, parted by commas")
+    if path.suffix.lower() in _UNREAD_SUFFIXES:
+        raise TemplateError(f"{path}: fields are read from .json, .xml and .txt files; save it as one of those")
     if path.suffix.lower() == ".txt":
         return _from_text(read_text(path, MAX_EXAMPLE_BYTES, TemplateError))
     try:
@@ -142,7 +162,7 @@ def _add(fields: dict[str, Field], name: str, given: str) -> None:
 
 
 def _from_record(record: Mapping[str, Any]) -> Request:
-    """A text in the place of a value describes the field."""
+    """A text in the place of a value describes the field, and a type such as `list[int]` declares it."""
     hints: dict[FieldPath, Hint] = {}
 
     def field_of(value: Any, path: FieldPath) -> Field:
@@ -150,6 +170,12 @@ def _from_record(record: Mapping[str, Any]) -> Request:
             raise TemplateError(f"the fields are nested more than {MAX_NESTING} deep")
         many = isinstance(value, list | tuple)
         item = next(iter(value), None) if many else value
+        if _is_type(item):
+            schema = _schema_of(item)
+            properties = {path[-1]: {"items": schema} if many else schema}
+            declared = schema_request({"properties": properties, "$defs": schema.get("$defs")})
+            hints.update({path[:-1] + inner: hint for inner, hint in declared.hints.items()})
+            return declared.fields[path[-1]]
         if isinstance(item, Mapping):
             fields = {str(name): field_of(inner, (*path, str(name))) for name, inner in item.items()}
             return Records((), fields) if many else Group(fields)

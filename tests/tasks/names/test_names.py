@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -73,6 +74,10 @@ def test_matches_give_the_label_and_a_sample_or_the_nearest_labels():
         ("directors", "Director(s)"),
         ("manufactuer", "Manufacturer"),
         ("glazer", "Glazed by"),
+        ("translator", "옮긴이"),
+        ("director", "Режиссёры"),
+        ("designer", "Möbeldesigner"),
+        ("instructor", "担当／Taught by"),
     ],
 )
 def test_a_label_is_matched_by_its_meaning(name, label):
@@ -249,6 +254,23 @@ def test_a_schema_has_the_fields_of_all_its_parts():
     assert unrender.discover(BOOKS, fields=schema).extract(GLOVES) == {"year": "2021", "pages": "232"}
 
 
+@dataclass
+class Book:
+    year: int
+    tags: list[str]
+
+
+@pytest.mark.parametrize("fields", [Book, {"year": int | None, "tags": list[str]}, {"year": str, "tags": [str]}])
+def test_fields_may_be_given_by_types(fields):
+    record = unrender.discover(BOOKS, fields=fields).extract(GLOVES)
+    assert record == {"year": "2021", "tags": ["nature", "humour", "photography"]}
+
+
+@pytest.mark.parametrize("fields", [[{"author": "", "date": ""}], '[{"author": "", "date": ""}]'])
+def test_a_list_of_one_empty_record_asks_for_items(fields):
+    assert second(series(reviewed), fields)["items"][0] == {"author": "Bo Marsh", "date": "2024-01-11"}
+
+
 @pytest.mark.parametrize(
     "fields", ['["year", "tags[]"]', '{"year": "", "tags": []}', "year、tags［］", "year,tags [ ]"]
 )
@@ -296,6 +318,8 @@ def test_a_template_teaches_other_sites_and_query_needs_no_mapping():
         (7, "not int"),
         ([f"field {n}" for n in range(201)], "limit is 200"),
         ("missing.json", "missing.json"),
+        ("fields.yaml", "save it as one of those"),
+        ({"a": Path}, "has no JSON Schema"),
         ("columns.csv", "not read from a table"),
         ({"$schema": "", "type": "string"}, 'no "properties"'),
         ({"type": "object", "properties": {"part": {"$ref": "#"}}}, "holds itself"),
@@ -324,7 +348,7 @@ def test_the_glossary_has_each_synonym_once_and_only_known_kinds():
     lines = (Path(unrender.__file__).parent / "values/glossary.txt").read_text("utf-8").splitlines()
     synonyms = [word for line in lines if not line.startswith("#") for word in line.partition("|")[0].split()]
     assert len(synonyms) == len(set(synonyms))
-    assert {entry.kind for entry in glossary().values()} <= {"", *KINDS}
+    assert {kind for entry in glossary().values() for kind in entry.kinds} <= set(KINDS)
     assert [text for text, entry in glossary().items() if words(text) != (entry.word,)] == []
 
 
