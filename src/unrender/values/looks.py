@@ -25,25 +25,28 @@ _DATE = (
     r"|(?<!\d)\d++ ?(?:[^\W\d]{1,7} (?:ago|назад)|(?:[分日天週年]|時間|小时|[かヶ]月)前)"
     r"|(?i:\b(?:yesterday|today|вчера|сегодня)\b)"
 )
-_WHOLE_DAY = rf"(?:{_DATE})(?: ?[(（]\w[)）])?"
-"""With the day of the week, as Japanese writes it."""
+_WEEKDAY = r"(?i:\b(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs|[a-z]{0,3}day)?\b\.?)"
+_WHOLE_DAY = rf"(?:{_WEEKDAY},? )?(?:{_DATE})(?: ?[(（]\w[)）])?"
+"""With the day of the week, as English or Japanese writes it."""
+_ZONE = r"[.+Z][\d:+Z]*+| (?:UTC|GMT|[A-Z]{1,2}[SD]T|[ECP]T|CET)\b"
 _TIME_UNIT = r"h(?:ou)?rs?|h|std|stunden?|heures?|horas?|uur|min(?:ut\w*|s)?|m|sec(?:ond)?s?|days?|years?|мин\w*|час\w*"
 _SPAN = rf"{_NUMBER} ?(?:(?i:{_TIME_UNIT})\b\.?|時間|小[时時]|分[钟鐘]?|秒|시간|분)"
 _CURRENCY = r"[$€£¥₽₹₩₺₴]|\b(?:USD|EUR|GBP|JPY|CHF|RM|Rs\.?|kr\b|zł|Kč)"
 _AMOUNT = rf"(?:(?<![\d.,])\d{{1,3}}(?: \d{{3}}){{1,4}}(?:,\d\d)?(?!\d)|{_NUMBER})"
 """Spaces may part its thousands."""
+_MONEY = rf"(?:[A-Z]{{0,2}}(?:{_CURRENCY})) ?{_NUMBER}|{_AMOUNT} ?(?:[万億]?[円元원]|{_CURRENCY}|руб\b\.?)"
 _NAME = r"[A-ZÀ-ÞА-Я][\w.'’-]*+"
 _PARTICLE = r"(?:de|van|von|la|del|of|the|and|&)"
 _FIRM = "inc|ltd|llc|corp|co|gmbh|group|company|press|university|college"
 _IN_ADDRESS = r", [A-Z]{2},? \d{5}|〒|[都道府県].{1,8}[市区町村郡]|\b(?:St|Street|Ave|Road|Rd)\b"
 
 _PATTERNS = {
-    "date": rf"{_WHOLE_DAY}(?:(?:T|,? | \w\w? ){_CLOCK}(?:[.+Z][\d:+Z]*+)?)?",
+    "date": rf"{_WHOLE_DAY}(?:(?:T|,? |,? [\w@|·-]\w? ){_CLOCK}(?:{_ZONE})?)?",
     "day": _WHOLE_DAY,
     "year": _YEAR,
     "time": rf"{_CLOCK}(?: ?[-–~〜] ?{_CLOCK})?",
     "duration": rf"{_SPAN}(?: ?{_SPAN})?|\bPT\d\w++|(?<!\d)\d++:\d\d(?::\d\d)?",
-    "money": rf"(?:[A-Z]{{0,2}}(?:{_CURRENCY})) ?{_NUMBER}|{_AMOUNT} ?(?:[万億]?[円元원]|{_CURRENCY}|руб\b\.?)",
+    "money": rf"(?:{_MONEY})(?: ?[-–~〜] ?(?:{_MONEY}))?",
     "number": _NUMBER,
     "count": r"(?<![\d.,])\d++(?:(?:[, ]\d{3})++|(?:\.\d)?[KkM万]\b)?(?![.,]?\d)",
     "rating": r"(?<![\d.,])(?:\d[.,]\d\d?|10|\d)(?![.,]?\d)",

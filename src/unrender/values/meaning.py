@@ -118,7 +118,7 @@ class Meaning:
             head=of_text[-1],
             topic=weighty[-1],
             contrast=not CONTRASTS.isdisjoint(further | unsaid),
-            names_more=any(glossary()[said].kind for said in further - _LIGHT_WORDS if said in glossary()),
+            names_more=any(map(_is_attribute, further - _LIGHT_WORDS)),
         )
 
     def _alike_to(self, said: str) -> dict[str, float]:
@@ -176,6 +176,11 @@ def _forms_by_start() -> dict[str, list[str]]:
         if " " not in form and len(form) >= (_SHORTEST_FORM if form.isascii() else _SAME_START):
             found[form[:_SAME_START]].append(form)
     return found
+
+
+def _is_attribute(word: str) -> bool:
+    """A thing with a title is none: in "Job type", the job is the page's subject."""
+    return word in glossary() and glossary()[word].kind not in ("", "title")
 
 
 def _weighted_mean(phrase: Words, likenesses: Sequence[float]) -> float:
