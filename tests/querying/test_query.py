@@ -307,3 +307,11 @@ def test_sql_gives_no_zone_to_a_time_without_one():
     records = [{"t": "2024-03-04T01:00+09:00"}, {"t": "2024-03-04 01:00"}]
     with pytest.warns(unrender.DataWarning, match="only some of its times have a zone"):
         assert unrender.query(records, sql="select t from records") == records
+
+
+def test_sql_over_very_many_typed_columns():
+    records = [{f"cost {name}x": f"${row}{name}.50" for name in range(600)} for row in range(1, 4)]
+    rows = unrender.query(records, '"cost 0x" > $15', sql="SELECT * FROM records")
+    assert [[row[f"cost {name}x"] for name in range(600)] for row in rows] == [
+        [float(f"{row}{name}.5") for name in range(600)] for row in (2, 3)
+    ]

@@ -164,3 +164,9 @@ def test_the_encoding_of_a_file_can_be_named(shops):
     (shops / "c.csv").write_bytes("name\nZoë\n".encode("cp850"))
     assert "--encoding" in run("c.csv").stderr
     assert json.loads(run("c.csv", "--encoding", "cp850").stdout)["name"] == "Zoë"
+
+
+def test_blank_lines_shift_no_record(tmp_path):
+    path = tmp_path / "shop.jsonl"
+    path.write_bytes(b'\n{"price": "$1"}\r\n \t\r\n\n{"price": "$7"}\n  {"price": "$2"}\n\n{"price": "$9"}')
+    assert [row["price"] for row in unrender.query(path, "price > $5", sort="price desc")] == ["$9", "$7"]

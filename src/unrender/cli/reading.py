@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from unrender.page import Page
 
 
-class Reading:
+class ReadablePages:
     """The readable pages of PAGES, in their order. It names the others, and the exit status is to tell of them."""
 
     def __init__(self, places: Sequence[str], encoding: str | None = None) -> None:

@@ -1,20 +1,28 @@
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 import click
 
 from unrender.cli.options import output_options, pages_argument
-from unrender.cli.reading import Reading
+from unrender.cli.reading import ReadablePages
 from unrender.errors import PageError
 
 if TYPE_CHECKING:
     from unrender.formats import Output, Row
+    from unrender.page import Page
 
 
-def _finish(reading: Reading, output: "Output", rows: "list[Row]") -> None:
+def _noting_names(pages: "Iterable[Page]", names: list[str]) -> "Iterator[Page]":
+    for page in pages:
+        names.append(page.name)
+        yield page
+
+
+def _finish(pages: ReadablePages, output: "Output", rows: "list[Row]") -> None:
     if not rows:
         raise PageError("no page could be read, so nothing was written")
     output.write(rows)
-    click.get_current_context().exit(bool(reading.failed))
+    click.get_current_context().exit(bool(pages.failed))
 
 
 @click.command()
@@ -36,11 +44,13 @@ def similar(page: str, candidates: tuple[str, ...], measure: Literal["slots", "t
     from unrender.batch.sources import one_page, refuse_to_overwrite
 
     refuse_to_overwrite([output.path], [page, *candidates])
-    reading = Reading(candidates)
-    found = series.similar(one_page(page), reading, measure)
-    _finish(
-        reading, output, [{"_page": one.page.name, "score": round(one.score, 3), "match": one.match} for one in found]
-    )
+    readable, names = ReadablePages(candidates), list[str]()
+    verdicts = series.scores_against(one_page(page), _noting_names(readable, names), measure)
+    rows = [
+        {"_page": name, "score": round(score, 3), "match": match}
+        for name, (score, match) in zip(names, verdicts, strict=True)
+    ]
+    _finish(readable, output, rows)
 
 
 @click.command()
@@ -55,7 +65,7 @@ def cluster(pages: tuple[str, ...], output: "Output") -> None:
     from unrender.batch.sources import refuse_to_overwrite
 
     refuse_to_overwrite([output.path], pages)
-    reading = Reading(pages)
-    read = list(reading)
-    numbers = {page: number for number, group in enumerate(series.cluster(read), 1) for page in group}
-    _finish(reading, output, [{"_page": page.name, "cluster": numbers[page]} for page in read])
+    readable, names = ReadablePages(pages), list[str]()
+    groups = series.numbers_by_series(_noting_names(readable, names))
+    clusters = {index: number for number, group in enumerate(groups, 1) for index in group}
+    _finish(readable, output, [{"_page": name, "cluster": clusters[index]} for index, name in enumerate(names)])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from unrender.cli.options import FILE, encoding_option, pages_argument, template_argument
-from unrender.cli.reading import Reading
+from unrender.cli.reading import ReadablePages
 from unrender.cli.screen import counted, printable, say
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def check(template: Path, pages: tuple[str, ...], truth: Path | None, encoding: 
     """
     from unrender.api import load
 
-    reading = Reading(pages, encoding)
+    reading = ReadablePages(pages, encoding)
     report = load(template).check(reading, truth=truth)
     if as_json:
         kept = ("fill", "learned_fill", "unusual", "drift", "precision", "recall")

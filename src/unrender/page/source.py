@@ -159,6 +159,11 @@ class Page:
     def is_parsed(self) -> bool:
         return "tree" in vars(self)
 
+    def unparse(self) -> None:
+        """Let go of the text and the tree, which take many times the room of the bytes. Both come back on demand."""
+        for name in "text", "tree":
+            vars(self).pop(name, None)
+
     @cached_property
     def tree(self) -> Document:
         text = self.text

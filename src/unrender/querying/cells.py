@@ -4,8 +4,9 @@ Python reads each distinct text once, and DuckDB joins what it made of them to t
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import filterfalse, islice, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -13,6 +14,7 @@ import msgspec
 from unrender.errors import QueryError
 from unrender.formats.duck import literal
 from unrender.formats.loading import read_records
+from unrender.heap import uncollected
 from unrender.querying.alignment import Field
 from unrender.querying.sites import Site
 from unrender.values.kinds import Reading, read_field
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _OF_EACH_SHAPE = 20  # records that join the sample when the whole file is searched for columns
+_MOST_JOINS = 16  # in one statement, as the time to plan them grows steeply
 
 
 class Contents(NamedTuple):
@@ -38,13 +41,14 @@ class Cells:
         self.site = site
         self.table = f"cells{number}"
         self.columns: dict[Field, str] = {}
-        self.joins: list[str] = []
+        self._joins: dict[str, str] = {}  # SQL that joins a looked-up column to the rows, by its name
+        self._stored: list[str] = []  # tables of looked-up columns, in the rows' order
         self.contents: dict[Field, Contents] = {}  # of the fields that have been read
 
     @property
     def source(self) -> str:
         """SQL for the rows, with all that has been looked up for them."""
-        return " ".join([self.table, *self.joins])
+        return " ".join([" POSITIONAL JOIN ".join([self.table, *self._stored]), *self._joins.values()])
 
     def load(self, fields: list[Field]) -> None:
         site = self.site
@@ -55,7 +59,7 @@ class Cells:
 
         def text(route: Route) -> str:
             pointers.append(literal("".join("/" + name.replace("~", "~0").replace("/", "~1") for name in route)))
-            found = f"nullif(nullif(found[{len(pointers)}], '[]'), '')"
+            found = f"found[{len(pointers)}]"
             if unit := site.unit_of(route):
                 return f"({found} || coalesce(' ' || {text(unit)}, ''))"
             return f"coalesce({found}, {literal(defaults[route])})" if route in defaults else found
@@ -65,10 +69,11 @@ class Cells:
             f"coalesce({', '.join(text(column.route) for column in one.members[site.name].columns)}) AS {name}"
             for one, name in self.columns.items()
         ]
+        texts = f"json_extract_string(json, [{', '.join(pointers) or literal('/_page')}])"
         # Rows keep the file's order, so a row's id is its record's number. The records themselves stay in the file.
         self._read(
             f"CREATE OR REPLACE TABLE {self.table} AS SELECT {', '.join(selected) or 'true'} FROM "
-            f"(SELECT json_extract_string(json, [{', '.join(pointers) or literal('/_page')}]) AS found",
+            f"(SELECT list_transform({texts}, lambda text: nullif(nullif(text, '[]'), '')) AS found",
             ")",
         )
 
@@ -88,10 +93,15 @@ class Cells:
         self.site.is_known = everywhere
         return len(self.site.columns) > known
 
-    def records(self, rows: str) -> dict[int, dict[str, Any]]:
-        """The records of the row ids that a SELECT gives."""
-        lines = self._read("SELECT ordinality - 1, json", f"WITH ORDINALITY WHERE ordinality - 1 IN ({rows})")
-        return {number: _record(line) for number, line in lines}
+    def records(self, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+        """The records of some rows. To pass over lines costs Python a fraction of what it costs DuckDB."""
+        found = {}
+        with self.site.path.open("rb", buffering=2**20) as file:
+            lines = filterfalse(bytes.isspace, file)
+            for previous, number in pairwise([-1, *sorted(ids)]):
+                line = next(islice(lines, number - previous - 1, None))
+                found[number] = _record(line.decode(errors="replace"))
+        return found
 
     def _read(self, before: str, after: str) -> list[Any]:
         import duckdb
@@ -120,19 +130,32 @@ class Cells:
             for cell, texts in lists.items():
                 counts.update(dict.fromkeys(texts, counts.pop(cell)))
             mark = "." if any(column.has_floats for column in member.columns) else self._mark
-            self.contents[field] = Contents(read_field(member.columns[0].names[-1], counts, mark), counts, lists)
+            with uncollected():
+                self.contents[field] = Contents(read_field(member.columns[0].names[-1], counts, mark), counts, lists)
         return self.contents[field]
 
     def look_up(self, field: Field, values: Mapping[str, object], sql_type: str) -> str:
         """SQL for what `values` holds for each row's cell, or NULL."""
-        table = f"{self.table}_{len(self.joins)}"
+        if len(self._joins) == _MOST_JOINS:
+            self._store_joined()
+        name = f"v{_MOST_JOINS * len(self._stored) + len(self._joins)}"
+        table = f"{self.table}_{name}"
         self.database.execute(
             f"""CREATE TABLE {table} AS SELECT unnest(from_json($1, '["VARCHAR"]')) AS cell,"""
-            f""" unnest(from_json($2, '["{sql_type}"]')) AS value""",
+            f""" unnest(from_json($2, '["{sql_type}"]')) AS {name}""",
             [msgspec.json.encode(list(part)).decode() for part in (values, values.values())],
         )
-        self.joins.append(f"LEFT JOIN {table} ON {table}.cell = {self.columns[field]}")
-        return f"{table}.value"
+        self._joins[name] = f"LEFT JOIN {table} ON {table}.cell = {self.columns[field]}"
+        return name
+
+    def _store_joined(self) -> None:
+        stored = f"{self.table}_stored{len(self._stored)}"
+        rows = " ".join([self.table, *self._joins.values()])
+        self.database.execute(
+            f"CREATE TABLE {stored} AS SELECT {', '.join(self._joins)} FROM {rows} ORDER BY {self.table}.rowid"
+        )
+        self._stored.append(stored)
+        self._joins.clear()
 
 
 def _record(line: str) -> dict[str, Any]:

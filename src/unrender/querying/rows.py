@@ -22,7 +22,7 @@ def pick(
     order: list[tuple[Field, bool]],
     limit: int | None,
 ) -> list[tuple[int, int]]:
-    """The site and id of each row that passes, in order. They are also left in the table `found`."""
+    """The site and id of each row that passes, in order."""
     selects = []
     for at, (table, passes) in enumerate(zip(tables, filters, strict=True)):
         keys = "".join(f", {_sort_keys(table, one, number)}" for number, (one, _) in enumerate(order))
@@ -38,8 +38,7 @@ def pick(
             raise QueryError(f'cannot sort by "{one.name}", which has values in {mixed}; first narrow the rows to one')
         by += "".join(f"{key}{number} {'DESC' if down else 'ASC'} NULLS LAST, " for key in ("size", "text"))
     most = "" if limit is None else f"LIMIT {min(int(limit), 2**60)}"
-    database.execute(f"CREATE TABLE found AS SELECT site, id FROM passed ORDER BY {by}site, id {most}")
-    return database.execute("FROM found").fetchall()
+    return database.execute(f"SELECT site, id FROM passed ORDER BY {by}site, id {most}").fetchall()
 
 
 def _sort_keys(table: Cells, field: Field, number: int) -> str:

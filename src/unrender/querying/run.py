@@ -80,10 +80,7 @@ def run(
             return answer
         found = pick(database, tables, filters, [(asked[name], down) for name, down in order], limit)
         shown = [asked[name] for name in selected] or fields
-        records = [
-            table.records(f"SELECT id FROM found WHERE site = {at}") if any(site == at for site, _ in found) else {}
-            for at, table in enumerate(tables)
-        ]
+        records = [table.records(row for site, row in found if site == at) for at, table in enumerate(tables)]
     shapers = [Shaper(site, shown, whole=not selected) for site in sites]
     answer += (shapers[site].row(records[site][number]) for site, number in found)
     return answer

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 def sql_fields(sites: list[Site], fields: list[Field], sql: str) -> list[Field]:
     """The fields for `records`. One inside a list makes a row of each item, so it comes only when the SQL names it."""
-    named = [one for one in fields if re.search(rf"(?i)(?<!\w){re.escape(one.name)}(?:_unit|_text)?(?!\w)", sql)]
+    listed = (one for one in fields if any(_lists(site, one) for site in sites))
+    named = [one for one in listed if re.search(rf"(?i)(?<!\w){re.escape(one.name)}(?:_unit|_text)?(?!\w)", sql)]
     unfolded = {outer for site in sites for one in named for outer in _lists(site, one)}
     return [one for one in fields if all(unfolded >= _lists(site, one) for site in sites)]
 

@@ -1,11 +1,12 @@
 """The three questions: which pages are like this one, which belong together, and which may a template learn from."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from statistics import median
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias
 from zlib import crc32
 
 from unrender.errors import PageError
@@ -17,7 +18,6 @@ from unrender.series.outline import Outline, Series, Skeleton, covered, likeness
 from unrender.template.reader import Reader
 
 Measure: TypeAlias = Literal["slots", "tags"]
-_Digest = TypeVar("_Digest")
 
 _SAMPLE = 32
 _REFERENCE_FLOOR = 0.15
@@ -35,15 +35,20 @@ class Similarity:
 
 
 def similar(page: Page, candidates: Iterable[Page], measure: Measure = "slots") -> list[Similarity]:
-    """How like `page` each candidate is. A candidate's score is its likeness to the nearest page of the series."""
+    kept: list[Page] = []
+    verdicts = scores_against(page, _keeping(candidates, kept), measure)
+    return [Similarity(candidate, *verdict) for candidate, verdict in zip(kept, verdicts, strict=True)]
+
+
+def scores_against(page: Page, candidates: Iterable[Page], measure: Measure) -> list[tuple[float, bool]]:
+    """Each candidate's likeness to the nearest page of the series of `page`, and whether it is of that series.
+
+    No candidate is held.
+    """
+    pages = chain([page], candidates)
     if measure == "tags":
-        first = tags.tag_counts(page)
-        pages, counts = _digest(candidates, tags.tag_counts)
-        scores = tags.cosines([first, *counts])[1:]
-        return [Similarity(page, score, score > tags.THRESHOLD) for page, score in zip(pages, scores, strict=True)]
-    seed = _skeleton(page)
-    pages, skeletons = _digest(candidates, _skeleton)
-    shapes = outlines([seed, *skeletons])
+        return [(score, score > tags.THRESHOLD) for score in tags.cosines(list(map(tags.tag_counts, pages)))[1:]]
+    shapes = _outlines_of(pages)
     pairs = [*near_pairs(shapes), *((0, index, likeness(shapes[0], shape)) for index, shape in enumerate(shapes))]
     pairs = [pair for pair in pairs if pair[0] != pair[1]]
     series = next(set(group) for group in groups(shapes, pairs) if group[0] == 0)
@@ -52,27 +57,30 @@ def similar(page: Page, candidates: Iterable[Page], measure: Measure = "slots") 
         for member, index in (one, other), (other, one):
             if member in series:
                 scores[index] = max(scores[index], score)
-    return [Similarity(page, scores[index], index in series) for index, page in enumerate(pages, 1)]
+    return [(scores[index], index in series) for index in range(1, len(shapes))]
 
 
 def cluster(pages: Iterable[Page]) -> list[list[Page]]:
     """The pages by template, the largest group first."""
-    read, skeletons = _digest(pages, _skeleton)
-    return [[read[index] for index in group] for group in series_of(outlines(skeletons))]
+    kept: list[Page] = []
+    return [[kept[index] for index in group] for group in numbers_by_series(_keeping(pages, kept))]
 
 
-def _skeleton(page: Page) -> Skeleton:
-    return Skeleton(View(page.tree))
+def numbers_by_series(pages: Iterable[Page]) -> list[list[int]]:
+    """As `cluster`, with each page's number in its place. No page is held."""
+    return series_of(_outlines_of(pages))
 
 
-def _digest(pages: Iterable[Page], digest: Callable[[Page], _Digest]) -> tuple[list[Page], list[_Digest]]:
-    """The pages, and what `digest` makes of each."""
-    read, digests = [], []
+def _outlines_of(pages: Iterable[Page]) -> list[Outline]:
+    return outlines([Skeleton(View(page.tree)) for page in pages])
+
+
+def _keeping(pages: Iterable[Page], kept: list[Page]) -> Iterator[Page]:
+    """The pages, each of which is then added to `kept` as it was before it was parsed."""
     for page in pages:
-        read.append(page)
-        digests.append(digest(page))
-        del page.tree  # it takes many times the room of the page, and is parsed again on demand
-    return read, digests
+        yield page
+        page.unparse()
+        kept.append(page)
 
 
 def identity_of(page: Page) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unrender.page.element_index import key_of
+from unrender.page.element_index import is_indexed
 from unrender.page.tree import Element, Node
 from unrender.template.model import Conversion, Cut, Entry, Field, Group, Record, Records, Rule, Value
 from unrender.template.reader import Reader
@@ -30,7 +30,7 @@ def _has_many_selectors(fields: dict[str, Field]) -> bool:
     if len(fields) <= _MANY_SELECTORS:
         return False
     rules = (rule for field in fields.values() if isinstance(field, Value) for rule in field.rules[:1])
-    return sum(key_of(rule.selector) is not None for rule in rules) > _MANY_SELECTORS
+    return sum(is_indexed(rule.selector) for rule in rules) > _MANY_SELECTORS
 
 
 def entry(field: Field, reader: Reader, scope: Node) -> Entry:

@@ -133,7 +133,7 @@ class Reader:
         if step.label or step.opening or step.name or step.extent or step.under:
             found = self._by_labels(step, start)
         else:
-            found = start.select(step.css) if step.css else [start]
+            found = self._indexed.get(start, start).select(step.css) if step.css else [start]
         if step.xpath:
             found = _by_path(step.xpath, found)
         if step.column:

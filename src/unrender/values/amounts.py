@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from unrender.values.locales import months
-from unrender.values.numerals import NUMERAL, number
+from unrender.values.numerals import NUMERAL, both_numbers, number
 from unrender.values.units import NO_UNIT, Unit, counted, currencies, customary_mark, spellings, unit_named
 
 _FRAMED = re.compile(r"([^0-9.]*+)([0-9]++(?:[.,][0-9]++)*+)([^0-9-]*+)")
@@ -67,7 +67,7 @@ def amount(text: str) -> Amount | None:
     one = framed and _frame(framed[1], framed[3])
     if not (framed and one and one.with_point):
         return _amount(text) or _after_words(text)
-    point, comma = number(framed[2], "."), number(framed[2], ",")
+    point, comma = both_numbers(framed[2])
     if point is None and comma is None:
         return None
     return Amount(point and point * one.with_point, comma and comma * one.with_point, *one[2:])
@@ -149,7 +149,7 @@ def _amount(text: str) -> Amount | None:
             wordy, end = True, words.end()
     if end < len(text) and (not _REMARK.fullmatch(text, end) or _SCALING_REMARK.search(text, end)):
         return None
-    point, comma = number(numeral, "."), number(numeral, ",")
+    point, comma = both_numbers(numeral)
     if point is None and comma is None:
         return None
     return Amount(

@@ -22,6 +22,7 @@ _SPELLINGS = {
     ".": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]+)?"),
     ",": re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+)(?:,[0-9]+)?"),
 }
+_WHOLE_OR_CENTS = re.compile(r"[0-9]++(\.[0-9]{1,2})?")
 _PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 
 
@@ -46,6 +47,14 @@ def number(numeral: str, mark: str) -> Decimal | None:
         else:
             return None
     return total + group + (digits or 0)
+
+
+def both_numbers(numeral: str) -> tuple[Decimal | None, Decimal | None]:
+    """Its value with a decimal point, and with a decimal comma."""
+    if plain := _WHOLE_OR_CENTS.fullmatch(numeral):  # most are, and need no second reading
+        value = Decimal(numeral)
+        return value, None if plain[1] else value
+    return number(numeral, "."), number(numeral, ",")
 
 
 def signed_number(text: str, mark: str) -> Decimal | None:
