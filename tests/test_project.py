@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,7 +17,7 @@ import unrender
 ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "src/unrender"
 LAYERS = [
-    {"errors", "heap", "sampling"},
+    {"errors", "heap", "keys", "sampling"},
     {"page", "values"},
     {"files"},
     {"template"},
@@ -61,6 +62,16 @@ def test_imports_run_downward():
         and level.get(part, len(LAYERS)) >= level[own]
     }
     assert upward == set()
+
+
+def test_no_modules_import_each_other():
+    paths = {".".join(path.relative_to(SOURCE.parent).with_suffix("").parts): path for path in SOURCE.rglob("*.py")}
+    graph = {
+        module: {part for name in imports(path) for part in (name, name.rpartition(".")[0]) if part in paths}
+        for module, path in paths.items()
+    }
+    assert "unrender.errors" in graph["unrender.api"]
+    TopologicalSorter(graph).prepare()  # raises CycleError
 
 
 def test_one_module_knows_the_html_library():

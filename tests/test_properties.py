@@ -1,9 +1,7 @@
 """Seeded properties: random records come back through random templates, and bad files raise only our errors."""
 
-import contextlib
 import json
 import pickle
-import warnings
 from html import escape
 from pathlib import Path
 
@@ -15,6 +13,7 @@ from markup import page
 
 import unrender
 from unrender.cli import main
+from unrender.errors import ExampleError, TemplateError
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -129,21 +128,29 @@ def containers(data):
             yield from containers(inner)
 
 
-@settings(seeded, max_examples=300)
-@given(data=st.data())
-def test_a_damaged_template_raises_only_our_errors(data, saved, tmp_path):
+def test_a_damaged_template_is_refused_or_works(saved, tmp_path):
     text, html = saved
-    damaged = json.loads(text)
-    place = data.draw(st.sampled_from([each for each in containers(damaged) if each]))
-    place[data.draw(st.sampled_from([*place, *KEYS] if isinstance(place, dict) else range(len(place))))] = data.draw(
-        JSON
-    )
-    (tmp_path / "t.json").write_text(json.dumps(damaged))
-    with contextlib.suppress(unrender.UnrenderError):
-        template = unrender.load(tmp_path / "t.json")
+    loaded = []
+
+    @settings(seeded, max_examples=300)
+    @given(data=st.data())
+    def check(data):
+        damaged = json.loads(text)
+        place = data.draw(st.sampled_from([each for each in containers(damaged) if each]))
+        key = data.draw(st.sampled_from([*place, *KEYS] if isinstance(place, dict) else range(len(place))))
+        place[key] = data.draw(JSON)
+        (tmp_path / "t.json").write_text(json.dumps(damaged))
+        try:
+            template = unrender.load(tmp_path / "t.json")
+        except TemplateError:
+            return
+        loaded.append(template)
         for each in html, "<p>Another page":
             assert template.explain(each).record.keys() == damaged["fields"].keys()
         template.export()
+
+    check()
+    assert len(loaded) >= 10
 
 
 @pytest.fixture(scope="module")
@@ -218,14 +225,27 @@ VALUE = st.sampled_from(["Ann", "Bo", "12", "山", "Ann Bo", None])
 RECORD = st.fixed_dictionaries({"x": VALUE, "y": VALUE})
 
 
-@settings(seeded, max_examples=300)
-@given(
-    st.lists(SOUP, min_size=1, max_size=4), RECORD | st.fixed_dictionaries({"all": st.lists(VALUE) | st.lists(RECORD)})
-)
-def test_tag_soup_raises_only_our_errors(pages, record):
-    pages = [f"{soup} Ann {soup[::-1][:3]}<b>Bo</b> 12{soup}" for soup in pages]
-    with contextlib.suppress(unrender.UnrenderError), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        template = unrender.learn([(pages[0], record)], pages)
+@pytest.mark.filterwarnings("ignore")
+def test_tag_soup_is_refused_or_learned():
+    learned, repaired = [], []
+    records = RECORD | st.fixed_dictionaries({"all": st.lists(VALUE) | st.lists(RECORD)})
+
+    @settings(seeded, max_examples=300)
+    @given(st.lists(SOUP, min_size=1, max_size=4), records)
+    def check(pages, record):
+        pages = [f"{soup} Ann {soup[::-1][:3]}<b>Bo</b> 12{soup}" for soup in pages]
+        try:
+            template = unrender.learn([(pages[0], record)], pages)
+        except (ExampleError, TemplateError):
+            return
+        learned.append(template)
         assert all(template.explain(html).record.keys() == record.keys() for html in pages)
-        template.repair(pages[::-1])
+        try:
+            repaired.append(template.repair(pages[::-1]))
+        except TemplateError:  # the pages may be of no one series
+            return
+        assert repaired[-1].extract(pages[0]).keys() == record.keys()
+
+    check()
+    assert len(learned) >= 60
+    assert len(repaired) >= 30

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from unrender.formats.fields import FieldsLike
     from unrender.querying.alignment import FieldMapping
     from unrender.querying.run import Answer
-    from unrender.querying.sites import Sources
+    from unrender.querying.sites import SitesLike
     from unrender.series import Similarity
     from unrender.tasks.names.matches import Match
     from unrender.trust.check import Report
@@ -339,7 +339,7 @@ def typed(records: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
 
 
 def query(
-    records: "Sources",
+    records: "SitesLike",
     where: str | None = None,
     *,
     select: str | Iterable[str] = (),

@@ -91,7 +91,7 @@ def test_the_library_reads_only_a_little_ahead(site):
     records = unrender.load(site / "t.json").extract_all(map(book, numbers), jobs=2)
     assert next(records)["title"] == "Book 0"
     records.close()
-    assert next(numbers) < 12 * run.SHARE_PAGES
+    assert next(numbers) < 12 * run.CHUNK_PAGES
 
 
 def test_the_library_warns_of_a_bad_page_and_goes_on(site):

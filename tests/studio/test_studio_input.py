@@ -62,7 +62,7 @@ def test_what_is_seen_is_picked_whatever_takes_the_click(user, visit):
         "size": "Size 3",
         "stock": "Sold out until 3 May",
         "lazy": "/lazy/3.jpg",
-        "set": "/small/3.jpg",
+        "set": "/large/3.jpg",
         "link": "/makers/3",
     }
 

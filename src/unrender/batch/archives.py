@@ -9,7 +9,7 @@ from io import BytesIO
 from posixpath import dirname, join, normpath
 from typing import IO, Any
 
-from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, Shelf, Walk, kept_open
+from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, DiskStore, Walk, kept_open
 from unrender.batch.sifting import PassedOver, why_not
 from unrender.batch.source import FAULTS, File, Source, content, ending, printable, reading
 from unrender.batch.warc import warc_pages
@@ -142,12 +142,12 @@ class _TarIndex:
         return {normpath(info.name): _target(info) for info, _ in self._members()}
 
     @cached_property
-    def _linked(self) -> Shelf:
-        shelf, wanted = Shelf(), set(self._targets.values())
+    def _linked(self) -> DiskStore:
+        store, wanted = DiskStore(), set(self._targets.values())
         for info, open_member in self._members():
             if info.isfile() and normpath(info.name) in wanted:
-                shelf.put(normpath(info.name), content(open_member()))
-        return shelf
+                store.put(normpath(info.name), content(open_member()))
+        return store
 
     def exists(self, name: str) -> bool:
         return normpath(name) in self._targets

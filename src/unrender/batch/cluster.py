@@ -1,4 +1,4 @@
-"""The same crew of processes, driven by the workers of a Dask cluster. Only places and records travel."""
+"""Worker processes on the machines of a Dask cluster. Only the pages' places and the records travel."""
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator
@@ -10,15 +10,16 @@ from typing import Any
 from uuid import uuid4
 
 from unrender.batch.archives import members
-from unrender.batch.run import ahead
+from unrender.batch.ordering import in_order
 from unrender.batch.sifting import PassedOver
 from unrender.batch.source import File, Source
 from unrender.batch.sources import Sources
-from unrender.batch.worker import Crew, Outcome
+from unrender.batch.worker import Outcome, WorkerPool
 from unrender.errors import WorkerError
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
+_RECOUNT_SECONDS = 5
 _TRIES = 5
 
 
@@ -56,20 +57,20 @@ class Cluster:
                 yield source.in_encoding(sources.encoding, sources.usual_encoding)
 
     def _members(self, archives: Iterator[tuple[File, int]], passed_over: PassedOver) -> Iterator[Source]:
-        for places, others in ahead((_Task(self, _places, *archive) for archive in archives), self.threads):
+        for places, others in in_order((_Task(self, _places, *archive) for archive in archives), self.threads):
             passed_over.update(others)
             yield from places
 
-    def outcomes(self, orders: bytes, shares: Iterable[list[Source]]) -> Iterator[Outcome]:
+    def outcomes(self, job: bytes, chunks: Iterable[list[Source]]) -> Iterator[Outcome]:
         run = uuid4().hex
         # Dask looks into lists, item by item, but lets bytes be.
-        tasks = (_Task(self, _do, run, orders, pickle.dumps(share)) for share in shares)
-        for done in ahead(tasks, lambda: 4 * self.threads()):
+        tasks = (_Task(self, _process, run, job, pickle.dumps(chunk)) for chunk in chunks)
+        for done in in_order(tasks, lambda: 4 * self.threads()):
             yield from pickle.loads(done)
 
     def threads(self) -> int:
         """Workers come and go, so they are counted anew every few seconds."""
-        if monotonic() - self._counted > 5:
+        if monotonic() - self._counted > _RECOUNT_SECONDS:
             with self.failing():
                 self._threads, self._counted = sum(self.client.nthreads().values()) or 1, monotonic()
         return self._threads
@@ -106,11 +107,11 @@ def _places(archive: File, size: int) -> tuple[list[Source], PassedOver]:
     return list(members(archive, size, carry=False, passed_over=passed_over)), passed_over
 
 
-def _do(run: str, orders: bytes, share: bytes) -> bytes:
-    return _crew(run, orders).do_pickled(share)
+def _process(run: str, job: bytes, chunk: bytes) -> bytes:
+    return _pool(run, job).process_pickled(chunk)
 
 
 @lru_cache(maxsize=8)
-def _crew(run: str, orders: bytes) -> Crew:
+def _pool(run: str, job: bytes) -> WorkerPool:
     """Each run has its own, for processes keep archives open. They end by themselves when left idle."""
-    return Crew(orders)
+    return WorkerPool(job)

@@ -7,17 +7,17 @@ from pathlib import Path
 from unrender.batch.source import Source
 from unrender.batch.sources import Sources, is_url, one_page
 from unrender.errors import ExampleError
-from unrender.formats.examples import Example, read_example
-from unrender.formats.table_examples import Table, is_table, read_table, records_in
+from unrender.formats.examples import WrittenExample, read_example
+from unrender.formats.table_examples import Rows, is_table, read_table, records_in
 from unrender.page import Page
 from unrender.template.model import Field
 
 
-def examples_in(path: Path, page: Page | None, pages: Sources, fields: Mapping[str, Field]) -> list[Example]:
+def examples_in(path: Path, page: Page | None, pages: Sources, fields: Mapping[str, Field]) -> list[WrittenExample]:
     """`page` is the one that the file was given with, and `fields` are those of a template that is corrected."""
     if page and not is_table(path):
         return [read_example(page, path)]
-    by_name: dict[str, Table] = {}
+    by_name: dict[str, Rows] = {}
     for row in read_table(path):
         by_name.setdefault(str(row.get("_page") or ""), []).append(row)
     if page and len(by_name) == 1:
@@ -29,11 +29,11 @@ def examples_in(path: Path, page: Page | None, pages: Sources, fields: Mapping[s
         found = _pages_named(by_name, path, pages)
     tables = [(found[name], rows) for name, rows in by_name.items()]
     records = records_in(tables, fields, path)
-    return [Example(page, record, str(path)) for (page, _), record in zip(tables, records, strict=True)]
+    return [WrittenExample(page, record, str(path)) for (page, _), record in zip(tables, records, strict=True)]
 
 
 def _pages_named(names: Collection[str], table: Path, pages: Sources) -> dict[str, Page]:
-    """Among the given pages, else as files from here or from the table's folder, else by the last part of the name."""
+    """Each name's page: among the given ones, else a file here or by the table, else by the name's last part."""
     alike: dict[str, dict[str, Source]] = {_last_part(name): {} for name in names}
     for source in pages:
         alike.get(_last_part(source.name), {})[source.name] = source

@@ -39,7 +39,7 @@ class Walk:
         return replace(self, passed_over=PassedOver(), used=0)
 
 
-class Shelf:
+class DiskStore:
     """Members that others refer to. They wait on disk, as a packed archive cannot be read out of order."""
 
     def __init__(self) -> None:

@@ -17,7 +17,7 @@ _CODINGS = ("gzip", "deflate", "br", "zstd")
 class Payload(NamedTuple):
     body: bytes
     headers: dict[str, str]
-    """By their names in lower case."""
+    """The headers' values, by their names in lower case."""
     is_cut: bool
 
     def page(self, url: str) -> Page:

@@ -2,37 +2,29 @@
 
 import os
 import warnings
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import chain, islice
-from typing import Protocol, TypeVar
 
 from unrender.batch import worker
+from unrender.batch.ordering import in_order
 from unrender.batch.source import Source
 from unrender.batch.sources import Sources, SourcesLike, is_url
-from unrender.batch.worker import Crew, Outcome, Work, attempt
+from unrender.batch.worker import Outcome, Work, WorkerPool, attempt
 from unrender.errors import MisfitWarning, OutputError, SkippedPageWarning
 from unrender.formats import Row
 from unrender.page.encoding import warn_of_encoding
 from unrender.template.early import Extractor
 from unrender.template.model import Model
 
-T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
-
-# A share takes some hundredths of a second: long beside the cost of sending it, short beside a run.
-SHARE_PAGES = 256
-SHARE_BYTES = 4 * 2**20
+# A chunk takes some hundredths of a second: long beside the cost of sending it, short beside a run.
+CHUNK_PAGES = 256
+CHUNK_BYTES = 4 * 2**20
 _CLUSTER_SCALE = 16  # a Dask task costs milliseconds
 # Up to here the work is done sooner than workers would have started.
-_SMALL_SHARES = 4
+_FEW_CHUNKS = 4
 _SMALL_PAGE_BYTES = 2**20
-
-
-class Pending(Protocol[T_co]):
-    def result(self) -> T_co: ...
 
 
 def records(model: Model, sources: SourcesLike, jobs: int | None, cluster: str | None) -> Iterator[Row]:
@@ -68,27 +60,27 @@ def outcomes(
     """An outcome for each page, in order. `done` names the first pages, which an earlier run has dealt with."""
     if jobs is not None and jobs < 1:
         raise ValueError("jobs must be at least 1")
-    orders = Crew.orders(work, worker.PAGE_SECONDS)
+    job = WorkerPool.job(work, worker.PAGE_SECONDS)
     if cluster:
         from unrender.batch.cluster import connect
 
         with connect(cluster) as remote:
-            yield from remote.outcomes(orders, shares(_after(done, remote.listing(sources)), _CLUSTER_SCALE))
+            yield from remote.outcomes(job, chunks(_after(done, remote.listing(sources)), _CLUSTER_SCALE))
         return
-    rest = shares(_after(done, iter(sources)))
-    first = list(islice(rest, _SMALL_SHARES + 1))
-    if len(first) <= _SMALL_SHARES and all(source.size <= _SMALL_PAGE_BYTES for source in chain(*first)):
+    rest = chunks(_after(done, iter(sources)))
+    first = list(islice(rest, _FEW_CHUNKS + 1))
+    if len(first) <= _FEW_CHUNKS and all(source.size <= _SMALL_PAGE_BYTES for source in chain(*first)):
         yield from (attempt(work, source) for source in chain(*first))
         return
     jobs = jobs or cores()
-    crew, threads = Crew(orders), ThreadPoolExecutor(jobs)
+    pool, threads = WorkerPool(job), ThreadPoolExecutor(jobs)
     rest = chain(iter(first), rest)
     del first  # or its pages would stay in memory to the end
     try:
-        for share in ahead((threads.submit(crew.do, share) for share in rest), lambda: 2 * jobs + 1):
-            yield from share
+        for chunk in in_order((threads.submit(pool.process, chunk) for chunk in rest), lambda: 2 * jobs + 1):
+            yield from chunk
     finally:
-        crew.close()
+        pool.close()
         threads.shutdown(cancel_futures=True)
 
 
@@ -96,30 +88,19 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def ahead(tasks: Iterable[Pending[T]], width: Callable[[], int]) -> Iterator[T]:
-    """Results in order, while so many later tasks are under way."""
-    waiting: deque[Pending[T]] = deque()
-    for task in tasks:
-        waiting.append(task)
-        while waiting and len(waiting) >= width():
-            yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()
-
-
-def shares(sources: Iterable[Source], scale: int = 1) -> Iterator[list[Source]]:
-    share: list[Source] = []
+def chunks(sources: Iterable[Source], scale: int = 1) -> Iterator[list[Source]]:
+    chunk: list[Source] = []
     size = 0
     for source in sources:
         # One process fetches, so that a site's pace is kept however many work.
         fetched = not source.size and is_url(source.name)
-        share.append(source.held() if fetched else source)
+        chunk.append(source.held() if fetched else source)
         size += source.size
-        if fetched or size >= scale * SHARE_BYTES or len(share) == scale * SHARE_PAGES:
-            yield share
-            share, size = [], 0
-    if share:
-        yield share
+        if fetched or size >= scale * CHUNK_BYTES or len(chunk) == scale * CHUNK_PAGES:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
 
 
 def _after(done: Iterable[str], sources: Iterator[Source]) -> Iterator[Source]:

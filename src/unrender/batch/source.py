@@ -30,11 +30,11 @@ class Source(NamedTuple):
     read: Callable[[], Page]
     """Raises `PageError`. It pickles."""
     size: int = 0
-    """In bytes, as far as known: it evens out the workers' shares."""
+    """In bytes, as far as known: it evens out the workers' chunks."""
 
     @staticmethod
     def holding(page: Page) -> "Source":
-        # A copy is read, so that its tree goes when it does, not when a whole share is done.
+        # A copy is read, so that its tree goes when it does, not when a whole chunk is done.
         return Source(page.name, partial(copy, page), len(page.html))
 
     @staticmethod

@@ -40,7 +40,7 @@ class Sources:
         self.given: Iterable[PageLike] = [given] if single else given  # type: ignore[assignment, list-item]
         self.encoding = encoding
         self.usual_encoding = ""
-        """That of the template which is to read the pages."""
+        """The encoding of the template that is to read the pages."""
         self.passed_over = PassedOver()
         """What the latest pass through the pages has left out."""
         self._once: dict[str, Source] = {}
@@ -98,8 +98,7 @@ class Sources:
             if is_url(source.name):
                 source = self._once[source.name] = source.held()  # so that the site is asked once
             try:
-                page = source.read()
-                page.tree  # noqa: B018
+                page = source.read().parsed()
             except UnrenderError as error:
                 faults[index] = error
                 continue
@@ -125,8 +124,7 @@ def pages(sources: SourcesLike) -> Iterator[Page]:
     """Every readable page. Each of the others issues `SkippedPageWarning`."""
     for source in Sources.of(sources):
         try:
-            page = source.read()
-            page.tree  # noqa: B018
+            page = source.read().parsed()
         except UnrenderError as error:
             warnings.warn(str(error), SkippedPageWarning, stacklevel=2)
         else:

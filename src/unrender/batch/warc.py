@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import msgspec
 
-from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, Shelf, Walk, kept_open
+from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, DiskStore, Walk, kept_open
 from unrender.batch.payload import Payload
 from unrender.batch.sifting import NO_PAGE
 from unrender.batch.source import FAULTS, File, Source, content, reading, unpacked
@@ -86,7 +86,7 @@ def _payload(record: Any) -> Payload:
     return Payload(content(record.raw_stream) if is_wanted else b"", headers, is_cut)
 
 
-class _Rationed:
+class _LimitedStream:
     """A stream that gives only so much, since warcio would read an endless header to its end."""
 
     def __init__(self, stream: IO[bytes]) -> None:
@@ -107,7 +107,7 @@ def _records(walk: Walk, archive: File, unpacks: bool = True) -> Iterator[tuple[
     from warcio.exceptions import ArchiveLoadFailed
 
     with archive.open() as file:
-        stream = _Rationed(unpacked(file, archive.name) if unpacks else file)
+        stream = _LimitedStream(unpacked(file, archive.name) if unpacks else file)
         records = ArchiveIterator(stream)
         end, is_closed = 0, True
         try:
@@ -140,7 +140,7 @@ def _is_packed_whole(archive: File) -> bool:
         if not archive.name.lower().endswith(".gz"):
             return True
         with suppress(Exception):  # warcio refuses to go on past a record that does not end its gzip member
-            stream = _Rationed(file)
+            stream = _LimitedStream(file)
             stream.left = MAX_PAGE_BYTES
             list(islice(ArchiveIterator(stream), 3))
             return False
@@ -176,22 +176,22 @@ class _Related:
                 yield from _records(walk, file)
 
     @cached_property
-    def _shelf(self) -> Shelf:
+    def _store(self) -> DiskStore:
         wanted = {key for record, _, _ in self._records() if record.rec_type == "revisit" for key in _wanted(record)}
-        shelf = Shelf()
+        store = DiskStore()
         for record, payload, _ in self._records():
             if record.rec_type == "continuation":
                 key = f"{_header(record, 'Segment-Origin-ID')} {_header(record, 'Segment-Number')}"
                 is_last = bool(_header(record, "Segment-Total-Length"))
-                shelf.put(key, msgspec.msgpack.encode((payload, is_last)))
+                store.put(key, msgspec.msgpack.encode((payload, is_last)))
             elif payload.body and _status(record) == "200":
                 is_whole = not (payload.is_cut or _header(record, "Segment-Number"))
                 for key in wanted.intersection(_names(record)):
-                    shelf.put(key, msgspec.msgpack.encode(payload._replace(is_cut=not is_whole)))
-        return shelf
+                    store.put(key, msgspec.msgpack.encode(payload._replace(is_cut=not is_whole)))
+        return store
 
     def original(self, revisit: Any) -> Payload | None:
-        found = next(filter(None, map(self._shelf.get, _wanted(revisit))), None)
+        found = next(filter(None, map(self._store.get, _wanted(revisit))), None)
         return msgspec.msgpack.decode(found, type=Payload) if found else None
 
     def joined(self, record: Any, payload: Payload) -> Payload:
@@ -200,7 +200,7 @@ class _Related:
             return payload
         body, is_cut, is_last = bytearray(payload.body), payload.is_cut, False
         for number in count(2):
-            found = self._shelf.get(f"{_header(record, 'Record-ID')} {number}")
+            found = self._store.get(f"{_header(record, 'Record-ID')} {number}")
             if found is None or is_last or len(body) > MAX_PAGE_BYTES:
                 break
             segment, is_last = msgspec.msgpack.decode(found, type=tuple[Payload, bool])

@@ -27,7 +27,7 @@ Work: TypeAlias = Callable[[Page], tuple[Row, bool]]
 """Gives a page's record, and whether the page fits. It pickles."""
 
 PAGE_SECONDS = 30.0
-_REACH_SECONDS = 600.0  # to a share's first page, which may lie deep in a compressed archive
+_REACH_SECONDS = 600.0  # to a chunk's first page, which may lie deep in a compressed archive
 _TIMED_OUT = 1  # the exit status that faulthandler gives
 _TRIES = 3
 
@@ -38,7 +38,7 @@ class Outcome(Struct, array_like=True):
     fits: bool = True
     error: str = ""
     doubt: str = ""
-    """About the page's encoding."""
+    """Why the page's text may be garbled, if it may."""
 
     def row(self) -> Row:
         marks = {"_page": self.name} if self.fits else {"_page": self.name, "_fits": False}
@@ -55,30 +55,30 @@ def attempt(work: Work, source: Source) -> Outcome:
         return Outcome(source.name, error=f"{source.name}: {type(error).__name__}: {error}")
 
 
-class Crew:
+class WorkerPool:
     """A process for each thread that asks at the same time. One that dies is replaced."""
 
-    def __init__(self, orders: bytes) -> None:
-        self._orders = orders
+    def __init__(self, job: bytes) -> None:
+        self._job = job
         self._all: set[subprocess.Popen[bytes]] = set()
         self._idle: list[subprocess.Popen[bytes]] = []
         self._lock = Lock()
         self._closed = False
 
     @staticmethod
-    def orders(work: Work, seconds: float) -> bytes:
+    def job(work: Work, seconds: float) -> bytes:
         return pickle.dumps((work, seconds))
 
-    def do(self, share: list[Source]) -> list[Outcome]:
-        outcomes: list[Outcome] = pickle.loads(self.do_pickled(pickle.dumps(share)))
+    def process(self, chunk: list[Source]) -> list[Outcome]:
+        outcomes: list[Outcome] = pickle.loads(self.process_pickled(pickle.dumps(chunk)))
         return outcomes
 
-    def do_pickled(self, share: bytes) -> bytes:
-        """For a go-between, which need not open what it passes on."""
-        done = self._ask(share)
-        return done if isinstance(done, bytes) else pickle.dumps(list(map(self._alone, pickle.loads(share))))
+    def process_pickled(self, chunk: bytes) -> bytes:
+        """As `process`, for a Dask worker, which need not unpickle what it passes on."""
+        done = self._ask(chunk)
+        return done if isinstance(done, bytes) else pickle.dumps(list(map(self._process_alone, pickle.loads(chunk))))
 
-    def _alone(self, source: Source) -> Outcome:
+    def _process_alone(self, source: Source) -> Outcome:
         """A death may come from outside, so a page is blamed only when it brings one about again and again."""
         for _ in range(_TRIES):
             done = self._ask(pickle.dumps([source]))
@@ -89,24 +89,24 @@ class Crew:
                 return Outcome(source.name, error=f"{source.name}: the page took too long and was given up")
         return Outcome(source.name, error=f"{source.name}: the page crashes its worker (exit status {done!r})")
 
-    def _ask(self, share: bytes) -> bytes | int:
-        """The outcomes, or the exit status of the process that died of the share."""
+    def _ask(self, chunk: bytes) -> bytes | int:
+        """The outcomes, or the exit status of the process that died of the chunk."""
         process = self._take()
-        outcomes: bytes | None = _exchange(process, share)
+        outcomes: bytes | None = _exchange(process, chunk)
         if outcomes is None:
-            return self._bury(process)
+            return self._reap(process)
         self._idle.append(process)
         return outcomes
 
     def _take(self) -> "subprocess.Popen[bytes]":
         with suppress(IndexError):
             while (process := self._idle.pop()).poll() is not None:
-                self._bury(process)
+                self._reap(process)
             return process
         for _ in range(_TRIES):
-            if _exchange(process := self._start(), self._orders):
+            if _exchange(process := self._start(), self._job):
                 return process
-            status = self._bury(process)
+            status = self._reap(process)
         raise WorkerError(f"worker processes die as they start (exit status {status})")
 
     def _start(self) -> "subprocess.Popen[bytes]":
@@ -122,14 +122,14 @@ class Crew:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=environment,
-                    start_new_session=True,  # Ctrl-C is for the parent, which then closes the crew
+                    start_new_session=True,  # Ctrl-C is for the parent, which then closes the pool
                 )
             except OSError as error:
                 raise WorkerError(f"cannot start a worker process: {error.strerror}; try fewer --jobs") from error
             self._all.add(process)
             return process
 
-    def _bury(self, process: "subprocess.Popen[bytes]") -> int:
+    def _reap(self, process: "subprocess.Popen[bytes]") -> int:
         with suppress(OSError), process:  # closes the pipes and waits
             pass
         self._all.discard(process)
@@ -142,7 +142,7 @@ class Crew:
             process.kill()
         with suppress(IndexError):
             while True:
-                self._bury(self._idle.pop())
+                self._reap(self._idle.pop())
 
 
 def _exchange(process: "subprocess.Popen[bytes]", message: object) -> Any:
@@ -170,11 +170,11 @@ def serve() -> None:
             first, *others = pickle.loads(pickle.load(asked))
             watch(_REACH_SECONDS)
             outcomes = []
-            wound = float("-inf")
+            last_reset = float("-inf")
             for source in first.held(), *others:
-                if monotonic() - wound > seconds / 30:  # winding the watchdog costs as much as a small page
+                if monotonic() - last_reset > seconds / 30:  # winding the watchdog costs as much as a small page
                     watch(seconds)
-                    wound = monotonic()
+                    last_reset = monotonic()
                 outcomes.append(attempt(work, source))
             answer = pickle.dumps(outcomes)
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):

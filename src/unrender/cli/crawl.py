@@ -20,7 +20,7 @@ from unrender.errors import UnrenderError
 if TYPE_CHECKING:
     from unrender.batch.collection import Collection
     from unrender.cli.running import Run
-    from unrender.crawler.crawl import Found
+    from unrender.crawler.crawl import CrawlResult
     from unrender.crawler.options import Visit
 
 
@@ -36,7 +36,7 @@ class Crawler:
     is_cut: bool = False
     _began: float = 0.0
 
-    def __call__(self, url: str, **overrides: Any) -> "Found":
+    def __call__(self, url: str, **overrides: Any) -> "CrawlResult":
         from unrender.crawler.crawl import crawl
         from unrender.crawler.options import Options
 
@@ -68,7 +68,7 @@ class Crawler:
             options["archive"] = self.scratch / f"{zlib.crc32(site(url).encode()):08x}.warc.gz"
         return options
 
-    def _sum_up(self, found: "Found", options: dict[str, Any]) -> "Found":
+    def _sum_up(self, found: "CrawlResult", options: dict[str, Any]) -> "CrawlResult":
         self.is_cut |= found.is_cut
         if found.entries:
             items = sum(map(len, found.entries.values()))

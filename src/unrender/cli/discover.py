@@ -6,7 +6,7 @@ import click
 
 from unrender.cli.crawl import Crawler, archive_option, crawl_options, list_option
 from unrender.cli.options import FILE, encoding_option, pages_argument, refuse_options, run_options, save_option
-from unrender.cli.screen import aligned, say
+from unrender.cli.screen import aligned, say, shortened
 from unrender.errors import TemplateError
 
 if TYPE_CHECKING:
@@ -122,7 +122,7 @@ def _in_words(match: "Match") -> str:
         return f"not found; the nearest labels are {nearest}" if nearest else "not found"
     basis = f'"{match.label}"' if match.label else "by its place and kind"
     sample = " ".join(match.sample[: _LONGEST_SAMPLE + 1].split())
-    return f"{basis}: {sample[:_LONGEST_SAMPLE]}{'…' * (len(sample) > _LONGEST_SAMPLE)}"
+    return f"{basis}: {shortened(sample, _LONGEST_SAMPLE)}"
 
 
 def _is_crawled_list(place: str) -> bool:

@@ -12,7 +12,7 @@ from unrender.cli.screen import say, worth_checking
 if TYPE_CHECKING:
     from unrender.api import Template
     from unrender.batch.sources import Sources
-    from unrender.formats.examples import Example
+    from unrender.formats.examples import WrittenExample
     from unrender.page import Page
     from unrender.template.model import Field
 
@@ -83,7 +83,7 @@ def read_examples(
     fetch: "Callable[[str], Page]",
     siblings: "Sources",
     known: "Mapping[str, Field]",
-) -> "list[Example]":
+) -> "list[WrittenExample]":
     """The examples of -f, which are about `page`, and of record files. `known` are a corrected template's fields."""
     from unrender.batch.examples import examples_in
     from unrender.formats.examples import paired_example
@@ -95,7 +95,7 @@ def read_examples(
     return [*chain.from_iterable(read), *paired]
 
 
-def taught(examples: "Sequence[Example]", siblings: "Sources", method: Method) -> "Template":
+def taught(examples: "Sequence[WrittenExample]", siblings: "Sources", method: Method) -> "Template":
     from msgspec.structs import replace
 
     from unrender.api import Template, learn
@@ -182,7 +182,7 @@ def _given(
     encoding: str | None,
     output: Path,
     known: "Mapping[str, Field]",
-) -> "tuple[list[Example], Sources]":
+) -> "tuple[list[WrittenExample], Sources]":
     """The examples and the other pages that a command line names."""
     from unrender.batch.sources import Sources, one_page, refuse_to_overwrite
 

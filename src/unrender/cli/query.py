@@ -8,13 +8,13 @@ import click
 from unrender.cli.options import FILE, encoding_option, output_options
 from unrender.cli.screen import aligned, counted, printable, say
 from unrender.formats import Output
+from unrender.formats.table import cell_text
 
 if TYPE_CHECKING:
     from unrender.querying.run import Answer
 
 _ROWS_SHOWN = 500
 _COLUMNS_SHOWN = 5
-_BESIDE = ("", "_text", "_unit")
 
 
 @click.command()
@@ -95,9 +95,9 @@ def _show(rows: list[dict[str, Any]], columns: list[str]) -> None:
 
     def cell(row: dict[str, Any], name: str) -> Text:
         """A typed value has its unit beside it, or gives way to the text that it could not hold."""
-        value, text, unit = (row.get(name + end) if not end or name + end not in columns else None for end in _BESIDE)
-        shown = text or value
-        items = "; ".join(str(item) for item in (shown if isinstance(shown, list) else [shown]) if item is not None)
+        value = row.get(name)
+        text, unit = (None if beside in columns else row.get(beside) for beside in (f"{name}_text", f"{name}_unit"))
+        items = cell_text(text or value)
         return Text(printable(f"{items} {unit}" if unit and not text else items))
 
     headers = (Column(Text(printable(name)), overflow="fold") for name in columns)

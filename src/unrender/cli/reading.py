@@ -24,8 +24,7 @@ class ReadablePages:
         sources = Sources(self._places, self._encoding)
         for source in progress(sources, sources.count):
             try:
-                page = source.read()
-                page.tree  # noqa: B018
+                page = source.read().parsed()
             except UnrenderError as error:
                 self.failed += 1
                 say(str(error))

@@ -62,7 +62,7 @@ class Run:
         self._end(tally, failed, [*sources.passed_over.lines(), *worth_checking(template.least_sure)])
 
     def collected(self, collection: "Collection", failed: int) -> None:
-        """Likewise for a crawl's rows. A run that resumes makes them all afresh from the crawl's archive."""
+        """Write a crawl's rows, sum up, and exit. A run that resumes makes them all afresh from the archive."""
         tally = replace(self, resume=False)._write(collection.detail, lambda _: collection.outcomes(), collection.count)
         self._end(tally, failed)
 
@@ -120,8 +120,10 @@ def _reported(results: Iterable[Outcome], tally: Tally) -> Iterator[Outcome]:
 
 def _summary(tally: Tally, path: Path | None) -> list[str]:
     heading = [f"{counted(tally.written, 'page')} written" + (f" to {path}" if path else "")]
-    heading += [f"{tally.misfits:,} of them not fitting"] * bool(tally.misfits)
-    heading += [f"{tally.failed:,} more failed"] * bool(tally.failed)
+    if tally.misfits:
+        heading.append(f"{tally.misfits:,} of them not fitting")
+    if tally.failed:
+        heading.append(f"{tally.failed:,} more failed")
     fills = list(tally.fills())
     width = len(f"{max(tally.records.values()):,}")
     rows = []
@@ -131,5 +133,7 @@ def _summary(tally: Tally, path: Path | None) -> list[str]:
         if sys.stderr.isatty():
             remark += "  " + " | ".join(" ".join(sample[:200].split()) for sample in samples)
         rows.append((name, remark))
-    more = [f"  and {len(fills) - _FIELDS_SHOWN:,} more fields"] * (len(fills) > _FIELDS_SHOWN)
-    return [", ".join(heading), *aligned(rows), *more]
+    lines = [", ".join(heading), *aligned(rows)]
+    if len(fills) > _FIELDS_SHOWN:
+        lines.append(f"  and {len(fills) - _FIELDS_SHOWN:,} more fields")
+    return lines

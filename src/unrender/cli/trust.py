@@ -8,11 +8,13 @@ import click
 
 from unrender.cli.options import FILE, encoding_option, pages_argument, template_argument
 from unrender.cli.reading import ReadablePages
-from unrender.cli.screen import counted, printable, say
+from unrender.cli.screen import counted, printable, say, shortened
 
 if TYPE_CHECKING:
     from unrender.trust.check import FieldReport
     from unrender.trust.explain import Finding
+
+_LONGEST_SHOWN = 80
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
@@ -69,7 +71,7 @@ def _finding_lines(name: str, finding: "Finding") -> list[str]:
     listed = isinstance(finding.value, list) and finding.value and isinstance(finding.value[0], dict)
     value = f"{len(finding.value)} records" if listed else _json(finding.value)
     details = {
-        "where": ", ".join(finding.where[:2]) + ", …" * (len(finding.where) > 2),
+        "where": ", ".join([*finding.where[:2], "…"] if finding.where[2:] else finding.where),
         "rule": finding.rule,
         "confidence": "" if finding.confidence is None else f"{finding.confidence:.2f}",
         "why": finding.why,
@@ -102,10 +104,9 @@ def check(template: Path, pages: tuple[str, ...], truth: Path | None, encoding: 
         _print(_json({**summary, "unreadable": reading.failed, "fields": fields, "differences": differences}))
     else:
         heading = f"{counted(report.pages, 'page')}, {report.misfits} not fitting"
-        _print(
-            heading + f", {reading.failed} more unreadable" * bool(reading.failed),
-            *(f"  {name}" for name in report.misfit_names),
-        )
+        if reading.failed:
+            heading += f", {reading.failed} more unreadable"
+        _print(heading, *(f"  {name}" for name in report.misfit_names))
         _print(*map(_field_line, report.fields.values()))
         if report.accuracy is not None:
             _print(f"conversion accuracy {report.accuracy:.1%}, on {counted(report.scored, 'page')}")
@@ -117,7 +118,7 @@ def check(template: Path, pages: tuple[str, ...], truth: Path | None, encoding: 
 
 def _shown(texts: list[str]) -> str:
     text = "; ".join(texts)
-    return _json(text[:80] + "…" * (len(text) > 80)) if text else "blank"
+    return _json(shortened(text, _LONGEST_SHOWN)) if text else "blank"
 
 
 def _field_line(field: "FieldReport") -> str:

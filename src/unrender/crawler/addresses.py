@@ -7,7 +7,7 @@ from urllib.parse import SplitResult, parse_qsl, urljoin, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
-from unrender.crawler.queries import in_encoding
+from unrender.crawler.query_encoding import in_encoding
 
 PORTS = {"http": 80, "https": 443}
 _MAX_LENGTH = 2000
@@ -85,7 +85,7 @@ def within_site(url: str) -> str:
 
 
 def identity(url: str) -> str:
-    """The same for all addresses of one page, whatever their scheme, session id or order of parameters."""
+    """A key that all addresses of one page share, whatever their scheme, session id or order of parameters."""
     parts = urlsplit(url)
     path = _INDEX.sub("/", _VISITOR.sub("", parts.path))
     query = _VISITOR.sub("", f"&{parts.query}").removeprefix("&")

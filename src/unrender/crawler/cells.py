@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from unrender.crawler.addresses import action_of, resolve
 from unrender.crawler.labels import is_advert, is_side_box
 from unrender.crawler.links import Link, links_of
-from unrender.crawler.listing import Item
-from unrender.crawler.lists import ItemFinder
+from unrender.crawler.list_reading import ItemFinder
+from unrender.crawler.list_rule import Item
 from unrender.page import Page
 from unrender.page.text import text_of
 from unrender.page.tree import Element, Node, lineage
@@ -23,7 +23,7 @@ Discover: TypeAlias = Callable[[list[Page]], Model]
 _MOST_ITEMS = 0.8
 
 
-class Listed(NamedTuple):
+class ListRecord(NamedTuple):
     """One record of a list."""
 
     unit: Element
@@ -31,17 +31,17 @@ class Listed(NamedTuple):
     urls: list[str]
 
 
-def lists_on(model: Model, page: Page, links: list[Link]) -> list[list[Listed]]:
+def lists_on(model: Model, page: Page, links: list[Link]) -> list[list[ListRecord]]:
     """The records of each list of a template, nested ones too, with the fields around them among their cells."""
     reader = Reader(prepared(model, page))
     urls = {link.element.attr("href"): link.url for link in links}
 
-    def listed(unit: Element, cells: Record) -> Listed:
+    def listed(unit: Element, cells: Record) -> ListRecord:
         anchors = [unit.closest("a"), *unit.select("a")]
         own = [url for anchor in anchors if anchor is not None and (url := urls.get(anchor.attr("href")))]
-        return Listed(unit, cells, list(dict.fromkeys(own)))
+        return ListRecord(unit, cells, list(dict.fromkeys(own)))
 
-    by_path: dict[tuple[str, ...], list[Listed]] = {}
+    by_path: dict[tuple[str, ...], list[ListRecord]] = {}
     for path, unit, cells in _records(model.fields, reader, reader.tree, {}):
         by_path.setdefault(path, []).append(listed(unit, cells))
     return list(by_path.values())
@@ -77,8 +77,8 @@ def taught_finder(model: Model) -> ItemFinder:
     return find
 
 
-def _as_items(listed: list[Listed]) -> list[Item]:
-    """Of a record's links, its own is one that fewest others share, that is among its cells, and that does not act."""
+def _as_items(listed: list[ListRecord]) -> list[Item]:
+    """The records as items. An item's link does not act, is shared by the fewest others, and is among its cells."""
     holders: dict[str, set[str]] = {}
     for each in listed:
         for url in each.urls:

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 from w3lib.url import url_query_cleaner
 
 from unrender.crawler.addresses import DIGITS, identity
-from unrender.crawler.listing import Item
+from unrender.crawler.list_rule import Item
 from unrender.page import Page
 from unrender.page.text import text_of
 
@@ -16,7 +16,7 @@ _OWN_LINKS = 0.75  # with fewer links than this for each item, the links are not
 
 
 def content_of(page: Page) -> int:
-    """The same for pages that show the same."""
+    """A hash of the page's text and images."""
     texts = map(text_of, page.tree.select("body"))
     return hash((*texts, *(image.attr("src") for image in page.tree.select("img"))))
 

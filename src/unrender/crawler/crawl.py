@@ -10,9 +10,9 @@ from unrender.crawler.addresses import identity, is_home
 from unrender.crawler.archive import Archive
 from unrender.crawler.errors import RefusedError
 from unrender.crawler.links import Link, links_of
-from unrender.crawler.listing import Item
-from unrender.crawler.listings import Candidate, repeated_texts
-from unrender.crawler.lists import Entry, ItemFinder, ListReader, list_page, list_pages
+from unrender.crawler.list_finding import ListCandidate, repeated_texts
+from unrender.crawler.list_reading import ItemFinder, ListEntry, ListReader, list_page, list_pages
+from unrender.crawler.list_rule import Item
 from unrender.crawler.options import Options
 from unrender.crawler.probe import finder_of, has_more_pages, main_list
 from unrender.crawler.search import Search
@@ -26,13 +26,13 @@ _SERIES_NAMED = 5
 
 
 @dataclass
-class Found:
+class CrawlResult:
     """What a crawl came to. Iterating gives the wanted pages, which are read from the archive one at a time."""
 
     visitor: ArchiveVisitor
     urls: list[str]
     is_cut: bool
-    entries: dict[str, list[Entry]] = field(default_factory=dict)
+    entries: dict[str, list[ListEntry]] = field(default_factory=dict)
     """If the pages are a list's items: those of each page of the list."""
     find: ItemFinder | None = None
 
@@ -46,16 +46,16 @@ class Found:
 
 @dataclass
 class DistinctPages:
-    """Those of several crawls, each once."""
+    """The pages of several crawls, each once."""
 
-    crawls: list[Found]
+    crawls: list[CrawlResult]
 
     def __iter__(self) -> Iterator[Page]:
         visitors = {url: found.visitor for found in self.crawls for url in found.urls}
         return (visitor.kept(url) for url, visitor in visitors.items())
 
 
-def crawl(url: str, options: Options, find: ItemFinder | None = None) -> Found:
+def crawl(url: str, options: Options, find: ItemFinder | None = None) -> CrawlResult:
     """With `find`, the start is a list, and that tells its items."""
     with closing(Visitor(url, options)) as visitor:
         tour = Tour(visitor)
@@ -64,7 +64,7 @@ def crawl(url: str, options: Options, find: ItemFinder | None = None) -> Found:
         return _read_list(tour, start, find) if find else _from_start(tour, start)
 
 
-def read_archive(path: Path, options: Options, find: ItemFinder | None = None) -> Found:
+def read_archive(path: Path, options: Options, find: ItemFinder | None = None) -> CrawlResult:
     """The list that an archive's first crawl read, as it was read then. Nothing is fetched."""
     archive = Archive.if_ours(path)
     if archive is None or not archive.first_url:
@@ -77,10 +77,10 @@ def read_archive(path: Path, options: Options, find: ItemFinder | None = None) -
     return _read_list(tour, start, find or finder_of(_named_list(tour, start).listing, start))
 
 
-def _from_start(tour: Tour, start: Page) -> Found:
+def _from_start(tour: Tour, start: Page) -> CrawlResult:
     options = tour.options
     if not options.depth:
-        return Found(tour.visitor, [start.name], is_cut=False)
+        return CrawlResult(tour.visitor, [start.name], is_cut=False)
     if options.listed:
         return _read_list(tour, start, finder_of(_named_list(tour, start).listing, start))
     may_be_other = options.listed is None
@@ -99,16 +99,16 @@ def _from_start(tour: Tour, start: Page) -> Found:
         return _read_list(tour, start, finder_of(listed.listing, start))
     tour.check_loads(start)
     search.warn_of_links_left()
-    return Found(tour.visitor, urls, tour.is_cut)
+    return CrawlResult(tour.visitor, urls, tour.is_cut)
 
 
-def _named_list(tour: Tour, start: Page) -> Candidate:
+def _named_list(tour: Tour, start: Page) -> ListCandidate:
     if listed := main_list(tour, start):
         return listed
     raise CrawlError(f"{start.name}: no list of links to other pages of the site was found there")
 
 
-def _read_list(tour: Tour, start: Page, find: ItemFinder) -> Found:
+def _read_list(tour: Tour, start: Page, find: ItemFinder) -> CrawlResult:
     if not find(start, links_of(start)):
         raise CrawlError(f"{start.name}: the list's template finds no records there")
     tour.visitor.note_list()
@@ -117,10 +117,10 @@ def _read_list(tour: Tour, start: Page, find: ItemFinder) -> Found:
     refusals = [error for error in tour.errors.values() if isinstance(error, RefusedError)]
     if refusals and not urls:
         raise refusals[0]
-    return Found(tour.visitor, urls, tour.is_cut, entries, find)
+    return CrawlResult(tour.visitor, urls, tour.is_cut, entries, find)
 
 
-def _read_pages(tour: Tour, start: Page) -> Found:
+def _read_pages(tour: Tour, start: Page) -> CrawlResult:
     """The pages of a list that holds its records itself."""
 
     def whole(page: Page, _: list[Link]) -> list[Item]:
@@ -132,7 +132,7 @@ def _read_pages(tour: Tour, start: Page) -> Found:
         tour.remaining = pager.last - pager.number
         tour.tell(page.name, "wanted")
         urls.append(page.name)
-    return Found(tour.visitor, [url for url in urls if tour.options.wants(url)], tour.is_cut)
+    return CrawlResult(tour.visitor, [url for url in urls if tour.options.wants(url)], tour.is_cut)
 
 
 def _largest_series(search: Search) -> list[str]:

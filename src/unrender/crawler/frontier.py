@@ -11,19 +11,29 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from unrender.crawler.addresses import shape
-from unrender.crawler.links import Lead
+from unrender.crawler.links import Outlink
 from unrender.crawler.options import Options
 
 _PROMISING = 0.5
 _LEAD_WORTH = 0.45  # below _PROMISING: a list page is fetched when the links to wanted pages run out
-_INCLUDED_HIT = 0.9
-_STRANGER_HIT = 0.03
+# Before any link of a kind is tried, the chance that it gives a wanted page, by its address:
+_HIT_INCLUDED = 0.9
+_HIT_SAME_FOLDER_AND_STEM = 0.7
+_HIT_SAME_FOLDER = 0.5
+_HIT_SAME_SECTION = 0.25
+_HIT_SAME_FORM = 0.1
+_HIT_OTHER = 0.03
+# And the chance that it gives a page with links to wanted ones:
+_LEAD_LIST_GOES_ON = 0.9
+_LEAD_FOLDER_ABOVE = 0.8
+_LEAD_HOME_OR_NEXT_PAGE = 0.5
+_LEAD_OTHER = 0.2
 _PRIOR_WEIGHT = 2
 _PATIENCE_WITH_SHAPE = 4
 _PATIENCE_WITH_KIND = 12
 
 
-class Kind(NamedTuple):
+class LinkKind(NamedTuple):
     pattern: tuple[str, ...]
     place: str
     hit: float
@@ -33,10 +43,10 @@ class Kind(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class QueuedLink:
     url: str
     depth: int
-    kind: Kind
+    kind: LinkKind
 
 
 class Frontier:
@@ -45,14 +55,14 @@ class Frontier:
         self._options = options
         self.too_deep: set[str] = set()
         """Links that were likely to give wanted pages, but lay beyond the depth."""
-        self._waiting: dict[Kind, deque[Target]] = {}
+        self._waiting: dict[LinkKind, deque[QueuedLink]] = {}
         self._depths: dict[tuple[str, str], int] = {}
         self._known: set[str] = set()
         self._tries: Counter[object] = Counter()
         self._hits: Counter[object] = Counter({self._model: 1})
         self._leads: Counter[object] = Counter()
 
-    def add(self, links: Sequence[Lead], depth: int, wanted: bool) -> bool:
+    def add(self, links: Sequence[Outlink], depth: int, wanted: bool) -> bool:
         """Take the links of a page at `depth`. True if some new ones are likely to give wanted pages."""
         kinds = [self._kind(link) for link in links]
         promising = {kind for kind in set(kinds) if self.is_promising(kind)}
@@ -61,7 +71,9 @@ class Frontier:
             led |= any(link.url not in self._known and shape(link.url) == self._model for link in links)
         for link, kind in zip(links, kinds, strict=True):
             goes_on = link.turns_page and led and not wanted  # the next page of a list is no deeper
-            target = Target(link.url, depth + (not goes_on), kind._replace(lead=0.9) if goes_on else kind)
+            target = QueuedLink(
+                link.url, depth + (not goes_on), kind._replace(lead=_LEAD_LIST_GOES_ON) if goes_on else kind
+            )
             if target.depth > self._options.depth:
                 if kind in promising:
                     self.too_deep.add(link.url)
@@ -71,7 +83,7 @@ class Frontier:
                 self._waiting.setdefault(target.kind, deque()).append(target)
         return led
 
-    def pop(self) -> Target | None:
+    def pop(self) -> QueuedLink | None:
         while self._waiting:
             kind = max(self._waiting, key=self._worth)
             queue = self._waiting[kind]
@@ -88,26 +100,26 @@ class Frontier:
     def waiting(self) -> Iterator[str]:
         return (target.url for queue in self._waiting.values() for target in queue if not self._is_futile(target))
 
-    def is_promising(self, kind: Kind) -> bool:
+    def is_promising(self, kind: LinkKind) -> bool:
         return self._chance(kind, self._hits, kind.hit) >= _PROMISING
 
-    def report(self, target: Target, wanted: bool, led: bool) -> None:
+    def report(self, target: QueuedLink, wanted: bool, led: bool) -> None:
         for key in target.kind, ("pattern", target.kind.pattern), shape(target.url):
             self._tries[key] += 1
             self._hits[key] += wanted
             self._leads[key] += led and not wanted
 
-    def _is_futile(self, target: Target) -> bool:
+    def _is_futile(self, target: QueuedLink) -> bool:
         """A calendar or a filter makes pages without end, none of them of use."""
         return self._barren(shape(target.url), _PATIENCE_WITH_SHAPE) or self._barren(target.kind, _PATIENCE_WITH_KIND)
 
     def _barren(self, key: object, patience: int) -> bool:
         return self._tries[key] >= patience and not self._hits[key] and not self._leads[key]
 
-    def _worth(self, kind: Kind) -> float:
+    def _worth(self, kind: LinkKind) -> float:
         return max(self._chance(kind, self._hits, kind.hit), _LEAD_WORTH * self._chance(kind, self._leads, kind.lead))
 
-    def _chance(self, kind: Kind, successes: Counter[object], prior: float) -> float:
+    def _chance(self, kind: LinkKind, successes: Counter[object], prior: float) -> float:
         """The prior, moved by what such addresses gave from other places, and then by what the kind itself gave."""
         pattern = "pattern", kind.pattern
         won, tried = successes[kind], self._tries[kind]
@@ -115,7 +127,7 @@ class Frontier:
             prior = (prior + (successes[pattern] - won) / elsewhere) / 2  # by half only: a new place deserves a try
         return (won + _PRIOR_WEIGHT * prior) / (tried + _PRIOR_WEIGHT)
 
-    def _kind(self, link: Lead) -> Kind:
+    def _kind(self, link: Outlink) -> LinkKind:
         *parts, query = shape(link.url)
         *model, model_query = self._model
         pattern = [_part_pattern(part, model[index] if index < len(model) else "") for index, part in enumerate(parts)]
@@ -123,16 +135,19 @@ class Frontier:
             pattern[0] = parts[0]  # a site's first folders are its sections
         same_form = len(parts) == len(model) and query == model_query
         if self._options.include:
-            hit = _INCLUDED_HIT if self._options.wants(link.url) else _STRANGER_HIT
+            hit = _HIT_INCLUDED if self._options.wants(link.url) else _HIT_OTHER
         elif not same_form:
-            hit = _STRANGER_HIT
+            hit = _HIT_OTHER
         elif parts[:-1] == model[:-1] or (parts[0], parts[-1]) == (model[0], model[-1]):
-            hit = 0.5 if pattern[-1] == "*" else 0.7
+            hit = _HIT_SAME_FOLDER if pattern[-1] == "*" else _HIT_SAME_FOLDER_AND_STEM
         else:
-            hit = 0.25 if parts[0] == model[0] else 0.1
+            hit = _HIT_SAME_SECTION if parts[0] == model[0] else _HIT_SAME_FORM
         above = not same_form and parts in (model[: len(parts)], [""])
-        lead = 0.8 if above and parts != [""] else 0.5 if above or link.turns_page else 0.2
-        return Kind((*pattern, query), link.place, hit, lead)
+        if above and parts != [""]:
+            lead = _LEAD_FOLDER_ABOVE
+        else:
+            lead = _LEAD_HOME_OR_NEXT_PAGE if above or link.turns_page else _LEAD_OTHER
+        return LinkKind((*pattern, query), link.place, hit, lead)
 
 
 def _part_pattern(part: str, model: str) -> str:

@@ -56,7 +56,7 @@ def is_called_next(link: Element) -> bool:
 
 
 def points_onward(link: Element) -> bool:
-    """By an arrow, "more" or a class, any of which may also lead to the last page or to another list."""
+    """Whether it has an arrow, "more" or such a class. These may also lead to the last page, or another list."""
     names = " ".join(name for element in lineage(link)[:2] for name in classes(element))
     return bool(_ONWARD.fullmatch(link.text.strip()) or _NEXT_CLASS.search(names))
 
@@ -94,7 +94,7 @@ def is_side_box(box: Element) -> bool:
 
 
 def _heading_over(box: Element) -> str:
-    """That right before the element, or before the like rows of which it is one."""
+    """The heading right before the element, or before the like rows of which it is one."""
     earlier = (node for node in box.previous_siblings if type(node) is Element)
     for before in islice(earlier, _ROWS_UNDER_HEADING):
         if before.tag == "h1" or before.select_one("h1") is not None:

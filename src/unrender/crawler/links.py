@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from unrender.crawler.addresses import DIGITS, may_be_page, resolve, shape, site
 from unrender.crawler.labels import says_next
-from unrender.crawler.queries import encoding_of
+from unrender.crawler.query_encoding import encoding_of
 from unrender.page import Page
 from unrender.page.tree import Element, classes, lineage
 
@@ -13,7 +13,7 @@ _PLACE_DEPTH = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class Outlink:
     """An address that a page or a sitemap gives."""
 
     url: str
@@ -23,7 +23,7 @@ class Lead:
 
 
 @dataclass(frozen=True, slots=True)
-class Link(Lead):
+class Link(Outlink):
     element: Element
 
 

@@ -27,7 +27,7 @@ class Reply:
     location: str = ""
     body: bytes = b""
     headers: tuple[tuple[bytes, bytes], ...] = ()
-    """All of them, for scripts. They are never archived, as they hold cookies."""
+    """All the reply's headers, for scripts. They are never archived, as they hold cookies."""
     cut_after: int = 0
     """How often a rendered page was asked for more items, if it has more still."""
     failure: str = ""

@@ -107,7 +107,7 @@ class Pager:
 
 
 def _own_number(numbered: dict[int, Link], here: str) -> int | None:
-    """That of the link to this page, or else the one among the numbers that is no link."""
+    """This page's number: on the link to it, or else the one number in the pager that is no link."""
     for number, link in numbered.items():
         if identity(link.url) == identity(here):
             return number
@@ -177,7 +177,7 @@ def _is_in_run(link: Link, number: int) -> bool:
 
 
 def _numbers_around(link: Element) -> Iterator[int]:
-    """Those in the link's pager, be they links or not, the nearest first."""
+    """The numbers in the link's pager, linked or not, the nearest first."""
     for box in lineage(link)[1:_PAGER_DEPTH]:
         yield from filter(None, map(page_label, box.stripped_strings))
 

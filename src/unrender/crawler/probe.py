@@ -5,16 +5,14 @@ from functools import partial
 from typing import NamedTuple
 
 from unrender.crawler.links import Link, links_of
-from unrender.crawler.listing import Item, Listing, headings_over, urls_of
-from unrender.crawler.listings import Candidate, candidates, is_the_point, item_links, own_texts, repeated_texts
-from unrender.crawler.lists import ItemFinder, list_page
+from unrender.crawler.list_finding import ListCandidate, candidates, is_the_point, item_links, own_texts, repeated_texts
+from unrender.crawler.list_reading import ItemFinder, list_page
+from unrender.crawler.list_rule import Item, ListRule, headings_over, urls_of
 from unrender.crawler.paging import Pager
 from unrender.crawler.tour import Tour
 from unrender.page import Page
 from unrender.page.tree import lineage
-from unrender.page.view import View
-from unrender.series.groups import series_of
-from unrender.series.outline import Skeleton, outlines
+from unrender.series import numbers_by_series
 
 _CANDIDATES_TRIED = 2
 _ITEMS_TRIED = 3
@@ -26,7 +24,7 @@ class _Section(NamedTuple):
     size: int
 
 
-def main_list(tour: Tour, start: Page) -> Candidate | None:
+def main_list(tour: Tour, start: Page) -> ListCandidate | None:
     """The list of links to pages of another template that the start page is there for."""
     links = links_of(start)
     found = candidates(item_links(start, links))
@@ -50,14 +48,14 @@ def main_list(tour: Tour, start: Page) -> Candidate | None:
     return None
 
 
-def _is_what_turns(tour: Tour, candidate: Candidate, start: Page, pager: Pager) -> bool:
+def _is_what_turns(tour: Tour, candidate: ListCandidate, start: Page, pager: Pager) -> bool:
     """Whether other titles are most of what is new on the second page. Then an introduction may be of any length."""
     if tour.room <= len(candidate.urls) or not all(item.links_by_title for item in candidate.items if item.url):
         return False
     second = _second_page(tour, pager)
     if second is None:
         return False
-    later = Candidate.of(candidate.listing, item_links(second))
+    later = ListCandidate.of(candidate.listing, item_links(second))
     known = set(start.tree.stripped_strings)
     rest = [text for text in own_texts(second, {item.element for item in later.items}) if text not in known]
     return not set(later.urls) <= set(candidate.urls) and later.size > sum(map(len, rest))
@@ -65,11 +63,11 @@ def _is_what_turns(tour: Tour, candidate: Candidate, start: Page, pager: Pager) 
 
 def _is_among(pages: list[Page]) -> bool:
     """Whether the largest series of the pages has the first, and another."""
-    groups = series_of(outlines([Skeleton(View(page.tree)) for page in pages]))
+    groups = numbers_by_series(pages)
     return groups[0][0] == 0 and len(groups[0]) > 1
 
 
-def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[Candidate]) -> list[Candidate]:
+def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[ListCandidate]) -> list[ListCandidate]:
     """What the list's second page has too is not the list, be it a whole box or one block among the list's."""
     if not found or tour.room <= len(found[0].urls):
         return found
@@ -86,15 +84,15 @@ def _without_pinned(tour: Tour, start: Page, links: list[Link], found: list[Cand
             listing.pinned = {block for block, other in facing if block == other}
             listing.repeated = frozenset().union(*own) & frozenset().union(*later)
             listing.box_headings = _box_headings(listing, own_links, later_links)
-            turning.append(Candidate.of(listing, own_links))
+            turning.append(ListCandidate.of(listing, own_links))
     # A box that only the first page has may be larger than the list.
     on_start = {link.url for link in own_links}
     going_on = next((each.urls for each in candidates(later_links) if not on_start.issuperset(each.urls)), None)
-    turning.sort(key=lambda each: Candidate.of(each.listing, later_links).urls != going_on)
+    turning.sort(key=lambda each: ListCandidate.of(each.listing, later_links).urls != going_on)
     return [candidate for candidate in turning if candidate.urls] or found
 
 
-def _box_headings(listing: Listing, own_links: list[Link], later_links: list[Link]) -> frozenset[str]:
+def _box_headings(listing: ListRule, own_links: list[Link], later_links: list[Link]) -> frozenset[str]:
     """A list's sections go on from page to page. Smaller ones that begin anew on each page are not of the list."""
     own, later = (_sections(listing, links) for links in (own_links, later_links))
     if not own or len(own) != len(later):
@@ -105,8 +103,8 @@ def _box_headings(listing: Listing, own_links: list[Link], later_links: list[Lin
     return frozenset(headings if headings == [section.heading for section in later] else ())
 
 
-def _sections(listing: Listing, links: list[Link]) -> list[_Section]:
-    """Those with items that nothing marks as promoted so far."""
+def _sections(listing: ListRule, links: list[Link]) -> list[_Section]:
+    """The sections with items that nothing marks as promoted so far."""
     headings = headings_over(listing.blocks(links))
     sizes = Counter(headings[lineage(item.element)[1]] for item in listing.items(links) if not item.is_promoted)
     return [_Section(heading, size) for heading, size in sizes.items()]
@@ -117,14 +115,14 @@ def _second_page(tour: Tour, pager: Pager) -> Page | None:
     return tour.peek(url, tour.limit) if url and not tour.options.excludes(url) else None
 
 
-def finder_of(listing: Listing, start: Page) -> ItemFinder:
+def finder_of(listing: ListRule, start: Page) -> ItemFinder:
     on_start = {link.url for link in links_of(start)}
     start_links = item_links(start)
     holders = list(listing.blocks(start_links))
     variants = [listing, *(each for each in listing.loosened() if list(each.blocks(start_links)) == holders)]
 
-    def is_same_list(other: Candidate) -> bool:
-        """It must not be a side box, which is all that a page past the list's end may have."""
+    def is_same_list(other: ListCandidate) -> bool:
+        """Whether it is marked up alike and is no side box, which is all that a page past the end may have."""
         own, its = ((each.path[-1:], each.tag, each.route) for each in (listing, other.listing))
         return own == its and other.listing.heeds_marks and not on_start.issuperset(other.urls)
 

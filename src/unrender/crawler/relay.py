@@ -15,7 +15,7 @@ from unrender.crawler.client import Client
 from unrender.crawler.errors import NoPageError
 from unrender.crawler.fetch import page_of
 from unrender.crawler.messages import Reply, Request
-from unrender.crawler.queries import encoding_of
+from unrender.crawler.query_encoding import encoding_of
 from unrender.errors import CrawlError
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Cache:
 class Relay:
     def __init__(self, tab: "Tab", document: Reply, client: Client, cache: Cache) -> None:
         self.requests = 0
-        """Those of the present load."""
+        """The number of requests in the present load."""
         self.waited = 0.0
         """The seconds spent on requests and on the pauses between them."""
         self.troubles: list[str] = []

@@ -26,7 +26,7 @@ class Robots:
 
 
 def _our_lines(text: str) -> list[str]:
-    """Those of the groups that give our whole name, or else "*". Only a rule ends the names, not Crawl-delay."""
+    """The lines of the groups that name us in full, or else "*". Only a rule ends a group's names, not Crawl-delay."""
     lines: defaultdict[str, list[str]] = defaultdict(list)
     agents: set[str] = set()
     has_rules = False

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from unrender.crawler.cells import cells_of
-from unrender.crawler.crawl import Found
+from unrender.crawler.crawl import CrawlResult
 from unrender.crawler.links import links_of
-from unrender.crawler.listing import Item
+from unrender.crawler.list_rule import Item
+from unrender.keys import unused_key
 from unrender.page import Page
 from unrender.template.extract import extract
 from unrender.template.fill import assembled
@@ -16,7 +17,7 @@ from unrender.template.model import Model, Record
 _LIST_PREFIX = "list_"
 
 
-class Row(NamedTuple):
+class ItemRow(NamedTuple):
     name: str
     record: Record
     fits: bool
@@ -25,13 +26,13 @@ class Row(NamedTuple):
 
 @dataclass
 class Join:
-    found: Found
+    found: CrawlResult
     detail: Model
     listing: Model | None
     unlabelled: bool
     """Whether an item that the list's template does not read keeps its whole text as one cell."""
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[ItemRow]:
         if not self.found.entries:
             yield from map(self._own_row, self.found)
             return
@@ -49,16 +50,16 @@ class Join:
         for row, cells in self._parts():
             taken.update(row.record, cells)
             differing.update(name for name, cell in cells.items() if cell and (row.record.get(name) or cell) != cell)
-        return {name: _unused(_LIST_PREFIX + name, taken) for name in differing}
+        return {name: unused_key(_LIST_PREFIX + name, taken) for name in differing}
 
-    def _parts(self) -> Iterator[tuple[Row, Record]]:
+    def _parts(self) -> Iterator[tuple[ItemRow, Record]]:
         """Each item's own record, which is blank if it has no page, and its cells."""
         kept = self.found.visitor.kept
         for url, entries in self.found.entries.items():
             items = self._items(kept(url))
             for position, own_url in entries:
                 item = items[position]
-                blank = Row(item.url or url, assembled(self.detail.fields, {}), fits=True, doubt="")
+                blank = ItemRow(item.url or url, assembled(self.detail.fields, {}), fits=True, doubt="")
                 cells = item.cells or ({"text": item.text} if self.unlabelled else {})
                 yield self._own_row(kept(own_url)) if own_url else blank, cells
 
@@ -71,13 +72,7 @@ class Join:
         cells = cells_of(items, self.listing, page, links)
         return [item._replace(cells=own) for item, own in zip(items, cells, strict=True)]
 
-    def _own_row(self, page: Page) -> Row:
+    def _own_row(self, page: Page) -> ItemRow:
         page = page.in_series(self.detail.encoding)
         record, fits = extract(self.detail, page)
-        return Row(page.name, record, fits, page.doubt)
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    while name in taken:
-        name += "_"
-    return name
+        return ItemRow(page.name, record, fits, page.doubt)

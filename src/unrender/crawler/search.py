@@ -10,29 +10,29 @@ from typing import NamedTuple
 from unrender.crawler.addresses import DIGITS
 from unrender.crawler.copies import Seen, content_of
 from unrender.crawler.frontier import Frontier
-from unrender.crawler.links import Lead, links_of
+from unrender.crawler.links import Outlink, links_of
 from unrender.crawler.tour import Tour
 from unrender.page import Page
 from unrender.page.view import View
 from unrender.series.groups import series_of
-from unrender.series.outline import Skeleton, outlines
+from unrender.series.outline import PageStructure, outlines
 
 _RECENT = 8
 
 
-class Met(NamedTuple):
+class VisitedPage(NamedTuple):
     """A new page, by its number among those of the search."""
 
     number: int
     depth: int
-    leads: list[Lead]
+    leads: list[Outlink]
 
 
 class Search:
     def __init__(self, tour: Tour, start: Page) -> None:
         self.tour = tour
         self.urls: list[str] = []
-        self._skeletons: list[Skeleton] = []
+        self._structures: list[PageStructure] = []
         self._by_content: dict[int, int] = {}
         self._wanted: list[int] = []
         self._left: set[str] = set()
@@ -41,9 +41,9 @@ class Search:
         self.seen.add(tour.visitor.start)
         self.start = self._keep(start, 0)
         sitemaps = tour.visitor.sitemaps() if tour.room else {}
-        self.mapped = [Lead(url, DIGITS.sub("", name), False) for name, urls in sitemaps.items() for url in urls]
+        self.mapped = [Outlink(url, DIGITS.sub("", name), False) for name, urls in sitemaps.items() for url in urls]
 
-    def visit(self, url: str, depth: int, *, needed: bool = False) -> Met | None:
+    def visit(self, url: str, depth: int, *, needed: bool = False) -> VisitedPage | None:
         """The page at `url`, if it can be had and is new."""
         if url in self.seen or not self.tour.can_get(url):
             return None
@@ -63,10 +63,10 @@ class Search:
     def series(self, pool: Sequence[int] | None = None) -> list[list[int]]:
         """The numbers of the pages, or of some of them, by template."""
         pool = pool or range(len(self.urls))
-        groups = series_of(outlines([self._skeletons[index] for index in pool]))
+        groups = series_of(outlines([self._structures[index] for index in pool]))
         return [[pool[member] for member in group] for group in groups]
 
-    def run(self, seed: int, met: Sequence[Met]) -> list[str]:
+    def run(self, seed: int, met: Sequence[VisitedPage]) -> list[str]:
         """The addresses of the pages like page `seed`, going on from those that have been `met`."""
         tour = self.tour
         self._wanted = self._series_with({seed})
@@ -81,7 +81,7 @@ class Search:
         self._too_deep = {url for url in frontier.too_deep if url not in self.seen}
         return [self.urls[index] for index in self._series_with({seed}) if tour.options.wants(self.urls[index])]
 
-    def with_probed(self) -> list[Met]:
+    def with_probed(self) -> list[VisitedPage]:
         """The start, and those of its links that were fetched to tell whether it is a list."""
         probed = [self.visit(lead.url, 1) for lead in self.start.leads if self.tour.has_asked(lead.url)]
         return [self.start, *filter(None, probed)]
@@ -115,17 +115,17 @@ class Search:
     def _series_with(self, members: set[int], pool: Sequence[int] | None = None) -> list[int]:
         return [index for group in self.series(pool) if members.intersection(group) for index in group]
 
-    def _keep(self, page: Page, depth: int) -> Met:
+    def _keep(self, page: Page, depth: int) -> VisitedPage:
         index = len(self.urls)
         self.urls.append(page.name)
         self.seen.add(page.name)
-        self._skeletons.append(Skeleton(View(page.tree)))
+        self._structures.append(PageStructure(View(page.tree)))
         self._by_content[content_of(page)] = index
         leads = []
         for link in links_of(page):
             if risk := self.tour.options.risk(link.url):
                 self.tour.tell(link.url, "skipped", risk)
             elif not self.tour.options.excludes(link.url):
-                leads.append(Lead(link.url, link.place, link.turns_page))
+                leads.append(Outlink(link.url, link.place, link.turns_page))
         self.seen.note_links(lead.url for lead in leads)
-        return Met(index, depth, leads)
+        return VisitedPage(index, depth, leads)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from unrender.crawler.addresses import section
-from unrender.crawler.links import Lead
+from unrender.crawler.links import Outlink
 from unrender.crawler.search import Search
 
 _SAMPLES = 2
@@ -15,17 +15,17 @@ _MOST_PAGES = 60
 
 
 @dataclass(eq=False)
-class _Kind:
+class _LinkGroup:
     """The links to one section of the site that were first met in one place."""
 
     waiting: deque[tuple[str, int]] = field(default_factory=deque)
     tries: int = 0
     samples: list[int] = field(default_factory=list)
-    gave: "Counter[_Kind]" = field(default_factory=Counter)
+    gave: "Counter[_LinkGroup]" = field(default_factory=Counter)
     """The new links of other kinds that its samples had."""
 
 
-class Series(NamedTuple):
+class SeriesEstimate(NamedTuple):
     seed: int
     """The number of one of its pages."""
     size: int
@@ -35,11 +35,11 @@ class Survey:
     def __init__(self, search: Search) -> None:
         self._search = search
         self.met = [search.start]
-        self._kinds: defaultdict[object, _Kind] = defaultdict(_Kind)
+        self._kinds: defaultdict[object, _LinkGroup] = defaultdict(_LinkGroup)
         self._known = {search.urls[0]}
         self._add([*search.mapped, *search.start.leads], 0)
 
-    def run(self) -> list[Series]:
+    def run(self) -> list[SeriesEstimate]:
         """The series that were met, the largest first."""
         search = self._search
         for _ in range(min(round(search.tour.limit * _SHARE_OF_BUDGET), _MOST_PAGES)):
@@ -56,10 +56,14 @@ class Survey:
         stands_for = {index: sizes[kind] / kind.tries for kind in sizes for index in kind.samples}
         wants = search.tour.options.wants
         groups = [[index for index in group if wants(search.urls[index])] for group in search.series()]
-        found = [Series(group[0], round(sum(stands_for.get(index, 1) for index in group))) for group in groups if group]
+        found = [
+            SeriesEstimate(group[0], round(sum(stands_for.get(index, 1) for index in group)))
+            for group in groups
+            if group
+        ]
         return sorted(found, key=lambda series: (-series.size, series.seed))
 
-    def _add(self, leads: Iterable[Lead], depth: int) -> list[_Kind]:
+    def _add(self, leads: Iterable[Outlink], depth: int) -> list[_LinkGroup]:
         """Take the new links of a page at `depth`, and give the kind of each. The next page of a list is no deeper."""
         options = self._search.tour.options
         kinds = []
@@ -71,7 +75,7 @@ class Survey:
                 kinds[-1].waiting.append((lead.url, own_depth))
         return kinds
 
-    def _sizes(self) -> dict[_Kind, float]:
+    def _sizes(self) -> dict[_LinkGroup, float]:
         """Each kind's known links, and those that the pages not yet fetched will have if they are like the samples."""
         sizes = {kind: float(len(kind.waiting) + kind.tries) for kind in self._kinds.values()}
         for kind in self._kinds.values():
@@ -79,7 +83,7 @@ class Survey:
                 sizes[other] += count / kind.tries * len(kind.waiting)
         return sizes
 
-    def _next_kind(self) -> _Kind | None:
+    def _next_kind(self) -> _LinkGroup | None:
         """A large kind that has had few samples, or else one that is bringing up a rival for the largest."""
         sizes = self._sizes()
         open_kinds = [kind for kind in sizes if kind.waiting]

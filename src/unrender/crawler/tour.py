@@ -60,8 +60,7 @@ class Tour:
         try:
             if risk := self.options.risk(url):
                 raise NoPageError(risk)
-            page = self.visitor.visit(url, loads)
-            page.tree  # noqa: B018
+            page = self.visitor.visit(url, loads).parsed()
         except (CrawlError, PageError) as error:
             self.errors[url] = type(error)(str(error))  # without its traceback, which holds pages
             if isinstance(error, UnwelcomeError):

@@ -77,7 +77,7 @@ class Visitor(ArchiveVisitor):
         return self._in_encoding(follow(url, lambda hop: self._request(hop, url, loads)))
 
     def sitemaps(self) -> dict[str, list[str]]:
-        """They are noted in the archive, so that a crawl that resumes takes the same course."""
+        """Each sitemap's addresses. They are noted in the archive, so that a resumed crawl takes the same course."""
         scope = self.options.scope()
         if self.archive.notes.get(self.start, {}).get("scope of sitemaps") != scope:
             with suppress(UnavailableError):  # the archive may hold all that is needed
@@ -105,9 +105,8 @@ class Visitor(ArchiveVisitor):
         if reply.status == 200 and reply.is_html:
             if self._renderer:
                 reply = self._renderer.render(reply, loads)
-            elif needs_rendering(
-                page := page_of(reply)
-            ):  # it stays out of the archive, which can then take it rendered
+            elif needs_rendering(page := page_of(reply)):
+                # It stays out of the archive, which can then take it rendered.
                 raise RefusedError(shell_message(page))
         if reply.body or not known or (known.status, known.location) != (reply.status, reply.location):
             self.archive.add(reply)

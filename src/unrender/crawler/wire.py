@@ -114,7 +114,7 @@ def _read(response: httpx2.Response, request: Request) -> Reply:
 
 
 def _content_type(headers: tuple[tuple[bytes, bytes], ...]) -> str:
-    """Of several, the last counts, as in a browser, but with the charset that an earlier one of its type names."""
+    """The last Content-Type, as in a browser, but with the charset that an earlier one of its type names."""
     lines = [value.decode("ascii", "ignore") for name, value in headers if name == b"content-type"]
     types = [each.strip() for line in lines for each in line.split(",") if "/" in each] or [""]
     last = types[-1].partition(";")[0].lower()

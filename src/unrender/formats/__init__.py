@@ -1,5 +1,6 @@
 """Records as files: examples are read, results are written."""
 
-from unrender.formats.output import FORMATS, Output, Row, Target
+from unrender.formats.destination import Row
+from unrender.formats.output import FORMATS, Output
 
-__all__ = ["FORMATS", "Output", "Row", "Target"]
+__all__ = ["FORMATS", "Output", "Row"]

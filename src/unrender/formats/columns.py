@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
+from unrender.formats.destination import Row
 from unrender.formats.duck import unique
-from unrender.formats.output import Row
 from unrender.formats.table import columns, rows
 
 
-class Column(NamedTuple):
+class TypedColumn(NamedTuple):
     name: str
     type: str
-    """Of a value or of a list's items, as DuckDB calls it."""
+    """The type of a value or of a list's items, as DuckDB calls it."""
     is_list: bool
 
 
-class Table:
+class TypedTable:
     def __init__(self, records: Iterable[Row]) -> None:
         self.records = records
         types: dict[str, set[str]] = defaultdict(set)
@@ -34,7 +34,7 @@ class Table:
 
         keys = columns(map(noted, self._rows())) or ["_page"]
         taken: set[str] = set()
-        self.columns = {key: Column(unique(key, taken), _common(types[key]), key in lists) for key in keys}
+        self.columns = {key: TypedColumn(unique(key, taken), _common(types[key]), key in lists) for key in keys}
 
     def _rows(self) -> Iterator[Row]:
         return (row for record in self.records for row in rows(record))
@@ -62,7 +62,7 @@ def _common(types: set[str]) -> str:
     return "DOUBLE" if types == {"BIGINT", "DOUBLE"} else next(iter(types)) if len(types) == 1 else "VARCHAR"
 
 
-def _cell(value: Any, column: Column) -> Any:
+def _cell(value: Any, column: TypedColumn) -> Any:
     is_text = column.type == "VARCHAR"
     if value is None:
         return None

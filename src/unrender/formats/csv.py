@@ -5,8 +5,8 @@ import csv
 import re
 from collections.abc import Iterable
 
-from unrender.formats.output import Row, Target
-from unrender.formats.table import columns, rows
+from unrender.formats.destination import Destination, Row
+from unrender.formats.table import cell_text, columns, rows
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 # A signed amount, or a dash for "none". With no bracket, bar or second operand, it can call nothing.
@@ -19,9 +19,9 @@ _AMOUNT = (
 _HARMLESS = re.compile(rf"[+-]+|{_AMOUNT}(?:; {_AMOUNT})*")
 
 
-def write(records: Iterable[Row], target: Target) -> None:
+def write(records: Iterable[Row], destination: Destination) -> None:
     names = columns(records)
-    with target.open() as file:
+    with destination.open() as file:
         # Excel takes a file for UTF-8 only by this mark. Programs at the end of a pipe do better without.
         if file.seekable() and not file.isatty() and not file.tell():
             file.write(codecs.BOM_UTF8)
@@ -35,9 +35,7 @@ def write(records: Iterable[Row], target: Target) -> None:
 
 
 def _cell(value: object) -> str:
-    if value is None:
-        return ""
     if isinstance(value, bool):
         return str(value).lower()
-    text = "; ".join(str(item) for item in value if item is not None) if isinstance(value, list) else str(value)
+    text = cell_text(value)
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text

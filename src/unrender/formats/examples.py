@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from unrender.errors import ExampleError
 from unrender.files import read_text
-from unrender.formats.output import Row
+from unrender.formats.destination import Row
 from unrender.formats.skeleton import Skeleton, attributes_of
 from unrender.formats.table_examples import is_table
 from unrender.formats.xml_input import MAX_NESTING, TEXT, key_of, own_text, parse
@@ -18,14 +18,15 @@ from unrender.induction.examples import AT, VALUE
 from unrender.induction.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Element, children
+from unrender.template.model import RESERVED
 from unrender.template.reader import Reader
 
 MAX_EXAMPLE_BYTES = 4 * 2**20
-_MARKS = ("_page", "_fits")  # a record of our own output, corrected, is an example too
-_HINTS = ("_list", "_fixed", AT)
+_NO_FIELDS = RESERVED | {"_list", "_fixed", AT}
+"""Attributes that are hints, or that a run has added: a corrected output is an example too."""
 
 
-class Example(NamedTuple):
+class WrittenExample(NamedTuple):
     page: Page
     record: Row | Element
     name: str
@@ -45,7 +46,7 @@ def is_record(place: str) -> bool:
         return False
 
 
-def read_example(page: Page, path: Path) -> Example:
+def read_example(page: Page, path: Path) -> WrittenExample:
     text = read_text(path, MAX_EXAMPLE_BYTES, ExampleError)
     opening = text.lstrip()[:20].lower()
     if opening.startswith(("<!doctype html", "<html")) or path.suffix.lower() in (".html", ".htm"):
@@ -53,13 +54,13 @@ def read_example(page: Page, path: Path) -> Example:
     if opening.startswith("<"):
         root = parse(text, str(path), ExampleError)
         inner = children(root)
-        return Example(page, inner[0] if len(inner) == 1 and inner[0].attr("_page") else root, str(path))
+        return WrittenExample(page, inner[0] if len(inner) == 1 and inner[0].attr("_page") else root, str(path))
     if not opening.startswith(("{", "[")):
         raise ExampleError(f'{path}: the record must be XML or JSON, such as {{"title": "…"}}, or a .csv or .xlsx file')
-    return Example(page, _json_record(text, path), str(path))
+    return WrittenExample(page, _json_record(text, path), str(path))
 
 
-def paired_example(page: Page, pairs: Iterable[str]) -> Example:
+def paired_example(page: Page, pairs: Iterable[str]) -> WrittenExample:
     """A name that is repeated, or ends in [], makes a list."""
     record: Row = {}
     for pair in pairs:
@@ -72,7 +73,7 @@ def paired_example(page: Page, pairs: Iterable[str]) -> Example:
             record[key] = [item for item in [*(earlier if isinstance(earlier, list) else [earlier]), value] if item]
         else:
             record[key] = value
-    return Example(page, record, "--field")
+    return WrittenExample(page, record, "--field")
 
 
 def _json_record(text: str, path: Path) -> Row:
@@ -95,10 +96,10 @@ def _json_record(text: str, path: Path) -> Row:
         raise ExampleError(f"{path}: nested more than {MAX_NESTING} deep") from None
     if isinstance(data, list):
         data = data[0] if len(data) == 1 and isinstance(data[0], dict) and "_page" in data[0] else {"items": data}
-    return {name: value for name, value in data.items() if name not in _MARKS}
+    return {name: value for name, value in data.items() if name not in RESERVED}
 
 
-def records_of(examples: Sequence[Example]) -> tuple[list[Row], str]:
+def records_of(examples: Sequence[WrittenExample]) -> tuple[list[Row], str]:
     """The examples' records, and the skeleton of those in XML. What is a list in one of these is a list in all."""
     roots = [(example, example.record) for example in examples if isinstance(example.record, Element)]
     if not roots:
@@ -111,10 +112,10 @@ def records_of(examples: Sequence[Example]) -> tuple[list[Row], str]:
 class _Form:
     """What all the elements in one place of the examples have in common."""
 
-    def __init__(self, found: list[tuple[Example, Element]], many: bool = False) -> None:
+    def __init__(self, found: list[tuple[WrittenExample, Element]], many: bool = False) -> None:
         self.many = many or any((element.attr("_list") or "").lower() in ("true", "1") for _, element in found)
         self.has_text = any(own_text(element) for _, element in found)
-        places: dict[str, list[tuple[Example, Element]]] = {}
+        places: dict[str, list[tuple[WrittenExample, Element]]] = {}
         repeated: set[str] = set()
         for example, element in found:
             inner = children(element)
@@ -130,7 +131,7 @@ class _Form:
         if self.parts and self.has_text:
             example, element = next(pair for pair in found if own_text(pair[1]))
             raise ExampleError(f"{example.name}: <{element.tag}> holds text in one place and elements in another")
-        names = dict.fromkeys(name for _, element in found for name in element.attrs if name not in _MARKS + _HINTS)
+        names = dict.fromkeys(name for _, element in found for name in element.attrs if name not in _NO_FIELDS)
         attributes = {name: _fixed_value(name, found) for name in names}
         parts = {key: form.skeleton for key, form in self.parts.items()}
         self.skeleton: Skeleton = Skeleton(found[0][1].tag, attributes, parts)
@@ -163,7 +164,7 @@ def _placed_text(element: Element) -> Row | str | None:
     return {VALUE: text, AT: place} if text and place else text or None
 
 
-def _fixed_value(name: str, found: list[tuple[Example, Element]]) -> str:
+def _fixed_value(name: str, found: list[tuple[WrittenExample, Element]]) -> str:
     """The value of an attribute that belongs to the skeleton and is the same in every record; else nothing."""
     holders = [(example, element) for example, element in found if name in element.attrs]
     example, element = holders[0]

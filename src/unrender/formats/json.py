@@ -8,20 +8,20 @@ from tempfile import TemporaryDirectory
 
 from msgspec.json import decode, encode, format
 
-from unrender.formats.output import Row, Target
+from unrender.formats.destination import Destination, Row
 
 
-def write_lines(records: Iterable[Row], target: Target) -> None:
-    watched = not target.path and sys.stdout.isatty()
-    with target.open() as file:
+def write_lines(records: Iterable[Row], destination: Destination) -> None:
+    watched = not destination.path and sys.stdout.isatty()
+    with destination.open() as file:
         for record in records:
             file.write(line(record))
             if watched:
                 file.flush()
 
 
-def write_array(records: Iterable[Row], target: Target) -> None:
-    with target.open() as file:
+def write_array(records: Iterable[Row], destination: Destination) -> None:
+    with destination.open() as file:
         file.write(b"[")
         for index, record in enumerate(records):
             file.write(b",\n  " if index else b"\n  ")
@@ -33,7 +33,7 @@ def line(record: Row) -> bytes:
     return format(encode(record), indent=0) + b"\n"
 
 
-class Lines:
+class JsonLinesFile:
     """The records in a JSON Lines file of our own writing, read anew on each pass."""
 
     def __init__(self, path: Path) -> None:
@@ -52,5 +52,5 @@ def replayable(records: Iterable[Row]) -> Iterator[Iterable[Row]]:
         return
     with TemporaryDirectory(prefix="unrender-") as folder:
         path = Path(folder, "records.jsonl")
-        write_lines(records, Target(path))
-        yield Lines(path)
+        write_lines(records, Destination(path))
+        yield JsonLinesFile(path)

@@ -1,33 +1,30 @@
 """Where records go, and the table of formats."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 from unrender.errors import OutputError
+from unrender.formats.destination import Destination, Row
 
 if TYPE_CHECKING:
     from unrender.template.model import Model
 
-Row: TypeAlias = dict[str, Any]
-"""A page's record, with "_page" and, on a page that does not fit, "_fits"."""
-
 
 class Format(NamedTuple):
     writer: str
-    """`module.function` in this package, called with the records and a `Target`."""
+    """`module.function` in this package, called with the records and a `Destination`."""
     endings: tuple[str, ...]
     streams: bool = False
     """The writer goes through the records once. Any other gets records that it can go through many times."""
     is_table: bool = False
     binary: bool = False
-    """The writer needs `Target.path`, so it cannot print."""
+    """The writer needs `Destination.path`, so it cannot print."""
     needs_duckdb: bool = False
     shared: bool = False
     """A file may hold the user's own data too, so the writer changes one that exists, in a transaction."""
@@ -45,22 +42,6 @@ FORMATS = {
         "databases.write_duckdb", (".duckdb",), is_table=True, binary=True, needs_duckdb=True, shared=True
     ),
 }
-
-
-class Target(NamedTuple):
-    """What a writer fills: a scratch file that becomes the output once it is whole, a database, or else stdout."""
-
-    path: Path | None
-    skeleton: str = ""
-
-    @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
-        if self.path:
-            with self.path.open("wb") as file:
-                yield file
-        else:
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
 
 
 @dataclass(frozen=True)
@@ -112,5 +93,5 @@ class Output:
             path = self.path
             if path and not self.folder and not (kind.shared and path.is_file() and path.stat().st_size):
                 path = stack.enter_context(replacing(path))
-            target = Target(path, model.skeleton if model else "")
-            getattr(import_module(f"unrender.formats.{module}"), function)(records, target)
+            destination = Destination(path, model.skeleton if model else "")
+            getattr(import_module(f"unrender.formats.{module}"), function)(records, destination)

@@ -23,7 +23,7 @@ _KINDS = {
     "integer": "count",
     "number": "number",
 }
-"""By a schema's format or, failing that, its type."""
+"""A value's kind, by its schema's format or, failing that, its type."""
 _CHOICES = ("anyOf", "oneOf")
 _MOST_PARTS = 10 * MAX_FIELDS
 """References let a short schema stand for an endless one."""

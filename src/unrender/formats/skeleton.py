@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from xml.parsers import expat
 
-from unrender.formats.output import Row
+from unrender.formats.destination import Row
 from unrender.formats.xml_input import TEXT, key_of
 from unrender.page.tree import Element, children
 

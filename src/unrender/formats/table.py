@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from unrender.formats.output import Row
+from unrender.formats.destination import Row
+from unrender.keys import unused_key
+
+BETWEEN_ITEMS = "; "
 
 
 def rows(record: Row, prefix: str = "") -> Iterator[Row]:
@@ -16,13 +19,19 @@ def rows(record: Row, prefix: str = "") -> Iterator[Row]:
         if type(value) is list and any(type(item) is dict for item in value):
             lists.append((name, [*map(_as_record, value)]))
         else:
-            shared[_unused(name, shared)] = value
+            shared[unused_key(name, shared)] = value  # a name with a dot of its own may clash with a nested one
     if not lists:
         yield shared
     for name, items in lists:
         for item in items:
             for inner in rows(item, f"{name}."):
-                yield shared | {_unused(key, shared): value for key, value in inner.items()}
+                yield shared | {unused_key(key, shared): value for key, value in inner.items()}
+
+
+def cell_text(value: object) -> str:
+    """A value, or a list of them, as the text of one cell."""
+    items = value if isinstance(value, list) else [value]
+    return BETWEEN_ITEMS.join(str(item) for item in items if item is not None)
 
 
 def _as_record(item: object) -> Row:
@@ -38,13 +47,6 @@ def _flat(record: Row, prefix: str) -> Iterator[tuple[str, object]]:
             yield from _flat(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
-
-
-def _unused(name: str, taken: Row) -> str:
-    """A name may hold a dot of its own, and so clash with a nested one."""
-    while name in taken:
-        name += "_"
-    return name
 
 
 def columns(records: Iterable[Row]) -> list[str]:

@@ -17,7 +17,8 @@ from msgspec.structs import replace
 from unrender.errors import ExampleError, QueryError
 from unrender.files import read_bytes, read_text
 from unrender.formats.csv_input import table_records
-from unrender.formats.output import Row
+from unrender.formats.destination import Row
+from unrender.formats.table import BETWEEN_ITEMS
 from unrender.induction.examples import Shown
 from unrender.induction.mentions import PLAIN_NUMBER
 from unrender.induction.scopes import Scope
@@ -27,14 +28,13 @@ from unrender.template.reader import Reader
 
 MAX_TABLE_BYTES = 16 * 2**20
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_BETWEEN_ITEMS = "; "
 _UNNAMED = re.compile(r"_[_\d]*")
 _NESTED = re.compile(r"[^.]++\.[^\s\d.]")
 _NUMBER = re.compile(rf"{PLAIN_NUMBER.pattern}(?:E[-+][0-9]{{2}})?")
 _DIGITS = 15
 """A spreadsheet shows no more, so 0.1 + 0.2 is 0.3."""
 
-Table = list[Row]
+Rows = list[Row]
 """The rows of one page, or of one record."""
 
 
@@ -42,7 +42,7 @@ def is_table(place: str | Path) -> bool:
     return Path(place).suffix.lower() in (".csv", ".tsv", *_WORKBOOKS)
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path) -> Rows:
     is_workbook = path.suffix.lower() in _WORKBOOKS
     text = _first_sheet(path) if is_workbook else read_text(path, MAX_TABLE_BYTES, ExampleError)
     try:
@@ -80,7 +80,7 @@ def _as_text(cell: object) -> str:
     return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
-def records_in(tables: Sequence[tuple[Page, Table]], fields: Mapping[str, Field], path: Path) -> list[Row]:
+def records_in(tables: Sequence[tuple[Page, Rows]], fields: Mapping[str, Field], path: Path) -> list[Row]:
     """Each page's record. `fields` are those of the template that wrote the table, if that is known."""
     own = [[{name: cell for name, cell in row.items() if name not in RESERVED} for row in rows] for _, rows in tables]
     for name in own[0][0]:
@@ -109,11 +109,11 @@ def _own_cells(row: Row) -> tuple[object, ...]:
     return tuple(cell for name, cell in row.items() if not _nested_in(name, {}))
 
 
-def _is_list(tables: Sequence[Table]) -> bool:
+def _is_list(tables: Sequence[Rows]) -> bool:
     return any(len(set(map(_own_cells, rows))) > 1 for rows in tables)
 
 
-def _nested(tables: Sequence[Table], scopes: Sequence[Scope], fields: Mapping[str, Field]) -> list[Row]:
+def _nested(tables: Sequence[Rows], scopes: Sequence[Scope], fields: Mapping[str, Field]) -> list[Row]:
     """A record of each table. They are shaped together, as what is a list in one is a list in all."""
     names = list(dict.fromkeys(name for rows in tables for row in rows for name in row))
     records: list[Row] = [{} for _ in tables]
@@ -134,7 +134,7 @@ def _inside(head: str, row: Row, fields: Mapping[str, Field]) -> Row:
     return {name.removeprefix(f"{head}."): cell for name, cell in row.items() if _nested_in(name, fields) == head}
 
 
-def _groups_or_lists(tables: Sequence[Table], scopes: Sequence[Scope], field: Field | None) -> list[Any]:
+def _groups_or_lists(tables: Sequence[Rows], scopes: Sequence[Scope], field: Field | None) -> list[Any]:
     fields = field.fields if isinstance(field, Group | Records) else {}
     filled = [[row for row in rows if any(row.values())] for rows in tables]
     if not (isinstance(field, Records) or _is_list(filled)):
@@ -145,7 +145,7 @@ def _groups_or_lists(tables: Sequence[Table], scopes: Sequence[Scope], field: Fi
     return [list(islice(records, len(each))) for each in runs]
 
 
-def _runs(rows: Table) -> list[Table]:
+def _runs(rows: Rows) -> list[Rows]:
     """The rows of each record. One with a list in it has several."""
     if rows and len(_own_cells(rows[0])) < len(rows[0]):
         return [list(run) for _, run in groupby(rows, _own_cells)]
@@ -159,7 +159,7 @@ def _values(cells: Sequence[Any], scopes: Sequence[Scope], field: Field | None) 
             return [msgspec.json.decode(cell or "[]") for cell in cells]
     is_list = field.many if isinstance(field, Value) else any(map(_is_joined, cells, scopes))
     if is_list:
-        return [cell.split(_BETWEEN_ITEMS) if cell else [] for cell in cells]
+        return [cell.split(BETWEEN_ITEMS) if cell else [] for cell in cells]
     if isinstance(field, Value) and (conversion := _date_conversion(field)):
         return [cell and _as_iso(cell, conversion, scope) for cell, scope in zip(cells, scopes, strict=True)]
     # A spreadsheet saves 18.00 as 18, so a number stands for any of its spellings.
@@ -183,6 +183,6 @@ def _as_iso(cell: str, conversion: Conversion, scope: Scope) -> str:
 
 def _is_joined(cell: str | None, scope: Scope) -> bool:
     """Whether the page has the cell's parts, and not the cell."""
-    if not cell or _BETWEEN_ITEMS not in cell or scope.mentions(cell):
+    if not cell or BETWEEN_ITEMS not in cell or scope.mentions(cell):
         return False
-    return all(map(scope.mentions, cell.split(_BETWEEN_ITEMS)))
+    return all(map(scope.mentions, cell.split(BETWEEN_ITEMS)))

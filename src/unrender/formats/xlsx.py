@@ -10,23 +10,24 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import XlsxWriterException
 
 from unrender.errors import OutputError
-from unrender.formats.columns import Table
-from unrender.formats.output import Row, Target
+from unrender.formats.columns import TypedTable
+from unrender.formats.destination import Destination, Row
+from unrender.formats.table import cell_text
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 MAX_TEXT = 32_767
 
 
-def write(records: Iterable[Row], target: Target) -> None:
-    table = Table(records)
+def write(records: Iterable[Row], destination: Destination) -> None:
+    table = TypedTable(records)
     names = [column.name for column in table.columns.values()]
     if len(names) > MAX_COLUMNS:
         raise OutputError(f"Excel holds {MAX_COLUMNS:,} columns, and there are {len(names):,}; write Parquet or CSV")
     try:
         with TemporaryDirectory(prefix="unrender-") as scratch:
             options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-            with Workbook(str(target.path), options) as book:
+            with Workbook(str(destination.path), options) as book:
                 _fill(book, names, iter(table))
     except XlsxWriterException as cause:
         raise OutputError(f"writing the workbook failed: {cause}") from cause
@@ -47,7 +48,7 @@ def _fill(book: Any, names: list[str], rows: Iterator[list[Any]]) -> None:
         elif isinstance(value, date) and value.year >= 1900 and not getattr(value, "tzinfo", None):
             sheet.write_datetime(row, column, value, styles[type(value)])
         elif value is not None:  # with what Excel has no type for: lists, early dates, time zones, long numbers
-            text = "; ".join(str(item) for item in value if item is not None) if type(value) is list else str(value)
+            text = cell_text(value)
             if len(text.encode("utf-16-le")) > 2 * MAX_TEXT:
                 place = f'"{names[column]}" in row {row} has {len(text):,} characters'
                 raise OutputError(f"{place}, and an Excel cell holds {MAX_TEXT:,}; write Parquet, SQLite or CSV")

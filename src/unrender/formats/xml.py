@@ -7,7 +7,7 @@ from pathlib import Path
 
 from unrender.errors import TemplateError
 from unrender.files import replacing
-from unrender.formats.output import Row, Target
+from unrender.formats.destination import Destination, Row
 from unrender.formats.skeleton import Skeleton, attribute_list
 from unrender.formats.xml_input import parse
 
@@ -20,23 +20,23 @@ def skeleton_from(text: str) -> Skeleton:
     return Skeleton.of(parse(text, "the template's skeleton", TemplateError)) if text else Skeleton("record")
 
 
-def write_document(records: Iterable[Row], target: Target) -> None:
-    skeleton = skeleton_from(target.skeleton)
+def write_document(records: Iterable[Row], destination: Destination) -> None:
+    skeleton = skeleton_from(destination.skeleton)
     # The document is in the namespace of its records, since one XML Schema file describes only one.
     namespace = skeleton.attributes.get(skeleton.declaration)
     tag = "".join(skeleton.tag.rpartition(":")[:2]) + "records"
     attributes = attribute_list({skeleton.declaration: namespace} if namespace else {})
-    with target.open() as file:
+    with destination.open() as file:
         file.write(_DECLARATION + f"<{tag}{attributes}>\n".encode())
         for record in records:
             file.write(_element(skeleton, record, "  "))
         file.write(f"</{tag}>\n".encode())
 
 
-def write_files(records: Iterable[Row], target: Target) -> None:
-    assert target.path
-    skeleton = skeleton_from(target.skeleton)
-    for path, record in zip(file_paths(records, target.path), records, strict=True):
+def write_files(records: Iterable[Row], destination: Destination) -> None:
+    assert destination.path
+    skeleton = skeleton_from(destination.skeleton)
+    for path, record in zip(file_paths(records, destination.path), records, strict=True):
         with replacing(path) as scratch:
             scratch.write_bytes(_DECLARATION + _element(skeleton, record, ""))
 

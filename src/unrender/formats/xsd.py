@@ -12,7 +12,7 @@ _DOCUMENT = "records"
 
 
 def xml_schema(model: Model) -> str:
-    """It describes one document of all records, and a file a page as well."""
+    """The schema, which describes one document of all records, and a file a page as well."""
     root = skeleton_from(model.skeleton)
     target = _namespace(root, {})
     head = {"xmlns:xs": "http://www.w3.org/2001/XMLSchema"}

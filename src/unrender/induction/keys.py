@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
-from unrender.page.data import ANY, Link, Trail, follow, leaves_of, plain_keys, texts_at
+from unrender.page.data import ANY, Trail, TrailStep, follow, leaves_of, plain_keys, texts_at
 
 Keys: TypeAlias = tuple[str, ...]
 
@@ -85,7 +85,7 @@ class KeyFinder:
                 if follow(self._own, (*above, reference)) == follow(self._own, (*above, key)):
                     yield reference
 
-    def _condition(self, above: Keys, link: Link, rest: Trail) -> str:
+    def _condition(self, above: Keys, link: TrailStep, rest: Trail) -> str:
         """What names the item among those of its list, as in {"name": "Weight", "value": "2 kg"}."""
         items, place = link
         item = items[place]
@@ -116,7 +116,7 @@ def type_condition(thing: dict[str, Any], above: Keys) -> Keys:
     return (f"@type={kind}",) if isinstance(kind, str) and above in ((), ("@graph",)) else ()
 
 
-def _needs_place(link: Link, rest: Trail, above: Keys) -> bool:
+def _needs_place(link: TrailStep, rest: Trail, above: Keys) -> bool:
     """Whether the item is not simply the first that has such a value. A record that is a list has fixed places."""
     items, place = link
     item = items[place]

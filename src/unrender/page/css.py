@@ -36,7 +36,7 @@ def looks_back(css: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def requirements(css: str) -> list[Requirement]:
-    """Of a selector that looks back: its classes, ids and attribute values, or else its tags. The longest first."""
+    """The classes, ids and attribute values that a selector asks for, or else its tags; the longest first."""
     names, tags = [], []
     for part in _PARTS.finditer(css):
         if part[0] == ",":

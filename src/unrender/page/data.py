@@ -26,13 +26,13 @@ _REFERENCE = re.compile(r"([^{]*+)\{([^{}]++)\}")
 looks_like_data = re.compile(rf"""\s*+(?:\{{\s*+(?:["']|[\w$]++\s*+:)|\[\s*+[\[{{"'\d-]|{ROW_NUMBER})""").match
 
 
-class Link(NamedTuple):
+class TrailStep(NamedTuple):
     container: Any
     step: str | int
     """A key of an object, or a place in a list."""
 
 
-Trail: TypeAlias = tuple[Link, ...]
+Trail: TypeAlias = tuple[TrailStep, ...]
 """The way to one value."""
 
 
@@ -115,9 +115,9 @@ def leaves_of(data: Any) -> Iterator[tuple[Trail, str]]:
             continue
         if isinstance(data, dict):
             keys = [key for key in data if key == without_surrogates(key)]
-            pending += [((*trail, Link(data, key)), data[key]) for key in reversed(keys)]
+            pending += [((*trail, TrailStep(data, key)), data[key]) for key in reversed(keys)]
         elif isinstance(data, list | tuple):
-            pending += [((*trail, Link(data, place)), data[place]) for place in reversed(range(len(data)))]
+            pending += [((*trail, TrailStep(data, place)), data[place]) for place in reversed(range(len(data)))]
         elif trail and (text := collapse(_as_text(data))):
             yield trail, text
 

@@ -47,7 +47,7 @@ class ElementIndex:
         return self._scope.select_one(css) if found is None else next(iter(found), None)
 
     def _matches(self, css: str) -> Iterable[Element] | None:
-        """None for a selector that the index does not cover."""
+        """The matches, or None for a selector that the index does not cover."""
         if (key := key_of(css)) is not None:
             return (element for element in self._by_key.get(key, ()) if element.matches(css))
         if type(self._scope) is Element and (child := _CHILD_AT.fullmatch(css)):

@@ -83,7 +83,7 @@ class Grid:
         return cells[column] if 0 <= column < len(cells) and not is_spanned else None
 
     def values(self, column: int, first: int) -> list[Element]:
-        """Those of a column, from a row on."""
+        """The cells of a column, from a row on."""
         return [cell for row in range(first, len(self.lines)) if (cell := self.value(row, column))]
 
     @cached_property

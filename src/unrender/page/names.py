@@ -107,7 +107,7 @@ def next_name(text: str, after: int, mark: Mark) -> Name | None:
 
 @lru_cache(maxsize=2**10)
 def _by_end(text: str, mark: Mark) -> list[Name]:
-    """Of names that end at one place, the shortest comes first."""
+    """The names with one mark, by their end. Of those that end at one place, the shortest comes first."""
     return sorted((name for name in names_in(text) if name.mark == mark), key=lambda name: (name.end, -name.start))
 
 

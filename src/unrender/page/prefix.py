@@ -22,7 +22,7 @@ from unrender.page.unparsed import Unparsed
 
 _END = f"end-{uuid4().hex}"  # which no page can have
 _END_TAG = f'<wbr class="{_END}">'
-"""It is parsed after the prefix. Its ancestors are the open elements, and in a comment or a script it is no element."""
+"""A marker after the prefix. Its ancestors are the open elements; in a comment or a script it is no element."""
 
 _FORMATTING = "a b big code em font i nobr s small strike strong tt u"
 _WITH_OWN_RULES = "table select template svg math applet marquee object"

@@ -17,7 +17,7 @@ _XML_SYNTAX = re.compile(
 )
 
 
-class Part(NamedTuple):
+class MimePart(NamedTuple):
     html: bytes
     url: str | None
     content_type: str | None
@@ -28,7 +28,7 @@ def is_mhtml(head: bytes) -> bool:
     return _MIME_HEADERS.match(head) is not None
 
 
-def main_part(mhtml: bytes) -> Part | None:
+def main_part(mhtml: bytes) -> MimePart | None:
     """The page among its frames and pictures: the part that the header names, or else the first."""
     from email import errors, message_from_bytes
 
@@ -41,7 +41,7 @@ def main_part(mhtml: bytes) -> Part | None:
         html, url = part.get_payload(decode=True), "".join(str(part.get("Content-Location", "")).split())
         if isinstance(html, bytes):
             address = url if url.startswith(("http://", "https://")) else None
-            return Part(html, address, str(part["Content-Type"]), is_cut=lacks_end and part is parts[-1])
+            return MimePart(html, address, str(part["Content-Type"]), is_cut=lacks_end and part is parts[-1])
     return None
 
 

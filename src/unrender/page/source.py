@@ -57,7 +57,7 @@ class Page:
         self.content_type = content_type
         self.encoding = encoding and encoding_named(encoding, PageError)
         self.usual_encoding = ""
-        """That of the page's series."""
+        """The encoding of the page's series."""
         self.unfold = ""
         """CSS for the elements whose comments and templates count as markup."""
         if html[:1] not in ("<", b"<") and len(html) <= MAX_PAGE_BYTES and is_mhtml(_as_bytes(html[:_MIME_HEAD])):
@@ -127,8 +127,9 @@ class Page:
     def text(self) -> str:
         if len(self.html) > MAX_PAGE_BYTES:
             raise PageError(f"{self.name}: the page is over the limit of {MAX_PAGE_BYTES >> 20} MB")
-        text, _, _, self.doubt = self.decoded()
-        return text
+        decoded = self.decoded()
+        self.doubt = decoded.doubt
+        return decoded.text
 
     @cached_property
     def is_plain_utf8(self) -> bool:
@@ -158,6 +159,11 @@ class Page:
     @property
     def is_parsed(self) -> bool:
         return "tree" in vars(self)
+
+    def parsed(self) -> "Page":
+        """The page, once it is known to be readable. Raises `PageError` if it is empty, binary or too large."""
+        self.tree  # noqa: B018
+        return self
 
     def unparse(self) -> None:
         """Let go of the text and the tree, which take many times the room of the bytes. Both come back on demand."""

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from unrender.page.tree import unescape
 
 WORD = re.compile(r"[-0-9A-Za-z_\u3041-\ud7a3]++")
-"""Of ASCII, Japanese, Chinese or Korean. The letters of other scripts have named references, too many to seek."""
+"""A word of ASCII, Japanese, Chinese or Korean. Other scripts' letters have too many named references to seek."""
 REFERENCE = re.compile(rb"&(?:#[xX]?[0-9a-fA-F]++|lowbar;|UnderBar;|fjlig;)")
 """Every character reference that can stand for a part of such a word."""
 

@@ -25,7 +25,7 @@ class Box:
     start: int
     end: int
     linked: bool
-    """It is a link, or stands in one."""
+    """Whether it is a link, or stands in one."""
     hidden: bool
     """Its markup says that it is not read with the text around it."""
 

@@ -12,10 +12,10 @@ from unrender.errors import DataWarning, QueryError
 from unrender.formats.duck import unique
 from unrender.page.text import fold
 from unrender.querying.hints import listed, near
-from unrender.querying.sites import Column, Site
-from unrender.values.kinds import TEXT, YES_NO, Quantity, Reading, read_field
+from unrender.querying.sites import Site, SiteColumn
+from unrender.values.kinds import TEXT, YES_NO, FieldReading, Quantity, read_field
 from unrender.values.names import CONTRASTS, FILLERS, is_vague, words
-from unrender.values.typed import ORIGIN, Form
+from unrender.values.typed import ORIGIN, FieldFormat
 from unrender.values.units import NO_UNIT, unit_named
 
 FieldMapping: TypeAlias = Mapping[str, Mapping[str, str | list[str]]]
@@ -25,6 +25,8 @@ _PROFILED = 300  # distinct texts of a column
 _OVERLAP = 0.4  # the share of values that differently named columns must have in common
 _SHARED_VALUES = 3
 _LEAD = 0.1  # of the best match over the second
+# Names that mean the same outrank any overlap of values. Each later weight breaks the ties of those before it.
+_SAME_MEANING, _SAME_KIND, _SAME_SPELLING, _SAME_VALUES = 2, 1, 0.5, 0.25
 
 
 @dataclass(eq=False)
@@ -33,14 +35,14 @@ class Member:
 
     name: str
     words: tuple[str, ...]
-    columns: list[Column]
+    columns: list[SiteColumn]
 
     @cached_property
     def texts(self) -> Counter[str]:
         return sum((Counter(dict(islice(column.texts.items(), _PROFILED))) for column in self.columns), Counter())
 
     @cached_property
-    def reading(self) -> Reading:
+    def reading(self) -> FieldReading:
         """From the sample only: enough to align by, not to answer by."""
         return read_field(self.name, self.texts, ".")
 
@@ -55,22 +57,21 @@ class Member:
         counts: Counter[object] = Counter()
         for text, count in self.texts.items():
             value = self.reading.values.get(text, fold(text))
-            counts[(f"{float(value.size):.3g}", value.unit.dimension) if isinstance(value, Quantity) else value] += (
-                count
-            )
+            key = (f"{float(value.size):.3g}", value.unit.dimension) if isinstance(value, Quantity) else value
+            counts[key] += count
         total = counts.total()
         return {value: count / total for value, count in counts.items()}
 
 
 @dataclass(eq=False)
-class Field:
+class AlignedField:
     name: str
     members: dict[str, Member] = field(default_factory=dict)  # by site
 
 
-def align(sites: list[Site], given: FieldMapping) -> list[Field]:
+def align(sites: list[Site], given: FieldMapping) -> list[AlignedField]:
     """The fields of the sites. What `given` says of a site stands; the rest is worked out."""
-    fields = {name: Field(name) for name in given}
+    fields = {name: AlignedField(name) for name in given}
     decided = {site for entry in given.values() for site in entry}
     free = {site.name: _members(site, _pin(site, given, fields)) for site in sites}
     found = list(fields.values())
@@ -81,13 +82,16 @@ def align(sites: list[Site], given: FieldMapping) -> list[Field]:
         pairs = _pairs(free[site.name], [one for one in open_fields if site.name not in one.members])
         for member in free[site.name]:
             if member not in pairs:
-                found.append(Field(unique(member.name, taken)))
+                found.append(AlignedField(unique(member.name, taken)))
             pairs.get(member, found[-1]).members[site.name] = member
-    origins = [Field(name, {site.name: Member(name, (name,), [Column((name,))]) for site in sites}) for name in ORIGIN]
+    origins = [
+        AlignedField(name, {site.name: Member(name, (name,), [SiteColumn((name,))]) for site in sites})
+        for name in ORIGIN
+    ]
     return [*origins, *(one for one in found if one.members)]
 
 
-def mapping(fields: list[Field]) -> dict[str, dict[str, str | list[str]]]:
+def mapping(fields: list[AlignedField]) -> dict[str, dict[str, str | list[str]]]:
     def labels(member: Member) -> str | list[str]:
         return [column.label for column in member.columns] if member.columns[1:] else member.columns[0].label
 
@@ -98,10 +102,10 @@ def mapping(fields: list[Field]) -> dict[str, dict[str, str | list[str]]]:
     }
 
 
-def _pin(site: Site, given: FieldMapping, fields: dict[str, Field]) -> list[Column]:
+def _pin(site: Site, given: FieldMapping, fields: dict[str, AlignedField]) -> list[SiteColumn]:
     """Put the site's columns into the fields that the mapping names. The other columns are returned."""
     columns = {column.label: column for column in site.columns.values()}
-    pinned: set[Column] = set()
+    pinned: set[SiteColumn] = set()
     for name, entry in given.items():
         labels = entry.get(site.name, [])
         chosen = []
@@ -117,16 +121,16 @@ def _pin(site: Site, given: FieldMapping, fields: dict[str, Field]) -> list[Colu
     return [column for column in site.columns.values() if column not in pinned]
 
 
-def _member(names: list[str], columns: list[Column]) -> Member:
+def _member(names: list[str], columns: list[SiteColumn]) -> Member:
     """`names` are a name, or a section and a name. Even a vague section sets its fields apart from the page's own."""
     meant = words(names[0]) + tuple(word for name in names[1:] for word in words(name) if word not in FILLERS)
     return Member(".".join(names), meant, columns)
 
 
-def _members(site: Site, columns: list[Column]) -> list[Member]:
+def _members(site: Site, columns: list[SiteColumn]) -> list[Member]:
     sections = {route[:end] for route in site.columns for end in range(1, len(route))}
     units = set(map(site.unit_of, site.columns))  # each is read with its number
-    namesakes: dict[tuple[str, ...], list[Column]] = {}
+    namesakes: dict[tuple[str, ...], list[SiteColumn]] = {}
     for column in columns:
         if (
             column.route[0] not in ORIGIN
@@ -152,26 +156,28 @@ def _members(site: Site, columns: list[Column]) -> list[Member]:
     return members
 
 
-def _pairs(members: list[Member], fields: list[Field]) -> dict[Member, Field]:
+def _pairs(members: list[Member], fields: list[AlignedField]) -> dict[Member, AlignedField]:
     """The members and fields that are clearly each other's best match."""
-    by_key: dict[object, set[Field]] = {}
+    by_key: dict[object, set[AlignedField]] = {}
     for one in fields:
         for other in one.members.values():
             for key in _keys(other):
                 by_key.setdefault(key, set()).add(one)
-    scores: dict[Member | Field, dict[Member | Field, float]] = {}
+    scores: dict[Member | AlignedField, dict[Member | AlignedField, float]] = {}
     for member in members:
         for one in set().union(*(by_key.get(key, set()) for key in _keys(member))):
             likenesses = [_likeness(member, other) for other in one.members.values()]
             if min(likenesses) >= 0 and (score := max(likenesses)):
                 scores.setdefault(member, {})[one] = scores.setdefault(one, {})[member] = score
 
-    def best(rivals: dict[Member | Field, float]) -> Member | Field | None:
+    def best(rivals: dict[Member | AlignedField, float]) -> Member | AlignedField | None:
         first, *others = sorted(rivals, key=rivals.__getitem__, reverse=True)
         return first if not others or rivals[first] - rivals[others[0]] >= _LEAD else None
 
     chosen = {member: best(scores[member]) for member in members if member in scores}
-    return {member: one for member, one in chosen.items() if isinstance(one, Field) and best(scores[one]) is member}
+    return {
+        member: one for member, one in chosen.items() if isinstance(one, AlignedField) and best(scores[one]) is member
+    }
 
 
 def _keys(member: Member) -> list[object]:
@@ -194,7 +200,8 @@ def _likeness(one: Member, other: Member) -> float:
         same_name = fold(one.name) == fold(other.name)
         # "Display: TFT" is not "Screen size: 17 in", though a column that is empty or in doubt may be anything.
         if same_name or (one.words and not ((one.is_text or other.is_text) and len(kinds) > 1)):
-            return 2 + (len(kinds) == 1) + same_name / 2 + overlap / 4
+            agreement = _SAME_KIND * (len(kinds) == 1) + _SAME_SPELLING * same_name + _SAME_VALUES * overlap
+            return _SAME_MEANING + agreement
         return 0
 
     # Other names need their values to speak for them, which small counts and yes or no cannot.
@@ -205,7 +212,7 @@ def _likeness(one: Member, other: Member) -> float:
     return overlap if overlap >= _OVERLAP and len(shared) >= _SHARED_VALUES else 0
 
 
-def find(name: str, fields: list[Field]) -> Field:
+def find(name: str, fields: list[AlignedField]) -> AlignedField:
     """The field that a query means by a name."""
     for candidates in _candidates(name, fields):
         if len(candidates) == 1:
@@ -218,16 +225,16 @@ def find(name: str, fields: list[Field]) -> Field:
     raise QueryError(f'no field is named "{name}"{hint}')
 
 
-def _candidates(name: str, fields: list[Field]) -> Iterator[list[Field]]:
+def _candidates(name: str, fields: list[AlignedField]) -> Iterator[list[AlignedField]]:
     """Surest first: by the field's own name, its name on any site, a synonym, a part of its name, and its unit."""
 
     def spelling(text: str) -> str:
         return fold(text[:1] + text[1:].replace("_", ""))
 
-    def having(test: Callable[[Member], object]) -> list[Field]:
+    def having(test: Callable[[Member], object]) -> list[AlignedField]:
         return [one for one in fields if any(map(test, one.members.values()))]
 
-    def widest(found: list[Field]) -> list[Field]:
+    def widest(found: list[AlignedField]) -> list[AlignedField]:
         return [one for one in found if len(one.members) == max(len(other.members) for other in found)]
 
     spelt, asked = spelling(name), set(words(name))
@@ -240,4 +247,4 @@ def _candidates(name: str, fields: list[Field]) -> Iterator[list[Field]]:
         if longer[1:] or having(lambda member: asked < set(member.words) and not CONTRASTS & set(member.words) - asked):
             yield longer
     if len(spelt) > 3 and (unit := unit_named(spelt)):  # megapixels
-        yield widest(having(lambda member: unit in Form([*member.reading.values.values()]).units.values()))
+        yield widest(having(lambda member: unit in FieldFormat([*member.reading.values.values()]).units.values()))

@@ -15,10 +15,10 @@ from unrender.errors import QueryError
 from unrender.formats.duck import literal
 from unrender.formats.loading import read_records
 from unrender.heap import uncollected
-from unrender.querying.alignment import Field
+from unrender.querying.alignment import AlignedField
 from unrender.querying.sites import Site
-from unrender.values.kinds import Reading, read_field
-from unrender.values.typed import Route, site_mark
+from unrender.values.kinds import FieldReading, read_field
+from unrender.values.typed import FieldPath, site_mark
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -30,34 +30,34 @@ _MOST_JOINS = 16  # in one statement, as the time to plan them grows steeply
 class Contents(NamedTuple):
     """All that a field holds on one site."""
 
-    reading: Reading
+    reading: FieldReading
     counts: Counter[str]  # of each text
     lists: dict[str, list[str]]  # the texts in each cell that is a list
 
 
-class Cells:
+class CellTable:
     def __init__(self, database: "DuckDBPyConnection", site: Site, number: int) -> None:
         self.database = database
         self.site = site
         self.table = f"cells{number}"
-        self.columns: dict[Field, str] = {}
+        self.columns: dict[AlignedField, str] = {}
         self._joins: dict[str, str] = {}  # SQL that joins a looked-up column to the rows, by its name
         self._stored: list[str] = []  # tables of looked-up columns, in the rows' order
-        self.contents: dict[Field, Contents] = {}  # of the fields that have been read
+        self.contents: dict[AlignedField, Contents] = {}  # of the fields that have been read
 
     @property
     def source(self) -> str:
         """SQL for the rows, with all that has been looked up for them."""
         return " ".join([" POSITIONAL JOIN ".join([self.table, *self._stored]), *self._joins.values()])
 
-    def load(self, fields: list[Field]) -> None:
+    def load(self, fields: list[AlignedField]) -> None:
         site = self.site
         here = [one for one in fields if site.name in one.members]
         site.unfold(column for one in here for column in one.members[site.name].columns)
         pointers: list[str] = []
-        defaults: dict[Route, str] = {("_site",): site.name, ("_fits",): "true"}
+        defaults: dict[FieldPath, str] = {("_site",): site.name, ("_fits",): "true"}
 
-        def text(route: Route) -> str:
+        def text(route: FieldPath) -> str:
             pointers.append(literal("".join("/" + name.replace("~", "~0").replace("/", "~1") for name in route)))
             found = f"found[{len(pointers)}]"
             if unit := site.unit_of(route):
@@ -121,7 +121,7 @@ class Cells:
     def _mark(self) -> str | None:
         return site_mark({route: column.texts for route, column in self.site.columns.items()})
 
-    def read(self, field: Field) -> Contents:
+    def read(self, field: AlignedField) -> Contents:
         if field not in self.contents:
             name, member = self.columns[field], field.members[self.site.name]
             distinct = f"SELECT {name}, count(*) FROM {self.table} WHERE {name} IS NOT NULL GROUP BY ALL"
@@ -134,7 +134,7 @@ class Cells:
                 self.contents[field] = Contents(read_field(member.columns[0].names[-1], counts, mark), counts, lists)
         return self.contents[field]
 
-    def look_up(self, field: Field, values: Mapping[str, object], sql_type: str) -> str:
+    def look_up(self, field: AlignedField, values: Mapping[str, object], sql_type: str) -> str:
         """SQL for what `values` holds for each row's cell, or NULL."""
         if len(self._joins) == _MOST_JOINS:
             self._store_joined()

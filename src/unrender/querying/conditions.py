@@ -9,8 +9,8 @@ from unicodedata import normalize
 
 from unrender.errors import QueryError
 from unrender.formats.duck import literal
-from unrender.querying.alignment import Field
-from unrender.querying.cells import Cells
+from unrender.querying.alignment import AlignedField
+from unrender.querying.cells import CellTable
 from unrender.querying.language import Comparison, Condition, Logic
 from unrender.values.amounts import Amount, amount
 from unrender.values.dates import Period, dated, year
@@ -18,9 +18,9 @@ from unrender.values.kinds import (
     DATE,
     TEXT,
     YES_NO,
+    FieldReading,
     Quantity,
-    Reading,
-    Value,
+    TypedValue,
     answer,
     implied_mark,
     normal,
@@ -42,19 +42,19 @@ _ALIKE = {"'": "‘’", '"': "“”", "-": "‐‑–—−", "~": "〜"}
 _GAP = r"[\s\pZ\p{Cf}]*"
 
 
-class Test(NamedTuple):
+class SiteTest(NamedTuple):
     """A comparison as one site answers it."""
 
-    field: Field
+    field: AlignedField
     sql: str
     wanted: str = ""  # the query's value, where some of the field's cannot be compared with it
 
 
 class Compiler:
-    def __init__(self, tables: list[Cells], fields: dict[str, Field]) -> None:
+    def __init__(self, tables: list[CellTable], fields: dict[str, AlignedField]) -> None:
         self.tables = tables
         self.fields = fields
-        self.tests: dict[Cells, list[Test]] = {table: [] for table in tables}
+        self.tests: dict[CellTable, list[SiteTest]] = {table: [] for table in tables}
 
     def sql(self, condition: Condition) -> list[str]:
         """The condition for each table in turn."""
@@ -71,13 +71,13 @@ class Compiler:
         return [tests[table].sql if table in tests else absent for table in self.tables]
 
 
-def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Test]:
+def _tests(comparison: Comparison, field: AlignedField, tables: list[CellTable]) -> list[SiteTest]:
     if comparison.operator == "is null":
-        return [Test(field, f"({table.columns[field]} IS NULL)") for table in tables]
+        return [SiteTest(field, f"({table.columns[field]} IS NULL)") for table in tables]
     is_order = comparison.operator not in ("=", "!=", "contains")
     meanings = _meanings(comparison.value, whole=not is_order) if comparison.operator != "contains" else {}
     if not meanings and not is_order:
-        return [Test(field, _text_sql(table.columns[field], comparison)) for table in tables]
+        return [SiteTest(field, _text_sql(table.columns[field], comparison)) for table in tables]
 
     readings = [table.read(field).reading for table in tables]
     wanted = {
@@ -88,7 +88,7 @@ def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Te
     for table, reading in zip(tables, readings, strict=True):
         target = wanted.get(reading.kind if reading.kind in (TEXT, DATE, YES_NO) else "amount")
         if target is None and not is_order and not reading.doubt and (reading.kind == TEXT or YES_NO in wanted):
-            tests.append(Test(field, _text_sql(table.columns[field], comparison)))
+            tests.append(SiteTest(field, _text_sql(table.columns[field], comparison)))
             compared = True
             continue
         verdicts = {
@@ -99,15 +99,15 @@ def _tests(comparison: Comparison, field: Field, tables: list[Cells]) -> list[Te
         _, counts, lists = table.read(field)
         is_total = len(verdicts) == len(counts) and None not in verdicts.values()
         verdicts |= {cell: _any([*map(verdicts.get, texts)], comparison) for cell, texts in lists.items()}
-        tests.append(Test(field, table.look_up(field, verdicts, "BOOLEAN"), "" if is_total else comparison.value))
+        tests.append(SiteTest(field, table.look_up(field, verdicts, "BOOLEAN"), "" if is_total else comparison.value))
     if not compared and any(table.read(field).counts for table in tables):
         raise QueryError(_mismatch(comparison, field, tables, wanted))
     return tests
 
 
-def _meanings(text: str, *, whole: bool) -> dict[str, Value | Amount]:
+def _meanings(text: str, *, whole: bool) -> dict[str, TypedValue | Amount]:
     """What a value in a query may mean. 2021 is a number to one field and a year to another."""
-    form, meanings = normal(text), dict[str, Value | Amount]()
+    form, meanings = normal(text), dict[str, TypedValue | Amount]()
     if len(form) > 80:
         return meanings
     if whole and (yes := answer(form)) is not None:
@@ -125,7 +125,7 @@ def _meanings(text: str, *, whole: bool) -> dict[str, Value | Amount]:
     return meanings
 
 
-def _quantity(found: Amount, comparison: Comparison, readings: list[Reading]) -> Quantity:
+def _quantity(found: Amount, comparison: Comparison, readings: list[FieldReading]) -> Quantity:
     """An amount in a condition, read as the field's own are."""
     values = [value for reading in readings for value in reading.values.values() if isinstance(value, Quantity)]
     units = {value.unit for value in values} - {NO_UNIT}
@@ -155,13 +155,13 @@ def _unit_meant(given: Unit, comparison: Comparison, units: set[Unit]) -> Unit:
     return named
 
 
-def _is_comparable(value: Value, target: Value | None) -> bool:
+def _is_comparable(value: TypedValue, target: TypedValue | None) -> bool:
     if isinstance(value, Quantity) and isinstance(target, Quantity):
         return target.unit is NO_UNIT or value.unit.dimension == target.unit.dimension
     return type(value) is type(target)
 
 
-def _compare(value: Value, sign: str, target: Value) -> bool | None:
+def _compare(value: TypedValue, sign: str, target: TypedValue) -> bool | None:
     holds = _HOLDS[sign]
     if isinstance(value, Quantity) and isinstance(target, Quantity):
         if target.unit is NO_UNIT:
@@ -208,7 +208,7 @@ def _text_sql(cell: str, comparison: Comparison) -> str:
     return f"(NOT {matches})" if comparison.operator == "!=" else f"({matches})"
 
 
-def _describe(reading: Reading) -> str:
+def _describe(reading: FieldReading) -> str:
     """What a field holds, for a message."""
     if reading.doubt:
         return f"text, as {reading.doubt}"
@@ -216,7 +216,9 @@ def _describe(reading: Reading) -> str:
     return " and ".join(dimensions).replace(NO_UNIT.dimension, "numbers without a unit") or reading.kind
 
 
-def _mismatch(comparison: Comparison, field: Field, tables: list[Cells], wanted: dict[str, Value]) -> str:
+def _mismatch(
+    comparison: Comparison, field: AlignedField, tables: list[CellTable], wanted: dict[str, TypedValue]
+) -> str:
     reading, counts, _ = next(table.read(field) for table in tables if table.read(field).counts)
     example = next(iter(reading.values or counts))[:40]
     target = wanted.get("amount")

@@ -52,7 +52,7 @@ class _Token(NamedTuple):
 
 
 def parse(where: str) -> Condition:
-    parser = _Parser(_checked(where))
+    parser = _ConditionParser(_checked(where))
     condition = parser.joined("or", 0)
     parser.expect(["end"], '"and" or "or"')
     if sum(1 for _ in comparisons(condition)) > MAX_COMPARISONS:
@@ -94,7 +94,7 @@ def _unquoted(text: str) -> str:
     return text[1:-1].replace(text[0] * 2, text[0]) if re.fullmatch(_QUOTED, text) else text
 
 
-class _Parser:
+class _ConditionParser:
     def __init__(self, text: str) -> None:
         self.text = text
         self.tokens = [_Token("end", "", len(text)), *reversed([*map(self.token, _TOKEN.finditer(text))])]

@@ -4,12 +4,13 @@ from datetime import UTC, datetime, time
 from typing import TYPE_CHECKING, Any
 
 from unrender.errors import QueryError
-from unrender.querying.alignment import Field
-from unrender.querying.cells import Cells
+from unrender.keys import unused_key
+from unrender.querying.alignment import AlignedField
+from unrender.querying.cells import CellTable
 from unrender.querying.sites import Site
 from unrender.values.dates import Period
-from unrender.values.kinds import DATE, YES_NO, Quantity, Value
-from unrender.values.typed import ORIGIN, Route
+from unrender.values.kinds import DATE, YES_NO, Quantity, TypedValue
+from unrender.values.typed import ORIGIN, FieldPath
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -17,9 +18,9 @@ if TYPE_CHECKING:
 
 def pick(
     database: "DuckDBPyConnection",
-    tables: list[Cells],
+    tables: list[CellTable],
     filters: list[str],
-    order: list[tuple[Field, bool]],
+    order: list[tuple[AlignedField, bool]],
     limit: int | None,
 ) -> list[tuple[int, int]]:
     """The site and id of each row that passes, in order."""
@@ -41,7 +42,7 @@ def pick(
     return database.execute(f"SELECT site, id FROM passed ORDER BY {by}site, id {most}").fetchall()
 
 
-def _sort_keys(table: Cells, field: Field, number: int) -> str:
+def _sort_keys(table: CellTable, field: AlignedField, number: int) -> str:
     """Typed values sort by size, on one scale; texts come after them."""
     size, scale, text = "NULL::DOUBLE", "NULL::VARCHAR", table.columns.get(field, "NULL::VARCHAR")
     if field in table.columns and not field.members[table.site.name].is_text:
@@ -56,7 +57,7 @@ def _sort_keys(table: Cells, field: Field, number: int) -> str:
     return f"{size} AS size{number}, {scale} AS scale{number}, lower({text}) AS text{number}"
 
 
-def _size(value: Value) -> tuple[float, str]:
+def _size(value: TypedValue) -> tuple[float, str]:
     if isinstance(value, Quantity):
         return float(value.size), value.unit.dimension
     if isinstance(value, Period):
@@ -65,10 +66,10 @@ def _size(value: Value) -> tuple[float, str]:
     return float(value), YES_NO
 
 
-class Shaper:
+class RowMaker:
     """Turns one site's records into rows under the aligned names."""
 
-    def __init__(self, site: Site, fields: list[Field], *, whole: bool) -> None:
+    def __init__(self, site: Site, fields: list[AlignedField], *, whole: bool) -> None:
         self.whole = whole
         self.names = {
             column.route: one.name
@@ -87,7 +88,7 @@ class Shaper:
         self._fill(row, record, ())
         return row
 
-    def _fill(self, row: dict[str, Any], record: dict[str, Any], above: Route) -> None:
+    def _fill(self, row: dict[str, Any], record: dict[str, Any], above: FieldPath) -> None:
         for key, value in record.items():
             route = (*above, key)
             if type(value) is dict:
@@ -96,7 +97,4 @@ class Shaper:
                 if value is not None or name not in row:
                     row[name] = value
             elif self.whole:
-                name = ".".join(route)
-                while name in self.taken:
-                    name += "_"
-                row[name] = value
+                row[unused_key(".".join(route), self.taken)] = value

@@ -13,13 +13,13 @@ from unrender.files import replacing
 from unrender.formats.duck import connect, unique
 from unrender.formats.loading import read_mapping
 from unrender.page.encoding import encoding_named
-from unrender.querying.alignment import Field, FieldMapping, align, find, mapping
-from unrender.querying.cells import Cells
-from unrender.querying.conditions import Compiler, Test
+from unrender.querying.alignment import AlignedField, FieldMapping, align, find, mapping
+from unrender.querying.cells import CellTable
+from unrender.querying.conditions import Compiler, SiteTest
 from unrender.querying.hints import near
 from unrender.querying.language import comparisons, name_list, parse, sort_list
-from unrender.querying.rows import Shaper, pick
-from unrender.querying.sites import Site, Sources, named
+from unrender.querying.rows import RowMaker, pick
+from unrender.querying.sites import Site, SitesLike, named
 from unrender.querying.sql import run_sql, sql_fields
 from unrender.values.typed import ORIGIN
 
@@ -40,7 +40,7 @@ class Answer(list[dict[str, Any]]):
 
 
 def run(
-    sources: Sources,
+    sources: SitesLike,
     where: str | None,
     select: str | Iterable[str],
     sort: str | Iterable[str],
@@ -62,7 +62,7 @@ def run(
 
     with connect("the query", QueryError) as (database, scratch):
         sites = [Site(name, source, scratch, encoding) for name, source in named(sources).items()]
-        tables = [Cells(database, site, at) for at, site in enumerate(sites)]
+        tables = [CellTable(database, site, at) for at, site in enumerate(sites)]
         answer = Answer()
         if not any(site.sampled for site in sites):
             answer.fields, answer.asked = {}, []
@@ -81,18 +81,18 @@ def run(
         found = pick(database, tables, filters, [(asked[name], down) for name, down in order], limit)
         shown = [asked[name] for name in selected] or fields
         records = [table.records(row for site, row in found if site == at) for at, table in enumerate(tables)]
-    shapers = [Shaper(site, shown, whole=not selected) for site in sites]
+    shapers = [RowMaker(site, shown, whole=not selected) for site in sites]
     answer += (shapers[site].row(records[site][number]) for site, number in found)
     return answer
 
 
 def _prepare(
-    tables: list[Cells], given: FieldMapping, names: list[str], sql: str | None
-) -> tuple[list[Field], dict[str, Field]]:
+    tables: list[CellTable], given: FieldMapping, names: list[str], sql: str | None
+) -> tuple[list[AlignedField], dict[str, AlignedField]]:
     """Align the sites and load the cells. A long file is searched past its sample only if a column may hide there."""
     sites = [table.site for table in tables]
 
-    def search(among: Iterable[Cells], everywhere: bool = True) -> bool:
+    def search(among: Iterable[CellTable], everywhere: bool = True) -> bool:
         return any([table.look_further(everywhere=everywhere) for table in among])  # noqa: C419 (all must look)
 
     if given or sql is not None or not names:
@@ -120,7 +120,7 @@ def _prepare(
     return fields, asked
 
 
-def _report_absent(site: Site, asked: dict[str, Field], fields: list[Field]) -> None:
+def _report_absent(site: Site, asked: dict[str, AlignedField], fields: list[AlignedField]) -> None:
     for one in dict.fromkeys(asked.values()):
         if site.sampled and site.name not in one.members:
             own = [other.members[site.name].name for other in fields if site.name in other.members]
@@ -129,7 +129,7 @@ def _report_absent(site: Site, asked: dict[str, Field], fields: list[Field]) -> 
             warnings.warn(message, DataWarning, stacklevel=4)
 
 
-def _report_left_out(table: Cells, passes: str, tests: list[Test]) -> int:
+def _report_left_out(table: CellTable, passes: str, tests: list[SiteTest]) -> int:
     tests = [test for test in tests if test.wanted]
     if not tests:
         return 0
@@ -147,8 +147,6 @@ def _report_left_out(table: Cells, passes: str, tests: list[Test]) -> int:
             for test, example in zip(tests, examples, strict=True)
             if example is not None
         )
-        rows = "1 row was" if count == 1 else f"{count:,} rows were"
-        warnings.warn(
-            f"{table.site.name}: {rows} left out: {'for one, ' * (count > 1)}{causes}", DataWarning, stacklevel=4
-        )
+        lead = "1 row was left out:" if count == 1 else f"{count:,} rows were left out: for one,"
+        warnings.warn(f"{table.site.name}: {lead} {causes}", DataWarning, stacklevel=4)
     return int(count)

@@ -15,11 +15,11 @@ import msgspec
 from unrender.errors import DataWarning, QueryError
 from unrender.formats.loading import plain_head, read_records
 from unrender.page.text import collapse
-from unrender.values.typed import Route, leaves
+from unrender.values.typed import FieldPath, leaves
 from unrender.values.units import unit_named
 
-Source: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
-Sources: TypeAlias = "Source | Iterable[Source] | Mapping[str, Source]"
+SiteRecords: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
+SitesLike: TypeAlias = "SiteRecords | Iterable[SiteRecords] | Mapping[str, SiteRecords]"
 
 SAMPLE = 1000
 _PLAIN_NUMBERS = re.compile(r"[-+0-9.,e; ]+")  # CSV joins a list with semicolons
@@ -27,8 +27,8 @@ _NESTING_DOT = re.compile(r"(?<=\S)\.(?!com\b)(?=[^\s\d.])")  # as in the column
 
 
 @dataclass(eq=False)
-class Column:
-    route: Route
+class SiteColumn:
+    route: FieldPath
     texts: Counter[str] = field(default_factory=Counter)
     rows: set[int] = field(default_factory=set)
     has_floats: bool = False
@@ -44,12 +44,12 @@ class Column:
 
 
 class Site:
-    def __init__(self, name: str, source: Source, scratch: Path, encoding: str | None) -> None:
+    def __init__(self, name: str, source: SiteRecords, scratch: Path, encoding: str | None) -> None:
         self.name = name
         self.scratch = scratch
         self.given = Path(source) if isinstance(source, str | os.PathLike) else None
-        self.columns: dict[Route, Column] = {}
-        self.lists: set[Route] = set()  # of records
+        self.columns: dict[FieldPath, SiteColumn] = {}
+        self.lists: set[FieldPath] = set()  # of records
         self.sampled = 0
         head = plain_head(self.given, SAMPLE + 1) if self.given and not encoding else None
         if self.given and head is not None:
@@ -91,7 +91,7 @@ class Site:
                 column.rows.add(self.sampled)
                 column.has_floats |= isinstance(value, float)
 
-    def _note_shape(self, record: dict[str, Any], above: Route) -> None:
+    def _note_shape(self, record: dict[str, Any], above: FieldPath) -> None:
         if len(above) > 100:
             raise QueryError(f"{self.name}: a record is nested over the limit of 100 levels")
         for name, value in record.items():
@@ -102,9 +102,9 @@ class Site:
             for item in inner:
                 self._note_shape(item, route)
             if (not inner or len(inner) < len(items)) and route not in self.columns:
-                self.columns[route] = Column(route)
+                self.columns[route] = SiteColumn(route)
 
-    def unit_of(self, route: Route) -> Route | None:
+    def unit_of(self, route: FieldPath) -> FieldPath | None:
         """The column NAME_unit, if it holds the units of this column's numbers, as in typed output."""
         numbers, units = self.columns.get(route), self.columns.get((*route[:-1], f"{route[-1]}_unit"))
         if not (numbers and units and numbers.texts and all(map(_PLAIN_NUMBERS.fullmatch, numbers.texts))):
@@ -112,7 +112,7 @@ class Site:
         is_one_count = len(units.texts) == 1 and next(iter(units.texts)).isalpha()  # such as fps
         return units.route if is_one_count or all(map(unit_named, units.texts)) else None
 
-    def unfold(self, columns: Iterable[Column]) -> None:
+    def unfold(self, columns: Iterable[SiteColumn]) -> None:
         """Make each item of the lists that hold these columns a record, with the fields around it."""
         lists = sorted({outer for column in columns for outer in self.lists_around(column)}, key=len)
         for outer in lists:
@@ -122,11 +122,11 @@ class Site:
             self.rewrite(item for record in self.records() for item in _unfolded(record, outer))
             self.lists.remove(outer)
 
-    def lists_around(self, column: Column) -> list[Route]:
+    def lists_around(self, column: SiteColumn) -> list[FieldPath]:
         return [outer for outer in self.lists if column.route[:-1][: len(outer)] == outer]
 
 
-def _unfolded(record: Any, route: Route) -> Iterator[Any]:
+def _unfolded(record: Any, route: FieldPath) -> Iterator[Any]:
     if not route:
         yield from (record or [None]) if isinstance(record, list) else [record]
     elif isinstance(record, dict) and route[0] in record:
@@ -135,7 +135,7 @@ def _unfolded(record: Any, route: Route) -> Iterator[Any]:
         yield record
 
 
-def named(sources: Sources) -> dict[str, Source]:
+def named(sources: SitesLike) -> dict[str, SiteRecords]:
     """Each site's name and source. A file is named by its stem, or by its path where stems clash."""
 
     def checked(given: list[Any]) -> list[Any]:

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 from unrender.errors import DataWarning, QueryError
 from unrender.formats.duck import identifier, literal, unique
-from unrender.querying.alignment import Field
-from unrender.querying.cells import Cells
+from unrender.querying.alignment import AlignedField
+from unrender.querying.cells import CellTable
 from unrender.querying.sites import Site
 from unrender.values.dates import Period
-from unrender.values.kinds import DATE, YES_NO, Reading
-from unrender.values.typed import Form
+from unrender.values.kinds import DATE, YES_NO, FieldReading
+from unrender.values.typed import FieldFormat
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 
-def sql_fields(sites: list[Site], fields: list[Field], sql: str) -> list[Field]:
+def sql_fields(sites: list[Site], fields: list[AlignedField], sql: str) -> list[AlignedField]:
     """The fields for `records`. One inside a list makes a row of each item, so it comes only when the SQL names it."""
     listed = (one for one in fields if any(_lists(site, one) for site in sites))
     named = [one for one in listed if re.search(rf"(?i)(?<!\w){re.escape(one.name)}(?:_unit|_text)?(?!\w)", sql)]
@@ -28,18 +28,18 @@ def sql_fields(sites: list[Site], fields: list[Field], sql: str) -> list[Field]:
     return [one for one in fields if all(unfolded >= _lists(site, one) for site in sites)]
 
 
-def _lists(site: Site, field: Field) -> set[tuple[str, ...]]:
+def _lists(site: Site, field: AlignedField) -> set[tuple[str, ...]]:
     columns = field.members[site.name].columns if site.name in field.members else []
     return {(site.name, *outer) for column in columns for outer in site.lists_around(column)}
 
 
 def run_sql(
-    database: "DuckDBPyConnection", tables: list[Cells], filters: list[str], fields: list[Field], sql: str
+    database: "DuckDBPyConnection", tables: list[CellTable], filters: list[str], fields: list[AlignedField], sql: str
 ) -> list[dict[str, Any]]:
     if re.search("[\ud800-\udfff]", sql):
         raise QueryError("the SQL holds bytes that are not text; check the terminal's encoding")
     taken = {one.name.lower() for one in fields}
-    columns: dict[Cells, list[str]] = {table: [] for table in tables}
+    columns: dict[CellTable, list[str]] = {table: [] for table in tables}
     for one in fields:
         holders = [table for table in tables if one in table.columns]
         names = {"": one.name}
@@ -68,7 +68,7 @@ def run_sql(
     ]
 
 
-def _moments(reading: Reading) -> list[datetime]:
+def _moments(reading: FieldReading) -> list[datetime]:
     """The field's times that have a zone."""
     periods = (value for value in reading.values.values() if isinstance(value, Period))
     return [period.moment for period in periods if period.moment and period.moment.tzinfo]
@@ -90,7 +90,7 @@ def _by_instant(moments: list[datetime]) -> dict[datetime, datetime]:
     return {instant: found.popitem()[1] for instant, found in spellings.items() if len(found) == 1}
 
 
-def _typed_columns(field: Field, tables: list[Cells]) -> dict[Cells, dict[str, str]]:
+def _typed_columns(field: AlignedField, tables: list[CellTable]) -> dict[CellTable, dict[str, str]]:
     """For each table, SQL for the field's value and for what stands beside it, by the end of its name."""
     members = [field.members[table.site.name] for table in tables]
     is_text = field.name in ("_site", "_page") or all(member.is_text or member.reading.wordy for member in members)
@@ -103,7 +103,7 @@ def _typed_columns(field: Field, tables: list[Cells]) -> dict[Cells, dict[str, s
         return {table: {"": table.columns[field]} for table in tables}
 
     every = [value for reading, _, _ in readings for value in reading.values.values()]
-    form = Form(every)
+    form = FieldFormat(every)
     zoned = sum(len(_moments(reading)) for reading, _, _ in readings)
     if 0 < zoned < len(every):
         warnings.warn(f"{field.name} stays text: only some of its times have a zone", DataWarning, stacklevel=5)

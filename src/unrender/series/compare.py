@@ -14,15 +14,15 @@ from unrender.page import Page
 from unrender.page.view import View
 from unrender.series import tags
 from unrender.series.groups import groups, near_pairs, series_of
-from unrender.series.outline import Outline, Series, Skeleton, covered, likeness, outlines
+from unrender.series.outline import Outline, PageStructure, Series, covered, likeness, outlines
 from unrender.template.reader import Reader
 
 Measure: TypeAlias = Literal["slots", "tags"]
 
 _SAMPLE = 32
-_REFERENCE_FLOOR = 0.15
-_OF_TYPICAL = 0.35
-_OF_USUAL_SLOTS = 0.4
+_REFERENCE_FLOOR = 0.15  # the least likeness of a reference to the seed
+_OF_TYPICAL = 0.35  # and the least share of the median likeness
+_OF_USUAL_SLOTS = 0.4  # and the least share of the seed's usual slots that it has
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ def numbers_by_series(pages: Iterable[Page]) -> list[list[int]]:
 
 
 def _outlines_of(pages: Iterable[Page]) -> list[Outline]:
-    return outlines([Skeleton(View(page.tree)) for page in pages])
+    return outlines([PageStructure(View(page.tree)) for page in pages])
 
 
 def _keeping(pages: Iterable[Page], kept: list[Page]) -> Iterator[Page]:
@@ -84,7 +84,7 @@ def _keeping(pages: Iterable[Page], kept: list[Page]) -> Iterator[Page]:
 
 
 def identity_of(page: Page) -> tuple[int, int]:
-    """The same for copies of a page. Pages sorted by it stand in one order, however they were given."""
+    """A key that copies of a page share. Pages sorted by it stand in one order, however they were given."""
     data = page.html.encode(errors="replace") if isinstance(page.html, str) else page.html
     return crc32(data), len(data)
 
@@ -100,7 +100,7 @@ def references(pages: Sequence[Page], like: Sequence[Reader] = ()) -> list[Reade
             read.append(Reader(page))
     if not read:
         return []
-    every = outlines([Skeleton(reader.view) for reader in (*like, *read)])
+    every = outlines([PageStructure(reader.view) for reader in (*like, *read)])
     seeds, shapes = every[: len(like)], every[len(like) :]
     kept = set().union(*(_siblings(seed, shapes) for seed in seeds or [_most_typical(shapes)]))
     return [read[index] for index in sorted(kept)]

@@ -7,17 +7,17 @@ from math import sqrt
 
 from unrender.series.outline import Outline, Series, likeness
 
-_FLOOR = 0.4
-_OF_BEST = 0.65
-_ESTABLISHED = 5
-_REDUNDANT = 0.9
-_NEIGHBOURS = 6
-_PAGES_A_MARK = 16
+_FLOOR = 0.4  # the least likeness of two pages that are joined
+_OF_BEST = 0.65  # and the least share of the best likeness that either has to any page
+_ESTABLISHED = 5  # pages of a series
+_REDUNDANT = 0.9  # a page that is so like an earlier one is not compared with later ones
+_NEIGHBOURS = 6  # with which a page is compared
+_PAGES_A_MARK = 16  # the latest that are remembered
 
-Pair = tuple[int, int, float]
+ScoredPair = tuple[int, int, float]
 
 
-def near_pairs(outlines: Sequence[Outline]) -> list[Pair]:
+def near_pairs(outlines: Sequence[Outline]) -> list[ScoredPair]:
     """Each page with the few others that have most of its rarer marks, and their likeness."""
     counts = Counter(chain.from_iterable(map(_marks, outlines)))
     holders: defaultdict[object, deque[int]] = defaultdict(lambda: deque(maxlen=_PAGES_A_MARK))
@@ -50,7 +50,7 @@ def _marks(outline: Outline) -> Iterator[object]:
     return chain(outline.markup, outline.slots, outline.texts)
 
 
-def groups(outlines: Sequence[Outline], pairs: Sequence[Pair]) -> list[list[int]]:
+def groups(outlines: Sequence[Outline], pairs: Sequence[ScoredPair]) -> list[list[int]]:
     """The numbers of the pages, by series; the largest series first.
 
     Some templates leave their pages much freedom and some none, so no one threshold fits. A pair is joined if it is

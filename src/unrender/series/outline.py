@@ -16,17 +16,23 @@ from unrender.page.view import Box, View
 
 _NUMBER = re.compile(r"\d+")
 _OTHER_FRAME = 0.3
-_FIXED_TEXTS = 8
+"""What is left of the likeness of two pages if only one has an id on its body."""
+_FIXED_TEXTS, _FIXED_SHARE = 8, 0.1
+"""Siblings are expected to have so many texts in common, or this share of their texts if that is fewer."""
+_LEAST_WORDING = 1 / 3
 _ODD = 0.1
+"""A slot that no greater share of a series has is not of the series."""
 _USUAL = 0.75
+"""A slot that such a share of a series has is not optional."""
 _MANY = 8
+"""More texts than this add nothing to a slot's weight."""
 
 _Slot = tuple[str, str, str, bool]
 """The nearest id above a text, the nearest class, the last two line-breaking tags, and whether it is a link."""
 _Slots = dict[_Slot, set[int]]
 
 
-class Skeleton:
+class PageStructure:
     """A page's visible tree with like siblings folded into one step, and the hashes of the texts at each step."""
 
     def __init__(self, view: View) -> None:
@@ -58,17 +64,17 @@ class Outline:
     """Whether <body> has an id. Its value may vary within a template, but a template writes one always or never."""
 
 
-def outlines(skeletons: Sequence[Skeleton]) -> list[Outline]:
+def outlines(structures: Sequence[PageStructure]) -> list[Outline]:
     """An id or class counts only if two of the pages have it: one that is generated or names the record does not."""
-    counts = Counter(name for skeleton in skeletons for name in skeleton.names)
+    counts = Counter(name for structure in structures for name in structure.names)
     stable = {name: count for name, count in counts.items() if count > 1}
-    return [_outline(skeleton, stable) for skeleton in skeletons]
+    return [_outline(structure, stable) for structure in structures]
 
 
-def _outline(skeleton: Skeleton, stable: dict[str, int]) -> Outline:
+def _outline(structure: PageStructure, stable: dict[str, int]) -> Outline:
     places: list[_Slot] = [("", "", "", False)]
-    paths = [int(skeleton.framed)]
-    for above, tag, id_, classes in skeleton.steps:
+    paths = [int(structure.framed)]
+    for above, tag, id_, classes in structure.steps:
         region, kind, tags, linked = places[above]
         if classes and (known := [(stable[name], name) for name in classes if name in stable]):
             kind, tags = max(known)[1], ""  # the commonest: the others tell a state, such as "sold-out"
@@ -77,10 +83,10 @@ def _outline(skeleton: Skeleton, stable: dict[str, int]) -> Outline:
         places.append((id_ if id_ in stable else region, kind, tags, linked or tag == "a"))
         paths.append(hash((paths[above], tag)))
     slots: _Slots = {}
-    for step, texts in skeleton.texts.items():
+    for step, texts in structure.texts.items():
         slots.setdefault(places[step], set()).update(texts)
-    markup: set[object] = {*paths, *(stable.keys() & skeleton.names)}
-    return Outline(slots, set().union(*slots.values()), markup, skeleton.framed)
+    markup: set[object] = {*paths, *(stable.keys() & structure.names)}
+    return Outline(slots, set().union(*slots.values()), markup, structure.framed)
 
 
 class Series:
@@ -129,6 +135,6 @@ def likeness(one: Outline, other: Outline, within: tuple[Series, Series] | None 
         forth, back = covered(one.slots, other.slots, other.texts), covered(other.slots, one.slots, one.texts)
     markup = len(one.markup & other.markup) / sqrt(len(one.markup) * len(other.markup))
     # Plain tables look the same on any site, but siblings with much text also have some labels in common.
-    expected = min(len(one.texts) / 10, len(other.texts) / 10, _FIXED_TEXTS)
-    wording = min(max((len(one.texts & other.texts) + 1) / (expected + 1), 1 / 3), 1)
+    expected = min(_FIXED_SHARE * len(one.texts), _FIXED_SHARE * len(other.texts), _FIXED_TEXTS)
+    wording = min(max((len(one.texts & other.texts) + 1) / (expected + 1), _LEAST_WORDING), 1)
     return sqrt(forth * back * markup * wording) * (1 if one.framed == other.framed else _OTHER_FRAME)

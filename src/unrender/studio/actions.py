@@ -19,14 +19,14 @@ class Edit(msgspec.Struct, forbid_unknown_fields=True):
     """What the browser sends with an action. Each action reads the parts that it needs."""
 
     revision: int
-    """That of the view in which the user acted."""
+    """The revision of the view in which the user acted."""
     page: int = 0
     path: Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=20)] = ("",)
     name: str = ""
     value: Pick | list[Pick] | None = None
     item: int = 0
     content: bytes = b""
-    """Of the template file that is opened."""
+    """The bytes of the template file that is opened."""
 
 
 def perform(session: Session, page: str, action: str, edit: Edit) -> Row:

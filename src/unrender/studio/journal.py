@@ -29,7 +29,7 @@ class _Versioned(msgspec.Struct):
     version: int = 1
 
 
-class Journal(_Versioned):
+class History(_Versioned):
     drafts: list[Draft] = []
     """The present one is last."""
     undone: list[Draft] = []
@@ -70,18 +70,18 @@ class Files:
         except ValueError:  # on another drive
             return str(Path(name).resolve())
 
-    def read(self) -> Journal:
+    def read(self) -> History:
         if not self.journal.exists():
-            return Journal()
+            return History()
         text = read_text(self.journal, _MAX_BYTES, TemplateError)
         try:
             if (version := msgspec.json.decode(text, type=_Versioned).version) > VERSION:
                 raise TemplateError(f"{self.journal}: draft format {version} is not known here; upgrade unrender")
-            return msgspec.json.decode(text, type=Journal)
+            return msgspec.json.decode(text, type=History)
         except (msgspec.DecodeError, RecursionError) as error:
             raise TemplateError(f"{self.journal}: {error}; move this file away to start afresh") from error
 
-    def write(self, journal: Journal) -> None:
+    def write(self, journal: History) -> None:
         with replacing(self.journal) as scratch:
             scratch.write_bytes(msgspec.json.encode(msgspec.structs.replace(journal, version=VERSION)))
 

@@ -31,7 +31,7 @@ def elements_of(finding: Finding, page: Page) -> list[Element]:
     return [element for css in finding.where if (element := page.tree.select_one(css))]
 
 
-class Places:
+class PagePlaces:
     """The places of one page."""
 
     def __init__(self, page: Page) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from unrender.page import Page
+from unrender.page.images import real_address
 from unrender.page.tree import Element
 from unrender.studio.places import numbered
 from unrender.template.reader import Reader
@@ -29,7 +30,6 @@ _RAW_TEXT = ("style", "xmp", "plaintext", "title", "textarea")
 _ADDRESSES = ("href", "xlink:href", "src", "srcset", "imagesrcset", "action", "formaction", "ping", "attributionsrc")
 # A name can hide a method of the document from our script, and what is disabled or inert takes no click.
 _DROPPED = ("on", "data-u-", "autofocus", "name", "disabled", "inert")
-_LAZY = ("data-src", "data-original", "data-lazy-src", "data-lazy")
 _MISSING = "data-u-missing"
 """Marks a picture or a style sheet that was not saved with the page."""
 _NO_PICTURE = (
@@ -68,21 +68,11 @@ class Folder:
             return None
 
 
-def _picture(image: Element) -> str:
-    """An image's address. Where a script is to load it, `src` holds only a stand-in."""
-    lazy = [(image.attr(name) or "").strip() for name in _LAZY]
-    source = (image.attr("src") or "").strip()
-    sets = [image.attr("data-srcset"), image.attr("srcset")]
-    firsts = [each.split()[0].rstrip(",") for each in sets if each and each.strip()]
-    addresses = [each for each in (*lazy, source, *firsts) if each and not each.startswith("data:")]
-    return addresses[0] if addresses else source
-
-
 def shown(page: Page, folder: Folder, root: str) -> str:
     """The page's HTML, each element with its number and any link or image address. `root` is the folder's address."""
     reader = Reader(copy(page))  # a copy has a tree of its own
     tree = reader.tree
-    reader.page.base  # noqa: B018  (read while <base> is still there)
+    reader.base  # noqa: B018  (read while <base> is still there)
 
     def saved(address: str) -> str:
         inner = re.split("[?#]", address)[0]
@@ -91,7 +81,7 @@ def shown(page: Page, folder: Folder, root: str) -> str:
 
     for element, number in numbered(tree).items():
         is_image = element.tag == "img" or (element.tag == "input" and "src" in element.attrs)
-        picture = _picture(element) if is_image else ""
+        picture = (real_address(element) or element.attr("src") or "").strip() if is_image else ""
         address = {name: (element.attr(name) or "").strip() for name in _ADDRESSES if name in element.attrs}
         for name in [*address, *(name for name in element.attrs if name.startswith(_DROPPED))]:
             del element.attrs[name]

@@ -20,13 +20,13 @@ from unrender.page.series_encoding import series_encoding
 from unrender.sampling import spread
 from unrender.studio.draft import Draft, merged, nested
 from unrender.studio.journal import UNDO_STEPS, Files
-from unrender.studio.places import Places
-from unrender.studio.table import Lines, Table, changed_cells
+from unrender.studio.places import PagePlaces
+from unrender.studio.table import PageRows, ResultTable, changed_cells
 from unrender.template.fill import Path, leaves
 from unrender.template.model import Model
 
 MAX_PAGES = 300
-"""So many are held and shown. A download has all."""
+"""How many pages are held and shown. A download has all."""
 
 CellKey: TypeAlias = tuple[str, Path]
 """A page's key and a field."""
@@ -59,7 +59,7 @@ class Session:
         self.total = self._read_pages(saved)
         self.folder = _shared_folder([page.name for page in self.pages.values()])
         """What the pages' names begin with, and is not worth showing."""
-        self._table = Table(self.pages)
+        self._table = ResultTable(self.pages)
         self._follow_moved_pages()
         if not self.journal.drafts:
             self.journal.drafts = [Draft(saved, Model(fields={})) if saved else self._discovered()]
@@ -74,9 +74,7 @@ class Session:
         for key, source in sources.items():
             if key in shown or _file_name(key) in taught:
                 try:
-                    page = source.read()
-                    page.tree  # noqa: B018
-                    self.pages[key] = page
+                    self.pages[key] = source.read().parsed()
                 except UnrenderError as error:
                     self.unreadable[source.name] = str(error)
         if not self.pages:
@@ -96,7 +94,7 @@ class Session:
         for old, record in taught.items():
             namesakes = [key for key in self.pages if _file_name(key) == _file_name(old)]
             if old not in namesakes:
-                showing = [key for key in namesakes if Places(self.pages[key]).shows(record)]
+                showing = [key for key in namesakes if PagePlaces(self.pages[key]).shows(record)]
                 if len(showing) == 1 and showing[0] not in (*taught, *moves.values()):
                     moves[old] = showing[0]
         self.journal.drafts = [draft.with_pages_moved(moves) for draft in self.journal.drafts]
@@ -142,7 +140,7 @@ class Session:
         self.files.write(journal)
         self.journal = journal
 
-    def lines(self) -> Lines:
+    def lines(self) -> PageRows:
         return self._table.lines(self.draft.model)
 
     def save(self, *, overwrite: bool = False) -> FilePath | None:

@@ -16,33 +16,33 @@ from unrender.template.reader import Reader
 from unrender.trust.explain import assessed, explain
 
 _COLUMNS_KEPT = 50
-"""So many fields that have left the template are remembered, for Undo."""
+"""How many fields that have left the template are remembered, for Undo."""
 
 
-class Cell(NamedTuple):
+class ValueCell(NamedTuple):
     value: Any
     confidence: float | None
 
 
-class Line(NamedTuple):
+class PageRow(NamedTuple):
     fits: bool
-    cells: dict[Path, Cell]
+    cells: dict[Path, ValueCell]
 
 
-Lines: TypeAlias = dict[str, Line]
-"""By the pages' keys."""
+PageRows: TypeAlias = dict[str, PageRow]
+"""Each page's row, by the page's key."""
 
 
-class Table:
+class ResultTable:
     def __init__(self, pages: Mapping[str, Page]) -> None:
         self._pages = pages
-        self._columns: dict[bytes, dict[str, Cell]] = {}
+        self._columns: dict[bytes, dict[str, ValueCell]] = {}
         """What a field's rules give on each page, by the field as JSON. The last used is last."""
         self._model: Model | None = None
-        self._lines: Lines = {}
+        self._lines: PageRows = {}
 
     @uncollected()
-    def lines(self, model: Model) -> Lines:
+    def lines(self, model: Model) -> PageRows:
         if model != self._model:
             columns = {path: self._column(field) for path, field in leaves(model.fields)}
             self._lines = {key: self._line(model, key, columns) for key in self._pages}
@@ -50,25 +50,27 @@ class Table:
             self._columns = dict(list(self._columns.items())[-len(columns) - _COLUMNS_KEPT :])
         return self._lines
 
-    def _column(self, field: Field) -> dict[str, Cell]:
+    def _column(self, field: Field) -> dict[str, ValueCell]:
         name = msgspec.json.encode(field)
         self._columns[name] = self._columns.pop(name, {})
         return self._columns[name]
 
-    def _line(self, model: Model, key: str, columns: Mapping[Path, dict[str, Cell]]) -> Line:
+    def _line(self, model: Model, key: str, columns: Mapping[Path, dict[str, ValueCell]]) -> PageRow:
         reader = Reader(self._pages[key])
         for path, field in leaves(model.fields):
             if key not in columns[path]:
-                columns[path][key] = Cell(*assessed(field, reader, reader.tree))
+                columns[path][key] = ValueCell(*assessed(field, reader, reader.tree))
         cells = {path: column[key] for path, column in columns.items()}
         if _is_by_rules_alone(model, reader, cells):
-            return Line(True, cells)
+            return PageRow(True, cells)
         explanation = explain(model, reader.page)
         findings = {path: explanation.fields[".".join(path)] for path in cells}
-        return Line(explanation.fits, {path: Cell(each.value, each.confidence) for path, each in findings.items()})
+        return PageRow(
+            explanation.fits, {path: ValueCell(each.value, each.confidence) for path, each in findings.items()}
+        )
 
 
-def _is_by_rules_alone(model: Model, reader: Reader, cells: Mapping[Path, Cell]) -> bool:
+def _is_by_rules_alone(model: Model, reader: Reader, cells: Mapping[Path, ValueCell]) -> bool:
     """Whether extraction leaves these values as they are. On a page of other markup, it looks further."""
     record = assembled(model.fields, {path: as_list(cell.value) for path, cell in cells.items()})
     if model.method != "rules" or not fits(model, reader, record):
@@ -77,7 +79,7 @@ def _is_by_rules_alone(model: Model, reader: Reader, cells: Mapping[Path, Cell])
     return not (mending.found or mending.lost)
 
 
-def changed_cells(before: Lines, now: Lines) -> Iterator[tuple[str, Path]]:
+def changed_cells(before: PageRows, now: PageRows) -> Iterator[tuple[str, Path]]:
     """A field or a column that has come or gone changes no cell."""
     for key, line in before.items():
         for path, cell in line.cells.items():

@@ -15,7 +15,7 @@ from unrender.page import Page
 from unrender.page.text import text_of
 from unrender.sampling import spread
 from unrender.studio.draft import Draft, as_list, field_at, fields_beside, free_name, nested, unused_name
-from unrender.studio.places import Pick, Places, elements_of
+from unrender.studio.places import PagePlaces, Pick, elements_of
 from unrender.studio.session import Session
 from unrender.tasks.learn.records import TAUGHT_RECORDS
 from unrender.template.extract import extract
@@ -25,7 +25,7 @@ from unrender.template.reader import Reader
 from unrender.trust.explain import explain
 
 Picked = Pick | list[Pick] | None
-Taught = dict[str, Any]
+ExamplesByPage = dict[str, Any]
 """A field's examples by page."""
 
 
@@ -38,7 +38,7 @@ class Teaching:
         self.key = key
         self.path = path
         self.page = session.pages[key]
-        self.places = Places(self.page)
+        self.places = PagePlaces(self.page)
 
     @property
     def field(self) -> Field:
@@ -114,7 +114,7 @@ class Teaching:
             raise ExampleError(f"“{self.path[-1]}” has no item {item + 1} on this page")
         return items
 
-    def _taught_with(self, value: Any) -> Taught:
+    def _taught_with(self, value: Any) -> ExamplesByPage:
         taught = {**self.draft.taught(self.path), self.key: value}
         field = self.field
         if isinstance(value, list) or not isinstance(field, Value) or field.many:
@@ -124,7 +124,7 @@ class Teaching:
     def _teach(self, value: Any) -> None:
         self._commit(self._refined(self._taught_with(value)))
 
-    def _skipping(self, item: int, taught: Taught) -> Draft:
+    def _skipping(self, item: int, taught: ExamplesByPage) -> Draft:
         """A record that no markup sets apart is left out by its text, as a header row is."""
         field, reader = self.field, Reader(self.page)
         if not isinstance(field, Records):
@@ -133,12 +133,12 @@ class Teaching:
         units = tuple(replace(each, skip=(*each.skip, *texts[item : item + 1])) for each in field.units)
         return self.draft.with_field(self.path, replace(field, units=units)).with_taught(self.path, taught)
 
-    def _refined(self, taught: Taught) -> Draft:
+    def _refined(self, taught: ExamplesByPage) -> Draft:
         """The field keeps as much of what it gave as the examples allow."""
         refined, draft = self._run(api.Template(self.draft.model).refine, taught)
         return replace(draft, model=refined)
 
-    def _learned(self, taught: Taught) -> Draft:
+    def _learned(self, taught: ExamplesByPage) -> Draft:
         """The field is learned from its examples alone."""
         new, draft = self._run(partial(api.learn, method=self.draft.model.method), taught)
         draft = draft.with_field(self.path, field_at(new.fields, self.path))
@@ -148,7 +148,9 @@ class Teaching:
             model = replace(model, fit=new.fit)
         return replace(draft, model=model)
 
-    def _run(self, learner: Callable[[api.Examples, list[Page]], api.Template], taught: Taught) -> tuple[Model, Draft]:
+    def _run(
+        self, learner: Callable[[api.Examples, list[Page]], api.Template], taught: ExamplesByPage
+    ) -> tuple[Model, Draft]:
         """The learner's template, and the draft with these examples and the learner's doubts."""
         draft, pages, usable = self.draft.with_taught(self.path, taught), self.session.pages, self._usable(taught)
         # The other taught pages go along, so that the template fits them as well.
@@ -163,11 +165,11 @@ class Teaching:
         doubted = [key for key, page in pages.items() if page.name == template.least_sure or f" {page.name}:" in note]
         return template.model, draft.with_doubts(self.path, note, doubted)
 
-    def _usable(self, taught: Taught) -> Taught:
+    def _usable(self, taught: ExamplesByPage) -> ExamplesByPage:
         """An older example whose page is gone or has changed is kept, but cannot be learned from."""
         pages = self.session.pages
         return {
             key: value
             for key, value in taught.items()
-            if key == self.key or (key in pages and Places(pages[key]).shows(value))
+            if key == self.key or (key in pages and PagePlaces(pages[key]).shows(value))
         }

@@ -15,7 +15,7 @@ from unrender.page.tree import Element
 from unrender.studio.draft import Draft, as_list, has, is_record
 from unrender.studio.places import elements_of, numbered, taught_texts
 from unrender.studio.session import Session
-from unrender.studio.table import Cell, Line
+from unrender.studio.table import PageRow, ValueCell
 from unrender.template.fill import Path, at, leaves
 from unrender.template.model import Model, Records
 from unrender.trust.explain import Explanation, Finding, explain
@@ -71,7 +71,7 @@ def _fields(model: Model) -> list[Row]:
     ]
 
 
-def _row(session: Session, key: str, line: Line, usual: Mapping[Path, float]) -> Row:
+def _row(session: Session, key: str, line: PageRow, usual: Mapping[Path, float]) -> Row:
     fits = line.fits or not line.cells
     cells, doubt = [], 0.0 if fits else _MISFIT_DOUBT
     for path, cell in line.cells.items():
@@ -88,7 +88,7 @@ def _clipped(value: Any) -> str:
     return text if len(text) <= _CELL_LENGTH else f"{text[:_CELL_LENGTH]}…"
 
 
-def _mark(cell: Cell, draft: Draft, key: str, path: Path) -> str:
+def _mark(cell: ValueCell, draft: Draft, key: str, path: Path) -> str:
     example = draft.examples.get(key, {})
     if has(example, path):
         return "doubted" if _is_unmet(cell.value, example, path) else "taught"
@@ -99,7 +99,7 @@ def _mark(cell: Cell, draft: Draft, key: str, path: Path) -> str:
     return "low" if _is_low(cell.confidence) else ""
 
 
-def _doubt(mark: str, cell: Cell, usual: float) -> float:
+def _doubt(mark: str, cell: ValueCell, usual: float) -> float:
     """A blank is as doubtful as its field is usually filled. What the user taught is beyond doubt."""
     return {"taught": 0, "doubted": 1, "blank": usual}.get(mark, 1 - (cell.confidence or 0))
 

@@ -19,7 +19,7 @@ _LANDMARK = re.compile(r"<(?:div|section|aside|nav|footer|form|table|ul|p|h[2-4]
 _LANDMARKS_KEPT = 3
 """A series may have pages of several kinds."""
 _LEAST_SKIPPED, _LEAST_SKIPPED_SHARE = 500, 0.35
-"""Of the page's tags, which measure the work of parsing better than bytes do. Less does not repay the checks."""
+"""How many of a page's tags must lie past a landmark. To skip fewer does not repay the checks."""
 _FIRST_TRIES = 8
 _MOST_PATIENCE = 1024
 
@@ -35,9 +35,9 @@ class Extractor:
         self._hits = self._misses = 0
         """The pages since the last search that were read in part, and those that were read whole."""
         self._patience = 2
-        """So many misses lead to a search. It costs several parses, so it gets rarer, and most of all if it fails."""
+        """How many misses lead to a search. It costs several parses, so it gets rarer, and most of all if it fails."""
         self._expects_utf8 = not model.encoding
-        """Until a page is in another encoding: to find that out is slow."""
+        """False from the first page in another encoding on, as the check is slow on such a page."""
 
     def __call__(self, page: Page) -> Result:
         page = prepared(self.model, page)
@@ -59,7 +59,7 @@ class Extractor:
         self._patience = min(self._patience * (2 if landmark else 8), _MOST_PATIENCE)
 
     def _earliest_landmark(self, page: Page) -> str | None:
-        """About the earliest before which this page can be read."""
+        """The earliest landmark, or nearly, before which this page can be read."""
         skipped = max(_LEAST_SKIPPED, int(_LEAST_SKIPPED_SHARE * page.text.count("<")))
         start = page.text.rsplit("<", skipped)[0]
         landmarks: list[str] = list(dict.fromkeys(_LANDMARK.findall(start)))

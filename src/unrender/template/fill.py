@@ -15,7 +15,7 @@ from unrender.template.units import find_units
 Path = tuple[str, ...]
 
 _MANY_SELECTORS = 80
-"""From here on it is cheaper to index the elements than to search them for each field."""
+"""For more selectors than this it is cheaper to index the elements than to search them for each."""
 _BATCH = 100
 """How many units are read together. Those that are copies are held no longer than that."""
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from math import ceil
 from zlib import crc32
 
 from unrender.page.text import label_key
@@ -24,20 +25,25 @@ def holds(mark: Step, reader: Reader) -> bool:
 
 
 def fits(model: Model, reader: Reader, record: Record) -> bool:
-    """A page that gives every field that all pages gave needs few marks; one that does not needs most."""
+    """Whether the page has enough of the series' marks, and of the fields that all its pages had."""
     expected = len(model.expected)
     given = sum(map(bool, map(record.get, model.expected)))
     if not given and expected > 1:
         return False
     marks = model.fit.marks
-    needed = (len(marks) + 2) // 3 if given == expected > 2 or model.fit.pages < ENOUGH_PAGES else (len(marks) + 1) // 2
-    if 2 * given < expected and model.fit.pages >= ENOUGH_PAGES:
-        needed = len(marks) - len(marks) // 4
+    needed = ceil(len(marks) * _share_of_marks_needed(model, given, expected))
     for mark in marks:
         if not needed:
             break
         needed -= holds(mark, reader)
     return not needed and bool(marks or given or not expected)
+
+
+def _share_of_marks_needed(model: Model, given: int, expected: int) -> float:
+    """The fewer of the expected fields a page gives, the more marks it needs."""
+    if model.fit.pages < ENOUGH_PAGES or given == expected > 2:
+        return 1 / 3
+    return 1 / 2 if 2 * given >= expected else 3 / 4
 
 
 def is_expected(field: Value | Records) -> bool:

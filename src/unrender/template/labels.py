@@ -13,7 +13,7 @@ LabelKind: TypeAlias = Literal["label", "opening", "name"]
 """Which text makes a label: all of an element's, its first piece, or a name within its own."""
 
 _FIRST_WORD = re.compile(r"[!-~]++|.|")
-"""So much of a label's start stands in the page's text to the letter. Japanese may break a line anywhere."""
+"""The start of a label that a page's text has to the letter. Japanese may break a line anywhere."""
 _MOST_SCANS = 12
 """For more labels than this it is cheaper to sort the texts into a table."""
 
@@ -70,7 +70,7 @@ class LabelIndex:
 
 
 def _names(elements: list[Element], sought: str) -> list[tuple[Text, Name]]:
-    """Those in the elements' own texts. Reading them is costly, so only texts that may hold a `sought` one are read."""
+    """The names in the elements' own texts. That is costly, so only texts that may hold a `sought` one are read."""
     word = _FIRST_WORD.findall(sought)[0]
     holders = [element for element in elements if word in element.text]
     own = [node for element in holders for node in element.children if type(node) is Text and word in node.data]

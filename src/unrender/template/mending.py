@@ -14,14 +14,14 @@ from unrender.template.fill import Path, at, leaves, records
 from unrender.template.fit import ENOUGH_PAGES, holds, is_expected, is_renamed, names_in_locator
 from unrender.template.model import Field, Group, Locator, Model, Record, Records, Rule, Step, Value
 from unrender.template.reader import Reader
-from unrender.template.salvage import Evidence, by_clues, by_rules, loosened
+from unrender.template.salvage import Recovered, by_clues, by_rules, loosened
 
 
 class Mending:
     def __init__(self, model: Model, reader: Reader, record: Record) -> None:
         self.model = model
         self.reader = reader
-        self.found: dict[Path, Evidence] = {}
+        self.found: dict[Path, Recovered] = {}
         self.lost: list[Path] = []
         """The fields that every page had, and that the change has cost."""
         gaps = _gaps(model.fields, record)
@@ -38,7 +38,7 @@ class Mending:
 
     @cached_property
     def _has_changed(self) -> bool:
-        """One mark may go with a field that is absent, unless a new name stands at the others."""
+        """Whether the markup has changed. A mark or two may go with an absent field, unless new names appear too."""
         if self.model.fit.pages < ENOUGH_PAGES or not self._missing_marks:
             return False
         marked = filter(None, (self.reader.tree.select_one(mark.css) for mark in self.model.fit.marks if mark.css))
@@ -110,7 +110,7 @@ class Mending:
             if self._has_changed or any(is_renamed(self.model, element) for element in inside):
                 mended = [record for _, record in found]
                 if mended:
-                    self.found[path] = Evidence(mended)
+                    self.found[path] = Recovered(mended)
                 if _blank_columns(field, mended) if mended else is_expected(field):
                     self.lost.append(path)
 

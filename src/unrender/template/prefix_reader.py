@@ -120,7 +120,7 @@ class PrefixReader(Reader):
         return self._prefix.has_all(step.css)
 
     def _has_exact_label(self, step: Step) -> bool:
-        """Then other spellings of it do not count."""
+        """Whether the label stands here to the letter. Other spellings of it then do not count."""
         return bool(self.label_index(step, self.root).exact_places(step.wording))
 
 

@@ -48,7 +48,7 @@ class Reader:
 
     @property
     def tree(self) -> Document:
-        """That of the whole page."""
+        """The tree of the whole page."""
         return self.root
 
     @cached_property
@@ -161,7 +161,7 @@ class Reader:
         return self._under_heading(found, step.css, *step.under) if step.under and found else found
 
     def label_index(self, step: Step, start: Any) -> LabelIndex:
-        """One that answers for the step's text."""
+        """The index of the labels among which the step seeks its own."""
         kind: LabelKind = "label" if step.label else "opening" if step.opening else "name"
         index = self._labels.get(key := (start, step.css, kind))
         if index is None or index.only_for not in ("", step.name):

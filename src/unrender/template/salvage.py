@@ -18,9 +18,11 @@ from unrender.template.reader import Reader
 
 _NEARLY_ALWAYS = 0.9
 """A field that fewer pages had cannot be told from its neighbour by its path or its terms."""
+_LEAST_RECOVERED = 1 / 3
+"""A page that gives less of the expected fields is of another series, not a redesigned one."""
 
 
-class Evidence(NamedTuple):
+class Recovered(NamedTuple):
     items: list[Any]
     """The texts, or the records, that were found."""
     rule: Rule | None = None
@@ -31,31 +33,31 @@ class Evidence(NamedTuple):
     """How many rules agree."""
 
 
-def by_cascade(model: Model, reader: Reader) -> dict[Path, Evidence]:
+def by_cascade(model: Model, reader: Reader) -> dict[Path, Recovered]:
     fields = {path: field for path, field in leaves(model.fields) if isinstance(field, Value)}
     assigned = Cascade(reader.view, model.boilerplate).assign(fields)
-    return {path: Evidence(a.values, None, a.ground, a.block.nodes[0]) for path, a in assigned.items()}
+    return {path: Recovered(a.values, None, a.ground, a.block.nodes[0]) for path, a in assigned.items()}
 
 
-def salvage(model: Model, reader: Reader) -> dict[Path, Evidence]:
+def salvage(model: Model, reader: Reader) -> dict[Path, Recovered]:
     """For a page that does not fit. On a redesigned one, rules, backups and the cascade; on any other, labels alone."""
     fields = {path: field for path, field in leaves(model.fields) if isinstance(field, Value)}
     if is_redesign(model, reader):
         found = recover(model, reader)
         expected = [path for path, field in fields.items() if is_expected(field)]
-        if 3 * sum(path in found for path in expected) >= len(expected):
+        if sum(path in found for path in expected) >= _LEAST_RECOVERED * len(expected):
             return found
     labelled = {path: by_rules(field, reader, labelled=True) for path, field in fields.items()}
     return {path: evidence for path, evidence in labelled.items() if evidence}
 
 
-def recover(model: Model, reader: Reader) -> dict[Path, Evidence]:
+def recover(model: Model, reader: Reader) -> dict[Path, Recovered]:
     """The fields of a page that is known to be of the series, whatever has become of its markup."""
-    found: dict[Path, Evidence] = {}
+    found: dict[Path, Recovered] = {}
     lost: dict[Path, Value] = {}
     for path, field in leaves(model.fields):
         if isinstance(field, Records):
-            found[path] = Evidence([record for _, record in records(loosened(field), reader, reader.tree)])
+            found[path] = Recovered([record for _, record in records(loosened(field), reader, reader.tree)])
         elif evidence := by_rules(field, reader, labelled=False):
             found[path] = evidence
         else:
@@ -79,7 +81,7 @@ def loosened(field: Records) -> Records:
 
 def by_clues(
     model: Model, reader: Reader, fields: dict[Path, Value], taken: set[str], *, labelled: bool
-) -> dict[Path, Evidence]:
+) -> dict[Path, Recovered]:
     """What the cascade finds of some fields, other than the values that are `taken`."""
     if not fields:
         return {}
@@ -95,7 +97,7 @@ def by_clues(
         return is_certain and is_free and is_usual(items[0], field.profile, strictly=ground != "heading")
 
     assigned = cascade.assign(fields, accepts)
-    return {path: Evidence(each.values, None, each.ground, each.block.nodes[0]) for path, each in assigned.items()}
+    return {path: Recovered(each.values, None, each.ground, each.block.nodes[0]) for path, each in assigned.items()}
 
 
 def is_labelled(rule: Rule) -> bool:
@@ -107,7 +109,7 @@ def _counts(rule: Rule) -> bool:
     return any(step.index is not None or "-of-type" in step.css for step in rule.find[:1]) and not is_labelled(rule)
 
 
-def by_rules(field: Value, reader: Reader, *, labelled: bool) -> Evidence | None:
+def by_rules(field: Value, reader: Reader, *, labelled: bool) -> Recovered | None:
     """The value that most of the rules that still hold agree on."""
     groups = [field.rules] if field.gather else [(rule,) for rule in dict.fromkeys(field.rules + field.backups)]
     readings = []
@@ -115,7 +117,7 @@ def by_rules(field: Value, reader: Reader, *, labelled: bool) -> Evidence | None
         if all(map(is_labelled, rules)) or not labelled:
             items, rule = values(field, rules, reader, reader.tree)
             if items and rule and _is_credible(field, rule, items, reader):
-                readings.append(Evidence(items, rule))
+                readings.append(Recovered(items, rule))
     votes = Counter(tuple(reading.items) for reading in readings)
     best = max(readings, key=lambda reading: votes[tuple(reading.items)], default=None)
     return best and best._replace(support=votes[tuple(best.items)])

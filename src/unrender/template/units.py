@@ -60,7 +60,7 @@ def _copied(tag: str, nodes: Sequence[Node]) -> Element:
 
 
 def _run_units(reader: Reader, holder: Element, start: str, tag: str) -> Iterator[Element]:
-    """They are cut from one copy, since every tree compiles each selector anew."""
+    """Each run of children as a unit. All are cut from one copy, since every tree compiles each selector anew."""
     starts = set(holder.select(f":scope > :is({start})"))
     nodes = holder.children
     firsts = [place for place, node in enumerate(nodes) if node in starts]
@@ -74,7 +74,7 @@ def _run_units(reader: Reader, holder: Element, start: str, tag: str) -> Iterato
 
 
 def _first_element(nodes: Sequence[Node]) -> Element | None:
-    """Of those that stand on the page."""
+    """The first of the nodes that is an element of the page, and no new one."""
     for node in nodes:
         if type(node) is Element and node.parent:
             return node

@@ -1,1 +1,1 @@
-"""Keeping a template honest: explaining its values, noticing drift, repairing it, and exporting its rules."""
+"""Looking into a template: explaining its values, noticing drift, listing its changes and exporting its rules."""

@@ -17,8 +17,15 @@ from unrender.trust.explain import all_fields
 from unrender.trust.truth import Difference, Truth
 
 _MISFITS = 0.05
+"""A greater share of pages that do not fit is drift."""
 _LEAST_FALL = 0.1
+"""A fill rate must fall by more than this, and by more than chance explains."""
+_PLAIN_FALL = 0.5
+"""For a field that every page had, such a fall is drift however few the pages."""
 _UNUSUAL = 0.3
+"""A greater share of values with a new shape may be drift."""
+_STANDARD_ERRORS = 3.3
+"""Strict, as many fields are tested, and a discovered one may be there only because its sample had it so often."""
 _NAMED = 20
 
 
@@ -94,7 +101,8 @@ def check(model: Model, pages: Iterable[Page], truth: Iterable[Mapping[str, Any]
         report.pages += 1
         if not fits:
             report.misfits += 1
-            report.misfit_names += [page.name] * (report.misfits <= _NAMED)
+            if report.misfits <= _NAMED:
+                report.misfit_names.append(page.name)
         for name, texts in _slots(record):
             if (leaf := fields.get(name)) is not None:
                 tally = report.fields[name]
@@ -136,15 +144,14 @@ def _is_familiar(text: str, profile: Profile | None) -> bool:
 def _beyond_chance(then: float, of_then: float, now: float, of_now: int) -> bool:
     """Whether chance would hardly part two shares so far, in samples of these sizes."""
     pooled = (then * of_then + now * of_now) / (of_then + of_now)
-    # Many fields are tested, and a discovered one may be there only because its sample had it unusually often.
-    return abs(then - now) > 3.3 * math.sqrt(pooled * (1 - pooled) * (1 / of_then + 1 / of_now))
+    return abs(then - now) > _STANDARD_ERRORS * math.sqrt(pooled * (1 - pooled) * (1 / of_then + 1 / of_now))
 
 
 def _drift(tally: FieldReport, learned_on: int) -> str:
     if tally.learned_fill is not None and tally.slots:
         fall = tally.learned_fill - tally.fill
         clear = fall > _LEAST_FALL and _beyond_chance(tally.learned_fill, learned_on, tally.fill, tally.slots)
-        if clear or (tally.learned_fill == 1 and fall >= 0.5):
+        if clear or (tally.learned_fill == 1 and fall >= _PLAIN_FALL):
             return f"filled on {tally.fill:.0%}, against {tally.learned_fill:.0%} at learning"
     if tally.unusual > max(1, _UNUSUAL * tally.filled):
         # A field that few pages showed at learning has shown few of its shapes.

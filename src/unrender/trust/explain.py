@@ -17,7 +17,7 @@ from unrender.template.likeness import is_usual
 from unrender.template.mending import Mending
 from unrender.template.model import Field, Model, Record, Records, Rule, Value
 from unrender.template.reader import Reader
-from unrender.template.salvage import Evidence, by_cascade, salvage
+from unrender.template.salvage import Recovered, by_cascade, salvage
 from unrender.template.wording import clue_words, cut_words, locator_words, rule_words, units_words
 
 NO_RULE = "no rule"
@@ -146,7 +146,7 @@ def assessed(leaf: Value | Records, reader: Reader, scope: Node) -> tuple[Any, f
 
 
 def _mean_confidence(leaf: Records, units: list[Element], reader: Reader) -> float | None:
-    """That of the values in some records from all over the list."""
+    """The mean confidence of the values in some records from all over the list."""
     columns = [column for _, column in leaves(leaf.fields)]
     judged = [assessed(column, reader, unit)[1] for unit in spread(units, _RECORDS_JUDGED) for column in columns]
     known = [confidence for confidence in judged if confidence is not None]
@@ -187,7 +187,7 @@ def _why_blank(rule: Rule, reader: Reader, scope: Node) -> str:
     return f"{text[:80]!r} has nothing {cut_words(rule.cut)}" if text and rule.cut else "its place is empty"
 
 
-def _from_evidence(leaf: Value | Records, evidence: Evidence | None, reader: Reader, trouble: str) -> Finding:
+def _from_evidence(leaf: Value | Records, evidence: Recovered | None, reader: Reader, trouble: str) -> Finding:
     """`trouble` says why the rules alone did not do, if there are rules."""
     single = isinstance(leaf, Value) and not leaf.many
     if evidence is None:

@@ -19,13 +19,13 @@ _BEYOND_PARSEL = re.compile(
 )
 
 
-class Link(NamedTuple):
+class ChainLink(NamedTuple):
     combinator: str
     """How the compound stands to the one before: ">", "+", "~", or " " for anywhere below."""
     compound: str
 
 
-Chain = list[Link]
+Chain = list[ChainLink]
 
 
 def chains(css: str) -> list[Chain]:
@@ -37,7 +37,7 @@ def chains(css: str) -> list[Chain]:
         if depth or token.strip() not in ("", ",", ">", "+", "~"):
             compound += token
             continue
-        found[-1].append(Link(combinator, compound))
+        found[-1].append(ChainLink(combinator, compound))
         combinator, compound = token.strip(", \t\n") or " ", ""
         if token.strip() == ",":
             found.append([])
@@ -85,12 +85,12 @@ def in_any_tree(css: str) -> list[Chain]:
 def _without_tbody(chain: Chain, at: int) -> list[Chain]:
     above, tbody, (below, *rest) = chain[:at], chain[at], chain[at + 1 :]
     if below.combinator == ">" or re.match(r"tr\b", below.compound):
-        rows = [Link(">", below.compound), *rest]
+        rows = [ChainLink(">", below.compound), *rest]
     elif below.combinator == " ":
-        rows = [Link(">", "tr"), below, *rest]
+        rows = [ChainLink(">", "tr"), below, *rest]
     else:
         return []
-    in_a_table_below = [*above, Link(" ", "table"), *rows]
+    in_a_table_below = [*above, ChainLink(" ", "table"), *rows]
     if not above:
         return [in_a_table_below]
     if tbody.combinator == ">" or re.match(r"table\b", above[-1].compound):
@@ -99,6 +99,6 @@ def _without_tbody(chain: Chain, at: int) -> list[Chain]:
 
 
 def portable(css: str) -> str | None:
-    """None where parsel has no such selector."""
+    """The selector for other tools; None where parsel has no such selector."""
     selectors = ", ".join(map(written, in_any_tree(css)))
     return None if _BEYOND_PARSEL.search(_LITERAL.sub("x", selectors)) else selectors

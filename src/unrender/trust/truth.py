@@ -37,7 +37,7 @@ class _Match:
     """How many last parts of their names the page and the known record share."""
     page: str
     record: Mapping[str, Any] | None
-    """None where two pages have the same claim."""
+    """The page's record; None where two pages match the known one equally well."""
 
 
 class Truth:

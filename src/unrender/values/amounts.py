@@ -41,7 +41,7 @@ class Amount(NamedTuple):
     scale: str  # the letter that was taken for a thousand or a million, though it may be a unit: 4K, 3M
 
     def number(self, mark: str) -> Decimal:
-        """By this decimal mark or, if it cannot be so read, by the other."""
+        """The number by this decimal mark or, if it cannot be so read, by the other."""
         wanted, other = (self.with_point, self.with_comma) if mark == "." else (self.with_comma, self.with_point)
         return (other or Decimal(0)) if wanted is None else wanted
 

@@ -3,7 +3,7 @@
 import re
 
 CURRENCY_SIGNS = "$€£"
-"""Those that may stand in place of the decimal mark, as in `18<sup>€49</sup>`."""
+"""The signs that may stand in place of the decimal mark, as in `18<sup>€49</sup>`."""
 
 _RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _CENTS = re.compile(

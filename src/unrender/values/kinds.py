@@ -53,15 +53,15 @@ class Quantity(NamedTuple):
         return self.number * self.unit.size
 
 
-Value: TypeAlias = Quantity | Period | bool
+TypedValue: TypeAlias = Quantity | Period | bool
 
 
 @dataclass
-class Reading:
+class FieldReading:
     """A field's kind (text, date, yes/no, or a family of units), and the value of each text that is of that kind."""
 
     kind: str = TEXT
-    values: dict[str, Value] = field(default_factory=dict)
+    values: dict[str, TypedValue] = field(default_factory=dict)
     remarked: set[str] = field(default_factory=set)  # texts that say more than their value
     wordy: bool = False  # most texts only begin with their value
     doubt: str = ""  # why a field that looks typed stays text
@@ -107,7 +107,7 @@ def decimal_mark(texts: list[str]) -> str | None:
     return settled_mark((found.with_point, found.with_comma) for found in amounts if found)
 
 
-def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = None) -> Reading:
+def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = None) -> FieldReading:
     """Type a field, given how often each text occurs in it. It takes the kind that most of its values have."""
     found: dict[str, Amount | Dated | bool] = {}
     kinds: dict[str, list[str]] = {}
@@ -123,7 +123,7 @@ def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = Non
             found[text] = value
         kinds.setdefault(_kind(value), []).append(text)
     if not kinds:
-        return Reading()
+        return FieldReading()
 
     # Either way of counting can mislead: one stock phrase on most pages, or a few odd notes among ones and twos.
     often = {kind: sum(counts[text] for text in texts) for kind, texts in kinds.items()}
@@ -131,9 +131,9 @@ def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = Non
     shares = {kind: max(often[kind] / total, len(kinds[kind]) / distinct) for kind in kinds if kind != TEXT}
     kind = max(shares, key=shares.__getitem__, default=TEXT)
     if kind == TEXT or shares[kind] <= 0.5:
-        return Reading()
+        return FieldReading()
     if kind == YES_NO:
-        return Reading(kind, {text: value for text, value in found.items() if isinstance(value, bool)})
+        return FieldReading(kind, {text: value for text, value in found.items() if isinstance(value, bool)})
     unparsed = kinds.get(TEXT, [])
     if kind == DATE:
         return _dates(name, {text: value for text, value in found.items() if isinstance(value, Dated)}, unparsed)
@@ -141,13 +141,13 @@ def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = Non
     return _amounts(name, kind, amounts, unparsed, site_mark)
 
 
-def _unsettled(text: str, question: str) -> Reading:
-    return Reading(doubt=f'no value settles whether "{text}" {question}')
+def _unsettled(text: str, question: str) -> FieldReading:
+    return FieldReading(doubt=f'no value settles whether "{text}" {question}')
 
 
-def _dates(name: str, dates: dict[str, Dated], unparsed: list[str]) -> Reading:
+def _dates(name: str, dates: dict[str, Dated], unparsed: list[str]) -> FieldReading:
     if names_version(name):
-        return Reading()
+        return FieldReading()
     first = next(iter(dates))
     if (rival := dates[first].rival) and all(found.rival for found in dates.values()):
         is_japanese_era = rival == "a version" and _JAPANESE.search(name)
@@ -161,21 +161,23 @@ def _dates(name: str, dates: dict[str, Dated], unparsed: list[str]) -> Reading:
     if unsure and len(orders) != 1:
         return _unsettled(unsure[0], "has the day or the month first")
     day_first = orders == {True}
-    values: dict[str, Value] = {
+    values: dict[str, TypedValue] = {
         text: period
         for text, found in dates.items()
         if (period := found.day_first if day_first or not found.month_first else found.month_first)
     }
-    return Reading(DATE, values, {text for text, found in dates.items() if found.remarked})
+    return FieldReading(DATE, values, {text for text, found in dates.items() if found.remarked})
 
 
-def _amounts(name: str, kind: str, every: dict[str, Amount], unparsed: list[str], site_mark: str | None) -> Reading:
+def _amounts(
+    name: str, kind: str, every: dict[str, Amount], unparsed: list[str], site_mark: str | None
+) -> FieldReading:
     implied = stated_unit(name)
     if kind == NO_UNIT.family:
         kind = implied.family
     amounts = {text: found for text, found in every.items() if _unit(found, implied).family == kind}
     if _are_identifiers(name, amounts, implied):
-        return Reading()
+        return FieldReading()
     if kind == NO_UNIT.family and not names_amount(name) and (version := _version(name, amounts, unparsed)):
         return _unsettled(version, "is a number or a version")
     if scaled := _unsure_scale(name, every, kind):
@@ -183,9 +185,9 @@ def _amounts(name: str, kind: str, every: dict[str, Amount], unparsed: list[str]
     if any(text.startswith(("▼", "▽")) for text in unparsed) and (up := next(filter(_has_triangle, amounts), "")):
         return _unsettled(up, "is a rise or a minus")
 
-    reading = Reading(kind, wordy=2 * sum(found.wordy for found in amounts.values()) > len(amounts))
+    reading = FieldReading(kind, wordy=2 * sum(found.wordy for found in amounts.values()) > len(amounts))
     if reading.wordy and names_prose(name):
-        return Reading()
+        return FieldReading()
     reading.remarked = {text for text, found in amounts.items() if found.remarked}
     own_mark = settled_mark(found[:2] for found in amounts.values())
     implied_marks = {} if own_mark else _implied_marks(name, kind, amounts, site_mark)

@@ -10,18 +10,18 @@ from typing import Any, TypeAlias
 
 from unrender.errors import DataWarning
 from unrender.values.dates import Period
-from unrender.values.kinds import TEXT, Quantity, Reading, Value, decimal_mark, read_field
+from unrender.values.kinds import TEXT, FieldReading, Quantity, TypedValue, decimal_mark, read_field
 from unrender.values.names import names_identifier, names_version
 from unrender.values.units import NO_UNIT
 
-Route: TypeAlias = tuple[str, ...]
+FieldPath: TypeAlias = tuple[str, ...]
 """The names that lead to a field, outermost first."""
 
 ORIGIN = ("_site", "_page", "_fits")
 _TEXTS_FOR_MARK = 200  # from each field
 
 
-def leaves(record: Mapping[str, Any], route: Route = ()) -> Iterator[tuple[Route, Any]]:
+def leaves(record: Mapping[str, Any], route: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
     """Each value in a record that is neither None, a record nor a list."""
     for name, value in record.items():
         for item in value if isinstance(value, list) else (value,):
@@ -31,16 +31,16 @@ def leaves(record: Mapping[str, Any], route: Route = ()) -> Iterator[tuple[Route
                 yield (*route, name), item
 
 
-def site_mark(fields: Mapping[Route, Mapping[str, int]]) -> str | None:
+def site_mark(fields: Mapping[FieldPath, Mapping[str, int]]) -> str | None:
     """The decimal mark of a site, for those of its fields that do not show their own. Version 2.1 shows none."""
     telling = (counts for (*_, name), counts in fields.items() if not (names_version(name) or names_identifier(name)))
     return decimal_mark([text for counts in telling for text in list(counts)[:_TEXTS_FOR_MARK]])
 
 
-class Form:
+class FieldFormat:
     """How the values of one field are written alike: in the commonest unit, all whole or none, all timed or none."""
 
-    def __init__(self, values: list[Value]) -> None:
+    def __init__(self, values: list[TypedValue]) -> None:
         units = Counter(value.unit for value in values if isinstance(value, Quantity))
         periods = [value for value in values if isinstance(value, Period)]
         self.units = {unit.dimension: unit for unit, _ in reversed(units.most_common())}
@@ -53,7 +53,7 @@ class Form:
     def _converted(self, value: Quantity) -> Decimal:
         return value.size / self.units[value.unit.dimension].size
 
-    def value(self, value: Value) -> int | float | bool | date:
+    def value(self, value: TypedValue) -> int | float | bool | date:
         if isinstance(value, Quantity):
             number = self._converted(value)
             return int(number) if self.is_whole else float(f"{number:.15g}")
@@ -61,7 +61,7 @@ class Form:
             return value.moment or (datetime.combine(value.first, time()) if self.has_time else value.first)
         return value
 
-    def unit(self, value: Value) -> str | None:
+    def unit(self, value: TypedValue) -> str | None:
         """The unit of an amount, or the precision of a date."""
         if isinstance(value, Quantity):
             return self.units[value.unit.dimension].symbol or None
@@ -77,26 +77,26 @@ class Typed:
         self.records = records
         self._text_cells = lru_cache(maxsize=2**17)(self._cells)
         # Sites differ in how they write numbers and dates, so each is read by itself.
-        sites: dict[str, dict[Route, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        sites: dict[str, dict[FieldPath, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         for record in records:
             counts = sites[str(record.get("_site"))]
             for route, value in leaves(record):
                 if isinstance(value, str) and route[0] not in ORIGIN:
                     counts[route][value[:100]] += 1  # what is longer is prose, whatever follows
 
-        self.readings: dict[Route, dict[str, Reading]] = defaultdict(dict)
-        self.keeps_text: set[Route] = set()
+        self.readings: dict[FieldPath, dict[str, FieldReading]] = defaultdict(dict)
+        self.keeps_text: set[FieldPath] = set()
         for site, counts in sites.items():
             mark = site_mark(counts)
             for route, texts in counts.items():
                 reading = read_field(route[-1], texts, mark)
                 if reading.doubt:
                     warnings.warn(f"{'.'.join(route)} stays text: {reading.doubt}", DataWarning, stacklevel=3)
-                self.readings[route][site] = reading = Reading() if reading.wordy else reading
+                self.readings[route][site] = reading = FieldReading() if reading.wordy else reading
                 if reading.remarked or len(reading.values) < len(texts):
                     self.keeps_text.add(route)
         self.forms = {
-            route: Form([value for reading in readings.values() for value in reading.values.values()])
+            route: FieldFormat([value for reading in readings.values() for value in reading.values.values()])
             for route, readings in self.readings.items()
             if any(reading.kind != TEXT for reading in readings.values())
         }
@@ -104,7 +104,7 @@ class Typed:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (self._record(record, str(record.get("_site")), ()) for record in self.records)
 
-    def _record(self, record: Mapping[str, Any], site: str, above: Route) -> dict[str, Any]:
+    def _record(self, record: Mapping[str, Any], site: str, above: FieldPath) -> dict[str, Any]:
         result: dict[str, Any] = {}
         for name, value in record.items():
             route = (*above, name)
@@ -122,10 +122,10 @@ class Typed:
                 result[name] = value
         return result
 
-    def _cells(self, given: Any, route: Route, site: str) -> list[tuple[str, Any]]:
+    def _cells(self, given: Any, route: FieldPath, site: str) -> list[tuple[str, Any]]:
         """The typed value, and what must stand beside it so that nothing is lost, each with the end of its name."""
         form, items = self.forms[route], given if isinstance(given, list) else [given]
-        reading = self.readings[route].get(site) or Reading()
+        reading = self.readings[route].get(site) or FieldReading()
         cells, units, lost = [], [], False
         for item in items:
             if not isinstance(item, str):

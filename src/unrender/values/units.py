@@ -130,7 +130,7 @@ def _any_case() -> dict[str, Unit]:
 
 
 def spellings() -> set[str]:
-    """Those of every unit and currency, in lower case."""
+    """The spellings of every unit and currency, in lower case."""
     return {*_any_case(), *_MEASURE_NAMES}
 
 

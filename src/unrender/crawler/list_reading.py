@@ -7,7 +7,7 @@ from unrender.crawler.addresses import identity
 from unrender.crawler.copies import SharedLinks, content_of
 from unrender.crawler.errors import MissingError
 from unrender.crawler.links import Link, links_of
-from unrender.crawler.listing import Item
+from unrender.crawler.list_rule import Item
 from unrender.crawler.paging import Pager
 from unrender.crawler.tour import Tour
 from unrender.page import Page
@@ -19,11 +19,11 @@ ItemFinder: TypeAlias = Callable[[Page, list[Link]], list[Item]]
 _TURNS_TRIED = 4
 
 
-class Entry(NamedTuple):
+class ListEntry(NamedTuple):
     """An item that belongs in the result."""
 
     position: int
-    """Among the items of its list page."""
+    """Its index among the items of its list page."""
     page: str
     """The address at which its own page was found; empty if none was."""
 
@@ -91,10 +91,10 @@ class ListReader:
         self._sharing = SharedLinks()
         self._list_pages: set[str] = set()
 
-    def read(self, start: Page, find: ItemFinder) -> dict[str, list[Entry]]:
+    def read(self, start: Page, find: ItemFinder) -> dict[str, list[ListEntry]]:
         """The entries of each page of the list, by its address. An item that is listed twice keeps its first place."""
         tour = self._tour
-        entries: dict[str, list[Entry]] = {}
+        entries: dict[str, list[ListEntry]] = {}
         promoted: dict[str, None] = {}
         for page, items, pager in list_pages(tour, start, find):
             self._list_pages.add(identity(page.name))
@@ -111,7 +111,7 @@ class ListReader:
                     tour.warn_of_links_left(len(own) - done + bool(pager.turns()), tour.remaining + 1)
                     return entries
                 if (found := self._page_of(item)) is not None:
-                    entries[page.name].append(Entry(position, found))
+                    entries[page.name].append(ListEntry(position, found))
         for url in promoted:
             if identity(url) not in self._listed:
                 tour.tell(url, "skipped", f"{url} is promoted beside the list's own items")

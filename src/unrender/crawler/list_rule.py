@@ -10,18 +10,17 @@ from typing import NamedTuple
 from unrender.crawler.addresses import DIGITS, action_of, section
 from unrender.crawler.labels import in_side_box, is_advert, is_heading, is_side_box
 from unrender.crawler.links import Link
-from unrender.page.text import text_of, text_of_run
+from unrender.page.text import HEADINGS, text_of, text_of_run
 from unrender.page.tree import Element, Node, children, classes, lineage
 from unrender.template.model import Record
 
 _STATE = re.compile(r"(?:.*[-_])?(?:odd|even|alt|first|last|left|right|active|selected|clearfix)|(?:is|has)-.*", re.I)
 _WIDTH = re.compile(r"(?:\w+:)?(?:col|span|w-|grid|small|medium|large)")  # its number tells a side column from the main
 _ROOT = ("html", "body")  # left out of a path, as their classes tell which page of the list it is
-_HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SHARED_MARKUP = 0.6
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     tag: str
     name: str | None
     """The element's classes, or else its id. None stands for any."""
@@ -44,19 +43,19 @@ class Item(NamedTuple):
 
 
 @dataclass
-class Listing:
+class ListRule:
     """The items are like children of the elements at one path. Each such element is a block: a row, or a section."""
 
-    path: tuple[Step, ...]
+    path: tuple[PathStep, ...]
     tag: str
     route: tuple[object, ...]
     """From an item to its link."""
     section: tuple[object, ...]
-    """That of the links' addresses."""
+    """The section of the site that the links lead to."""
     heeds_marks: bool = True
     """False where all items are marked as promoted: then that is what the list is of."""
     box_headings: frozenset[str] = frozenset()
-    """Those over other items than the list's, in its markup."""
+    """The headings of boxes that have the list's markup, but other items."""
     pinned: set[frozenset[str | None]] = field(default_factory=set)
     """The links of the blocks that stand on every page."""
     repeated: frozenset[str | None] = frozenset()
@@ -76,8 +75,8 @@ class Listing:
             )
         return found
 
-    def loosened(self) -> Iterator["Listing"]:
-        """The same, with any name at one step of the path. Some sites make up a class or an id for each page."""
+    def loosened(self) -> Iterator["ListRule"]:
+        """Variants with any name at one step of the path. Some sites make up a class or an id for each page."""
         for index, step in enumerate(self.path):
             yield replace(self, path=(*self.path[:index], step._replace(name=None), *self.path[index + 1 :]))
 
@@ -156,13 +155,13 @@ def headings_over(blocks: Mapping[Element, Sequence[Item]]) -> dict[Element, str
     for element in lineage(next(iter(items)))[-1].iter_elements():
         if element in items:
             headings.setdefault(items[element], heading)
-        elif element.tag in _HEADING_TAGS and items.keys().isdisjoint(lineage(element)):
+        elif element.tag in HEADINGS and items.keys().isdisjoint(lineage(element)):
             heading = text_of(element)
     return headings
 
 
-def path_of(element: Element) -> tuple[Step, ...]:
-    return tuple(Step(above.tag, name_of(above)) for above in lineage(element)[::-1][len(_ROOT) :])
+def path_of(element: Element) -> tuple[PathStep, ...]:
+    return tuple(PathStep(above.tag, name_of(above)) for above in lineage(element)[::-1][len(_ROOT) :])
 
 
 def name_of(element: Element) -> str:
@@ -194,8 +193,8 @@ def _is_marked_up_like(element: Element, model: Element) -> bool:
     return len(own & usual) >= _SHARED_MARKUP * len(own | usual)
 
 
-def _markup(element: Element) -> set[Step]:
-    return {Step(each.tag, name_of(each)) for each in element.iter_elements() if each.tag != "a"}
+def _markup(element: Element) -> set[PathStep]:
+    return {PathStep(each.tag, name_of(each)) for each in element.iter_elements() if each.tag != "a"}
 
 
 def _texts(elements: list[Element]) -> Iterator[str]:

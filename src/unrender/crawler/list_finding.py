@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from unrender.crawler.addresses import action_of, identity, section
 from unrender.crawler.labels import in_side_box, is_heading, is_side_box, says_read_on
 from unrender.crawler.links import Link, links_of
-from unrender.crawler.listing import Item, Listing, Step, column_of, name_of, path_of, route_of
+from unrender.crawler.list_rule import Item, ListRule, PathStep, column_of, name_of, path_of, route_of
 from unrender.crawler.paging import is_in_pager
 from unrender.page import Page
 from unrender.page.text import UNSEEN
@@ -29,19 +29,19 @@ _NEARLY_ALL = 0.8
 _PAGES_PRESUMED = 3  # a list that has a pager is weighed as if so many of its pages were at hand
 
 
-class Candidate(NamedTuple):
-    listing: Listing
+class ListCandidate(NamedTuple):
+    listing: ListRule
     items: list[Item]
-    """Its own."""
+    """The list's own items, without the promoted ones."""
     promoted: list[Item]
 
     @staticmethod
-    def of(listing: Listing, links: Sequence[Link]) -> "Candidate":
+    def of(listing: ListRule, links: Sequence[Link]) -> "ListCandidate":
         items = listing.items(links)
         own = [item for item in items if not item.is_promoted]
         if listing.heeds_marks and not own:
-            return Candidate.of(replace(listing, heeds_marks=False), links)
-        return Candidate(listing, own, [item for item in items if item.is_promoted])
+            return ListCandidate.of(replace(listing, heeds_marks=False), links)
+        return ListCandidate(listing, own, [item for item in items if item.is_promoted])
 
     @property
     def urls(self) -> list[str]:
@@ -69,12 +69,12 @@ def item_links(page: Page, links: Sequence[Link] | None = None) -> list[Link]:
     ]
 
 
-def candidates(links: Sequence[Link]) -> list[Candidate]:
+def candidates(links: Sequence[Link]) -> list[ListCandidate]:
     """The lists that these links of a page form, the likeliest to be its main one first."""
     rules = {repr(listing): listing for family in _families(links) for listing in _listings(family)}
-    by_place: defaultdict[object, list[Candidate]] = defaultdict(list)
+    by_place: defaultdict[object, list[ListCandidate]] = defaultdict(list)
     for listing in rules.values():
-        candidate = Candidate.of(listing, links)
+        candidate = ListCandidate.of(listing, links)
         fewest = _FEWEST_ITEMS if candidate.is_uniform else _SHORTEST_RUN
         if len(candidate.urls) >= fewest and not _is_parts_of_items(candidate):
             by_place[listing.path, listing.tag].append(candidate)
@@ -105,7 +105,7 @@ def _families(links: Sequence[Link]) -> list[tuple[Link, ...]]:
     return sorted(distinct, key=len, reverse=True)[:_MOST_FAMILIES]
 
 
-def _listings(family: Sequence[Link]) -> Iterator[Listing]:
+def _listings(family: Sequence[Link]) -> Iterator[ListRule]:
     """An item is the largest element around a link that holds no other address of the family."""
     targets: defaultdict[Element, set[str]] = defaultdict(set)
     for link in family:
@@ -118,7 +118,7 @@ def _listings(family: Sequence[Link]) -> Iterator[Listing]:
             continue
         items = [lineage(link.element)[height - 1] for link in family]
         sections = _sections(items)
-        by_path: defaultdict[tuple[Step, ...], list[tuple[Link, Element]]] = defaultdict(list)
+        by_path: defaultdict[tuple[PathStep, ...], list[tuple[Link, Element]]] = defaultdict(list)
         for link, item in zip(family, items, strict=True):
             steps = zip(path_of(lineage(item)[1])[::-1], lineage(item)[1:], strict=False)
             path = [step._replace(name=None) if above in sections else step for step, above in steps]
@@ -126,7 +126,7 @@ def _listings(family: Sequence[Link]) -> Iterator[Listing]:
         for steps_down, members in by_path.items():
             if len(members) >= _FEWEST_ITEMS:
                 route = mode(route_of(link, item) for link, item in members)
-                yield Listing(steps_down, members[0][1].tag, route, mode(section(link.url) for link, _ in members))
+                yield ListRule(steps_down, members[0][1].tag, route, mode(section(link.url) for link, _ in members))
 
 
 def _sections(items: list[Element]) -> set[Element]:
@@ -137,7 +137,7 @@ def _sections(items: list[Element]) -> set[Element]:
     return {above for run in runs.values() if len(run) >= _SHORTEST_RUN for above in run}
 
 
-def _is_parts_of_items(candidate: Candidate) -> bool:
+def _is_parts_of_items(candidate: ListCandidate) -> bool:
     """Whether each block is really one item: its first link is of one kind, a title, and its second of another."""
     blocks: defaultdict[Element, list[Item]] = defaultdict(list)
     for item in candidate.items:
@@ -152,7 +152,7 @@ def _is_parts_of_items(candidate: Candidate) -> bool:
     return any(first != second and 2 * count > len(pairs) for (first, second), count in (sections + names).items())
 
 
-def _is_boxes_of_items(candidate: Candidate, others: Sequence[Candidate]) -> bool:
+def _is_boxes_of_items(candidate: ListCandidate, others: Sequence[ListCandidate]) -> bool:
     """Whether its items mostly consist of smaller ones that link alike, as rows of cards do."""
     boxes = {item.element for item in candidate.items}
     inner = [
@@ -162,12 +162,12 @@ def _is_boxes_of_items(candidate: Candidate, others: Sequence[Candidate]) -> boo
         if item.url and (section(item.url) == candidate.listing.section or len(boxes) < _SHORTEST_RUN)
         if not boxes.isdisjoint(lineage(item.element)[1:])
     ]
-    within = Candidate(candidate.listing, inner, [])
+    within = ListCandidate(candidate.listing, inner, [])
     return len(within.urls) > len(candidate.urls) and 2 * within.size > candidate.size
 
 
-def _leads_to_items(candidate: Candidate) -> tuple[int, ...]:
-    """Of an item's links, its own differs from item to item, is its heading, and says most."""
+def _leads_to_items(candidate: ListCandidate) -> tuple[int, ...]:
+    """A sort key. The link to an item's page differs from item to item, is its heading, and says most."""
     links = [item.link for item in candidate.items if item.link and not action_of(item.link.url)]
     headings = sum(is_heading(link.element) for link in links)
     texts = {link.element.text.strip() for link in links if any(map(str.isalpha, link.element.text))}
@@ -175,13 +175,13 @@ def _leads_to_items(candidate: Candidate) -> tuple[int, ...]:
     return len({link.url for link in links}), headings, len(texts), plain, sum(map(len, texts))
 
 
-def _weight(candidate: Candidate) -> float:
+def _weight(candidate: ListCandidate) -> float:
     is_aside = in_side_box(lineage(candidate.items[0].element)[1])
     return candidate.size * (_SIDE_BOX_WEIGHT if is_aside else 1)
 
 
 def is_the_point(
-    candidate: Candidate, every: list[Candidate], page: Page, item_page: Page | None, *, is_paged: bool
+    candidate: ListCandidate, every: list[ListCandidate], page: Page, item_page: Page | None, *, is_paged: bool
 ) -> bool:
     """Whether `page` exists to show this list, unlike a record that has a list of related ones.
 
