@@ -10,22 +10,12 @@ import warnings
 from pathlib import Path
 from statistics import geometric_mean, median
 
-import parsel
-
 import unrender
 from benchmarks.speed import cpu
-from unrender.page.source import decode
 from unrender.page.tree import parse
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 SAMPLE = 30
-PARSEL_FIELDS = 5
-
-
-def by_hand(page: bytes) -> list[str | None]:
-    """What people write today: parsel, with one plain selector for each of a few fields."""
-    tree = parsel.Selector(decode(page))
-    return [tree.xpath("normalize-space(//div[@class=$c])", c=f"field{n}").get() for n in range(PARSEL_FIELDS)]
 
 
 def costs(pages: list[bytes]) -> dict[str, float]:
@@ -35,14 +25,13 @@ def costs(pages: list[bytes]) -> dict[str, float]:
     return {
         "discovery": cpu(lambda: unrender.discover(pages), 2) / bare,
         "extraction": cpu(lambda: [template.extract(page) for page in pages]) / len(pages) / bare,
-        "parsel": cpu(lambda: [by_hand(page) for page in pages]) / len(pages) / bare,
     }
 
 
 def measure_cost(sites: dict[Path, list[bytes]]) -> None:
     results = {folder: costs(pages[:SAMPLE]) for folder, pages in sites.items()}
     print(f"In bare parses, over {len(sites)} sites")
-    for name in ("discovery", "extraction", "parsel"):
+    for name in ("discovery", "extraction"):
         figures = {folder.name: result[name] for folder, result in results.items()}
         worst = max(figures, key=figures.__getitem__)
         print(

@@ -1,6 +1,6 @@
 """A query over many records, beside DuckDB reading and filtering the same file with SQL written for it.
 
-python benchmarks/query.py [RECORDS]
+python -m benchmarks query [RECORDS]
 """
 
 import random

@@ -31,6 +31,7 @@ from unrender.series import references
 from unrender.template.reader import Reader
 
 PER_PAGE = 20
+PAGES_A_SERIES = 6
 LABELS = "説明", "ステータス", "モジュール識別子", "ソースファイル"
 MEASURES: tuple[Literal["slots", "tags"], ...] = "slots", "tags"
 
@@ -171,6 +172,21 @@ def measure_cluster(folders: list[Path]) -> None:
         print(f"cluster: {count} pages, {len(groups)} groups, index {score:.4f}, {cost * 1000:.1f} ms a page")
 
 
+def measure_similar_among_series(folders: list[Path]) -> None:
+    series = [read(folder)[:PAGES_A_SERIES] for folder in folders]
+    pages = [page for own in series for page in own]
+    print(f"similar: the first page of each of {len(series)} series, among {len(pages)} pages")
+    for measure in MEASURES:
+        precisions, recalls = [], []
+        for start, *siblings in series:
+            found = unrender.similar(start, [page for page in pages if page is not start], measure=measure)
+            matches = {one.page.name for one in found if one.match}
+            right = sum(page.name in matches for page in siblings)
+            precisions.append(right / len(matches) if matches else 1)
+            recalls.append(right / len(siblings))
+        print(f"  {measure}: precision {mean(precisions):.3f}, recall {mean(recalls):.3f}")
+
+
 def measure_references(folders: list[Path]) -> None:
     for taught in 1, 0:
         kept, offered, costs = 0, 0, []
@@ -178,7 +194,7 @@ def measure_references(folders: list[Path]) -> None:
             pages = read(folder)[:30]
             began = time.process_time()
             for page in pages:
-                page.tree  # noqa: B018
+                page.parsed()
             parsed = time.process_time()
             kept += len(references(pages[taught:], list(map(Reader, pages[:taught]))))
             costs.append((time.process_time() - parsed) / (parsed - began))
@@ -199,6 +215,7 @@ def main() -> None:
         measure_similar(given.manual, given.every)
         measure_crawl(given.manual)
     if given.sites:
+        measure_similar_among_series(given.sites)
         measure_cluster(given.sites)
         measure_references(given.sites)
 
