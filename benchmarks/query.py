@@ -56,6 +56,10 @@ def cpu_time(job: Callable[[], list[Any]]) -> tuple[float, list[Any]]:
     return min(times), rows
 
 
+def by_duckdb(sql: str, path: Path) -> list[Any]:
+    return duckdb.connect().execute("SET enable_progress_bar = false").execute(sql, [str(path)]).fetchall()
+
+
 def main() -> None:
     count = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
     with TemporaryDirectory() as folder:
@@ -65,7 +69,7 @@ def main() -> None:
         print(f"{'rows':>8} {'DuckDB':>7} {'unrender':>9} {'ratio':>6}")
         for where, sql in QUESTIONS.items():
             select = f"SELECT * FROM read_json(?) WHERE {sql}"
-            own, expected = cpu_time(lambda sql=select: duckdb.connect().execute(sql, [str(path)]).fetchall())
+            own, expected = cpu_time(lambda sql=select: by_duckdb(sql, path))
             ours, found = cpu_time(lambda where=where: unrender.query(path, where))
             if [row["_page"] for row in found] != [row[0] for row in expected]:
                 sys.exit(f"the rows differ for: {where}")

@@ -31,7 +31,7 @@ from unrender.series import references
 from unrender.template.reader import Reader
 
 PER_PAGE = 20
-PAGES_A_SERIES = 6
+PAGES_A_SERIES = 3
 LABELS = "説明", "ステータス", "モジュール識別子", "ソースファイル"
 MEASURES: tuple[Literal["slots", "tags"], ...] = "slots", "tags"
 
@@ -172,13 +172,13 @@ def measure_cluster(folders: list[Path]) -> None:
         print(f"cluster: {count} pages, {len(groups)} groups, index {score:.4f}, {cost * 1000:.1f} ms a page")
 
 
-def measure_similar_among_series(folders: list[Path]) -> None:
+def measure_similar_among_series(folders: list[Path], every: int) -> None:
     series = [read(folder)[:PAGES_A_SERIES] for folder in folders]
     pages = [page for own in series for page in own]
-    print(f"similar: the first page of each of {len(series)} series, among {len(pages)} pages")
+    print(f"similar: the first page of {len(series[::every])} of {len(series)} series, among {len(pages)} pages")
     for measure in MEASURES:
         precisions, recalls = [], []
-        for start, *siblings in series:
+        for start, *siblings in series[::every]:
             found = unrender.similar(start, [page for page in pages if page is not start], measure=measure)
             matches = {one.page.name for one in found if one.match}
             right = sum(page.name in matches for page in siblings)
@@ -205,7 +205,7 @@ def measure_references(folders: list[Path]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--manual", type=Path)
-    parser.add_argument("--every", type=int, default=11, help="start `similar` from every n-th module page")
+    parser.add_argument("--every", type=int, default=11, help="start `similar` from every n-th module page or series")
     parser.add_argument("--sites", type=Path, nargs="+", metavar="FOLDER")
     parser.add_argument("--items", type=int, nargs="+", default=[], metavar="N")
     given = parser.parse_args()
@@ -215,7 +215,7 @@ def main() -> None:
         measure_similar(given.manual, given.every)
         measure_crawl(given.manual)
     if given.sites:
-        measure_similar_among_series(given.sites)
+        measure_similar_among_series(given.sites, given.every)
         measure_cluster(given.sites)
         measure_references(given.sites)
 
