@@ -8,8 +8,8 @@ from pathlib import Path
 SLACK = 0.5
 LOWER_IS_BETTER = {"wrong", "silent", "harmed"}
 REACHED = {
-    "pairs": {"f1": 87.0, "precision": 85.7},
-    "lists": {"found": 92.2, "cells": 76.3},
+    "pairs": {"f1": 87.3, "precision": 87.2},
+    "lists": {"found": 92.2, "cells": 78.6},
     "names": {"f1": 59.4, "wrong": 14.6},
     "fields": {"f1": 95.2, "wrong": 2.4},
     "records": {"f1": 95.5},

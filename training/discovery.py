@@ -13,7 +13,7 @@ import numpy as np
 from training.fitting import SEED, Samples, fit, in_parallel, ship
 from training.generator import is_made_up, made_up
 from training.labelling import Labelled, Labeller
-from training.network import fit_network
+from training.network import NOISE, fit_network
 from training.sites import FOLDS, corpus, folds, referee
 from training.variants import variant_of
 from unrender.heap import uncollected
@@ -23,7 +23,7 @@ from unrender.sampling import spread
 from unrender.tasks.discover.pairs import LIKELY
 
 SCORED_PAGES = 50
-MADE_UP = {"detail": 1000, "plain": 1200, "list": 500}
+MADE_UP = {"detail": 1000, "plain": 1200, "list": 700, "cards": 800}
 
 
 class Recipe(NamedTuple):
@@ -35,15 +35,17 @@ class Recipe(NamedTuple):
     """What all made-up sites weigh together, beside all real ones."""
     for_trees: float = 1
     """The share of that weight which they have for the trees. The network has room for both kinds of site."""
+    noise: float = NOISE
+    """For the network. The more the sites differ, the more it needs."""
 
 
 RECIPES = {
-    "label": Recipe(250, 6, 7000, 1.4, for_trees=0.4),
+    "label": Recipe(250, 6, 7000, 1.4, for_trees=0.4, noise=0.55),
     "label_in_context": Recipe(80, 3, 0, 1),
     "reach": Recipe(200, 5, 5000, 3),
-    "list": Recipe(150, 4, 2500, 2),
+    "list": Recipe(200, 5, 6000, 2, noise=0.55),
     "main_list": Recipe(80, 3, 800, 1),
-    "column": Recipe(150, 5, 2500, 0.7),
+    "column": Recipe(250, 6, 7000, 1.5),
     "title": Recipe(80, 4, 600, 1),
     "body": Recipe(80, 4, 600, 1),
     "fact": Recipe(80, 4, 1000, 1),
@@ -92,7 +94,10 @@ def label(run: Run) -> Labelled:
     names = [row["page"] for row in site.pairs or site.truth]
     names = spread(names, run.pages) if run.pages > 1 else names[:1]
     site = replace(site, pages={name: site.pages[name] for name in names})
-    return Labeller(variant_of(site, run.variant), names).labelled(only_pairs=run.only_pairs and bool(site.pairs))
+    labeller = Labeller(variant_of(site, run.variant), names)
+    if run.site.startswith("made-cards"):
+        return labeller.labelled_columns()
+    return labeller.labelled(only_pairs=run.only_pairs and bool(site.pairs))
 
 
 def weighted(name: str, labelled: dict[Run, Labelled]) -> dict[Run, Samples]:
@@ -124,7 +129,7 @@ def _fit(name: str, samples: Iterable[Samples]) -> Judge:
         replace(each, weights=each.weights * recipe.for_trees) if is_made_up(each.site) else each for each in samples
     ]
     trees = fit(for_trees, recipe.trees, recipe.depth, **settings)
-    return replace(trees, network=fit_network(samples, recipe.steps)) if recipe.steps else trees
+    return replace(trees, network=fit_network(samples, recipe.steps, recipe.noise)) if recipe.steps else trees
 
 
 def _thinned(samples: dict[Run, Samples]) -> dict[Run, Samples]:
@@ -197,7 +202,7 @@ def label_all() -> dict[Run, Labelled]:
 
 def kind_of(name: str) -> str:
     if is_made_up(name):
-        return "list" if name.startswith("made-list") else "detail"
+        return "list" if name.startswith(("made-list", "made-cards")) else "detail"
     return corpus()[name].about["kind"]
 
 

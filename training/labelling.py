@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ from unrender.induction.reaches import Reach, propose_reaches
 from unrender.layout import AlignedPage
 from unrender.layout.repeats import Repeat, Unit, rules_of
 from unrender.page import Page
-from unrender.tasks.discover.columns import describe_columns
+from unrender.tasks.discover.column_candidates import describe_columns
 from unrender.tasks.discover.facts import describe_facts
 from unrender.tasks.discover.lists import describe_repeats
 from unrender.tasks.discover.records import SampledRecords
@@ -34,13 +35,20 @@ Row = tuple[Features, float, float]
 _TITLES = ("title", "name", "model", "race_name")
 _BODIES = ("body", "paragraphs", "description", "abstract", "plot")
 _MOSTLY_RIGHT = 0.3
+_LIST_AS_TEXT = 0.3
+"""How right it is to give a list's items as one text, or one text as a list."""
 _UNLABELLED = 0.25
 """The weight of a candidate that the labels pass over without saying that it is wrong."""
 
 
 def letters(value: Any) -> str:
+    return _letters(*value) if isinstance(value, list) else _letters(value)
+
+
+@lru_cache(maxsize=2**14)
+def _letters(*texts: str | None) -> str:
     score = referee()
-    return score.letters([score.key(item) for item in (value if isinstance(value, list) else [value])])
+    return score.letters([score.key(text) for text in texts])
 
 
 class Labelled(NamedTuple):
@@ -93,6 +101,11 @@ class Labeller:
         for judge, groups in self.groups.items():
             samples[judge].groups = np.array(groups)
         return Labelled(samples, labels.neighbours, self.reachable)
+
+    def labelled_columns(self) -> Labelled:
+        if repeat := self._lists():
+            self._columns(repeat)
+        return Labelled({"column": Samples.of(self.site.name, self.rows["column"])}, [], self.reachable)
 
     def _pairs(self, labels: DescribedLabels) -> None:
         key = referee().key
@@ -167,11 +180,7 @@ class Labeller:
         if self.is_list or self.is_made_up:
             self._add_rivals("list", features, rightness, 1)
         else:  # a real detail page's tables are not labelled
-            plain = [
-                own
-                for own, right in zip(features, rightness, strict=True)
-                if not (right or own["header"] > 0.5 or own["header_cells"])
-            ]
+            plain = [own for own, right in zip(features, rightness, strict=True) if not (right or _is_table(own))]
             self._add_rivals("list", plain, [0] * len(plain), _UNLABELLED)
         if self.is_list:
             self.reachable = (sum(map(bool, marks[means.index(best)])) if best else 0), len(pages) or 1
@@ -195,14 +204,20 @@ class Labeller:
                 == len(repeat.units[unit.page])
                 > unit.number
             }
-            columns = [
-                {page: letters(row.get(name)) for page, row in true.items()}
-                for name in {n: 0 for row in true.values() for n in row}
-            ]
-            for excerpt, features in zip(*describe_columns(cells.study), strict=True):
-                agreement, overlaps = _agreement(excerpt, columns)
+            if not true:
+                continue
+            columns = {
+                name: {page: letters(row.get(name)) for page, row in true.items()}
+                for name in {name: 0 for row in true.values() for name in row}
+            }
+            lists = {name for row in true.values() for name, cell in row.items() if isinstance(cell, list)}
+            described = describe_columns(cells.study)
+            for excerpt, features in zip(described.held, described.features, strict=True):
+                loosely, overlaps = _agreement(excerpt, list(columns.values()))
+                fitting = [column for name, column in columns.items() if excerpt.many == (name in lists)]
+                rightness = max(_agreement(excerpt, fitting)[0] ** 3, _LIST_AS_TEXT * loosely**3)
                 is_known = overlaps or self.is_made_up
-                self.rows["column"].append((features, agreement**3, 1 if is_known else _UNLABELLED))
+                self.rows["column"].append((features, rightness, 1 if is_known else _UNLABELLED))
 
     def _facts(self, labels: list[LabelCandidate]) -> None:
         excerpts, features = describe_facts(self.study, labels)
@@ -226,6 +241,13 @@ class Labeller:
                 self._add_rivals(judge, features, [(mark / max(marks)) ** 16 for mark in marks], 1)
             elif not column and self.is_made_up:
                 self._add_rivals(judge, features, marks, 1)
+
+
+def _is_table(repeat: Features) -> bool:
+    """Whether it has a header, or is rows of cells that hold no pairs."""
+    has_header = repeat["header"] > 0.5 or repeat["header_cells"]
+    is_rows = repeat["row"] and repeat["elements"] and repeat["width"] > 1
+    return bool(has_header or (is_rows and repeat["start_aligned"] < 0.5 and not repeat["pairs_within"]))
 
 
 def _holds(page: AlignedPage, units: list[Unit], records: list[dict[str, Any]]) -> float:

@@ -13,7 +13,7 @@ _BATCH = 256
 """In candidates. Rivals stay together, so a batch of them has about so many."""
 _RATE = 0.006
 _DECAY = 0.08
-_NOISE = 0.3
+NOISE = 0.3
 """Added to each feature, in standard deviations, so that no unit learns a single site."""
 _NOISE_ROWS = 4096
 """Noise is drawn once, and its rows are used again and again."""
@@ -23,14 +23,14 @@ _SQUARE_RATE = 0.01
 """How fast Adam's running means of the gradient and of its square follow."""
 
 
-def fit_network(samples: Sequence[Samples], steps: int) -> Network:
+def fit_network(samples: Sequence[Samples], steps: int, noise: float = NOISE) -> Network:
     """The mean of several networks from different seeds. Side by side, they are one wider network."""
-    networks = [_fit_one(samples, steps, np.random.default_rng(SEED + number)) for number in range(_SEEDS)]
+    networks = [_fit_one(samples, steps, noise, np.random.default_rng(SEED + number)) for number in range(_SEEDS)]
     outer = np.concatenate([*(each.outer[:-1] for each in networks), [sum(each.outer[-1] for each in networks)]])
     return Network(np.hstack([each.inner for each in networks]), (outer / _SEEDS).astype(np.float32))
 
 
-def _fit_one(samples: Sequence[Samples], steps: int, chance: np.random.Generator) -> Network:
+def _fit_one(samples: Sequence[Samples], steps: int, noise_level: float, chance: np.random.Generator) -> Network:
     table = squashed(np.concatenate([each.table for each in samples]))
     labels = np.concatenate([each.labels for each in samples]).astype(np.float32)
     groups = np.arange(len(labels)) if samples[0].groups is None else group_numbers(samples)
@@ -39,7 +39,7 @@ def _fit_one(samples: Sequence[Samples], steps: int, chance: np.random.Generator
     weights = np.concatenate([each.weights for each in samples])[starts]
     mean, deviation = table.mean(axis=0), np.maximum(table.std(axis=0), _LEAST_DEVIATION)
     table = np.hstack([(table - mean) / deviation, np.ones((len(table), 1), np.float32)])
-    noise = chance.normal(0, _NOISE, (_NOISE_ROWS, table.shape[1])).astype(np.float32)
+    noise = chance.normal(0, noise_level, (_NOISE_ROWS, table.shape[1])).astype(np.float32)
     noise[:, -1] = 0
 
     # Groups are drawn by the root of their weight, and weigh the rest, so that light ones are seen too.

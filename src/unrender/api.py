@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from unrender import crawler
 from unrender.errors import ExampleError, MisfitWarning, OutputError, TemplateError
 from unrender.files import read_text, replacing
+from unrender.heap import uncollected
 from unrender.page import Page, PageLike
 from unrender.page.encoding import warn_of_encoding
 from unrender.page.series_encoding import series_encoding
@@ -185,22 +186,23 @@ def discover(
     offered = sample(_pages(pages))
     encoding = series_encoding(offered)
     offered = _in_series(offered, encoding)
-    readers = references(offered) or list(map(Reader, offered))
-    refuse_shells(reader.page for reader in readers)
-    if unfold := unfolding_content(readers):
-        readers = [Reader(reader.page.unfolded(unfold)) for reader in readers]
-    study = study_of(readers)
-    matches: Sequence[Match] = ()
-    if fields is None:
-        model = discover_model(study, unlabelled=unlabelled)
-    else:
-        request = request_of(fields.model if isinstance(fields, Template) else fields, readers[0].page)
-        model, matches = named_model(study, request)
-    if not model.fields:
-        refuse_shells((reader.page for reader in readers), despite_data=True)
-    model = replace(model, encoding=encoding, unfold=unfold)
-    # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
-    return Template(described(model, study.layout, readers, SPREAD), matches=matches)
+    with uncollected():
+        readers = references(offered) or list(map(Reader, offered))
+        refuse_shells(reader.page for reader in readers)
+        if unfold := unfolding_content(readers):
+            readers = [Reader(reader.page.unfolded(unfold)) for reader in readers]
+        study = study_of(readers)
+        matches: Sequence[Match] = ()
+        if fields is None:
+            model = discover_model(study, unlabelled=unlabelled)
+        else:
+            request = request_of(fields.model if isinstance(fields, Template) else fields, readers[0].page)
+            model, matches = named_model(study, request)
+        if not model.fields:
+            refuse_shells((reader.page for reader in readers), despite_data=True)
+        model = replace(model, encoding=encoding, unfold=unfold)
+        # Fill rates come from the even part of the sample, not from the pages that were picked for being unusual.
+        return Template(described(model, study.layout, readers, SPREAD), matches=matches)
 
 
 def _examples(

@@ -34,7 +34,7 @@ def detail_site(name: str, chance: Random) -> Site:
     table_heading = words.phrase("table")
     others = [
         make(style)
-        for make in (_reviews, _actions, _actions, Style.other_items, _listing, _boxes, _phrases)
+        for make in (_reviews, _actions, _actions, Style.other_items, _table_of_others, _listing, _boxes, _phrases)
         if style.maybe(0.25)
     ]
     decoy = _decoy(style, taken) if style.maybe(0.6) else str
@@ -193,6 +193,14 @@ def _reviews(style: Style) -> Part:
     return write
 
 
+def _table_of_others(style: Style) -> Part:
+    """A table like any other, which only its heading shows to be about something else."""
+    table, heading = Table(style, is_side=True), style.words.phrase(style.chance.choice(["others", "reviews"]))
+    if style.words.is_foreign:
+        return str
+    return lambda: f"<div><h2>{heading}</h2>{table.write(style.chance.randint(2, 7))[0]}</div>"
+
+
 def _actions(style: Style) -> Part:
     words = style.words
     written = style.prompt() + "".join(f"<button>{action}</button>" for action in words.phrases("action", 2))
@@ -237,6 +245,7 @@ def _phrases(style: Style) -> Part:
         lambda: f"<div><span>{number()}{unit}</span> <span>{choice()}</span> <span>{number()}{role}</span></div>",
         lambda: f"<p><del>{unit.upper()}$ <b>{number()}</b></del> {choice()} - {name()}</p>",
         lambda: f"<div>{prompt}:<br>{role}:<br></div>",
+        lambda: f"<div><div>{role.upper()}</div><button><span><span>{unit}</span></span></button></div>",
     ])  # fmt: skip
 
 

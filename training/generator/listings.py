@@ -1,13 +1,24 @@
 """Made-up list pages: tables, cards, runs of siblings and lines, with headers and advertisements among them."""
 
-from collections.abc import Callable
 from random import Random
 
+from training.generator.records import (
+    KINDS,
+    Cell,
+    Value,
+    Written,
+    body_of,
+    joined,
+    kinds_of,
+    line_of,
+    summary_of,
+    within,
+)
 from training.generator.style import Site, Style
 
-Records = list[dict[str, str]]
+Records = list[dict[str, Cell]]
 
-_KINDS = ["person", "firm", "choice", "place", "date", "date", "money", "money", "measure", "number", "code"]
+_HEADINGS = ["<h3>{}</h3>", "<h2.title>{}</h2>", "<div.title>{}</div>", "<p><b>{}</b></p>"]
 _CARDS = [
     ("<div.results>{}</div>", "<div.card>{t}{r}</div>"),
     ("<ul.results>{}</ul>", "<li.item>{t}{r}</li>"),
@@ -21,6 +32,8 @@ _CARDS = [
     ("<dl>{}</dl>", "<dt>{t}</dt><dd>{r}</dd>"),
     ("<div>{}</div>", "{t}<div.body>{r}</div>"),
     ("<div>{}</div>", "{t}{r}<hr>"),
+    ("<div>{}</div>", "<div.row><div.side>{r}</div><div.main>{t}</div></div>"),
+    ("<dl>{}</dl>", "<dt>{t}</dt><dd>{r}</dd>"),
     ("<table>{}</table>", "<tr><td>{t}</td></tr><tr><td>{r}</td></tr>"),
     ("<table>{}</table>", "<tr.item><td>{i}.</td><td>{t}</td></tr><tr><td></td><td>{r}</td></tr><tr.spacer></tr>"),
     ("<div>{}</div>", "<dl><dt>{t}<dd>{r}</dl>"),
@@ -43,6 +56,14 @@ _LINES = [
     ("<div>{}</div>", "<p>{t} {r}</p>"),
     ("<ul>{}</ul>", "<li>{r} {t}</li>"),
     ("<div>{}</div>", "<b>{t}</b><br>{r}<hr>"),
+    ("<div>{}</div>", "<img src=/dot.gif> {r} {t}<br>"),
+    ("<div>{}</div>", "<br><b>{t}</b> - {r}"),
+    ("<ol>{}</ol>", "<li>{t} - {r}"),
+    ("<div>{}</div>", "{t}<br>{r}<hr>"),
+    ("<div>{}</div>", "<hr>{r}<br>{t}"),
+    ("<div>{}</div>", "{r}<br>{t}<br><br>"),
+    ("<pre><p>{}</pre>", "{t}  {r}\n"),
+    ("<div>{}</div>", "<p>{i}. {t}<br><font size=-1>{r}</font>"),
 ]
 
 
@@ -50,8 +71,14 @@ class Table:
     def __init__(self, style: Style, *, is_side: bool = False) -> None:
         self.style = style
         words, chance = style.words, style.chance
-        kinds = words.attributes(chance.randint(1, 3 if is_side else 8), _KINDS)
+        kinds = words.attributes(chance.randint(1, 3 if is_side else 8), KINDS)
         self.sources = {words.name(1): words.title} | {name: words.source(kind) for name, kind in kinds.items()}
+        self.crowded = chance.choice(list(self.sources)) if not is_side and style.maybe(0.4) else ""
+        """The column whose cells say more than their header does."""
+        self.more = line_of(style, kinds_of(style, chance.randint(1, 2))) if self.crowded else None
+        self.more_markup = (
+            chance.choice(["<br>{}", "<div>{}</div>", " ({})", " <small>{}</small>"]) if self.more else ""
+        )
         self.header = chance.choice(["th", "th", "thead", "td", "groups", "none", "none"])
         self.tags = ("div", "div", "div") if not is_side and style.maybe(0.15) else ("table", "tr", "td")
         self.is_linked, self.is_striped = style.maybe(0.7), style.maybe(0.3)
@@ -78,6 +105,10 @@ class Table:
         rows = []
         for number, record in enumerate(records):
             texts = [style.link(text) if self.is_linked and name == first else text for name, text in record.items()]
+            if self.more:
+                markup, cells = within(self.more_markup, self.more())
+                texts[list(record).index(self.crowded)] += markup
+                record |= {f"more {name}": cell for name, cell in cells.items()}
             stripe = f' class="{["odd", "even"][number % 2]}"' if self.is_striped else ""
             if number % 6 == 0 and self.interruption == "group":
                 rows.append(f"<{row}><{cell} colspan={len(texts)}><b>{style.words.name()}</b></{cell}></{row}>")
@@ -106,84 +137,54 @@ class Table:
 class Cards:
     def __init__(self, style: Style) -> None:
         self.style = style
-        words, chance = style.words, style.chance
-        self.is_line = style.maybe(0.25)
+        chance = style.chance
+        self.is_line = style.maybe(0.3)
         self.around, self.card = map(style.markup, chance.choice(_LINES if self.is_line else _CARDS))
-        titles = (
-            ["<a href=/p/{1}>{0}</a>"]
-            if self.is_line
-            else ["<h3><a href=/p/{1}>{0}</a></h3>", "<h2.title>{0}</h2>", "<div.title><a href=/p/{1}>{0}</a></div>"]
-        )
-        self.title = style.markup(chance.choice(titles))
-        kinds = words.attributes(
-            chance.randint(1, 2 if self.is_line else 6),
-            _KINDS + ["prose", "prose", "several", "several"] * (not self.is_line),
-        )
-        self.is_labelled = style.maybe(0.25)
-        self.labelled = chance.choice(
-            [
-                "<div>{}: {{}}</div>",
-                "<p><b>{}:</b> {{}}</p>",
-                "{}: {{}}<br>",
-                "<dl><dt>{}<dd>{{}}</dl>",
-                "<table><tr><th>{}<td>{{}}</table>",
-            ]
-        )
-        self.joiner = chance.choice([" - ", " | ", " / "]) if self.is_line or style.maybe(0.15) else ""
-        self.fields = {name: self._field(name, kind) for name, kind in kinds.items()}
-        self.fill = {name: 1 if self.joiner else chance.choice([1, 1, 1, 0.7, 0.3]) for name in kinds}
-        self.action = (
-            f"<div>{style.link(words.phrase('action'))}</div>" if not self.is_line and style.maybe(0.3) else ""
-        )
-        self.is_post = not self.is_line and style.maybe(0.15)
-        """A record is mostly a text of any length and build, as in a forum."""
-        self.post = style.markup("<div.message>{}</div>")
+        self.heading = style.markup("{}" if self.is_line else chance.choice(_HEADINGS))
+        if "<dt>" in self.card and style.maybe(0.7):
+            self.heading = "{}"
+        self.link = "<a href=/p/{1}>{0}</a>" if style.maybe(0.8) else "{0}"
+        self.body = line_of(style, kinds_of(style, chance.randint(1, 3))) if self.is_line else body_of(style)
+        if self.is_line and style.maybe(0.2):
+            self.body = summary_of(style)
+        self.aside = None
+        """What stands beside the title, in its heading."""
+        if style.maybe(0.25):
+            self.aside = Value(style, "aside", chance.choice(["year", "badge", "number", "choice"]), is_wrapped=True)
+        if self.is_line and self.link == "{0}" and "<br>{r}" not in self.card:  # only its markup sets it apart
+            self.link = "<b>{0}</b>"
+        self.is_aside_first = style.maybe(0.3)
+        self.extra = f" [{style.link(style.words.phrase('here'))}]" if style.maybe(0.2) else ""
+        """A further link that only some records have."""
+        self.promoted = style.markup("<div.frame>{}</div>") if not self.is_line and style.maybe(0.1) else "{}"
         self.grouping = chance.choice(["", "", "", "", "", "rows", "headings", "adverts"]) if not self.is_line else ""
+        self.is_flat = not self.grouping and self.around.startswith(("<div>", "<p>", "<pre>")) and style.maybe(0.6)
+        """Its header and footer stand in the same element as the records, as on old pages."""
+        rule = "\n" if self.around.startswith("<pre") else chance.choice(["<br>", "<br><br>", "<hr>", "<hr>"])
+        words = style.words
+        notes = [words.sentence(), words.name(), f"<b>{words.name()}</b>", style.link(words.phrase("menu"))]
+        self.header = "".join(
+            note + rule for note in chance.sample([*notes, f"{words.name()} {{}}"], chance.randint(1, 3))
+        )
+        self.footer = "".join(rule + note for note in chance.sample(notes, chance.randint(0, 2)))
 
-    def _field(self, name: str, kind: str) -> Callable[[], tuple[str, str]]:
-        style, value = self.style, self.style.words.source(kind)
-        if kind == "several":
-            chip = style.markup(
-                style.chance.choice(["<a.tag href=/t>{}</a>", "<span><a href=/t>{}</a></span>", "<span.tag>{}</span>"])
-            )
-            joiner = style.chance.choice([" ", ", ", " • "])
-
-            def chips() -> tuple[str, str]:
-                tags = [value() for _ in range(style.chance.randint(1, 4))]
-                return f"<div>{joiner.join(map(chip.format, tags))}</div>", ",".join(tags)
-
-            return chips
-        inner = "{}"
-        if kind == "number" and style.maybe(0.5):
-            inner = "{} " + style.words.phrase("votes")
-        elif kind in ("person", "date") and style.maybe(0.3):
-            inner = style.words.phrase("by") + style.chance.choice([" {}", " <a href=/u>{}</a>"])
-        tag = style.chance.choice(["p", "div"] if kind == "prose" else ["span", "div", "p", "i"])
-        pattern = style.markup(f"<{tag}.{kind}{len(name)}>{inner}</{tag}> ")
-        if self.joiner and kind != "prose":
-            pattern = inner
-        elif self.is_labelled and kind != "prose":
-            pattern = self.labelled.format(name)
-        return lambda: (pattern.format(text := value()), text)
-
-    def _post(self) -> list[tuple[str, str]]:
-        chance = self.style.chance
-        forms = ["{}<br>", "{}<br><br>", "<p>{}</p>", "<blockquote>{}</blockquote>", "<ul><li>{}</ul>", "<b>{}</b> "]
-        return [(form, self.style.words.prose(2)) for form in chance.choices(forms, k=chance.choice([1, 1, 2, 4, 9]))]
+    def _record(self, number: int) -> Written:
+        style = self.style
+        title = style.words.title()
+        parts: list[Written] = [(self.link.format(title, style.chance.getrandbits(20)), {"title": title})]
+        if self.aside:
+            parts.insert(0 if self.is_aside_first else 1, self.aside.write())
+        heading, cells = within(self.heading, joined(parts, " "))
+        heading += self.extra if style.maybe(0.3) else ""
+        rest, more_cells = self.body()
+        if style.maybe(0.2):
+            heading, rest = self.promoted.format(heading), self.promoted.format(rest)
+        return self.card.format(t=heading, r=rest, i=number + 1, s=number % 2), cells | more_cells
 
     def write(self, count: int) -> tuple[str, Records]:
         style = self.style
-        cards, records = [], []
-        for number in range(count):
-            title = style.words.title()
-            shown = {name: write() for name, write in self.fields.items() if style.maybe(self.fill[name])}
-            rest = self.joiner.join(markup for markup, _ in shown.values()) + self.action
-            post = self._post() if self.is_post else []
-            rest += self.post.format("".join(markup.format(text) for markup, text in post)) if post else ""
-            key = style.chance.getrandbits(20)
-            cards.append(self.card.format(t=self.title.format(title, key), r=rest, i=number + 1, s=number % 2))
-            records.append({"title": title} | {name: shown[name][1] if name in shown else "" for name in self.fields})
-            records[-1]["text"] = " ".join(text for _, text in post)
+        written = [self._record(number) for number in range(count)]
+        cards, records = [card for card, _ in written], [cells for _, cells in written]
         if self.grouping in ("rows", "headings"):
             size = 3 if self.grouping == "rows" else style.chance.randint(2, 6)
             heading = "" if self.grouping == "rows" else "<h4>{}</h4>"
@@ -195,6 +196,8 @@ class Cards:
                 style.chance.randrange(count),
                 f"{start}<ins>{style.site_name} {style.words.phrase('action')}</ins></{tag}>",
             )
+        if self.is_flat:
+            cards = [self.header.format(count), *cards, self.footer]
         return self.around.format("".join(cards)), records
 
 
@@ -222,7 +225,7 @@ class Named:
 
     def __init__(self, style: Style) -> None:
         self.style = style
-        kinds = {style.words.name(1): "title"} | style.words.attributes(style.chance.randint(2, 5), _KINDS)
+        kinds = {style.words.name(1): "title"} | style.words.attributes(style.chance.randint(2, 5), KINDS)
         self.sources = {name: style.words.source(kind) for name, kind in kinds.items()}
         self.around, self.record, self.line = style.chance.choice([
             ("<div>{}</div>", "{}<br>", "{}: {}<br>"),
@@ -255,4 +258,14 @@ def list_site(name: str, chance: Random) -> Site:
         content = f"<h1>{title}</h1>" + f"<p>{words.prose()}</p>" * has_introduction + prompt + markup
         site.pages[page := f"{number}.html"] = style.page(title, content + f"<ul>{pager}</ul>" * has_pager)
         site.truth.append({"page": page, "records": records})
+    return site
+
+
+def cards_site(name: str, chance: Random) -> Site:
+    """One page with nothing but a list of cards or lines, which teaches only what its columns are."""
+    style = Style(chance)
+    markup, records = Cards(style).write(chance.choice([8, 16, 24]))
+    site = Site(name, {"kind": "list", "lists": [], "ordered": True, "neutral": []})
+    site.pages["0.html"] = f"<meta charset=utf-8>{markup}".encode()
+    site.truth.append({"page": "0.html", "records": records})
     return site

@@ -94,7 +94,7 @@ _COUNTS = [
 _SPANNED = "</td></tr><tr><td> "
 """Between the rows of a value whose label spans them."""
 _SHORT_KINDS = ["person", "firm", "choice", "choice", "place", "date", "money", "measure", "number", "code"]
-_ALL_KINDS = [*_SHORT_KINDS, *_SHORT_KINDS, *["several"] * 4, "address", "address", "prose", "link", "link"]
+_ALL_KINDS = [*_SHORT_KINDS, *_SHORT_KINDS, *["several"] * 6, "address", "address", "prose", "link", "link"]
 
 Written = tuple[str, str]
 """A value's markup, and its true text."""
@@ -127,9 +127,13 @@ class Block:
         is_sparse = style.maybe(0.5)
         self.fill = {name: chance.choice([1, 1, 0.8, 0.4, 0.1]) if is_sparse else 1 for name in self.values}
         self.tips = {name: self._tip() for name in self.values if self.kind == "cells" and style.maybe(0.05)}
+        is_linking = self.kind == "cells" and "href" not in self.row and style.maybe(0.15)
+        self.linked_names = {name: style.link(name) for name in self.values if is_linking and style.maybe(0.4)}
         self.is_striped = style.maybe(0.15) and "</td></tr><tr>" not in self.row
         is_open = self.around.startswith("<div") and self.row.endswith(("</p>", "<br>"))
         endings = [f"<p>{style.link(words.phrase('action'))}</p>", f"<div>{words.sentence()}</div>"]
+        if self.row.endswith("{n}{c}{v}<br>"):
+            endings.append(f"{words.source('date')()} {words.word()}<br>{words.sentence()}<br>")
         self.ending = chance.choice(endings) if is_open and style.maybe(0.3) else ""
         self.joiner = chance.choice([" | ", " / ", " · ", "; ", "　", ", "])
         self.joined = chance.choice(["{n}{c}{v}", "<b>{n}{c}</b> {v}", "<span>{n}{c}{v}</span>"])
@@ -148,10 +152,8 @@ class Block:
             most = chance.choice([4, 9, 300])
             return lambda: (text := str(chance.randint(1, most)), text)
         value = words.source(kind)
-        if kind == "several" and style.maybe(0.3):
-            value = words.source("choice")
         if kind == "several":
-            return self._several(value)
+            return self._several(self._items())
         if kind in ("address", "prose"):
             return self._over_lines(value)
         if kind == "link" and style.maybe(0.6):
@@ -218,7 +220,18 @@ class Block:
 
         return write
 
-    def _several(self, value: Callable[[], str]) -> Callable[[], Written]:
+    def _items(self) -> Callable[[], list[str]]:
+        """Any few of many, or else the features that most things have, in a fixed order."""
+        style, chance, words = self.style, self.style.chance, self.style.words
+        if style.maybe(0.55):
+            value = words.source(chance.choice(["several", "several", "choice"]))
+            return lambda: list(dict.fromkeys(value() for _ in range(chance.randint(1, 5))))
+        first = words.source("choice") if style.maybe(0.5) else partial(str, words.name())
+        others = [words.name(chance.randint(1, 3)) for _ in range(chance.randint(1, 5))]
+        fill = chance.choice([0.5, 0.8, 1])
+        return lambda: [first(), *(other for other in others if style.maybe(fill))]
+
+    def _several(self, items_of: Callable[[], list[str]]) -> Callable[[], Written]:
         forms = [
             ("{}", "{}", ", "),
             ("{}", "<a href=/t>{}</a>", ", "),
@@ -228,6 +241,8 @@ class Block:
         if self.kind == "cells":
             forms += [
                 ("<ul>{}</ul>", "<li>{}</li>", ""),
+                ("<ul>{}</ul>", "<li><span>{}</span></li>", ""),
+                ("{}", "{}", "<br>"),
                 ("{}", "{}", "<br>"),
                 ("{}", "<div.line>{}</div>", ""),
                 ("{}", "<p><a href=/t>{}</a></p>", ""),
@@ -247,7 +262,7 @@ class Block:
             around += ", " + self.style.link(self.style.words.phrase("more"))
 
         def write() -> Written:
-            items = list(dict.fromkeys(value() for _ in range(self.style.chance.randint(1, 5))))
+            items = items_of()
             return around.format(joiner.join(map(item.format, items))), ", ".join(items)
 
         return write
@@ -256,7 +271,7 @@ class Block:
         """The markup for one page, and its pairs."""
         shown = {name: value() for name, value in self.values.items() if self.style.maybe(self.fill[name])}
         cells = [
-            {"n": name + self.tips.get(name, ""), "v": markup, "c": self.style.colon}
+            {"n": self.linked_names.get(name, name) + self.tips.get(name, ""), "v": markup, "c": self.style.colon}
             for name, (markup, _) in shown.items()
         ]
         return self._markup(cells) if cells else "", [(name, text) for name, (_, text) in shown.items()]

@@ -56,7 +56,7 @@ PHRASES = {
         "prompt": "Sort by, Quantity, Share this, Your rating, Your review, My list, Follow us, Search, "
         "Language, Jump to, Your email, Show",
         "remark": "Note, Tip, Update, Warning, For example, He said, Step one, Photo, Source",
-        "reviews": "Reviews, Comments, What people say",
+        "reviews": "Reviews, Comments, What people say, Discussions, In the forum",
         "counted": "beds, baths, guests, rooms, sq ft, followers, posts, stars, forks, floors, seats, servings",
         "votes": "votes, comments, views, replies, points, min read, left",
         "by": "by, Posted by, from, in, Updated",
@@ -106,7 +106,9 @@ class Words:
         """Its titles and sentences all have one."""
         self.is_foreign = chance.random() < 0.25
         """Its fixed words are in no word list, as in a third language."""
-        self.models = [self.name() for _ in range(6)] if self.has_numbers and chance.random() < 0.4 else []
+        nouns = [self.word() for _ in range(chance.choice([1, 1, 6]))]
+        models = [self.name(1) + self.space + chance.choice(nouns) for _ in range(6)]
+        self.models = models if self.has_numbers and chance.random() < 0.6 else []
         """If there are any, a title is one of them with a number."""
 
     def word(self) -> str:
@@ -168,22 +170,37 @@ class Words:
             return lambda: chance.choice(choices)
         if kind in ("person", "firm", "title", "prose", "address"):
             return {"title": self.title, "prose": self.prose, "address": self._street}.get(kind, self.name)
+        if kind == "town":
+            regions = [self.name(1)[:2].upper() for _ in range(8)]
+            return lambda: f"{self.name(1)}, {chance.choice(regions)}"
         patterns = {
             "date": ["{y}年{m}月{d}日", "{y}/{m:02}/{d:02}"]
             if self.is_japanese
             else ["{d} {month} {y}", "{y}-{m:02}-{d:02}", "{month} {d}, {y}"],
             "money": ["{big:,}円", "¥{big:,}", "{n}万円"]
             if self.is_japanese
-            else ["${n}.{d:02}", "£{big:,}", "{n},{d:02} €"],
+            else ["${n}.{d:02}", "${n}.99", "£{big:,}", "{n},{d:02} €"],
             "measure": ["{n} cm", "{n}.{m} kg", "{n}m²", "{m}-{d}", "{n} x {d} mm", "{n} min"],
             "number": ["{n}", "{big:,}", "{m}", "{m}.{d}", "{n}%"],
             "code": ["AB-{big}", "0{m}-{n}-{y}", "{big}{y}", "v{m}.{d}"],
             "link": ["https://{word}.example/", "www.{word}.example"],
+            "moment": ["{y}/{m:02}/{d:02} {m}:{d:02}", "{y}年{m}月{d}日 {m}:{d:02}"]
+            if self.is_japanese
+            else [
+                "{month} {d}, {y}, {m}:{d:02} PM",
+                "{d}.{m:02}.{y} {m}:{d:02}",
+                "{d} {month} {y} at {m}:{d:02}",
+                "{weekday} {month} {d:02}, {y} {m}:{d:02} pm",
+            ],
+            "ago": ["{d}分前", "{m}時間前"] if self.is_japanese else ["{d} days ago", "{m} hours ago"],
+            "clock": ["{m}:{d:02}", "{m}:{d:02} am"],
+            "year": ["{y}"],
+            "span": ["{n} - {big}", "{y}–{y}", "${n} - ${big:,}", "{m}:00〜{d}:30", "{m}/{d}", "+{d}"],
         }
         pattern = chance.choice(patterns[kind])
         return lambda: pattern.format(
             y=number(1990, 2025), m=number(1, 12), d=number(1, 28), n=number(2, 400), big=number(900, 99999),
-            month=chance.choice(_MONTHS), word=f"w{number(10, 9999)}",
+            month=chance.choice(_MONTHS), word=f"w{number(10, 9999)}", weekday=chance.choice(["Mon", "Thu", "Sat"]),
         )  # fmt: skip
 
     def _street(self) -> str:

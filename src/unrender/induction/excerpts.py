@@ -159,6 +159,6 @@ def distinct(excerpts: Iterator[Excerpt]) -> list[Excerpt]:
         key = end, tuple((page, *texts) for page, texts in excerpt.texts.items())
         kept = found.setdefault(key, excerpt)
         is_simpler = excerpt.rule.is_plain and (kept.rule.cut or kept.rule.read != "text")
-        if excerpt.name or (is_simpler and not kept.name):
+        if (excerpt.name or is_simpler) and not kept.name:
             found[key] = excerpt
     return list(found.values())

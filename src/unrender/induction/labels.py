@@ -37,6 +37,17 @@ class Form(NamedTuple):
     is_odd: bool
     """Where siblings look the same, names and values take turns."""
 
+    @property
+    def look(self) -> tuple[str, str, Kind, Mark, bool]:
+        """What it has in common with the site's other tables. A label with a class may be a link in some rows."""
+        _, row_tag, tag, main_class = self.place
+        return row_tag, main_class or tag, self.kind, self.mark, self.is_odd
+
+    @property
+    def holder(self) -> tuple[int, Mark]:
+        """What it has in common with the other forms of its own table."""
+        return self.place[0], self.mark
+
 
 @dataclass(slots=True, eq=False)
 class Occurrence:

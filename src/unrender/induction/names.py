@@ -13,11 +13,12 @@ from unrender.induction.features.labels import (
 )
 from unrender.induction.features.place import Places
 from unrender.induction.judge import JUDGES
-from unrender.induction.labels import LabelCandidate, Occurrence, propose_labels
+from unrender.induction.labels import Form, LabelCandidate, Occurrence, propose_labels
 from unrender.layout import AlignedPage, Layout
 
 _NEAR = 8
 _MOST_NAMESAKES = 8
+_VARYING_IN_MENU = 0.25
 _RECURRING_SHARE = 0.2
 """A name that one page has is a candidate where it is marked, or where this share of its form's names recur."""
 
@@ -42,23 +43,41 @@ def labels_judged_alone(
     layout: Layout, places: Mapping[AlignedPage, Places], is_sought: Callable[[str], bool]
 ) -> list[LabelCandidate]:
     """The candidates with some names, each with the probability that the first judge gives it."""
-    candidates, features = _described(layout, places, is_sought)
+    candidates, features = _described(layout, places, propose_labels(layout), is_sought)
     for candidate, probability in zip(candidates, JUDGES["label"].probabilities(features), strict=True):
         candidate.probability = probability
     return candidates
 
 
 def describe_labels(layout: Layout, places: Mapping[AlignedPage, Places]) -> DescribedLabels:
-    candidates, features = _described(layout, places, bool)
+    forms = {form: members for form, members in propose_labels(layout).items() if not _is_menu(form, members)}
+    candidates, features = _described(layout, places, forms, bool)
     return DescribedLabels(candidates, features, _neighbours(candidates))
 
 
+def _is_menu(form: Form, members: list[LabelCandidate]) -> bool:
+    """Whether its names are bare links, nearly all before text that every page has. Judging them costs the most."""
+    if form.mark != "none" or form.kind == "icon":
+        return False
+    varying = 0
+    for member in members:
+        first = next(iter(member.pages.values()))[0]
+        pieces, shared = first.page.view.pieces, first.page.shared
+        if not pieces[first.start].box.linked or first.box.tag in ("th", "dt"):
+            return False
+        varying += first.end < len(pieces) and shared[first.end] < 1
+    return varying <= _VARYING_IN_MENU * len(members)
+
+
 def _described(
-    layout: Layout, places: Mapping[AlignedPage, Places], is_sought: Callable[[str], bool]
+    layout: Layout,
+    places: Mapping[AlignedPage, Places],
+    forms: Mapping[Form, list[LabelCandidate]],
+    is_sought: Callable[[str], bool],
 ) -> tuple[list[LabelCandidate], list[dict[str, float]]]:
     candidates: list[LabelCandidate] = []
     features = []
-    for form, members in propose_labels(layout).items():
+    for form, members in forms.items():
         recurring = sum(len(each.pages) for each in members if len(each.pages) > 1)
         total = sum(len(each.pages) for each in members)
         is_open = form.mark not in ("none", "count", "dash") or recurring >= _RECURRING_SHARE * total or not recurring
@@ -84,9 +103,12 @@ def _typical(candidate: LabelCandidate) -> Occurrence:
 def _neighbours(candidates: list[LabelCandidate]) -> list[Neighbours]:
     forms, names = defaultdict(list), defaultdict(list)
     starting, leading = defaultdict(list), defaultdict(list)
+    looks, holders = defaultdict(list), defaultdict(list)
     firsts = [candidate.firsts[0] for candidate in candidates]
     for number, candidate in enumerate(candidates):
         forms[candidate.form].append(number)
+        looks[candidate.form.look].append(number)
+        holders[candidate.form.holder].append(number)
         names[candidate.name].append(number)
         for occurrence in candidate.firsts:
             starting[occurrence.page, occurrence.start].append(number)
@@ -100,6 +122,8 @@ def _neighbours(candidates: list[LabelCandidate]) -> list[Neighbours]:
         found.append(
             Neighbours(
                 forms[candidate.form],
+                looks[candidate.form.look],
+                holders[candidate.form.holder],
                 [other for other in near if other != number and other not in rivals],
                 rivals,
                 [] if first.rest else starting.get((page, first.value_start), []),

@@ -1,6 +1,7 @@
 """The heading under which a box stands: a heading tag, a caption, or a cell that spans the rows or columns."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import islice
 
 from unrender.layout.series import AlignedPage
@@ -13,15 +14,20 @@ _LEVELS = 6
 _LOOK_BACK = 200
 
 
-def heading_over(page: AlignedPage, box: Box, is_label: Callable[[Box], bool]) -> Box | None:
-    """The nearest one that is no label, if other pages have it too."""
-    for above in islice(box.lineage(), _LEVELS):
-        siblings = above.parent.children if above.parent else []
-        place = above.place
-        for sibling in reversed(siblings[max(place - _LOOK_BACK, 0) : place]):
-            if heading := _as_heading(sibling, is_label):
+class Headings:
+    """The headings that are no labels. The rows of a table look back over the same boxes, so each is read once."""
+
+    def __init__(self, is_label: Callable[[Box], bool]) -> None:
+        self._as_heading = cache(lambda box: _as_heading(box, is_label))
+
+    def over(self, page: AlignedPage, box: Box) -> Box | None:
+        """The nearest one, if other pages have it too."""
+        for above in islice(box.lineage(), _LEVELS):
+            siblings = above.parent.children if above.parent else []
+            earlier = reversed(siblings[max(above.place - _LOOK_BACK, 0) : above.place])
+            if heading := next(filter(None, map(self._as_heading, earlier)), None):
                 return heading if page.shared[heading.start] and is_name(page.view.text_of(heading)) else None
-    return None
+        return None
 
 
 def spans_of(heading: Box) -> str:

@@ -1,9 +1,11 @@
 """Every way in which the pages repeat something: like elements, runs of siblings, lines and paragraphs."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, islice, pairwise
+from heapq import nlargest
+from itertools import chain, compress, groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -20,11 +22,18 @@ _LEAST_OWN = 0.02
 """Boxes that hold less than this share of a page's own text are no list of its records."""
 _MAY_NEST = frozenset({"dl", "article", "blockquote"})
 """Replies stand within one another, and so do records whose tags were left open."""
+_MOST_REPEATS = 150
+"""Each is compared with all the others."""
 _LOOKED_INTO = 40
 _MOST_CONDITIONS = 5
 _INNER_BOXES = 60
 _MOST_SELECTORS = 40
 _MOST_CELLS = 12
+_MOST_NEEDS = 3
+_NUMBERED_CLASS = re.compile(r"\.[A-Za-z_-]++\d\d?$")
+_FEWEST_TO_NARROW = 5
+_LARGE_SHARE = 0.4
+"""Of a page's own text."""
 _RAREST = 5
 """A condition is met by at least one of so many boxes."""
 
@@ -46,17 +55,25 @@ class Repeat:
     part: Parting = ""
     condition: str = ""
     """CSS that the units, or the starts of the runs, meet and their other siblings do not."""
+    needs: str = ""
+    """CSS for an element with text that each unit holds. Runs and lines that lack it are headers or the like."""
     probability: float = 0.0
 
 
 def propose_repeats(layout: Layout, pages: list[AlignedPage]) -> list[Repeat]:
     """Of those that cut the pages in the same places, the first is kept."""
     found: dict[object, Repeat] = {}
-    for repeat in (*_of_elements(layout, pages), *_of_lines(pages)):
+    repeats = [*_of_elements(layout, pages), *_of_lines(pages)]
+    for repeat in (*repeats, *(narrower for each in repeats if each.part for narrower in _narrowed(each))):
         if any(len(units) > 1 for units in repeat.units.values()):
             cuts = tuple((page, *(unit[1:] for unit in units)) for page, units in repeat.units.items() if units)
             found.setdefault(cuts, repeat)
-    return list(found.values())
+    largest = set(nlargest(_MOST_REPEATS, found.values(), key=_pieces_in))
+    return [repeat for repeat in found.values() if repeat in largest]
+
+
+def _pieces_in(repeat: Repeat) -> int:
+    return sum(unit.end - unit.start for units in repeat.units.values() for unit in units)
 
 
 def _of_elements(layout: Layout, pages: list[AlignedPage]) -> Iterator[Repeat]:
@@ -140,10 +157,14 @@ def _elements(boxes: list[Box]) -> Iterator[Unit]:
 def _runs(boxes: list[Box]) -> Iterator[Unit]:
     for parent, group in groupby(boxes, attrgetter("parent")):
         siblings = list(group)
-        if siblings[0].tag == "hr" and parent.start < siblings[0].start:
+        if siblings[0].tag == "hr" and parent.start < siblings[0].start and siblings == _rules_in(parent):
             yield Unit(siblings[0], parent.start, siblings[0].start)
         ends = [*(box.start for box in siblings[1:]), parent.end]
         yield from (Unit(box, box.start, end) for box, end in zip(siblings, ends, strict=True) if end > box.start)
+
+
+def _rules_in(parent: Box) -> list[Box]:
+    return [box for box in parent.children if box.tag == "hr"]
 
 
 def _subsets(layout: Layout, found: Found) -> Iterator[tuple[str, Found]]:
@@ -207,8 +228,9 @@ def _of_lines(pages: list[AlignedPage]) -> Iterator[Repeat]:
     holders: dict[int, Found] = defaultdict(lambda: defaultdict(list))
     for page in pages:
         breaks = Counter(box.parent for box in page.view.boxes if box.tag == "br")
+        preformatted = set(page.view.select("pre, pre > :is(p, font, b, tt, code):has(* + *)"))
         for box in page.view.boxes:
-            if (breaks[box] > 1 or box.tag == "pre") and page.own_share(box.start, box.end) >= _LEAST_OWN:
+            if (breaks[box] > 1 or box in preformatted) and page.own_share(box.start, box.end) >= _LEAST_OWN:
                 holders[page.paths[box.index]][page].append(box)
     for found in holders.values():
         lines = {page: [(box, list(_lines(page, box))) for box in boxes] for page, boxes in found.items()}
@@ -244,6 +266,27 @@ def _paragraphs(holder: Box, lines: list[Unit | None]) -> Iterator[Unit]:
             yield Unit(holder, together[0].start, together[-1].end)
 
 
+def _narrowed(repeat: Repeat) -> Iterator[Repeat]:
+    """Without the runs or lines that lack what most have. Old pages set their header and footer as they do a record."""
+    page, units = max(repeat.units.items(), key=lambda each: len(each[1]))
+    if len(units) < _FEWEST_TO_NARROW or page.own_share(units[0].start, units[-1].end) < _LARGE_SHARE:
+        return
+    steps = {page: [_steps_in(page, unit) for unit in units] for page, units in repeat.units.items()}
+    counts = Counter(step for each in chain.from_iterable(steps.values()) for step in each)
+    total = sum(map(len, steps.values()))
+    for step in [step for step, count in counts.most_common() if total / 2 < count < total][:_MOST_NEEDS]:
+        kept = {page: list(compress(repeat.units[page], (step in each for each in steps[page]))) for page in steps}
+        yield Repeat(kept, repeat.anchors, repeat.part, repeat.condition, step)
+
+
+def _steps_in(page: AlignedPage, unit: Unit) -> list[str]:
+    """Of the elements within a unit in which its texts stand."""
+    boxes = (piece.box for piece in page.view.pieces[unit.start : unit.end][:_INNER_BOXES])
+    return list(
+        dict.fromkeys(step_of(page.layout, box) for box in boxes if unit.start <= box.start and box.end <= unit.end)
+    )
+
+
 def _exact_rule(layout: Layout, repeat: Repeat) -> Units:
     """The rule that finds the repeat's units the most exactly, on all the pages that were looked at."""
     anchors = repeat.anchors
@@ -254,15 +297,40 @@ def _exact_rule(layout: Layout, repeat: Repeat) -> Units:
     holders = {page: [each.parent for each in boxes if each.parent] for page, boxes in anchors.items()}
     if repeat.part == "runs" and box.parent:
         css = most_exact(selectors_of(layout, box.parent), holders)
-        return Units((Step(css),), "runs", last_step + repeat.condition)
+        start = last_step + _other_classes(layout, anchors, last_step) + repeat.condition
+        return Units((Step(css),), "runs", "hr" if _is_parted_by_every_rule(repeat) else start)
     if repeat.part or not box.parent:
         return Units((Step(most_exact(selectors_of(layout, box), anchors)),), repeat.part)
-    below_parent = (f"{css} > {last_step}" for css in selectors_of(layout, box.parent))
+    ends = dict.fromkeys([last_step, last_step + _other_classes(layout, anchors, last_step), tag_of(box)])
+    below_parent = [
+        f"{css} > {end}" for end in ends for css in islice(selectors_of(layout, box.parent), _MOST_SELECTORS)
+    ]
     wanted = {page: [unit.box for unit in units] for page, units in repeat.units.items()}
-    choices = [*islice(selectors_of(layout, box), _MOST_SELECTORS), *below_parent, last_step]
+    # A class such as "kind-1" may have other numbers on other pages.
+    choices = sorted([*islice(selectors_of(layout, box), _MOST_SELECTORS), *below_parent, last_step], key=_is_numbered)
     css = most_exact((css if css.endswith(repeat.condition) else css + repeat.condition for css in choices), wanted)
     is_nested = any(unit.end < unit.box.end for units in repeat.units.values() for unit in units)
     return Units((Step(css),), omit=f":scope {last_step}" if is_nested else "")
+
+
+def _is_parted_by_every_rule(repeat: Repeat) -> bool:
+    """Then a bare `hr` must start the runs, as only that makes a record of what stands before the first one."""
+    anchors = set(chain.from_iterable(repeat.anchors.values()))
+    parents = filter(None, {box.parent for box in anchors})
+    return not repeat.condition and anchors == {box for parent in parents for box in _rules_in(parent)}
+
+
+def _is_numbered(css: str) -> bool:
+    return _NUMBERED_CLASS.search(css) is not None
+
+
+def _other_classes(layout: Layout, anchors: Found, step: str) -> str:
+    """CSS that rules out the siblings which the anchors' step would match too, where their classes tell them apart."""
+    boxes = {box for each in anchors.values() for box in each}
+    own = {name for box in boxes for name in box.classes.split()}
+    siblings = (child for parent in {box.parent for box in boxes} if parent for child in parent.children)
+    names = {layout.main_class(each) for each in siblings if each not in boxes and each.element.matches(step)}
+    return "".join(f":not(.{escape_identifier(name)})" for name in sorted(names - own) if name)
 
 
 def rules_of(layout: Layout, repeat: Repeat) -> tuple[Units, ...]:

@@ -86,10 +86,16 @@ class Mending:
         )
         if evidence := by_rules(replace(field, rules=(), backups=backups), self.reader, labelled=False):
             self.found[path] = evidence
-        elif has_moved and (by_heading := by_clues(self.model, self.reader, {path: field}, set(), labelled=True)):
+        elif has_moved and (by_heading := self._by_heading(path, field)):
             self.found |= by_heading
         elif is_expected(field) and (has_moved or self._has_changed):
             self.lost.append(path)
+
+    def _by_heading(self, path: Path, field: Value) -> dict[Path, Recovered]:
+        """This costs dozens of parses. With no other sign of change, an optional field's label is just a menu item."""
+        if not (is_expected(field) or self.found or self._missing_marks):
+            return {}
+        return by_clues(self.model, self.reader, {path: field}, set(), labelled=True)
 
     def _reads_new_markup(self, rule: Rule) -> bool:
         found = [element for element in self.reader.find(rule.find, self.reader.tree)[:1] if type(element) is Element]

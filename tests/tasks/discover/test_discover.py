@@ -270,7 +270,11 @@ def test_repeated_records_are_a_list_of_dicts(kind):
 
     record = unrender.discover(map(listing, range(5))).extract(listing(13))
     (records,) = (value for value in record.values() if isinstance(value, list))
-    assert [set(found.values()) for found in records] == list(map(set, items(13)))
+    for found, item in zip(records, items(13), strict=True):
+        parts_of_title = (
+            set(item[0].split(" lamp ")) if kind == "named lines" else set()
+        )  # all have "lamp" between two values
+        assert set(found.values()) - parts_of_title == set(item)
 
 
 def test_related_items_forms_and_reviews_give_no_pairs():
@@ -557,3 +561,20 @@ def test_sections_built_alike_do_not_swallow_the_pairs_in_one_of_them():
 
     record = unrender.discover([manual(number) for number in range(6)]).extract(manual(6))
     assert facts(6).items() <= record.items()
+
+
+@pytest.mark.parametrize("form", ["th td", "td td", "colon"])
+def test_a_label_that_never_has_a_value_does_not_take_the_next_label(form):
+    def made(n):
+        return page(n, FORMS[form]({"Recalled on": "", "Replaced by": ""} | facts(n)))
+
+    record = named(map(made, range(6))).extract(made(9))
+    assert {name: value for name, value in record.items() if value} == facts(9)
+
+
+def test_a_late_name_is_found_among_lines_that_stand_beside_running_text():
+    def made(n, **late):
+        story = "".join(f"<p>{MAKERS[(n + i) % 7]} made {n}{i} of them in {CITIES[i]}.</p>" for i in range(4))
+        return page(n, story + "".join(f"<p>{name}: {value}</p>" for name, value in (facts(n) | late).items()))
+
+    assert named(map(made, range(6))).extract(made(9, Lining="Silk")) == facts(9) | {"Lining": "Silk"}

@@ -11,7 +11,7 @@ from unrender.induction.features.place import Places
 from unrender.induction.labels import LabelCandidate, Occurrence
 from unrender.induction.words import ACTION, ATTRIBUTE, ATTRIBUTE_NAME, OTHER_ITEMS, SMALL_WORD, suggestions_of
 from unrender.layout import UNKNOWN, AlignedPage, Layout
-from unrender.layout.headings import heading_over, spans_of
+from unrender.layout.headings import Headings, spans_of
 from unrender.page.names import COLONS
 from unrender.page.text import BREAKING, HEADINGS, caption_of, has_word
 from unrender.page.view import Box
@@ -84,8 +84,9 @@ def _is_sectioned(candidate: LabelCandidate) -> bool:
     def is_like_it(box: Box) -> bool:
         return page.paths[box.index] == path and not spans_of(box)
 
-    headings = {heading_over(page, each.box, is_like_it) for each in occurrences[:3]}
-    return len({page.view.text_of(heading) for heading in headings if heading}) == len(occurrences[:3])
+    headings = Headings(is_like_it)
+    found = {headings.over(page, each.box) for each in occurrences[:3]}
+    return len({page.view.text_of(heading) for heading in found if heading}) == len(occurrences[:3])
 
 
 def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]], layout: Layout) -> dict[str, float]:
@@ -181,7 +182,7 @@ def setting_features(occurrence: Occurrence, places: Places) -> dict[str, float]
             "value_link_fixed": value.box.linked and page.shared[at] >= 1,  # the same link on every page
             "value_anchor": value.box.linked and (value.box.element.attr("href") or "").startswith("#"),  # to this page
             "value_code": value.box.tag == "code" or ("pre" in places.hints(box) and bool(box.classes)),  # a program
-            "value_control": value.box.tag in ("option", "button", "label"),  # or part of a form
+            "value_control": value.box.tag == "label" or places.is_in_control(value.box),  # or part of a form
             "value_pieces": log1p(end - at),  # up to the next label like it, or the end of the box
             "value_size": log1p(page.size(at, end)),  # in characters
             "value_lines": log1p(len({each.line for each in pieces[at:end][: 4 * _FAR]})),  # in lines
@@ -267,6 +268,9 @@ class Neighbours(NamedTuple):
 
     form: list[int]
     """Shared by all of one form, the candidate itself among them."""
+    look: list[int]
+    holder: list[int]
+    """Likewise for its form's `look` and `holder`."""
     near: list[int]
     rivals: list[int]
     """Those that read the same text in another way."""
@@ -279,8 +283,9 @@ class Neighbours(NamedTuple):
 
 def neighbour_features(neighbours: Sequence[Neighbours], first: Sequence[float]) -> list[dict[str, float]]:
     """What a first look, which gave these probabilities, found around each candidate."""
-    totals = {id(each.form): each.form for each in neighbours}
-    form_sums = {key: sum(first[number] for number in form) for key, form in totals.items()}
+    groups = {id(group): group for each in neighbours for group in (each.form, each.look, each.holder)}
+    sums = {key: sum(first[number] for number in group) for key, group in groups.items()}
+    bests = {key: max(first[number] for number in group) for key, group in groups.items()}
 
     def best(numbers: list[int]) -> float:
         return max([first[number] for number in numbers], default=0)
@@ -288,8 +293,12 @@ def neighbour_features(neighbours: Sequence[Neighbours], first: Sequence[float])
     return [
         {
             "first_look": own,  # its own probability
-            "form_mean": form_sums[id(each.form)] / len(each.form),  # that of its form's names
-            "form_others": form_sums[id(each.form)] - own,  # how many other labels the form is likely to have
+            "form_mean": sums[id(each.form)] / len(each.form),  # that of its form's names
+            "form_others": sums[id(each.form)] - own,  # how many other labels the form is likely to have
+            "form_best": bests[id(each.form)],  # the likeliest of them all
+            "look_mean": sums[id(each.look)] / len(each.look),  # that of the names that look like it, anywhere
+            "look_others": sums[id(each.look)] - sums[id(each.form)],  # how many of those, in other forms, are labels
+            "holder_others": sums[id(each.holder)] - sums[id(each.form)],  # and how many in its table
             "near_best": best(each.near),  # the likeliest label nearby
             "near_sum": sum(first[number] for number in each.near),  # how many there are likely to be
             "over_rival": own - best(each.rivals),  # its lead over another reading of its text

@@ -1,14 +1,15 @@
 """Features of a place on a page. Candidates of every kind have them."""
 
 from bisect import bisect_right
+from collections import Counter
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import copysign, log1p
 
 from unrender.induction.words import OTHER_ITEMS, suggestions_of
 from unrender.layout import AlignedPage
 from unrender.layout.matrices import Matrix, holder_of
-from unrender.page.names import MARKED
+from unrender.page.names import COLONS, MARKED
 from unrender.page.text import HEADINGS
 from unrender.page.view import Box
 
@@ -72,12 +73,15 @@ class Places:
             "in_readers": "readers" in hints,  # comments, reviews, sharing
             "in_overlay": "overlay" in hints or "noscript" in hints,  # dialogs and tips
             "in_form": "form" in hints,  # by tag
-            "in_control": not hints.isdisjoint(_CONTROLS),  # a select or a button
+            "in_control": self.is_in_control(box),  # a select or a button
             "in_listing": "pre" in hints,  # preformatted text
             "in_facts": "facts" in hints,  # a class such as "specs"
             "in_content": not hints.isdisjoint(("main", "article", "content")),  # by tag or class
             "under_others": bool(OTHER_ITEMS.search(heading_text)),  # the last heading is like "Related"
         }
+
+    def is_in_control(self, box: Box) -> bool:
+        return not self.hints(box).isdisjoint(_CONTROLS)
 
     def hints(self, box: Box) -> frozenset[str]:
         """The landmarks in which a box stands, and what the classes and ids around it suggest."""
@@ -107,9 +111,31 @@ class Places:
         number = bisect_right(self.headings, place, key=lambda heading: heading.end)
         return self.headings[number - 1] if number else None
 
+    def pairs_in(self, start: int, end: int) -> int:
+        """Roughly how many pairs about the subject stand there: marked names that a page has once, before own text."""
+        return self._pairs[end] - self._pairs[start]
+
+    @cached_property
+    def _pairs(self) -> list[int]:
+        shared, times = self.page.shared, Counter(piece.text for piece in self.pieces)
+        are_names = [
+            shared[piece.index] != 0
+            and shared[following.index] < 1
+            and times[piece.text] == 1
+            and (piece.text.endswith(COLONS) or piece.box.tag in ("th", "dt"))
+            and following.box.tag != "th"
+            for piece, following in pairwise(self.pieces)
+        ]
+        return [0, *accumulate([*are_names, False])]
+
     @cached_property
     def headings(self) -> list[Box]:
         return [box for box in self.page.view.boxes if box.tag in HEADINGS and box.end > box.start]
+
+    @cached_property
+    def rules(self) -> list[int]:
+        """The pieces before which horizontal rules stand."""
+        return [box.start for box in self.page.view.boxes if box.tag == "hr"]
 
     @cached_property
     def text(self) -> str:

@@ -110,6 +110,9 @@ def _on_page(span: Span, text: str, furthest: int) -> dict[str, float]:
         ),
         "left_pieces": len(left_out),  # pieces of the longest extent that it leaves out
         "left_like_value": fmean([page.paths[p.box.index] in kept_paths for p in left_out] or [UNKNOWN]),  # in markup
+        "left_next_like_value": bool(left_out) and _kind(left_out[0]) == _kind(last),  # as the next item of a list is
+        "left_in_element": sum(piece.index < span.end for piece in left_out),  # pieces that its own extent has
+        "left_in_definition": any(piece.box.outermost().tag in ("dd", "li") for piece in left_out),  # by their tags
         "left_like_label": any(map(is_like_label, left_out)),  # some are marked up as the label is
         "left_marked": any(piece.text.endswith(COLONS) for piece in left_out),  # or end in a colon
         "left_least_fixed": min([page.shared[piece.index] for piece in left_out], default=UNKNOWN),  # the rarest
@@ -130,6 +133,11 @@ def _on_page(span: Span, text: str, furthest: int) -> dict[str, float]:
         "next_linked": after.box.linked,  # it is a link
         "next_action": bool(ACTION.search(after.text[:60].lower())),  # or like "see more"
     }
+
+
+def _kind(piece: Piece) -> tuple[str, str]:
+    """Its tags, whatever its classes."""
+    return piece.box.tag, piece.box.outermost().tag
 
 
 def _is_tip(piece: Piece) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from unrender.heap import uncollected
 from unrender.induction.names import judged_labels
 from unrender.tasks.discover.data import data_findings
 from unrender.tasks.discover.facts import fact_fields
@@ -16,7 +15,6 @@ from unrender.tasks.discover.study import Finding, Study
 from unrender.template.model import RESERVED, Field, Group, Model, Records
 
 
-@uncollected()
 def discover_model(study: Study, *, unlabelled: bool) -> Model:
     labels = judged_labels(study.layout, study.places)
     pairs = accepted_pairs(labels, study)
@@ -44,7 +42,11 @@ def _arranged(findings: Sequence[Finding]) -> dict[str, Field]:
         siblings = fields
         for heading in section:
             if heading not in groups:
-                groups[heading] = fields[unused(heading, {*fields, *RESERVED})] = Group({})
+                groups[heading] = fields[_free_name(heading, fields)] = Group({})
             siblings = groups[heading].fields
-        siblings[unused(name, {*siblings, *RESERVED})] = field
+        siblings[_free_name(name, siblings)] = field
     return fields
+
+
+def _free_name(name: str, fields: dict[str, Field]) -> str:
+    return unused(name, {*fields, *RESERVED}) if name in fields or name in RESERVED else name

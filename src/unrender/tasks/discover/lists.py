@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress, filterfalse
-from statistics import fmean
+from statistics import fmean, median
 
 from unrender.induction.features.repeats import repeat_features
 from unrender.induction.judge import JUDGES, as_rivals
@@ -16,15 +16,16 @@ from unrender.page.names import is_name, name_of
 from unrender.sampling import spread
 from unrender.tasks.discover.columns import columns_of
 from unrender.tasks.discover.pairs import Pair
-from unrender.tasks.discover.records import SampledRecords
+from unrender.tasks.discover.records import SampledRecord, SampledRecords
 from unrender.tasks.discover.study import Finding, Study
 from unrender.template.fill import fill, filled
 from unrender.template.model import Field, Records, Value
+from unrender.template.reader import LINKS
 
 _COUNT = re.compile(r"[(（\[]?\d.*")
 _COLUMN_HEADER = "tr:first-child:not(:has(> td)):has(+ tr + tr > td) > th, thead:has(+ tbody > tr + tr) th"
 _PAGES = 8
-_FIRST_LOOK = 3
+_FIRST_LOOK = 2
 """Most series have no list, which so many pages of a long one show."""
 _LIKELY = 0.4
 _MOST_LISTS = 5
@@ -61,7 +62,12 @@ def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterato
         agreed: dict[tuple[int, ...], float] = defaultdict(float)
         for (rival, _, _), probability in zip(rivals, probabilities, strict=True):
             agreed[_counts(rival, study)] += probability
-        repeat, _, main = max(rivals, key=lambda each: agreed[_counts(each[0], study)])
+        # Of those, one that is nearly as likely and holds more loses less.
+        merits = [
+            (agreed[_counts(rival, study)], probability * _size(rival))
+            for (rival, _, _), probability in zip(rivals, probabilities, strict=True)
+        ]
+        repeat, _, main = rivals[merits.index(max(merits))]
         repeat.probability = agreed[_counts(repeat, study)]
         # A page that is for a list has one, so there the likeliest is taken even if it is not likely.
         is_main_list = not number and main > 0.5
@@ -77,6 +83,11 @@ def _heads_rows(pair: Pair) -> bool:
 
 def _counts(repeat: Repeat, study: Study) -> tuple[int, ...]:
     return tuple(len(repeat.units.get(page, ())) for page in study.pages)
+
+
+def _size(repeat: Repeat) -> float:
+    """Of a usual unit, in pieces."""
+    return median(unit.end - unit.start for units in repeat.units.values() for unit in units)
 
 
 def _is_pairs(repeat: Repeat, in_pairs: dict[AlignedPage, set[int]]) -> bool:
@@ -106,9 +117,7 @@ def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Ite
                 continue  # a list of texts, which is one of the page's facts
             pieces = {page: range(units[0].start, units[-1].end) for page, units in repeat.units.items() if units}
             heading = _heading(study, pieces, len(records.headers))
-            # Under a heading of its own, beside pairs about a subject, it is one part of a detail page.
-            is_part = bool(heading) and sum(len(set(pair.reach.texts)) > 1 for pair in pairs) > 1
-            field = Records(records.rules, fields, least_filled(fields, records), side=is_part or not is_main)
+            field = Records(records.rules, fields, least_filled(fields, records), side=not is_main)
             yield Finding((heading or "items",), field, pieces), _headers_among(pairs, records)
 
 
@@ -130,13 +139,22 @@ def _headers_among(pairs: Sequence[Pair], records: SampledRecords) -> list[Pair]
 
 
 def least_filled(fields: dict[str, Field], records: SampledRecords) -> int:
-    """A unit that has nothing but a link or an image is no record, unless records can be as poor."""
+    """A unit that has nothing but a link or an image is no record, nor is one that lacks what the records have.
+
+    Neither holds where records can be as poor.
+    """
     addresses = sum(
-        isinstance(field, Value) and any(rule.attribute for rule in field.rules[:1]) for field in fields.values()
+        isinstance(field, Value) and any(rule.attribute in LINKS for rule in field.rules[:1])
+        for field in fields.values()
     )
     readers = records.study.readers
-    poorest = min(filled(fill(fields, readers[unit.page], unit.element)) for unit in records.units)
-    return max(min(addresses + 1, poorest), 1)
+
+    def counts(units: list[SampledRecord]) -> list[int]:
+        return [filled(fill(fields, readers[unit.page], unit.element)) for unit in units]
+
+    poorest = min(counts(records.units))
+    richest_other = max((count for count in counts(records.others) if count < poorest), default=0)
+    return max(min(addresses + 1, poorest), richest_other + 1)
 
 
 def _heading(study: Study, pieces: dict[AlignedPage, range], headers: int) -> str:

@@ -4,14 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
+from msgspec.structs import replace
+
+from unrender.layout import AlignedPage
 from unrender.layout.selectors import selectors_of
-from unrender.page.names import COLONS
+from unrender.page.names import COLONS, STRONG_MARKS
 from unrender.page.text import label_key
+from unrender.page.view import Box
 from unrender.sampling import spread
 from unrender.tasks.discover.label_rules import CHECKED_PAGES, LabelRules
 from unrender.tasks.discover.pairs import Pair
 from unrender.tasks.discover.sections import Sections
 from unrender.tasks.discover.study import Study
+from unrender.template.extents import inline_labels
 from unrender.template.model import Open, Pairs, Rule, Step
 from unrender.template.pairs import new_pairs
 
@@ -54,17 +59,18 @@ def _region(pairs: list[Pair], rules: LabelRules, sections: Sections) -> Pairs |
         return None
     extents = Counter(extent for pair in pairs for extent in {pair.extent, *pair.reach.extents})
     extent = max([pair.extent for pair in pairs], key=extents.__getitem__)
-    if (css := _only_labels(pairs, rules.css[form], rules.study)) is None:
-        return None
     value = Rule((Step(extent=extent),))
     if form.kind == "name":
-        return Pairs(css, "names" if form.mark != "none" else "texts", value, sections=headings)
-    have_colons = all(each.page.view.text(each.start, each.end).endswith(COLONS) for each in occurrences)
-    endings = "".join(COLONS) if have_colons else ""
-    return Pairs(css, "opening" if form.kind == "opening" else "label", value, endings, headings)
+        region = Pairs(rules.css[form], "names" if form.mark != "none" else "texts", value, sections=headings)
+    else:
+        have_colons = all(each.page.view.text(each.start, each.end).endswith(COLONS) for each in occurrences)
+        endings = "".join(COLONS) if have_colons else ""
+        region = Pairs(rules.css[form], "opening" if form.kind == "opening" else "label", value, endings, headings)
+    css = _only_labels(pairs, region, rules.study)
+    return replace(region, names=css) if css else None
 
 
-def _only_labels(pairs: list[Pair], css: str, study: Study) -> str | None:
+def _only_labels(pairs: list[Pair], region: Pairs, study: Study) -> str | None:
     """A selector for the form under which nearly all names are its labels, and not their values or other things."""
     form = pairs[0].label.form
     pages = spread(list(dict.fromkeys(page for pair in pairs for page in pair.label.pages)), CHECKED_PAGES)
@@ -73,11 +79,19 @@ def _only_labels(pairs: list[Pair], css: str, study: Study) -> str | None:
     around = {box for _, label in labels for box in label.lineage()}
     around.update(box for span in values for box in span.occurrence.page.view.pieces[span.start].box.lineage())
     first = pairs[0].label.firsts[0]
-    for base in chain([css], selectors_of(study.layout, first.box)):
+    for base in chain([region.names], selectors_of(study.layout, first.box)):
         for narrowing in _NARROWINGS if form.kind != "name" else [""]:
             found = {(page, box) for page in pages for box in page.view.select(base + narrowing)}
-            others = [(page, box) for page, box in found - labels if page.own(box.start, box.end)]
-            is_apart = not any(box in around for _, box in others)
-            if labels <= found and is_apart and _LABELS_FOR_A_STRAY * len(others) < len(labels):
+            others = [box for page, box in found - labels if _would_be_taken(region, page, box)]
+            if labels <= found and around.isdisjoint(others) and _LABELS_FOR_A_STRAY * len(others) < len(labels):
                 return base + narrowing
     return None
+
+
+def _would_be_taken(region: Pairs, page: AlignedPage, box: Box) -> bool:
+    """Whether a box has text of the page's own, and the marks that the region asks of a name."""
+    if not page.own(box.start, box.end):
+        return False
+    if region.form == "names":
+        return any(label.name and label.name.mark in STRONG_MARKS for label in inline_labels(box.element))
+    return not region.endings or page.view.text_of(box).endswith(COLONS)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, permutations
 from math import prod
 
 from unrender.induction.features.reaches import reach_features
@@ -92,8 +92,9 @@ def _run_into(reach: Reach, standing: Mapping[Where, LabelCandidate]) -> set[Lab
 
 def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
     """The likeliest first. A text is one label at most, and no label is part of another's value."""
-    pairs = pairs_of([label for label in labels if label.probability > LIKELY], study)
-    pairs = _without_headings(pairs)
+    likely = _with_whole_names([label for label in labels if label.probability > LIKELY])
+    pairs = pairs_of(likely, study)
+    pairs = _without_headings(_without_blanks(pairs, likely))
     accepted = []
     as_label: dict[Where, list[tuple[range, Pair]]] = defaultdict(list)
     as_value: dict[Where, Pair] = {}
@@ -116,6 +117,31 @@ def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]
 def _is_unit(pair: Pair) -> bool:
     """The "beds" of "3 beds" is a label only where no other label names the whole amount."""
     return pair.label.form.mark == "count"
+
+
+def _with_whole_names(labels: list[LabelCandidate]) -> list[LabelCandidate]:
+    """After a bullet, a space may end the name or stand in it. Words that recur as the first one does belong to it."""
+    readings: dict[tuple[Where, ...], list[LabelCandidate]] = defaultdict(list)
+    for label in labels:
+        if label.form.mark == "bullet" and len(label.pages) > 1:
+            readings[tuple((each.page, each.start) for each in label.firsts)].append(label)
+    cut_short = {
+        label
+        for rivals in readings.values()
+        for label, other in permutations(rivals, 2)
+        if other.name.startswith(f"{label.name} ")
+    }
+    return [label for label in labels if label not in cut_short]
+
+
+def _without_blanks(pairs: list[Pair], labels: Sequence[LabelCandidate]) -> list[Pair]:
+    """A label that has no value on any page would take the next label of its form for one."""
+    starts = {(where, label.form) for label in labels for where, own in _label_places(label) if not own.start}
+
+    def is_label(span: Span, form: Form) -> bool:
+        return span.start >= span.occurrence.end and ((span.occurrence.page, span.start), form) in starts
+
+    return [pair for pair in pairs if not all(is_label(span, pair.label.form) for span in pair.spans)]
 
 
 def _without_headings(pairs: list[Pair]) -> list[Pair]:

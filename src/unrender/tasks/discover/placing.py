@@ -1,22 +1,25 @@
 """From an excerpt to a field: a selector for its slot, and a backup that asks for no class."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 from msgspec.structs import replace
 
 from unrender.induction.excerpts import Excerpt
 from unrender.layout import AlignedPage
-from unrender.layout.selectors import Found, most_exact, scope_of, selectors_of, tags_of
+from unrender.layout.selectors import Found, most_exact, path_of, scope_of, selectors_of, tags_of
+from unrender.page.view import Box
 from unrender.sampling import spread
 from unrender.tasks.discover.study import Study
 from unrender.template.model import Locator, Rule, Step, Value
 
-_CHECKED_PAGES = 12
 _BACKUP_PAGES = 3
 
 
 def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator = ()) -> Value:
     """`start` leads to the element that the study's pages are."""
     rule = replace(excerpt.rule, confidence=round(confidence, 2))
-    if excerpt.slot is None:
+    if excerpt.slot is None or rule.find:
         return Value((replace(rule, find=start + rule.find), *excerpt.alternatives), many=excerpt.many)
     page = next(iter(excerpt.texts))
     box = excerpt.places[page].box
@@ -24,15 +27,23 @@ def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator =
         return Value((replace(rule, find=start),))
     scope = scope_of(page)
     # A list's slots were sought in all its records, but a page's only on a few pages.
-    tried = list(excerpt.slot) if scope is None else study.pages
-    pages = list(dict.fromkeys([page, *spread(tried, _CHECKED_PAGES)]))
+    pages = dict.fromkeys([page, *(excerpt.slot if scope is None else study.pages)])
     wanted: Found = {each: excerpt.slot.get(each, []) for each in pages}
-    css = most_exact(selectors_of(study.layout, box, scope), wanted, first_only=not excerpt.many)
+    is_first = all(place.box is excerpt.slot[each][0] for each, place in excerpt.places.items())
+    choices = chain(selectors_of(study.layout, box, scope), _among_optional_parts(study, box, scope))
+    css = most_exact(choices, wanted, first_only=is_first and not excerpt.many)
     rule = replace(rule, find=(*start, Step(css)))
     backups: tuple[Rule, ...] = ()
     if scope is None and (portable := _portable(excerpt, study, rule, tags_of(box).split(" > "))):
         backups = (portable,)
     return Value((rule,), many=excerpt.many, backups=backups)
+
+
+def _among_optional_parts(study: Study, box: Box, record: Box | None) -> Iterator[str]:
+    """Selectors that hold where optional parts of a record shift the box."""
+    if record is not None:
+        path = path_of(study.layout, box, record)
+        yield from (f"{path}:last-of-type", f"{path}:not([class])", f"{path}:not([class]):last-of-type")
 
 
 def _portable(excerpt: Excerpt, study: Study, rule: Rule, tags: list[str]) -> Rule | None:

@@ -23,13 +23,18 @@ _PARTS = 3
 
 
 def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[str, Field]:
-    """`places` are the pages, or some records."""
+    """`places` are the pages."""
     places = spread(places, _PLACES)
     changed: dict[Path, Field] = {}
     for path, field in leaves(fields):
         if isinstance(field, Records):
             units = [(r, unit) for r, node in places for unit in islice(find_units(r, field.units[0], node), _PLACES)]
-            changed[path] = replace(field, fields=as_people_read(field.fields, units))
+            columns = {
+                name: _value(each, spread(units, _PLACES))
+                for name, each in leaves(field.fields)
+                if isinstance(each, Value)
+            }
+            changed[path] = replace(field, fields=regrouped(field.fields, columns))
         elif path == ("body",) or (path == ("description",) and _is_short_article(field, places)):
             changed[path] = _body(field, places)
         else:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 from statistics import fmean
 from string import digits
 from typing import NamedTuple
@@ -57,15 +57,17 @@ class SampledRecords:
         self.study = study
         self.repeat = repeat
         self.rules = rules
-        every = [
-            SampledRecord(page, number, element)
-            for page in repeat.units
-            for number, element in enumerate(islice(self._units(page), _FIRST_UNITS))
-        ]
+        every: list[SampledRecord] = []
+        self.others: list[SampledRecord] = []
+        """The units that the rule finds too, but that lack what the records have."""
+        for page in repeat.units:
+            numbers = count()
+            for element in islice(find_units(study.readers[page], rules[0], page.view.scope), _FIRST_UNITS):
+                if repeat.needs and not any(map(opening_of, element.select(repeat.needs))):
+                    self.others.append(SampledRecord(page, -1, element))
+                elif opening_of(element):
+                    every.append(SampledRecord(page, next(numbers), element))
         self.units = spread(every, _UNITS)
-
-    def _units(self, page: AlignedPage) -> Iterator[Element]:
-        return filter(opening_of, find_units(self.study.readers[page], self.rules[0], page.view.scope))
 
     @cached_property
     def headers(self) -> dict[Step, str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unrender.induction.labels import Occurrence
 from unrender.layout import AlignedPage
-from unrender.layout.headings import heading_over, spans_of
+from unrender.layout.headings import Headings, spans_of
 from unrender.layout.selectors import Found, most_exact, selectors_of
 from unrender.page.names import name_of
 from unrender.page.view import Box
@@ -26,13 +26,13 @@ class Sections(NamedTuple):
 def sections_of(pairs: Sequence[Pair], study: Study) -> Sections:
     """Pairs nest where a page has two headings of one kind over pairs, and other pages have those headings too."""
     occurrences = [each for pair in pairs for found in pair.label.pages.values() for each in found]
-    labels = {each.box for each in occurrences}
+    every_heading = Headings({each.box for each in occurrences}.__contains__)
     starts: dict[AlignedPage, set[int]] = defaultdict(set)
     for each in occurrences:
         starts[each.page].add(each.start)
     kinds: dict[object, dict[Occurrence, Box]] = defaultdict(dict)
     for occurrence in occurrences:
-        heading = heading_over(occurrence.page, occurrence.box, labels.__contains__)
+        heading = every_heading.over(occurrence.page, occurrence.box)
         if heading and not starts[occurrence.page].isdisjoint(range(heading.end, heading.end + _INTRODUCTION + 1)):
             kinds[occurrence.page.paths[heading.index], spans_of(heading)][occurrence] = heading
     sections = Sections({}, {})
