@@ -281,7 +281,8 @@ def test_an_item_in_two_rows_is_one(serve):
     server = serve(Catalogue(NUMBERS, layout=pairs).routes())
     rows = list(unrender.collect(server.url + "/planks", delay=0))
     assert [row["_page"] for row in rows] == [f"{server.url}/item/{n}" for n in NUMBERS]
-    assert all(f"Yard {n}" in str(row) for n, row in zip(NUMBERS, rows, strict=True))
+    # Every record has the word "Yard", so it may name the column.
+    assert all(f"Yard {n}" in str(row) or row["at Yard"] == str(n) for n, row in zip(NUMBERS, rows, strict=True))
 
 
 def test_a_link_in_an_items_description_is_no_item(serve):
