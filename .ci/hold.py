@@ -10,7 +10,7 @@ LOWER_IS_BETTER = {"wrong", "silent", "harmed"}
 REACHED = {
     "pairs": {"f1": 87.3, "precision": 87.2},
     "lists": {"found": 92.2, "cells": 78.6},
-    "names": {"f1": 59.4, "wrong": 14.6},
+    "names": {"f1": 68.8, "wrong": 11.0},
     "fields": {"f1": 95.2, "wrong": 2.4},
     "records": {"f1": 95.5},
     "corrected": {"after": 98.8, "harmed": 0.0},

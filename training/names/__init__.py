@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -13,6 +14,7 @@ import numpy as np
 from training.fitting import SEED, Samples, in_parallel, ship
 from training.generator import is_made_up
 from training.names.asking import Asked, Asker
+from training.names.masking import masked_glossary
 from training.names.scores import report
 from training.names.subjects import made_up
 from training.network import fit_network
@@ -24,15 +26,16 @@ from unrender.sampling import spread
 from unrender.values.names import words
 
 MADE_UP = {"subject": 450, "records": 150}
-MADE_UP_WEIGHT = 0.5
+MADE_UP_WEIGHT = 1.5
 """Of all made-up sites together, beside all real ones."""
 LIST_WEIGHT = 0.5
-ROLES = {"field": 1, "taught": 0.3, "pair": 0.3, "hidden": 0.08, "stranger": 0.15, "absent": 0.2}
+ROLES = {"field": 1, "taught": 0.3, "pair": 0.3, "hidden": 0.04, "stranger": 0.25, "absent": 0.35}
 """What the questions of each role weigh together on one site."""
 STEPS = 2500
 BAGS = 3
 _IN_BAG = 0.8
 """The share of the sites that each bag's networks see."""
+_MASKED_ONE_IN = 4
 _SAMPLES = 3
 
 
@@ -43,6 +46,8 @@ class Run(NamedTuple):
     variant: str = ""
     pages: int = 8
     weight: float = 1.0
+    is_masked: bool = False
+    """Part of the glossary is hidden."""
 
 
 def runs() -> list[Run]:
@@ -52,8 +57,10 @@ def runs() -> list[Run]:
             if not name.startswith("wien"):  # its columns have numbers for names
                 found.append(Run(name, pages=3, weight=LIST_WEIGHT))
         elif site.truth:
-            found += [Run(name), Run(name, "renamed", 4, 0.3), Run(name, "", 2, 0.1)]
-    return found + [Run(f"made-{kind}{seed}") for kind, count in MADE_UP.items() for seed in range(count)]
+            found += [Run(name), Run(name, "renamed", 4, 0.3), Run(name, "", 2, 0.1), Run(name, "", 5, 0.4, True)]
+    for kind, count in MADE_UP.items():
+        found += [Run(f"made-{kind}{seed}", is_masked=seed % _MASKED_ONE_IN == 0) for seed in range(count)]
+    return found
 
 
 def site_of(name: str) -> Any:
@@ -85,7 +92,9 @@ def ask(run: Run) -> list[Asked]:
     site, chance = site_of(run.site), Random(repr(run))
     names = spread([row["page"] for row in site.truth], run.pages)
     site = replace(site, pages={name: site.pages[name] for name in names})
-    return list(Asker(variant_of(site, run.variant), names, chance, _samples_of_others(run.site, chance)).asked())
+    asker = Asker(variant_of(site, run.variant), names, chance, _samples_of_others(run.site, chance))
+    with masked_glossary(chance) if run.is_masked else nullcontext():
+        return list(asker.asked())
 
 
 def weighted(asked: dict[Run, list[Asked]]) -> list[Samples]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 
 from training.fitting import Samples
 from training.generator import is_made_up
+from training.generator.words import Words
 from training.sites import referee
 from unrender.induction.excerpts import Excerpt
 from unrender.layout import AlignedPage
@@ -21,12 +21,12 @@ from unrender.tasks.discover.records import SampledRecords
 from unrender.tasks.discover.study import study_of
 from unrender.tasks.names.candidates import Proposer
 from unrender.tasks.names.features import Describer
-from unrender.tasks.names.request import Wanted
+from unrender.tasks.names.request import QUALIFIERS, Wanted
 from unrender.tasks.names.shortlist import Shortlists
 from unrender.template.model import Profile, Value
 from unrender.template.reader import Reader
 from unrender.values.glossary import glossary
-from unrender.values.meaning import Meaning
+from unrender.values.meaning import COMMON, Meaning
 from unrender.values.names import words
 
 Truth = dict[AlignedPage, list[str]]
@@ -35,6 +35,7 @@ _MOSTLY_RIGHT = 0.5
 _SHARPNESS = 12
 _PAIRS = 5
 _STRANGERS = 2
+_STRANGERS_TRIED = 100
 _PLAINLY_THERE = 0.6
 
 
@@ -112,13 +113,23 @@ class Asker:
             yield Question("stranger", wanted_of(word, many=chance.random() < 0.1), {})
 
     def _strangers(self) -> list[str]:
-        """Names that the site has no field for. Some want the same kind of value as one of its fields."""
+        """Names that the site has no field for. Some want the same kind of value as one of its fields. One may have a
+        field's name in it, as "publisher_country" and "previous_price" do, and one may be no word at all."""
         own = [Meaning([name]) for name in self.fields]
         kinds = {meaning.kind for meaning in own}
-        unlike = [word for word in _rare_words() if not any(meaning.likeness(word).score for meaning in own)]
+        some = self.chance.sample(_rare_words(), _STRANGERS_TRIED)
+        unlike = [word for word in some if not any(meaning.likeness(word).score for meaning in own)]
         of_same_kind = [word for word in unlike if glossary()[word].kind in kinds]
         count = 1 if is_made_up(self.site.name) else _STRANGERS
-        return [self.chance.choice(each) for each in (unlike, of_same_kind) * count if each and own]
+        found = [self.chance.choice(each) for each in (unlike, of_same_kind) * count if each and own]
+        if found:
+            field = self.chance.choice([name for name, truth in self.fields.items() if any(truth.values())] or ["name"])
+            qualifier = self.chance.choice(sorted(QUALIFIERS))
+            longer = [f"{field}_{found[0]}", f"{qualifier}_{field}", f"{qualifier}_title"]
+            found.append(self.chance.choice(longer))
+            if self.chance.random() < 0.5:
+                found[0] = Words(self.chance).word()
+        return found
 
     def asked(self) -> Iterator[Asked]:
         questions = list(self.questions())
@@ -158,11 +169,10 @@ def _overlaps(excerpt: Excerpt, truth: Truth) -> bool:
     return fmean(found or [0]) >= 0.5
 
 
-@cache
 def _rare_words() -> list[str]:
     """A page may well show a common attribute that its labelling passes over."""
     named = {entry.word for entry in glossary().values() if entry.kind not in ("", "title", "url", "image")}
-    return sorted(word for word in named if not Meaning([word]).is_common)
+    return sorted(named - COMMON)
 
 
 def _reworded(label: str, chance: Random) -> str:
@@ -173,7 +183,7 @@ def _reworded(label: str, chance: Random) -> str:
     way = chance.random()
     if way < 0.25 and entry and entry.near:
         named[at] = chance.choice(entry.near[:2])
-    elif way < 0.5 and len(named) > 1:
+    elif way < 0.5 and len(named) > 1 and QUALIFIERS.isdisjoint(named):
         del named[chance.randrange(len(named) - 1)]
     elif way < 0.75:
         return label

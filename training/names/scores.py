@@ -4,11 +4,13 @@ import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from itertools import permutations, repeat
+from random import Random
 from statistics import fmean
 from typing import Any
 
 import unrender
 from training.fitting import in_parallel
+from training.names.masking import masked_glossary
 from training.sites import corpus, referee
 from unrender.induction.judge import JUDGES, Judge
 
@@ -26,6 +28,11 @@ def _offered(site: Any) -> list[bytes]:
 
 def by_names(site: Any) -> Figures:
     return referee().score_names(None, site, _OPTIONS)
+
+
+def by_unknown_names(site: Any) -> Figures:
+    with masked_glossary(Random(site.name)):
+        return by_names(site)
 
 
 def absent(site: Any) -> Figures:
@@ -77,12 +84,17 @@ def _tasks() -> Iterator[tuple[str, Scorer, list[tuple[str, ...]]]]:
     of_one_vertical = [pair for pair in permutations(swde, 2) if pair[0].split("-")[1] == pair[1].split("-")[1]]
     for vertical in sorted({name.split("-")[1] for name, _ in of_one_vertical}):
         yield f"template, {vertical}", by_template, [pair for pair in of_one_vertical if f"-{vertical}-" in pair[0]]
+    yield "names, masked glossary", by_unknown_names, [(name,) for name in details]
     yield "columns", columns, [(name,) for name in lists]
     yield "absent", absent, [(name,) for name in details]
 
 
 def report(judges: dict[str, Judge]) -> None:
     """`judges` has, for each site, one that has not seen it."""
+    known: dict[tuple[Scorer, tuple[str, ...]], Figures] = {}
     for title, scorer, sites in _tasks():
-        results = in_parallel(_scored, repeat(scorer), sites, [judges[names[0]] for names in sites])
+        new = [names for names in sites if (scorer, names) not in known]
+        figures = in_parallel(_scored, repeat(scorer), new, [judges[names[0]] for names in new])
+        known.update(zip(zip(repeat(scorer), new), figures, strict=True))
+        results = [known[scorer, names] for names in sites]
         print(title.ljust(22), referee().show(referee().means(results)), flush=True)

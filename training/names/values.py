@@ -1,13 +1,19 @@
 """Made-up values of the glossary's kinds, and the words by which a made-up site names them."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
 from training.generator.style import Style
+from unrender.values.dates import dated
 from unrender.values.glossary import Entry, glossary
 
+VAGUE_KINDS = ("", "title", "image")
 _UNITS = ("kg", "cm", "mm", "GB", "W", "m")
-_AFFIXES = (("", ""), ("", ""), ("item-", ""), ("", "-value"), ("c-entry__", ""), ("", "_box"))
+_LONG = ("description", "text", "content")
+"""These may have several paragraphs."""
+_LONGEST_METADATA = 150
+_AFFIXES = (("", ""), ("", ""), ("item-", ""), ("", "-value"), ("c-entry__", ""), ("", "_box"), ("post-", ""))
 
 
 def source_of(entry: Entry, style: Style) -> Callable[[], str]:
@@ -19,6 +25,7 @@ def source_of(entry: Entry, style: Style) -> Callable[[], str]:
     unit = chance.choice(signs or _UNITS)
     minutes, hours = ("分", "{}:00～{}:00") if words.is_japanese else (" min", "{}:00 - {}:30")
     firm = chance.choice(["", "", "株式会社" if words.is_japanese else " Inc."])
+    paragraphs = 7 if entry.word == "body" else chance.choice([1, 1, 5]) if entry.word in _LONG else 1
     sources = {
         "year": lambda: str(number(1950, 2025)),
         "time": lambda: hours.format(number(7, 12), number(13, 23)),
@@ -31,10 +38,19 @@ def source_of(entry: Entry, style: Style) -> Callable[[], str]:
         "image": lambda: f"https://img.example/{number(1000, 99999)}.jpg",
         "organisation": lambda: words.name(number(1, 2)) + firm,
         "line": lambda: f"{words.sentence()[: number(15, 50)].strip()} {unit if signs else ''}".strip(),
-        "prose": lambda: " ".join(words.prose() for _ in range(5 if entry.word == "body" else 1)),
+        "prose": lambda: "\n".join(words.prose() for _ in range(number(1, paragraphs) + (entry.word == "body"))),
         "address": lambda: words.source("address")() + ("" if words.is_japanese else f", {words.name(1)}"),
     }
     return sources.get(entry.kind) or words.source({"term": "choice", "url": "link"}.get(entry.kind, entry.kind))
+
+
+def for_machines(entry: Entry, value: str) -> str:
+    """As metadata would have it."""
+    if entry.kind == "date" and (date := dated(value)) and date.month_first:
+        return f"{date.month_first.first}T09:30:00Z"
+    if entry.kind in ("money", "count"):
+        return re.sub(r"[^\d.]", "", re.sub(r",(?=\d\d\b)", ".", value))
+    return value[:_LONGEST_METADATA]
 
 
 def label_of(entry: Entry, style: Style) -> str:

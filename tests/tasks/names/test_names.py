@@ -102,6 +102,81 @@ def test_a_value_that_two_fields_want_goes_to_the_one_that_its_label_names(field
     assert not any(record.values())
 
 
+@pytest.mark.parametrize("name", ["publisher_country", "previous_price"])
+def test_a_name_that_says_more_than_a_label_is_another_field(name):
+    assert unrender.discover(BOOKS, fields=["publisher", "price", name]).extract(GLOVES)[name] is None
+
+
+def test_the_price_is_not_the_struck_one():
+    pages = series(lambda n: f'<p class="price"><del>${n + 30}.00</del></p><p class="price">${n + 20}.00</p>')
+    assert second(pages, "price") == {"price": "$21.00"}
+    assert second(pages, "list_price,price") == {"list_price": "$31.00", "price": "$21.00"}
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "value"),
+    [("weight", "Shipping weight", "{} kg"), ("english_title", "Shelf", "B{}")],
+)
+def test_an_attribute_that_is_only_like_the_field_is_not_taken(name, label, value):
+    pages = series(lambda n: rows(("Wood", THINGS[n].split()[0]), (label, value.format(n + 2))))
+    assert second(pages, [name]) == {name: None}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("date", "Friday, May {}, 2024"), ("salary", "$4{0},000 - $6{0},000"), ("給与", "2{0}万円～3{0}万円")],
+)
+def test_a_date_keeps_its_weekday_and_a_range_both_its_ends(name, value):
+    pages = series(lambda n: rows(("Wood", THINGS[n].split()[0]), (name.title(), value.format(n + 2))))
+    assert second(pages, [name]) == {name: value.format(3)}
+
+
+def paragraphs(n):
+    return [
+        f"{PEOPLE[at - n]} worked on the {THINGS[n]} for {n + at + 2} weeks, and says that it was worth every day."
+        for at in range(3 + n % 3)
+    ]
+
+
+def article(n):
+    first, *others = (f"<p>{each}</p>" for each in paragraphs(n))
+    crumbs = '<a href="/">Home</a> <span>›</span> ' + f'<a href="/c/{n}">{["Seating", "Lights", "Boxes"][n % 3]}</a>'
+    tags = " ".join(f'<a href="/tag/{n + at}">{THINGS[(n + at) % 6].split()[0].lower()}</a>' for at in (1, 2))
+    return (
+        f'<div class="breadcrumb">{crumbs}</div><div><a href="/author/{n}">{PEOPLE[n]}</a></div>'
+        f"<div>March {n + 3}, 2024</div><div>{1204 + 37 * n:,} views</div>"
+        f"<div>{first}<figure>Photo {n}</figure>{''.join(others)}</div><div>{tags}</div>"
+    )
+
+
+def test_an_article_needs_no_labels_and_its_text_comes_before_its_metadata():
+    def head(n):
+        data = {"@type": "Article", "headline": THINGS[n], "datePublished": f"2024-03-0{n + 3}T08:00:00Z"}
+        return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+
+    assert second(series(article, head), "headline,author,published,views,tags[],paragraphs[]") == {
+        "headline": "Birch Lamp",
+        "author": "Bo Marsh",
+        "published": "March 4, 2024",
+        "views": "1,241",
+        "tags": ["cedar", "damson"],
+        "paragraphs": paragraphs(1),
+    }
+
+
+def test_a_body_has_all_its_paragraphs():
+    body = second(series(article), "body")["body"]
+    assert all(each in body for each in paragraphs(1))
+
+
+def test_a_sign_between_items_is_none_of_them():
+    def body(n):
+        items = "<li>›</li>".join(f"<li>{name}</li>" for name in ("Home", PEOPLE[n], THINGS[n - 1]))
+        return f'<ul class="breadcrumbs">{items}</ul>'
+
+    assert second(series(body), "breadcrumbs[]") == {"breadcrumbs": ["Home", "Bo Marsh", "Alder Stool"]}
+
+
 def test_a_match_names_the_label_of_the_value_even_if_it_is_unlike_the_name():
     pages = series(
         lambda n: f"<dl><dt>給与</dt><dd>{n + 20}万円</dd><dt>応募締切</dt><dd>2024年{n + 1}月20日</dd></dl>"

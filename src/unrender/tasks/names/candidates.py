@@ -1,5 +1,6 @@
 """The ways to read a field's value at a source: all its text, a part of it, or a list."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -25,6 +26,8 @@ _FIRST_PIECES = 2
 _MOST_PIECES = 12
 """The first pieces of a text of no more than so many are candidates by themselves."""
 _MOST_ITEMS = 300
+_ITEM_TAGS = ("a", "li", "p")
+_MOST_INNER_BOXES = 1000
 _LONGEST_TO_CUT = 300
 _SEPARATORS = ("\n", ",", "、", "/", "|", ";", "・", " · ", "›", ">")
 
@@ -56,6 +59,7 @@ class Proposer:
         self._readings: dict[object, Reading] = {}
         self._texts = cache(lambda source: self._placed(_texts(source, shortlists.study)))
         self._parts = cache(lambda source, kind: self._placed(_parts(source.excerpt, kind)))
+        self._paragraphs = cache(lambda source: self._placed(_paragraphs(source, shortlists.study)))
         self._lists = cache(lambda source: self._placed(_lists(source, shortlists.study)))
 
     def candidates(self, wanted: Wanted) -> list[Candidate]:
@@ -63,6 +67,7 @@ class Proposer:
         kinds = dict.fromkeys(part for kind in wanted.kinds for part in PARTS.get(kind, ()))
         for source in self.shortlists.of(wanted):
             readings = [*self._texts(source), *(self._lists(source) if wanted.many else ())]
+            readings += self._paragraphs(source) if wanted.kind == "prose" and not wanted.many else ()
             readings += [part for kind in kinds for part in self._parts(source, kind)]
             for reading in readings:
                 if wanted.many or not reading.excerpt.many:
@@ -133,18 +138,47 @@ def _with_cut(rule: Rule, cut: Cut) -> Rule:
 
 
 def _lists(source: Source, study: Study) -> Iterator[Excerpt]:
-    for slot in source.items:
-        if 1 < max(map(len, slot.values())) <= _MOST_ITEMS:
-            yield _boxes_as_list(slot, study)
+    """A sign between the items is none of them, though it may have an element or a line like theirs."""
+    yield from _boxed_lists(source, study)
     whole = source.excerpt
     if whole.many or (whole.usual_length > _LONGEST_TO_CUT and not source.lead):
         return
     texts = {page: _with_lines(whole, page) for page in whole.texts}
     for separator in _SEPARATORS:
         cut = Cut(split=separator)
-        items = {page: found for page, text in texts.items() if (found := cuts.apply(cut, text))}
+        parts = {page: list(filter(has_word, cuts.apply(cut, text))) for page, text in texts.items()}
+        items = {page: found for page, found in parts.items() if found}
         if any(len(found) > 1 for found in items.values()):
             yield replace(whole, rule=_with_cut(whole.rule, cut), texts=items, many=True)
+
+
+def _boxed_lists(source: Source, study: Study) -> Iterator[Excerpt]:
+    for slot in *source.items, *_inner_items(source.excerpt):
+        if 1 < max(map(len, slot.values())) <= _MOST_ITEMS:
+            worded = {page: [box for box in boxes if has_word(page.view.text_of(box))] for page, boxes in slot.items()}
+            if items := {page: boxes for page, boxes in worded.items() if boxes}:
+                yield _boxes_as_list(items, study)
+
+
+def _paragraphs(source: Source, study: Study) -> Iterator[Excerpt]:
+    """As one text, without the figures and advertisements between them."""
+    for each in _boxed_lists(source, study):
+        if not all(boxes[0].linked for boxes in (each.slot or {}).values()):
+            yield replace(each, texts={page: ["\n".join(texts)] for page, texts in each.texts.items()}, many=False)
+
+
+def _inner_items(whole: Excerpt) -> list[Found]:
+    """The links, the list items and the paragraphs that stand in a text, whatever their classes."""
+    by_tag: dict[str, Found] = defaultdict(dict)
+    for page, (box, start, end) in whole.places.items():
+        reached = dict.fromkeys(_ITEM_TAGS, start)
+        for inner in page.view.boxes[box.index + 1 : box.index + _MOST_INNER_BOXES]:
+            if inner.start >= end:
+                break
+            if inner.tag in reached and reached[inner.tag] <= inner.start < inner.end <= end:
+                reached[inner.tag] = inner.end
+                by_tag[inner.tag].setdefault(page, []).append(inner)
+    return list(by_tag.values())
 
 
 def _boxes_as_list(slot: Found, study: Study) -> Excerpt:

@@ -113,6 +113,10 @@ def _names(box: Box) -> Iterator[str]:
                 yield value
     if box.start == box.end and (caption := caption_of(element)):
         yield caption[:_LONGEST_CUE]
+    if box.tag == "svg":
+        symbols = (use.attr("href") or use.attr("xlink:href") or "" for use in element.select("use"))
+        titles = (title.text for title in element.select("title"))
+        yield from (text.rpartition("#")[2][:_LONGEST_CUE] for text in (*titles, *symbols))
 
 
 def _inner_boxes(page: AlignedPage, innermost: Box, outermost: Box) -> list[Box]:
@@ -168,5 +172,6 @@ def _headers(page: AlignedPage, box: Box, study: Study) -> list[str]:
     row = grid.row_of.get(line, 0)
     cells = grid.rows[row] if row else []
     above = grid.above(row, cells.index(cell)) if cell in cells else []
-    headers = [each for each in above if each.tag == "th"] or above[:1]
+    is_named_by_row = line.select_one("th") is not None  # the cell at the top is then a value too
+    headers = [each for each in above if each.tag == "th"] or ([] if is_named_by_row else above[:1])
     return [text for each in headers if 0 < len(text := each.text.strip()) <= _LONGEST_CUE]

@@ -1,48 +1,61 @@
-"""Features of a candidate as the value of one wanted field. They add to those that every excerpt has."""
+"""Features of a candidate as the value of one wanted field. `appearance`, `standings` and `products` add more."""
 
-import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from math import log, log1p
-from statistics import fmean
+from math import log
+from statistics import fmean, median
 
 from unrender.induction.excerpts import Excerpt
-from unrender.induction.features.excerpts import excerpt_features
 from unrender.layout import AlignedPage
-from unrender.page.names import COLONS
 from unrender.page.text import label_key
+from unrender.tasks.names.appearance import Row, appearance
 from unrender.tasks.names.candidates import Candidate, Reading
 from unrender.tasks.names.cues import OWN_CUES, Cues
+from unrender.tasks.names.products import evidence, where_they_apply
 from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
-from unrender.tasks.names.sources import Lead, first_texts, is_address
-from unrender.tasks.names.stretches import Stretch
+from unrender.tasks.names.sources import Lead, first_texts
+from unrender.tasks.names.standings import add_standings
 from unrender.template.likeness import likeness
 from unrender.values.glossary import glossary
 from unrender.values.looks import KINDS, looks
-from unrender.values.meaning import Likeness
-from unrender.values.names import words
+from unrender.values.meaning import Likeness, kind_named
+from unrender.values.names import single_words, words
 
-_MISLEADING = ("place", "boxes", "own_text", "omits", "cut", "cut_line", "cut_fixed", "cut_split", "cut_number")
-"""Of an excerpt's features, those that tell how it was found, or that follow single sites."""
-_POOLED = ("h1", "is_title", "whole_box", "named_by", "metadata", "thing")
-"""Candidates that read the same lend each other these features."""
 _DISTINCTIVE = ("date", "time", "money", "phone", "email", "url", "image", "address", "duration")
 """The kinds that other values seldom look like."""
+_BARE_NUMBERS = ("count", "year", "rating")
+_UNMISTAKABLE = ("date", "year", "money", "phone", "email", "url", "image")
+_NUMERIC = ("date", "year", "time", "duration", "money", "number", "count", "rating", "measure", "phone", "code")
+_LONGEST_NUMERIC = 400
+_LENGTHS = {
+    "title": (3, 150),
+    "person": (2, 50),
+    "organisation": (2, 70),
+    "place": (2, 70),
+    "address": (10, 130),
+    "term": (1, 40),
+    "line": (5, 200),
+    "prose": (50, 10**6),
+    "url": (5, 400),
+    "image": (5, 400),
+    "": (1, 120),
+    **dict.fromkeys(_NUMERIC, (1, 35)),
+}
+"""The usual least and most characters of a value of each kind."""
+_WORDED = ("title", "person", "organisation", "place", "address", "term", "line", "prose")
+_TELLING = ("date", "time", "money", "duration", "phone", "url")
+"""A text that is wholly of such a kind is of no other."""
+_CORES = ("name", "value", "count", "number", "amount")
+"""A class that ends in such a word marks the value itself, where the element around it says which."""
+_CRUMB = "breadcrumb"
+_ITEMS = 8
+"""So many items of a list are looked at."""
 _SAMPLES = 6
 """So many of another site's values are compared."""
-_HEAD = 60
-"""A text's mentions are counted by so many of its first characters."""
-_PUNCTUATION = tuple("()（）[]【】|/／:：,、;・·-–—")
-_SHOWN_LOOKS = ("date", "money", "number", "person", "url", "code")
-_LABEL_INSIDE = re.compile(r"[^:：]{0,60}[^\d:：][:：]").match
 _LONGEST_ATTRIBUTE = 3
 """In words."""
-_MOST = 0.5
 _UNKNOWN = -1.0
-
-Row = dict[str, float]
 
 
 class Describer:
@@ -52,7 +65,7 @@ class Describer:
         self.shortlists = shortlists
         self._best_of_all = cache(lambda text: max((each.score(text) for each in wanted), default=0))
         self._echoes = cache(shortlists.echoes)
-        self._of_reading = cache(lambda reading: self._describe_excerpt(reading.excerpt) | _of_edges(reading))
+        self._of_reading = cache(self._describe_reading)
 
     def features(self, wanted: Wanted, candidates: Sequence[Candidate]) -> list[Row]:
         of_field = _of_field(wanted)
@@ -60,66 +73,45 @@ class Describer:
         for row, candidate in zip(rows, candidates, strict=True):
             row |= self._of_cues(wanted, candidate)
             row |= _of_label(wanted, candidate)
-            row |= _of_values(wanted, first_texts(candidate.excerpt))
-            row |= _of_evidence(row)
-        _add_standings(rows)
-        _add_pooled(rows, candidates)
-        _add_alike_on_first_page(rows, candidates)
-        return rows
+            row |= _of_wording(wanted, candidate)
+            row |= _of_values(wanted, candidate.excerpt)
+            row |= evidence(row)
+        add_standings(rows, candidates)
+        return [row | where_they_apply(row) for row in rows]
 
-    def _describe_excerpt(self, excerpt: Excerpt) -> Row:
-        study, texts = self.shortlists.study, first_texts(excerpt)
-        counts = list(map(len, excerpt.texts.values()))
-        items = max(excerpt.texts.values(), key=len)
-        lengths = sorted(map(len, items))
-        echoes = [each.excerpt for each in self._echoes(excerpt)]
-        page = next(iter(excerpt.texts))
-        general = excerpt_features(excerpt, len(study.pages), study.places)
-        return {
-            **{name: value for name, value in general.items() if name not in _MISLEADING},
-            **{f"looks_{kind}": looks(texts, kind).whole for kind in _SHOWN_LOOKS},  # share that are such
-            "items": log1p(fmean(counts)),  # on a page
-            "items_vary": len(set(counts)) > 1,  # in number
-            "item_length": log1p(lengths[len(lengths) // 2]),  # of a usual one, on the page with the most
-            "shortest_item": log1p(lengths[0]),  # there
-            "items_distinct": len(set(items)) / len(items),  # share of them that differ
-            "items_fixed": fmean([study.layout.showing(item) == 1 for item in items]),  # all pages have them
-            "items_spread": log1p(lengths[-1]) - log1p(lengths[0]),  # the longest against the shortest
-            "mentions": log1p(study.places[page].text.count(excerpt.texts[page][0][:_HEAD])),  # on the page
-            "fixed_start": _is_fixed([each[0].partition(" ")[0] for each in excerpt.texts.values()], texts),  # word
-            "fixed_end": _is_fixed([each[0].rpartition(" ")[2] for each in excerpt.texts.values()], texts),  # word
-            "commas": fmean([", " in text or "、" in text for text in texts]),  # as in a list
-            "label_inside": fmean([_LABEL_INSIDE(text) is not None for text in texts]),  # by a colon
-            "address": is_address(excerpt),  # of a link or an image
-            "cut_metadata": bool(excerpt.name and excerpt.rule.cut),  # it is only part of what a key has
-            "json": bool(excerpt.rule.json),  # it is from JSON-LD
+    def _describe_reading(self, reading: Reading) -> Row:
+        echoes = [each.excerpt for each in self._echoes(reading.excerpt)]
+        marked = {word for text in reading.cues.markup for word in words(text)[-1:]}
+        return appearance(reading, self.shortlists.study) | {
             "shown_echoes": sum(not each.name for each in echoes),  # other places that read the same
             "keyed_echoes": sum(bool(each.name) for each in echoes),  # and keys of metadata that do
+            "marked_as_core": not marked.isdisjoint(_CORES),  # as the "name" in an author's card is
         }
 
     def _of_cues(self, wanted: Wanted, candidate: Candidate) -> Row:
         cues = candidate.reading.cues
         scores = {name: _best_score(wanted, texts) for name, texts in zip(Cues._fields, cues, strict=True)}
         said = [*cues.own, *(lead.label.name for lead in candidate.leads)]
+        is_crumb = any(_CRUMB in words(text) for text in cues.markup + cues.parent + cues.outer)
         echoed = [source.cues for source in self._echoes(candidate.excerpt)]
         return {
             **{f"cue_{name}": score for name, score in scores.items()},  # how like the name each of `Cues` is
             "own_cue": max(scores[name] for name in OWN_CUES),  # the best that speaks of the value itself
             "any_cue": max(scores.values()),  # the best of all
+            "cue_spelled": any(label_key(text) == label_key(wanted.name) for text in said),  # to the letter
+            "qualifier_unsaid": _lacks_qualifier(wanted, said + cues.parent),  # such as "english" or "previous"
+            "fitting_crumb": is_crumb and wanted.resembles(_CRUMB),  # a category often stands only in the breadcrumbs
             "cues": sum(scores.values()),  # all together
             "echo_key": _best_score(wanted, [text for each in echoed for text in each.key]),  # of what reads the same
             "echo_cue": _best_score(wanted, [text for each in echoed for text in each.own]),  # likewise
             "claimed": max([0, *(self._best_of_all(text) - wanted.score(text) for text in said)]),  # by another field
-            "fixed_words": sum(map(len, cues.within)),  # the length of those in it
-            "after_colon": any(text.endswith(COLONS) for text in cues.before),  # a label stands before it
             "other_attribute": any(names_other(wanted, text) for text in cues.before + cues.header),  # it is labelled
             "other_markup": any(names_other(wanted, text) for text in cues.key + cues.markup),  # or marked as that
         }
 
 
-def _is_fixed(ends: list[str], texts: list[str]) -> bool:
-    """Whether texts that differ all have the same word at one end."""
-    return len(set(ends)) == 1 < len(set(texts))
+def _lacks_qualifier(wanted: Wanted, texts: list[str]) -> bool:
+    return any(all(word not in single_words(text) for text in texts) for word in wanted.qualifiers)
 
 
 def _best_score(wanted: Wanted, texts: list[str]) -> float:
@@ -133,37 +125,27 @@ def names_other(wanted: Wanted, text: str) -> bool:
     return bool(entry and entry.kind) and not wanted.score(text)
 
 
-def _of_edges(reading: Reading) -> Row:
-    """How its ends lie among the pieces of text and the elements."""
-    each_page = [_edges(page, stretch) for page, stretch in zip(reading.excerpt.texts, reading.stretches, strict=False)]
-    row = {name: sum(each[name] for each in each_page) / len(each_page) for name in each_page[0]}
-    return row | {
-        "before_varies": len({each.before for each in reading.stretches}) > 1,  # what is cut off in front
-        "after_varies": len({each.after for each in reading.stretches}) > 1,  # or behind
-    }
-
-
-def _edges(page: AlignedPage, stretch: Stretch) -> Row:
-    (box, start, end), before, after = stretch
-    pieces = page.view.pieces
-    if start == end:
-        before = after = ""
-    has_next = start < end < len(pieces) and pieces[end].line == pieces[end - 1].line
-    has_previous = 0 < start < end and pieces[start - 1].line == pieces[start].line
-    is_uncut = start < end and not (before or after)
+def _of_wording(wanted: Wanted, candidate: Candidate) -> Row:
+    """What the words that name it say besides the field's name."""
+    cues = candidate.reading.cues
+    labels = [*(lead.label.name for lead in candidate.leads), *cues.before, *cues.header]
+    marks = cues.key + cues.markup
+    label, mark = (max(map(wanted.meaning.likeness, texts), default=Likeness()) for texts in (labels, marks))
+    label_kinds, mark_kinds = (set(map(kind_named, texts)) - {""} for texts in (labels, marks))
     return {
-        "whole_box": is_uncut and (box.start, box.end) == (start, end),  # it is all the text of an element
-        "one_piece": is_uncut and end - start == 1,  # it is one piece of text
-        "cut_before": log1p(len(before)),  # characters of its first piece
-        "cut_after": log1p(len(after)),  # and of its last
-        "cut_label": before.rstrip().endswith(COLONS),  # what is cut off in front is a label
-        "cut_in_words": (bool(before) and not before.rstrip().endswith(_PUNCTUATION))
-        + (bool(after) and not after.lstrip().startswith(_PUNCTUATION)),  # ends at which no sign parts it from the rest
-        "cut_at_bracket": after.lstrip().startswith(("(", "（", "[")),  # a remark follows
-        "own_next": has_next and page.shared[end] < 1,  # its line goes on with text that varies
-        "own_previous": has_previous and page.shared[start - 1] < 1,  # or starts with such
-        "fixed_first": end - start > 1 and page.shared[start],  # share of the pages that have its first piece
-        "fixed_last": end - start > 1 and page.shared[end - 1],  # or its last
+        "label_says": label.recall,  # how much of the name its likest label says
+        "label_misses_topic": label.recall * (1 - label.topic),  # as "Publisher" does for the publisher's country
+        "label_contrast": label.contrast,  # as "Shipping weight" does for the weight
+        "label_names_more": label.names_more,  # as "Birth date" does for a date
+        "label_of_kind": wanted.kind in label_kinds,  # as "Posted" is for a date
+        "label_of_other_kind": bool(wanted.kind and label_kinds) and label_kinds.isdisjoint(wanted.kinds),
+        "label_unknown": bool(labels) and not (label_kinds or label.score),  # so it may mean anything
+        "mark_says": mark.recall,  # the same of its likest class or key
+        "mark_head": mark.head,
+        "mark_misses_topic": mark.recall * (1 - mark.topic),
+        "mark_contrast": mark.contrast,
+        "mark_names_more": mark.names_more,
+        "mark_of_kind": wanted.kind in mark_kinds,
     }
 
 
@@ -181,6 +163,8 @@ def _of_field(wanted: Wanted) -> Row:
         **{f"wants_{kind}": wanted.kind == kind for kind in KINDS},  # by its name, its type or its samples
         "wants_many": wanted.many,  # a list
         "wants_plural": wanted.may_be_count,  # as counts are named
+        "wants_former_price": wanted.is_former_price,  # as is often struck out
+        "name_is_unknown": not wanted.meaning.kind,  # the glossary has no kind for it
         "name_is_common": wanted.meaning.is_common,  # such as "price", which needs no label, and unlike "salary"
         "name_is_light": wanted.meaning.is_light,  # such as "date" or "type"
         "name_is_qualified": wanted.meaning.is_qualified,  # such as "shipping weight"
@@ -210,69 +194,36 @@ def _size(texts: dict[AlignedPage, list[str]]) -> int:
     return sum(len(text) for each in texts.values() for text in each)
 
 
-def _of_values(wanted: Wanted, texts: list[str]) -> Row:
-    whole, within = wanted.share_like(texts) if wanted.kind else (_UNKNOWN, _UNKNOWN)
+def _share_of_other_kind(wanted: Wanted, texts: list[str]) -> float:
+    if not wanted.kind:
+        return 0
+    others = (*_TELLING, "number") if all(kind in _WORDED for kind in wanted.kinds) else _TELLING
+    return max(max(looks(texts, kind).whole for kind in others) - wanted.share_like(texts).whole, 0)
+
+
+def _of_values(wanted: Wanted, excerpt: Excerpt) -> Row:
+    texts = first_texts(excerpt)
+    if excerpt.many:
+        texts += max(excerpt.texts.values(), key=len)[:_ITEMS]
+    whole, within = looks(texts, wanted.kind) if wanted.kind else (_UNKNOWN, _UNKNOWN)
+    of_any_kind = wanted.share_like(texts)
     samples = wanted.samples[:_SAMPLES]
+    least, most = _LENGTHS.get(wanted.kind, _LENGTHS[""])
+    length = max(median(map(len, texts)), 1)
     return {
         "is_kind": whole,  # share of its texts that are of the wanted kind
         "holds_kind": within,  # or hold such a value
-        "lacks_kind": wanted.is_evident * (1 - within),  # or hold none, though such values are plain to see
+        "is_any_kind": of_any_kind.whole,  # or are of any kind that the name may mean
+        "lacks_kind": wanted.is_evident * (1 - of_any_kind.within),  # or hold none, though such values are plain to see
+        "lacks_sure_kind": (wanted.kind in _UNMISTAKABLE) * (1 - of_any_kind.within),  # though they always look it
+        "lacks_digit": wanted.kind in _NUMERIC and not any(map(str.isdigit, "".join(texts)[:_LONGEST_NUMERIC])),
+        "of_other_kind": _share_of_other_kind(wanted, texts),  # such as "23 min" for instructions
+        "too_long": max(log(length / most), 0),  # for a value of the kind
+        "too_short": max(log(least / length), 0),  # likewise
         "evident_kind": (wanted.kind in _DISTINCTIVE) * whole,  # is of a kind that few other values have
         "more_than_kind": (wanted.kind in _DISTINCTIVE) * (within - whole),  # holds such a value, and more
+        "more_than_number": (wanted.kind in _BARE_NUMBERS) * (within - whole),  # such as "55 views" for a count
         "signs": wanted.share_signed(texts) if wanted.meaning.signs else _UNKNOWN,  # or a word that such values have
         "among_samples": wanted.share_known(texts) if samples else _UNKNOWN,  # share that another site had too
         "like_samples": fmean([likeness(text, samples) for text in texts]) if samples else _UNKNOWN,  # in shape
     }
-
-
-def _of_evidence(row: Row) -> Row:
-    """Products that trees would need many sites to find."""
-    named_by = max(row["pair"], row["own_cue"])
-    return {
-        "named_by": named_by,  # the likeness of its best label or cue
-        "named_and_fits": named_by * (1 - row["lacks_kind"]) * min(row["fill"] * 2, 1),  # if its values bear that out
-        "unnamed_and_rare": (1 - row["name_is_common"]) * (1 - max(named_by, row["any_cue"])),  # needs a name, has none
-        "named_otherwise": (1 - named_by) * max(row["other_attribute"], row["other_markup"]),  # has only another's
-        "title_as_title": row["wants_title"] * max(row["h1"], row["is_title"]),  # a title is wanted, and it is one
-        "title_with_fixed": row["wants_title"] * max(row["fixed_start"], row["fixed_end"]),  # the site's words in it
-        "prose_as_prose": row["wants_prose"] * row["prose"] * row["own_share"],  # likewise for running text
-        "is_fixture": (row["variety"] == 0) * (1 - row["pair"]) * log(row["pages"]),  # never varies, unlabelled
-        "list_as_list": row["wants_many"] * (2 * row["many"] - 1),  # likewise for a list
-    }
-
-
-def _add_standings(rows: list[Row]) -> None:
-    """How each stands among its rivals."""
-    best = {name: max([row[name] for row in rows], default=0) for name in ("pair", "own_cue")}
-    fitting = [row for row in rows if row["is_kind"] > _MOST and row["variety"] and not row["metadata"]]
-    distances = sorted({abs(row["from_title"]) for row in fitting})
-    ranks = {distance: rank for rank, distance in enumerate(distances, 1)}
-    for row in rows:
-        row["behind_pair"] = best["pair"] - row["pair"]  # the best label's lead over its own
-        row["behind_cue"] = best["own_cue"] - row["own_cue"]  # likewise
-        row["fitting_rivals"] = log1p(len(distances))  # places with values of the wanted kind
-        row["rank_from_title"] = log(ranks.get(abs(row["from_title"]), len(distances) + 1))  # among those
-
-
-def _add_pooled(rows: list[Row], candidates: Sequence[Candidate]) -> None:
-    """The most that any candidate which reads the same has of some features."""
-    alike: dict[object, list[Row]] = defaultdict(list)
-    for row, candidate in zip(rows, candidates, strict=True):
-        alike[tuple(first_texts(candidate.excerpt)), candidate.excerpt.many].append(row)
-    for group in alike.values():
-        pooled = {f"pooled_{name}": max(row[name] for row in group) for name in _POOLED} | {"pooled": len(group)}
-        for row in group:
-            row |= pooled
-
-
-def _add_alike_on_first_page(rows: list[Row], candidates: Sequence[Candidate]) -> None:
-    """How a candidate compares with those that read the same on its first page."""
-    alike: dict[object, list[Row]] = defaultdict(list)
-    for row, candidate in zip(rows, candidates, strict=True):
-        for page, texts in candidate.excerpt.texts.items():
-            alike[page, texts[0], len(texts)].append(row)
-    for row, candidate in zip(rows, candidates, strict=True):
-        page, texts = next(iter(candidate.excerpt.texts.items()))
-        others = alike[page, texts[0], len(texts)]
-        row["behind_fill"] = max(other["fill"] for other in others) - row["fill"]  # another has values on more pages
-        row["named_alike"] = max(other["named_by"] for other in others)  # the best label or cue that any has

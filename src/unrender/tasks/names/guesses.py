@@ -1,5 +1,6 @@
 """Which candidate is each field's value, if any is."""
 
+import re
 from collections.abc import Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
@@ -19,11 +20,15 @@ from unrender.tasks.names.stretches import box_around
 
 LIKELY = 0.4
 """A field stays blank unless its guess is likelier than this."""
+_NEARLY_ALL = 0.7
+"""A candidate that agrees with a guess on such a share of its pages is that one, with slips."""
+_LONG = 400
+_SENTENCE = re.compile(r"[^.。!?]+[.。!?]*|[.。!?]+")
 _FINALISTS = 24
 """So many of a field's likeliest candidates are compared with each other."""
 
-Column = dict[int, tuple[str, ...]]
-"""A candidate's folded texts, by the number of the page."""
+Items = set[tuple[int, str]]
+"""A candidate's folded texts or their parts, each with the number of its page."""
 Rated = list[tuple[Candidate, float]]
 """The likeliest first."""
 
@@ -56,10 +61,10 @@ def guess(study: Study, wanted: Sequence[Wanted], cells: AbstractSet[Element] = 
         if candidates := proposer.candidates(each):
             probabilities = JUDGES["name"].probabilities(describer.features(each, candidates))
             rated[each] = sorted(zip(candidates, probabilities, strict=True), key=lambda pair: -pair[1])
-    firsts = [first for each in rated if (first := _best(each, rated[each], [], cells)).confidence > LIKELY]
+    firsts = [first for each in rated if (first := _best(each, rated[each], [], cells))]
     found: list[Guess] = []
     for first in sorted(firsts, key=lambda first: (_is_misnamed(first, firsts), -first.confidence)):
-        if (best := _best(first.wanted, rated[first.wanted], found, cells)).confidence > LIKELY:
+        if best := _best(first.wanted, rated[first.wanted], found, cells):
             found.append(best)
     return found
 
@@ -70,24 +75,24 @@ def _is_misnamed(guess: Guess, others: Sequence[Guess]) -> bool:
     return any(rival.score(guess.label) > guess.wanted.score(guess.label) for rival in rivals)
 
 
-def _best(wanted: Wanted, rated: Rated, taken: Sequence[Guess], cells: AbstractSet[Element]) -> Guess:
-    """Candidates that read the same on a page add up there."""
-    finalists = [candidate for candidate, _ in rated[:_FINALISTS]]
-    chances = as_rivals([probability for _, probability in rated])
-    rivals = [
-        (_column(candidate.excerpt), 0 if _is_taken(candidate, taken) or _is_cell(candidate, cells) else chance)
-        for candidate, chance in zip(finalists, chances, strict=False)
-    ]
-    confidences = [sum(chance * _agreement(column, other) for other, chance in rivals) for column, _ in rivals]
-    best = confidences.index(max(confidences))
-    candidate, column = finalists[best], rivals[best][0]
+def _best(wanted: Wanted, rated: Rated, taken: Sequence[Guess], cells: AbstractSet[Element]) -> Guess | None:
+    """The free candidate that is expected to share the most with the true values, so those that read alike add up."""
+    free = [pair for pair in rated if not (_is_taken(pair[0], wanted, taken) or _is_cell(pair[0], cells))]
+    finalists = [candidate for candidate, _ in free[:_FINALISTS]]
+    chances = as_rivals([probability for _, probability in free])
+    rivals = [(_items(candidate.excerpt), chance) for candidate, chance in zip(finalists, chances, strict=False)]
+    confidences = [sum(chance * _agreement(items, other) for other, chance in rivals) for items, _ in rivals]
+    if max(confidences, default=0) <= LIKELY:
+        return None
+    candidate = finalists[confidences.index(max(confidences))]
+    texts = _texts(candidate.excerpt)
     return Guess(
         wanted,
-        texts=_texts(candidate.excerpt),
-        chances={at: sum(chance for other, chance in rivals if other.get(at) == column[at]) for at in column},
+        texts=texts,
+        chances={at: sum(chance for other, chance in rivals if (at, _parts(texts[at][0])[0]) in other) for at in texts},
         boxes=_boxes(candidate.excerpt),
         is_labelled=any(lead.texts.keys() == candidate.excerpt.texts.keys() for lead in candidate.leads),
-        confidence=confidences[best],
+        confidence=max(confidences),
         label=_label(wanted, candidate),
     )
 
@@ -113,12 +118,17 @@ def _texts(excerpt: Excerpt) -> dict[int, list[str]]:
     return {page.number: texts for page, texts in excerpt.texts.items()}
 
 
-def _column(excerpt: Excerpt) -> Column:
-    return {page.number: tuple(map(fold, texts)) for page, texts in excerpt.texts.items()}
+def _items(excerpt: Excerpt) -> Items:
+    return {(page.number, part) for page, texts in excerpt.texts.items() for text in texts for part in _parts(text)}
 
 
-def _agreement(one: Column, other: Column) -> float:
-    return 2 * sum(other.get(page) == texts for page, texts in one.items()) / (len(one) + len(other))
+def _parts(text: str) -> list[str]:
+    """A long text counts by its sentences, since one with a line more or less is much the same value."""
+    return list(map(fold, _SENTENCE.findall(text) if len(text) > _LONG else [text]))
+
+
+def _agreement(one: Items, other: Items) -> float:
+    return 2 * len(one & other) / (len(one) + len(other))
 
 
 def _is_cell(candidate: Candidate, cells: AbstractSet[Element]) -> bool:
@@ -127,10 +137,22 @@ def _is_cell(candidate: Candidate, cells: AbstractSet[Element]) -> bool:
     return any(box.element in cells for box in boxes)
 
 
-def _is_taken(candidate: Candidate, guesses: Sequence[Guess]) -> bool:
+def _is_taken(candidate: Candidate, wanted: Wanted, guesses: Sequence[Guess]) -> bool:
     """Two labels at two places are two fields, even if their values happen to be the same."""
-    texts = _texts(candidate.excerpt)
-    same = (guess for guess in guesses if guess.texts == texts)
-    return any(
-        not (candidate.leads and guess.is_labelled) or guess.boxes == _boxes(candidate.excerpt) for guess in same
-    )
+    same = (guess for guess in guesses if _reads_like(candidate.excerpt, guess, wanted))
+    return any(not (candidate.leads and guess.is_labelled) or _stands_at(candidate.excerpt, guess) for guess in same)
+
+
+def _reads_like(excerpt: Excerpt, guess: Guess, wanted: Wanted) -> bool:
+    """A price with or without "(incl. tax)" is one price, but a date and its time of day are two values."""
+    pairs = [(texts, guess.texts[number]) for number, texts in _texts(excerpt).items() if number in guess.texts]
+    if wanted.kind == guess.wanted.kind == "money":
+        same = sum(one[0] in other[0] or other[0] in one[0] for one, other in pairs)
+    else:
+        same = sum(one == other for one, other in pairs)
+    return same > _NEARLY_ALL * len(excerpt.texts)
+
+
+def _stands_at(excerpt: Excerpt, guess: Guess) -> bool:
+    boxes = [(box, guess.boxes[number]) for number, box in _boxes(excerpt).items() if number in guess.boxes]
+    return all(one.start < other.end and other.start < one.end for one, other in boxes)

@@ -10,18 +10,24 @@ from unrender.template.fill import Path, leaves
 from unrender.template.model import Field, Records, Value
 from unrender.values.looks import EVIDENT, Looks, kind_like, looks
 from unrender.values.meaning import Meaning
-from unrender.values.names import is_vague
+from unrender.values.names import CONTRASTS, is_vague, single_words, words
 
 MAX_FIELDS = 200
 RESEMBLES = 0.2
 """A text that is more like a field's name than this may speak of the field."""
 
+QUALIFIERS = CONTRASTS.union(["second", "alternative", "english", "japanese", "short", "other", "related", "parent"])
+"""A name with such a word is not the plain attribute: the "english_title" is seldom the page's title."""
+
+_FORMER = frozenset(("listprice", "regularprice", "old", "original", "previous"))
 _HEAD = 100
 """Of a longer text only so many characters are looked at."""
 _COUNTABLE = ("", "title", "prose", "person", "line")
 """One value with a name of such a kind in the plural may be a count: "comments", "albums"."""
 _KINDS_OF_NUMBER = ("money", "number", "count", "rating", "measure", "year", "duration", "code")
-_LIKE_KINDS = {"time": ("duration",), "date": ("year",)}
+_PARTICIPLE = re.compile(r"[^e]ed$|[_ ](?:at|on)$").search
+_KINDS_OF_PARTICIPLE = ("date", "count", "")
+"""Such a name tells when something was done, or how often: "changed", "closes_at", "solved"."""
 
 
 class Hint(NamedTuple):
@@ -52,11 +58,14 @@ class Wanted:
         remembered = field.profile.samples if field.profile else ()
         self.samples = list(dict.fromkeys(text for texts in remembered for text in texts if text != SHORTENED))
         self.meaning = Meaning([*_own_names(path), *filter(None, [hint.title]), *_labels_of(field)], hint.description)
-        self.kind = _kind(self.meaning.kind, hint.kind, kind_like(self.samples) if self.samples else "")
+        by_name = self.meaning.kinds or (_KINDS_OF_PARTICIPLE if _PARTICIPLE(self.name) else ("",))
+        self.kind = _kind(by_name[0], hint.kind, kind_like(self.samples) if self.samples else "")
         self.may_be_count = self.name.endswith("s") and not self.many and self.kind in _COUNTABLE
-        self.kinds = [self.kind, *_LIKE_KINDS.get(self.kind, ()), *["count"] * self.may_be_count]
-        """Its own kind, and those that the name may also mean."""
+        self.kinds = [*(by_name if self.kind == by_name[0] else [self.kind]), *["count"] * self.may_be_count]
+        """Its own kind, and then those that the name may also mean."""
         self.is_evident = all(kind in EVIDENT for kind in self.kinds)
+        self.qualifiers = QUALIFIERS.intersection(single_words(self.name))
+        self.is_former_price = self.kind == "money" and not _FORMER.isdisjoint(words(self.name))
         self._known = set(map(fold, self.samples))
         signs = "|".join(map(re.escape, self.meaning.signs))
         self._sign = re.compile(rf"(?<![a-z])(?:{signs})(?![a-z])") if signs else None

@@ -73,7 +73,7 @@ def _slots(study: Study) -> Iterator[Found]:
     for slot in slots_of(study.pages, max(pages // _RAREST, 1)):
         page, (box, *_) = next(iter(slot.items()))
         is_rare = 2 * len(slot) < pages and not box.classes
-        if is_rare or box.tag in ("html", "head", "body") or all(_is_in_crowd(*each) for each in slot.items()):
+        if is_rare or box.tag in ("html", "head", "title", "body") or all(_is_in_crowd(*each) for each in slot.items()):
             continue
         is_own = any(page.own(boxes[0].start, boxes[-1].end) for page, boxes in slot.items())
         if is_own or page.size(box.start, box.end) <= _LONGEST_FIXED:
