@@ -103,11 +103,13 @@ class Reader:
         firsts: Sequence[Element | None] = scopes
         for step in rule.find:
             if css := step.css:
-                indexed = self._indexed
-                firsts = [None if start is None else indexed.get(start, start).select_one(css) for start in firsts]
+                starts = [start and self._indexed.get(start, start) for start in firsts] if self._indexed else firsts
+                firsts = [None if start is None else start.select_one(css) for start in starts]
             elif step.column:
                 firsts = self._first_cells(firsts, step.column)
         found = self._first_values(rule, firsts)
+        if all(found):
+            return [*found]
         return [value or self.value(rule, scope) for value, scope in zip(found, scopes, strict=True)]
 
     def _first_values(self, rule: Rule, elements: Sequence[Element | None]) -> list[str]:

@@ -69,7 +69,8 @@ def _run_units(reader: Reader, holder: Element, start: str, tag: str) -> Iterato
     copies = copy_of(holder).children if firsts else ()
     for first, end in pairwise([*firsts, len(nodes)]):
         unit = copies[first].wrap_siblings(Element(tag), until=copies[end - 1]).extract()
-        reader.origins[unit] = _first_element(nodes[first:end]) or holder
+        opener = nodes[first]
+        reader.origins[unit] = opener if type(opener) is Element else _first_element(nodes[first:end]) or holder
         yield unit
 
 
