@@ -23,7 +23,7 @@ from unrender.sampling import spread
 from unrender.tasks.discover.pairs import LIKELY
 
 SCORED_PAGES = 50
-MADE_UP = {"detail": 1000, "plain": 1200, "list": 700, "cards": 800}
+MADE_UP = {"detail": 1000, "plain": 1200, "article": 200, "list": 700, "cards": 800}
 
 
 class Recipe(NamedTuple):
@@ -97,6 +97,8 @@ def label(run: Run) -> Labelled:
     labeller = Labeller(variant_of(site, run.variant), names)
     if run.site.startswith("made-cards"):
         return labeller.labelled_columns()
+    if run.site.startswith("made-article"):
+        return labeller.labelled_lists()
     return labeller.labelled(only_pairs=run.only_pairs and bool(site.pairs))
 
 

@@ -97,15 +97,22 @@ class Labeller:
                 self._no_pairs_in(best, labels)
             elif not self.is_list:
                 self._facts(labels.candidates)
-        samples = {judge: Samples.of(self.site.name, rows) for judge, rows in self.rows.items()}
-        for judge, groups in self.groups.items():
-            samples[judge].groups = np.array(groups)
-        return Labelled(samples, labels.neighbours, self.reachable)
+        return Labelled({judge: self._samples(judge) for judge in self.rows}, labels.neighbours, self.reachable)
 
     def labelled_columns(self) -> Labelled:
         if repeat := self._lists():
             self._columns(repeat)
-        return Labelled({"column": Samples.of(self.site.name, self.rows["column"])}, [], self.reachable)
+        return Labelled({"column": self._samples("column")}, [], self.reachable)
+
+    def labelled_lists(self) -> Labelled:
+        self._lists()
+        return Labelled({"list": self._samples("list")}, [], self.reachable)
+
+    def _samples(self, judge: str) -> Samples:
+        samples = Samples.of(self.site.name, self.rows[judge])
+        if judge in self.groups:
+            samples.groups = np.array(self.groups[judge])
+        return samples
 
     def _pairs(self, labels: DescribedLabels) -> None:
         key = referee().key

@@ -2,15 +2,17 @@
 
 from random import Random
 
+from training.generator.articles import article_site
 from training.generator.details import detail_site, plain_site
 from training.generator.listings import cards_site, list_site
 from training.generator.style import Site
 
+_KINDS = {"detail": detail_site, "plain": plain_site, "article": article_site, "list": list_site, "cards": cards_site}
+
 
 def made_up(kind: str, seed: int) -> Site:
-    """A "detail", a "plain", a "list" or a "cards" site. It has what a site of the corpus has."""
-    make = {"detail": detail_site, "plain": plain_site, "list": list_site, "cards": cards_site}[kind]
-    return make(f"made-{kind}{seed}", Random(f"{kind}{seed}"))
+    """A site of one of the kinds. It has what a site of the corpus has."""
+    return _KINDS[kind](f"made-{kind}{seed}", Random(f"{kind}{seed}"))
 
 
 def is_made_up(name: str) -> bool:

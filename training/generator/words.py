@@ -129,11 +129,11 @@ class Words:
     def _number(self) -> str:
         return f" {self.chance.randint(1, 999)}" if self.has_numbers else ""
 
-    def sentence(self) -> str:
+    def sentence(self, fewest_words: int = 6, most_words: int = 22) -> str:
         fillers = _FILLERS[self.language]
         words = [
             self.chance.choice([self.word(), *self.chance.sample(fillers, 1)])
-            for _ in range(self.chance.randint(6, 22))
+            for _ in range(self.chance.randint(fewest_words, most_words))
         ]
         return self.space.join(words).capitalize() + self._number() + ("。" if self.is_japanese else ".")
 
