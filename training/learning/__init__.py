@@ -5,21 +5,21 @@ learned by judges that have not seen it, and how often values of each confidence
 """
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from training.fitting import Samples, in_parallel, ship
 from training.learning.details import detail_series
 from training.learning.exercises import Exercise, exercises
+from training.learning.genres import genre_series
 from training.learning.judges import STAGES
 from training.learning.lists import list_series
 from training.learning.scores import print_ceiling, print_scores
-from training.learning.series import MADE_UP, series_of
+from training.learning.series import MADE_UP, Series, series_of
 from training.sites import FOLDS, corpus, folds
 from unrender.induction.judge import JUDGES, Judge
 
-MADE_UP_DETAILS = 1300
-MADE_UP_LISTS = 400
+MADE_UP_SITES = {detail_series: 2200, list_series: 500, genre_series: 600}
 
 _fold_judges: dict[str, list[Judge]] = {}
 _groups: list[Samples] = []
@@ -28,7 +28,7 @@ _groups: list[Samples] = []
 
 def main() -> None:
     gc.disable()  # millions of small objects are made, and all are kept
-    jobs = [*corpus(), *range(MADE_UP_DETAILS), *range(-MADE_UP_LISTS, 0)]
+    jobs = [*corpus(), *(partial(make, seed) for make, count in MADE_UP_SITES.items() for seed in range(count))]
     every = [exercise for found in in_parallel(_exercises, jobs) for exercise in found]
     fold_of = folds(corpus())
     fold_of |= {each.site: int(each.site.split()[-1]) % FOLDS for each in every if each.site.startswith(MADE_UP)}
@@ -41,9 +41,10 @@ def main() -> None:
     print_scores(partial(_use_judges_without, fold_of))
 
 
-def _exercises(job: str | int) -> list[Exercise]:
-    if isinstance(job, int):
-        return exercises(detail_series(job) if job >= 0 else list_series(-job))
+def _exercises(job: str | Callable[[], Series]) -> list[Exercise]:
+    """`job` names a real site, or makes one up."""
+    if callable(job):
+        return exercises(job())
     found = [exercise for series in series_of(corpus()[job]) for exercise in exercises(series)]
     gc.collect(0)  # a site's trees are large
     return found

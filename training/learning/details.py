@@ -9,6 +9,8 @@ from collections.abc import Callable
 from html import escape, unescape
 from random import Random
 
+from training.learning.blocks import BLOCKS
+from training.learning.genres import single_record
 from training.learning.series import MADE_UP, Series
 from training.learning.troubles import TROUBLES, Part, Values
 from training.learning.words import Words
@@ -444,13 +446,15 @@ def echoes(words: Words) -> Callable[[bool, object], tuple[str, str, str]]:
 
 
 _PARTS = (
-    [pairs] * 8 + [labelled_list, styled, items] * 3 + [measure, title, grid] * 3 + [terms, sentence, lines, data] * 2
+    [pairs] * 12 + [labelled_list, styled, items, grid] * 4 + [measure, title] * 3 + [terms, sentence, lines, data] * 2
 )
 
 
 def detail_series(seed: int) -> Series:
     words = Words(Random(seed))
-    parts = [words.pick(*_PARTS, *TROUBLES)(words) for _ in range(words.pick(1, 1, 1, 2, 3))]
+    parts = [
+        words.pick(*_PARTS, *TROUBLES, *BLOCKS, *[single_record] * 6)(words) for _ in range(words.pick(1, 1, 1, 2, 3))
+    ]
     if words.chance(0.3):
         parts.insert(words.random.randint(0, len(parts)), notice(words))
     if words.chance(0.3):

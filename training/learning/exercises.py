@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 
 import numpy as np
 from msgspec.structs import replace as with_keys
 
+from training.learning.packing import pack
 from training.learning.series import Series, Truth
 from training.sites import referee
 from unrender.induction.examples import Example, clean, texts_in
@@ -15,7 +16,6 @@ from unrender.induction.features.units import UnitCandidate
 from unrender.induction.listings import Listing
 from unrender.induction.rules import NARROW, WIDE, Candidate, Proposer
 from unrender.induction.scopes import Sample, Scope
-from unrender.induction.search import is_settled
 from unrender.induction.segmentations import Cutter, Unit
 from unrender.induction.targets import Output
 from unrender.page import Page
@@ -29,11 +29,21 @@ from unrender.template.fill import Path
 from unrender.template.reader import Reader
 
 _UNSEEN = 16
+_SEEN_UNITS = 300
 _UNSEEN_UNITS = 20
+_USABLE_UNITS = 0.7
+"""The F1 from which a rule's units serve to learn the columns."""
 _FEW_SIBLINGS = (0, 2, 3, 6)
+_SOME_SIBLINGS = (10, 14)
+_LATER_TRIOS = 2
+"""Of a real list, so many other runs of records also teach the columns."""
 _LIST_PAGES = 7
+_SOME_ITEMS = 0.2
+"""The share of the examples that give only the first few of a list."""
 _SOME_COLUMNS = 0.35
 """The share of the examples that teach the first columns only."""
+_WIDE_WITHOUT_NEED = 0.35
+"""The share of the fields that are searched widely although a plain rule is right, as the learner may do."""
 _HEAD = 24
 
 key = lru_cache(maxsize=2**16)(lambda text: referee().key(text))
@@ -42,7 +52,7 @@ key = lru_cache(maxsize=2**16)(lambda text: referee().key(text))
 @dataclass
 class FieldExercise:
     searches: list[list[Candidate]]
-    """The candidates of the narrow search and, unless one of them is plainly right, those of the wide one."""
+    """The candidates of the narrow search and, unless those were enough, of the wide one."""
     scopes: list[int]
     """The numbers of the labelled scopes among the sample's and the unseen ones after them."""
     wanted: np.ndarray
@@ -94,12 +104,13 @@ def _plans(series: Series, pages: int, random: Random) -> Iterator[tuple[int, li
     if not anywhere:
         return
     if series.made_up:
-        plans = [(0, None), (0, random.choice([0, 0, 1, 2]))]
+        # The first page is a plain one. People also take one that has something unusual.
+        plans = [(0, None), random.choice([(0, random.choice([0, 0, 1, 2])), (richest[-1], None)])]
     elif series.records:
         plans = [*((number, None) for number in richest[:2]), (random.choice(anywhere), random.choice([0, 2]))]
     elif series.official:
         plans = [(number, None) for number in richest]
-        plans += [(random.choice(anywhere), count) for count in _FEW_SIBLINGS]
+        plans += [(random.choice(anywhere), count) for count in (*_FEW_SIBLINGS, *_SOME_SIBLINGS)]
     else:
         plans = [(random.choice(richest), 12), (random.choice(anywhere), random.choice(_FEW_SIBLINGS))]
     for example, count in plans:
@@ -116,7 +127,7 @@ def _detail_exercise(
     series: Series, scopes: list[Scope], example: int, siblings: list[int], is_scored: bool, random: Random
 ) -> Iterator[Exercise]:
     shown = {name: texts for name, texts in series.truths[example].items() if texts}
-    if (series.made_up or not is_scored) and random.random() < 0.35:  # people give the first few of a list
+    if (series.made_up or not is_scored) and random.random() < _SOME_ITEMS:
         shown = {name: texts[: random.randint(2, 3)] for name, texts in shown.items()}
     record = clean(_record(series, shown), "")
     record = {name: value for name, value in record.items() if all(map(scopes[example].mentions, texts_in(value)[:50]))}
@@ -130,6 +141,7 @@ def _fields(
     series: Series, sample: Sample, records: list[Example], unseen: Sequence[Scope], truths: Sequence[Truth]
 ) -> dict[Path, FieldExercise]:
     learner, found = ValueLearner(sample, records, Doubts()), {}
+    random = Random(repr(records))
     for leaf in taught_leaves(dict(enumerate(records))):
         task, name = leaf.task(sample), leaf.path[0]
         labelled = [number for number, truth in enumerate(truths) if name in truth]
@@ -143,8 +155,10 @@ def _fields(
                     candidate.weight = exercise.quality(marker.marks(candidate))
                 exercise.searches.append(candidates + proposer.synonyms(candidates))
                 exercise.marks |= {candidate: marker.marks(candidate) for candidate in exercise.searches[-1]}
-                if any(candidate.weight == 1 and is_settled(candidate) for candidate in candidates):
+                is_enough = any(candidate.weight == 1 for candidate in candidates)
+                if is_enough and random.random() > _WIDE_WITHOUT_NEED:
                     break
+            pack(list(exercise.marks))
     return found
 
 
@@ -193,7 +207,7 @@ def _list_exercises(
     series: Series, scopes: list[Scope], example: int, siblings: list[int], is_scored: bool, random: Random
 ) -> Iterator[Exercise]:
     assert series.records is not None
-    count = 3 if is_scored and not series.made_up else random.randint(1, 3)
+    count = 3 if is_scored and not series.made_up else random.choice([1, 2, 3, 3])
     first = series.records[example][:count]
     names = [name for name in first[0] if any(record[name] for record in first)] if first else []
     if (series.made_up or not is_scored) and random.random() < _SOME_COLUMNS:
@@ -214,19 +228,39 @@ def _list_exercises(
         each: bool(matcher.record_of(each.unit)) for listing in listings for page in listing.pages for each in page
     }
     best, f1 = max(exercise.listings, key=lambda pair: pair[1])
-    if f1 > 0.7:
+    later = []
+    if f1 > _USABLE_UNITS:
         units = [[unit for unit in cutter.units(scope, best.rule) if matcher.record_of(unit)] for scope in scopes]
-        seen = spread([unit for number in (example, *siblings) for unit in units[number]], 300)
-        inner = unit_sample(best.model.taught, seen, sample)
-        unseen = spread([unit for page in units for unit in page if unit not in inner.aligned], _UNSEEN_UNITS)
-        truths = [{}] * len(records) + [
-            matcher.sure_record_of(unit) for unit in (*inner.scopes[len(records) :], *unseen)
-        ]
-        exercise.fields = _fields(series, inner, records, unseen, truths)
+        seen = spread([unit for number in (example, *siblings) for unit in units[number]], _SEEN_UNITS)
+        columns = partial(_columns, series, sample, matcher, seen, [unit for page in units for unit in page])
+        exercise.fields = columns(best.model.taught, records)
+        sure = [unit for unit in seen if matcher.sure_record_of(unit)]
+        for _ in range(_LATER_TRIOS) if is_scored and not series.made_up and len(sure) > 2 * count else ():
+            taught = sure[(start := random.randrange(count, len(sure) - count)) : start + count]
+            shown = [clean(_record(series, matcher.record_of(unit)), "") for unit in taught]
+            if not any(any(unit.lacking(record)) for unit, record in zip(taught, shown, strict=True)):
+                later.append(Exercise(series.site, False, columns(taught, shown)))
     for each in exercise.units:  # what is kept holds no page
         each.unit = None
     exercise.listings = [(replace(listing, model=None), f1) for listing, f1 in exercise.listings]
     yield exercise
+    yield from later
+
+
+def _columns(
+    series: Series,
+    pages: Sample,
+    matcher: "_Matcher",
+    seen: list[Unit],
+    every: list[Unit],
+    taught: list[Unit],
+    records: list[Example],
+) -> dict[Path, FieldExercise]:
+    """The fields within a list's units. `seen` are the units on the example and its siblings."""
+    sample = unit_sample(taught, seen, pages)
+    unseen = spread([unit for unit in every if unit not in sample.aligned], _UNSEEN_UNITS)
+    truths = [{}] * len(records) + [matcher.sure_record_of(unit) for unit in (*sample.scopes[len(records) :], *unseen)]
+    return _fields(series, sample, records, unseen, truths)
 
 
 class _Matcher:

@@ -1,4 +1,4 @@
-"""Fitting the four judges of learning on exercises."""
+"""Fitting the judges of learning on exercises."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,16 +10,17 @@ from random import Random
 import numpy as np
 
 from training.fitting import SEED, Samples, fit
-from training.learning.exercises import Exercise, FieldExercise
+from training.learning.exercises import Exercise, FieldExercise, key
+from training.learning.scores import best_marks
 from training.learning.series import MADE_UP
 from training.network import fit_network
 from unrender.induction.assignment import Claims, share_out
 from unrender.induction.choice import contenders
-from unrender.induction.features.votes import rule_features, value_features
+from unrender.induction.features.votes import rule_features, search_features, value_features
 from unrender.induction.judge import Features, Judge
 from unrender.induction.listings import describe_listings
-from unrender.induction.rules import Candidate, leader_of
-from unrender.induction.search import is_settled, likelihood, weigh
+from unrender.induction.rules import Candidate
+from unrender.induction.search import likelihood, needs_widening, weigh
 from unrender.template.fill import Path
 
 SHARPNESS = 12
@@ -80,16 +81,30 @@ def _hardest(group: Samples, random: np.random.Generator) -> Samples:
     return replace(group, table=group.table[kept], labels=group.labels[kept], weights=group.weights[kept])
 
 
+def _weigh_anew(candidates: Sequence[Candidate]) -> None:
+    for candidate in candidates:
+        candidate.weight = 0
+    weigh(originals(candidates))
+
+
+def widening_samples(exercise: Exercise) -> Iterator[Samples]:
+    """Whether the wide search has better rules than the narrow one."""
+    for each in exercise.fields.values():
+        if narrow := originals(each.searches[0]):
+            _weigh_anew(narrow)
+            qualities = [each.quality(best_marks(each, candidates)) for candidates in each.searches]
+            yield samples(exercise.site, [search_features(narrow)], [qualities[-1] > qualities[0] + _AS_GOOD], [1])
+
+
 def weighed(exercise: Exercise) -> dict[Path, list[list[Candidate]]]:
-    """The fields' proposals, as the judge in use searches and weighs them."""
+    """The fields' proposals, as the judges in use search and weigh them."""
     proposals = {}
     for path, each in exercise.fields.items():
-        for candidates in each.searches:
-            for candidate in candidates:
-                candidate.weight = 0
-            weigh(originals(candidates))
-            if candidates and is_settled(leader_of(candidates)):
-                break
+        candidates = each.searches[0]
+        _weigh_anew(candidates)
+        if each.searches[1:] and needs_widening(originals(candidates)):
+            candidates = each.searches[1]
+            _weigh_anew(candidates)
         proposals[path] = [candidates] if candidates else []
     return proposals
 
@@ -104,10 +119,12 @@ def value_samples(exercise: Exercise) -> Iterator[Samples]:
         places = {number: place for place, number in enumerate(each.scopes)}
         rows = []
         for number, output, features in (
-            value_features(candidates, partial(claims.is_claimed, path)) if candidates else ()
+            value_features(candidates, partial(claims.features, path)) if candidates else ()
         ):
             marks = each.marks[next(rule for rule in candidates if rule.outputs[number] == output)]
-            if number in places:
+            if not any(map(key, output)):  # the referee takes a lone separator for a blank, and a user does not
+                rows.append((features, 0.0))
+            elif number in places:
                 rows.append((features, float(each.exact(marks)[places[number]])))
             elif features["is_taught"] and marks[1].any():
                 rows.append((features, float(each.exact(marks)[marks[1] > 0].mean())))
@@ -220,6 +237,10 @@ def fit_rule(groups: Sequence[Samples]) -> Judge:
     return replace(trees, leaves=trees.leaves / 2, slopes=fit_slopes(groups, pull=1.5), network=network)
 
 
+def fit_widening(groups: Sequence[Samples]) -> Judge:
+    return fit(balanced(groups, 0.5), 120, 4, feature_fraction=0.2, min_data_in_leaf=30, max_bin=31, extra_trees=True)
+
+
 def fit_value(groups: Sequence[Samples]) -> Judge:
     groups = balanced(groups, 0.5)
     trees = fit(groups, 150, 5, feature_fraction=0.3, min_data_in_leaf=30, max_bin=31, extra_trees=True)
@@ -227,7 +248,7 @@ def fit_value(groups: Sequence[Samples]) -> Judge:
 
 
 def fit_unit(groups: Sequence[Samples]) -> Judge:
-    return fit(balanced(groups, 0.5), 150, 5, learning_rate=0.1, max_bin=31)
+    return fit(balanced(groups, 0.5), 250, 5, learning_rate=0.1, feature_fraction=0.2, max_bin=31)
 
 
 def fit_listing(groups: Sequence[Samples]) -> Judge:
@@ -238,6 +259,7 @@ def fit_listing(groups: Sequence[Samples]) -> Judge:
 
 STAGES = {
     "rule": (rule_samples, fit_rule),
+    "widening": (widening_samples, fit_widening),
     "value": (value_samples, fit_value),
     "unit": (unit_samples, fit_unit),
     "listing": (listing_samples, fit_listing),

@@ -47,7 +47,7 @@ class ListSite:
         around, inner = words.element(outer), words.pick(str, words.element("div"))
         base = words.style() if words.chance(0.7) else ""
         trouble = words.pick(
-            "", "", "stripes", "state", "promoted", "advertisement", "skipped", "pager", "pairs of two"
+            "", "", "stripes", "state", "promoted", *["advertisement", "skipped"] * 2, "pager", "pairs of two"
         )
         state, advert = (
             words.pick("pr-2", "new", "featured", "is-last", "top", "sale"),
@@ -58,6 +58,13 @@ class ListSite:
         def item(content: str, more: str = "") -> str:
             classes = f"{base} {more}".strip()
             return f'<{tag} class="{classes}">{content}</{tag}>' if classes else f"<{tag}>{content}</{tag}>"
+
+        is_told_by_badge = words.chance(0.4)
+        note = words.pick("広告", "PR") if words.japanese else words.pick("Sponsored", "Ad", words.word())
+
+        def stray(kind: str) -> str:
+            card = inner(self.card(self.row(full=True)))
+            return item(badge(note) + card) if is_told_by_badge else item(card, kind)
 
         def shown(number: int, row: Row) -> str:
             is_odd = words.chance(0.25) and not (self.is_example and number < 3)
@@ -71,12 +78,12 @@ class ListSite:
         def render(rows: list[Row]) -> str:
             found = [shown(number, row) for number, row in enumerate(rows)]
             if trouble == "advertisement" and rows:
-                found.insert(words.random.randint(1, len(found)), item(inner(self.card(self.row(full=True))), advert))
+                first = 1 if self.is_example else 0
+                last = 2 if self.is_example and is_told_by_badge else len(found)
+                found.insert(words.random.randint(first, last), stray(advert))
             if trouble == "skipped" and rows:
-                found.insert(
-                    words.pick(0, 1) if self.is_example else words.random.randint(0, len(found)),
-                    item(inner(self.card(self.row(full=True))), skipped),
-                )
+                place = words.pick(0, 1) if self.is_example else words.random.randint(0, len(found))
+                found.insert(place, stray(skipped))
             if trouble == "pager":
                 found.append(f"<{tag}><a>Next page</a></{tag}>")
             if trouble == "pairs of two":
@@ -157,7 +164,7 @@ def list_series(seed: int) -> Series:
     words = Words(Random(-seed))
     site = ListSite(words)
     render = words.pick(site.cards, site.cards, site.table, site.runs)()
-    beside = words.pick("", "", "", "look-alike", "fixed look-alike", "menu", "groups", "twin")
+    beside = words.pick("", "", "", "look-alike", "fixed look-alike", "menu", "groups", "twin", "twin")
     side, main, frame = words.element("aside", "div", classed=0.8), words.element("main", "div"), words.page()
     fixed = "<ul>" + "".join(f"<li>{site.card(site.row(full=True))}</li>" for _ in range(3)) + "</ul>"
     headings, before = (words.label(), words.label()), words.chance(0.5)

@@ -3,7 +3,7 @@
 import warnings
 from argparse import Namespace
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from statistics import fmean
 from typing import Any
@@ -15,17 +15,18 @@ from training.fitting import in_parallel
 from training.learning.exercises import Exercise, FieldExercise
 from training.learning.series import MADE_UP
 from training.sites import corpus, referee
+from unrender.induction.rules import Candidate
 
 _ALTERNATIVES = 2
 _CONFIDENCES = (0.0, 0.5, 0.8, 0.9)
 _OPTIONS = Namespace(pages=50, redesign=None, repair=False, misses=False, sealed=False)
 
 
-def best_marks(field: FieldExercise) -> np.ndarray:
+def best_marks(field: FieldExercise, candidates: Iterable[Candidate]) -> np.ndarray:
     """Those of the best rule, with the best alternatives before or after it, chosen by the truth."""
-    choices = list({id(marks): marks for marks in field.marks.values()}.values())
+    choices = list({id(marks): marks for marks in map(field.marks.__getitem__, candidates)}.values())
     best = max(choices, key=field.quality, default=np.zeros((2, len(field.wanted)), int))
-    for _ in range(_ALTERNATIVES):
+    for _ in range(_ALTERNATIVES if field.quality(best) < 1 else 0):
         pairs = [pair for other in choices for pair in ((best, other), (other, best))]
         best = max([best, *(np.where(first[1] > 0, first, second) for first, second in pairs)], key=field.quality)
     return best
@@ -37,7 +38,7 @@ def print_ceiling(exercises: Sequence[Exercise]) -> None:
         if exercise.is_scored and not exercise.site.startswith(MADE_UP):
             kind = "columns" if exercise.listings else "fields"
             for field in exercise.fields.values():
-                exact = field.exact(best_marks(field))
+                exact = field.exact(best_marks(field, field.marks))
                 figures[f"{kind}: exact slots"][exercise.site].append(exact.mean())
                 figures[f"{kind}: wholly right"][exercise.site].append(exact.all())
             if exercise.listings:

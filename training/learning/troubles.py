@@ -185,24 +185,73 @@ def label_again(words: Words) -> Part:
     return part
 
 
+def neighbours(words: Words) -> Part:
+    """An optional value beside one that looks the same, and that takes its place where it is absent."""
+    tag, name, maker = words.pick("h2", "p", "span", "div", "li"), words.word(), words.maker()
+    own, other = words.element(tag, classed=1), words.element(words.pick(tag, tag, "p"), classed=0.8)
+    like, comes_first, absent = (
+        words.pick(maker, maker, words.name, words.title),
+        words.chance(0.7),
+        words.pick(0.3, 0.6),
+    )
+    around, heading = words.pick(str, str, words.element("div")), words.pick("", "", f"<h3>{words.title()}</h3>")
+
+    def part(is_example: bool) -> tuple[str, Values]:
+        value = maker() if is_example or not words.chance(absent) else ""
+        both = own(value), other(like())
+        return around(heading + " ".join(both if comes_first else both[::-1])), {name: value}
+
+    return part
+
+
+def last_line(words: Words) -> Part:
+    """Lines in one box: some names, a stressed one, and a last one that may be absent."""
+    box, stress = words.element("div", "p"), words.element("b", "strong", "a")
+    names, gap, last = [words.word() for _ in range(3)], words.pick("<br>", "<br><br>"), words.maker()
+    label = words.pick("", f"<h3>{words.label()}</h3>")
+
+    def part(is_example: bool) -> tuple[str, Values]:
+        people, title = words.several(words.name, 1 + is_example, 3), words.title()
+        end = last() if is_example or words.chance(0.6) else ""
+        body = label + box(f"{'<br>'.join(people)}{gap}{stress(title)}<br>{end}")
+        return body, dict(zip(names, (people, title, end), strict=True))
+
+    return part
+
+
+def reduced(words: Words) -> Part:
+    """The example's price is reduced, and has markup that the regular prices of most other pages lack."""
+    box, amount, name = words.element("p", "div", classed=1), words.element("span", "b"), words.word()
+    old, new = words.pick(("del", "ins"), ("s", "strong"), ("del", "em"))
+
+    def part(is_example: bool) -> tuple[str, Values]:
+        price = words.price()
+        if is_example or words.chance(0.25):
+            return box(f"<{old}>{amount(words.price())}</{old}> <{new}>{amount(price)}</{new}>"), {name: price}
+        return box(amount(price)), {name: price}
+
+    return part
+
+
+def parted_line(words: Words) -> Part:
+    """Values between marks that stay where a value is absent."""
+    element, mark = words.element("p", "div", "pre"), words.pick(" | ", " / ", "; ", " - ")
+    makers = [words.pick(words.word, words.name, words.price, words.number) for _ in range(3)]
+    names = [words.word() for _ in makers]
+
+    def part(is_example: bool) -> tuple[str, Values]:
+        values = [maker() if is_example or not n or words.chance(0.7) else "" for n, maker in enumerate(makers)]
+        return element(mark.join(values)), dict(zip(names, values, strict=True))
+
+    return part
+
+
 TROUBLES = [
-    rare,
-    rare,
-    fuller,
-    fuller,
-    fuller,
+    *[neighbours] * 5,
+    *[fuller, look_alikes] * 3,
+    *[rare, count, byline, shortened, post, last_line, reduced] * 2,
     label_again,
-    look_alikes,
-    look_alikes,
-    look_alikes,
-    count,
-    count,
-    byline,
-    byline,
-    shortened,
-    shortened,
     article,
-    post,
-    post,
     shifted,
+    parted_line,
 ]

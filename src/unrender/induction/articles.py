@@ -35,6 +35,7 @@ class Article:
         self.sample = locators.sample
         self.scope = locators.scope
         self.pieces = pieces
+        self._spelling = fold("".join(piece.text for piece in pieces))
         self._kept = {box for piece in pieces for box in piece.box.lineage()}
         self._blocks = _outermost([_block_of(piece.box) for piece in pieces])
 
@@ -143,7 +144,7 @@ class Article:
 
     def _gives(self, rule: Rule) -> bool:
         given = self.scope.reader.value(rule, self.scope.node) or ""
-        return fold(given) == fold("".join(piece.text for piece in self.pieces))
+        return fold(given) == self._spelling
 
     def _boxes(self, rule: Rule, scope: Scope) -> list[Box]:
         boxes = filter(None, map(scope.view.box_of.get, scope.find(rule.find)))

@@ -1,11 +1,11 @@
 """The fields of one record, assigned together: no two take the same place, whatever the order of their names."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from unrender.induction.choice import Choice
+from unrender.induction.choice import Choice, Probabilities, contenders, judged_outputs
 from unrender.induction.rules import Candidate, leader_of
 from unrender.induction.search import normalise
 from unrender.induction.targets import Output
@@ -22,11 +22,8 @@ _DIGITS = 9
 def assign(fields: Mapping[Path, Proposals]) -> dict[Path, Choice]:
     share_out(fields)
     claims = Claims(fields)
-    return {
-        path: Choice(found, partial(claims.is_claimed, path), claims.items_beside(path))
-        for path, found in fields.items()
-        if found
-    }
+    alone = {path: judged_outputs(found, partial(claims.features, path)) for path, found in fields.items() if found}
+    return {path: Choice(fields[path], claims.jointly(path, fields[path][0], alone)) for path in alone}
 
 
 def share_out(fields: Mapping[Path, Proposals]) -> None:
@@ -96,15 +93,29 @@ class Claims:
                     self._readers[number, start].append((path, leader))
         self._lists = [leader for leader in self._leaders.values() if leader.form["many"]]
 
-    def items_beside(self, path: Path) -> set[tuple[int, Output]]:
-        """For a single value, the items on each scope of the lists that do not hold it on the example."""
-        own = self._leaders[path]
-        apart = (each for each in self._lists if own.outputs[own.example][0] not in each.outputs[own.example])
-        outputs = (pair for each in apart if not own.form["many"] for pair in enumerate(each.outputs))
-        return {(number, (item,)) for number, output in outputs for item in output}
+    def _others(self, path: Path, candidate: Candidate, number: int) -> Iterator[tuple[Path, Candidate]]:
+        """The fields that read a rule's piece of a scope. Those that share one in the example may do so anywhere."""
+        example, starts = candidate.example, candidate.outcome.starts
+        for other, leader in self._readers.get((number, starts[number]), ()):
+            if other != path and leader.outcome.starts[example] != starts[example]:
+                yield other, leader
 
-    def is_claimed(self, path: Path, candidate: Candidate, number: int) -> bool:
-        """Fields that share a piece in the example may share one anywhere."""
-        starts = candidate.outcome.starts
-        others = (leader for other, leader in self._readers.get((number, starts[number]), ()) if other != path)
-        return any(leader.outcome.starts[candidate.example] != starts[candidate.example] for leader in others)
+    def features(self, path: Path, candidate: Candidate, number: int) -> dict[str, float]:
+        example, outputs = candidate.example, candidate.outputs
+        taught = self._leaders[path].outputs[example][:1]
+        lists = (each.outputs for each in self._lists if set(taught).isdisjoint(each.outputs[example]))
+        return {
+            "claimed": any(self._others(path, candidate, number)),
+            "listed": not candidate.form["many"] and any(outputs[number][0] in items[number] for items in lists),
+        }
+
+    def jointly(self, path: Path, candidates: Sequence[Candidate], alone: dict[Path, Probabilities]) -> Probabilities:
+        """A field's probabilities, given that no text is the value of two fields. `alone` has them without that."""
+        joint = [dict(scope) for scope in alone[path]]
+        for candidate in {tuple(each.outputs): each for each in reversed(contenders(candidates))}.values():
+            for number, output in enumerate(candidate.outputs):
+                for other, leader in self._others(path, candidate, number) if output else ():
+                    if leader.outputs[number] == output and number not in candidate.outcome.taught:
+                        ours, theirs = alone[path][number][output], alone[other][number][output]
+                        joint[number][output] = ours * (1 - theirs) / (1 - ours * theirs)
+        return joint

@@ -5,30 +5,31 @@ The rules are chosen for the most right values less wrong ones, and a blank coun
 """
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from functools import partial
 from math import exp, log
+from operator import ne
 from statistics import fmean
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from unrender.induction.features.votes import IsClaimed, value_features
+from unrender.induction.features.votes import ClaimFeatures, value_features
 from unrender.induction.judge import JUDGES
 from unrender.induction.rules import Candidate
 from unrender.induction.search import LEAST_WEIGHT
 from unrender.induction.targets import Output
 from unrender.template.model import Rule
 
-Listed = Container[tuple[int, Output]]
-"""The items of the record's other fields, each with the number of its scope."""
+Probabilities: TypeAlias = list[dict[Output, float]]
+"""For each scope, how likely each output is to be right."""
 
-COST_OF_WRONG = 4
-"""In right values."""
-WORTH_OF_WEIGHT = 0.15
-"""The share of the pages on which a rule must do better to beat one with e times its weight."""
+COST_OF_WRONG = 2.5
+"""In right values. A blank only forgoes one, so a wrong value is as bad as three and a half blanks."""
+WORTH_OF_WEIGHT = 0.7
+"""In right values, what e times the weight is worth on each page on which two rules differ."""
 NEAR_TIE = 0.2
 """A rule with this share of another's weight is about as good."""
-TAKEN = 0.1
-"""What is left of the probability of a value that another field reads, if its markup does not vouch for it."""
 
 _WORTH_OF_EXAMPLE = 1000
 _LEAST_GAIN = 0.1
@@ -36,8 +37,13 @@ _LEAST_GAIN = 0.1
 _OF_A_STAND_IN = 0.85
 """Its confidence, as a share of that of the rule that it backs."""
 _FEW_VALUES = 3
-_CONTENDERS = 40
+_CONTENDERS = 14
 _ALTERNATIVES = 4
+
+
+def worth(probability: float) -> float:
+    """Of a value that is right with this probability, in right values."""
+    return probability - COST_OF_WRONG * (1 - probability)
 
 
 def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -48,11 +54,10 @@ def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 class Choice:
-    def __init__(self, proposals: Sequence[Sequence[Candidate]], is_claimed: IsClaimed, listed: Listed) -> None:
+    def __init__(self, proposals: Sequence[Sequence[Candidate]], probabilities: Probabilities) -> None:
         """`proposals` has the weighed candidates from each example that proposed any."""
         each_example = list(map(contenders, proposals))
-        self.probabilities = _probabilities(each_example, is_claimed, listed)
-        """For each scope, how likely each output is to be right."""
+        self.probabilities = probabilities
         self.candidates = sorted((each for found in each_example for each in found), key=lambda each: -each.weight)
         weights: dict[tuple[Output, ...], float] = defaultdict(float)
         best: dict[tuple[Output, ...], Candidate] = {}
@@ -64,7 +69,8 @@ class Choice:
         """For each different way to fill the sample, the best rule that does so."""
         self._worths = {candidate: self._worths_of(candidate) for candidate in self.contenders}
         self._priors = {best[outputs]: log(max(weight, LEAST_WEIGHT)) for outputs, weight in weights.items()}
-        self.rules = [max((each for each in self.contenders if not each.synonym), key=self._merit)]
+        originals = [each for each in self.contenders if not each.synonym]
+        self.rules = [max(originals, key=partial(self._merit, weightiest=max(originals, key=self._priors.__getitem__)))]
         for _ in range(_ALTERNATIVES + len(self.rules[0].outcome.taught)):
             if not self._add_best():
                 break
@@ -78,12 +84,14 @@ class Choice:
             elif number in taught:
                 worths.append(_WORTH_OF_EXAMPLE if taught[number] else -_WORTH_OF_EXAMPLE)
             else:
-                probability = self.probabilities[number][output]
-                worths.append(probability - COST_OF_WRONG * (1 - probability))
+                worths.append(worth(self.probabilities[number][output]))
         return worths
 
-    def _merit(self, candidate: Candidate) -> float:
-        return sum(self._worths[candidate]) + WORTH_OF_WEIGHT * len(candidate.outputs) * self._priors[candidate]
+    def _merit(self, candidate: Candidate, weightiest: Candidate) -> float:
+        """A rule that errs does so on many pages at once, so its weight counts on each, and once for the unseen."""
+        pages = 1 + sum(map(ne, candidate.outputs, weightiest.outputs))
+        behind = self._priors[weightiest] - self._priors[candidate]
+        return sum(self._worths[candidate]) - WORTH_OF_WEIGHT * pages * behind
 
     def _add_best(self) -> bool:
         """Add a rule for the blanks, or put one first that mends an example. False if none is worth it."""
@@ -92,7 +100,7 @@ class Choice:
         best, best_gain, comes_first = None, _LEAST_GAIN, False
         for candidate in self.contenders:
             worths = self._worths[candidate]
-            gain = sum(worth for worth, giver in zip(worths, givers, strict=True) if giver is None)
+            gain = sum(new for new, giver in zip(worths, givers, strict=True) if giver is None)
             if gain > best_gain:
                 best, best_gain, comes_first = candidate, gain, False
             if any(now[number] < 0 < worths[number] for number in candidate.outcome.taught):
@@ -153,24 +161,24 @@ class Choice:
 def _plainest(best: Candidate, candidates: Sequence[Candidate]) -> Candidate:
     """Of the rules that find the same in the same way and are about as good, the one that asks the least."""
     alike = [each for each in candidates if each.outcome is best.outcome and each.weight >= NEAR_TIE * best.weight]
-    if best.form["to_next_label"] and not best.form["many"]:
-        return next((each for each in alike if each.form["label_gap"] == 0 and not each.form["to_next_label"]), best)
+    if _reads_a_run(best) and not best.form["many"]:
+        return next((each for each in alike if each.form["label_gap"] == 0 and not _reads_a_run(each)), best)
     if best.form["by_label"] or not best.form["named"] or best.form["positions"]:
         return best
     named = [each for each in alike if each.form["named"] and not each.form["by_label"]]
     return min(named, key=lambda each: each.form["compounds"] + each.form["positions"], default=best)
 
 
-def _probabilities(
-    proposals: Sequence[Sequence[Candidate]], is_claimed: IsClaimed, listed: Listed
-) -> list[dict[Output, float]]:
+def _reads_a_run(candidate: Candidate) -> bool:
+    """Of siblings after a label. One element is quicker to read, and has a plain selector."""
+    return bool(candidate.form["to_next_label"] or candidate.form["extent_paragraph"])
+
+
+def judged_outputs(proposals: Sequence[Sequence[Candidate]], claim_features: ClaimFeatures) -> Probabilities:
     """An output that the rules of several examples give has the mean of their verdicts."""
-    rows = [row for candidates in proposals for row in value_features(candidates, is_claimed)]
+    rows = [row for candidates in proposals for row in value_features(contenders(candidates), claim_features)]
     verdicts: list[dict[Output, list[float]]] = [defaultdict(list) for _ in proposals[0][0].outputs]
     probabilities = JUDGES["value"].probabilities([features for _, _, features in rows])
-    for (number, output, features), probability in zip(rows, probabilities, strict=True):
-        is_taken = (features["claimed"] and not features["same_markup"]) or (
-            features["cut_line"] and (number, output) in listed
-        )
-        verdicts[number][output].append(probability * TAKEN if is_taken else probability)
+    for (number, output, _), probability in zip(rows, probabilities, strict=True):
+        verdicts[number][output].append(probability)
     return [{output: fmean(each) for output, each in scope.items()} for scope in verdicts]

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from unrender.induction.spelling import stretches
 from unrender.page.names import names_in
 from unrender.page.text import fold
-from unrender.template.cuts import outline, words_of
+from unrender.template.cuts import outline, starts_with_scale, words_of
 from unrender.template.likeness import silhouette
 from unrender.template.model import Cut
 
@@ -18,10 +18,14 @@ _Keys: TypeAlias = dict[str, Any]
 
 _TOKEN = re.compile(r"\s*+(?:\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-zÀ-ɏぁ-ヺー]+|\S)")
 _NUMBER = re.compile(r"[-−]?\d[\d.,]*+")
+_LATIN_LETTER = re.compile(r"[A-Za-z]")
+_MARK = re.compile(r"[,;|/(、（]")
+_ASIDE = re.compile(r"(?P<opening> ?[(（])[^()（）]*+[)）](?P<next> ?(?:[^\w\s]|\w++ ))")
 _PART_SEPARATORS = (",", "/", "|", " - ", "・", "、", ";", " ")
 _LIST_SEPARATORS = ("\n", "、", "，", ", ", " / ", "／", ";", "|", "・", ",", "/", " · ", "•")
 _LONGEST_DELIMITER = 40
 _LONGEST_SHAPE = 24
+_LONGEST_ENDING = 2
 _CONTEXT = 200
 _PLACES = 2
 _LINES_COUNTED = 12
@@ -47,20 +51,35 @@ def _families(text: str, start: int, end: int, others: Sequence[str]) -> Iterato
     left, right, lines = _context(text, start, end)
     is_number = _NUMBER.fullmatch(value) and not left.endswith(("-", "−"))
     sign: list[_Keys] = [{"signed": True} if is_number else {}]
-    starts, ends = _commonest_first(_starts(left), others), _commonest_first(_ends(right, left), others)
+    starts, ends = _commonest_first(_starts(left), others), _commonest_first(_ends(right, left, others), others)
     if value != text:
         yield _combined(lines, starts, ends, sign)
+    if aside := _ASIDE.match(right):  # other pages may lack it, and go on with what follows it here
+        yield _combined(lines, starts, [{"before": aside["next"], "until": aside["opening"]}], sign)
     shape = outline(value.lstrip("-−") if is_number else value)
     if any(map(str.isdigit, value)) and len(shape) <= _LONGEST_SHAPE:
-        yield _combined(lines, [{}, *starts], [{"shape": shape}], sign)
+        # Where a letter follows, as in "2LDK", the K of another page's "1K" is no thousand.
+        is_scaled = bool(is_number) and not (starts_with_scale(right) or _LATIN_LETTER.match(right))
+        first, last = {"shape": shape, "scaled": is_scaled}, {"shape": shape, "scaled": is_scaled, "last": True}
+        yield _combined(lines, [{}, *starts], [first], sign)
+        if marks := _MARK.findall(left):  # the first or last such stretch after a mark, whatever the words between
+            yield _combined([{"after": marks[-1]}], [first, last], sign)
         if value != text:
             required = [keys for keys in ends if "before" in keys]
-            yield _combined(lines, [*required, {}], [{"shape": shape, "last": True}], sign)
-    separators = [separator for separator in _PART_SEPARATORS if separator in left + right and separator not in value]
-    parts = [
-        {"split": mark, "item": place} for mark in separators for place in (left.count(mark), -1 - right.count(mark))
-    ]
-    yield _combined(lines, parts, sign)
+            yield _combined(lines, [*required, {}], [last], sign)
+    yield _combined(lines, list(_counted_parts(left, value, right)), sign)
+
+
+def _counted_parts(left: str, value: str, right: str) -> Iterator[_Keys]:
+    """The value's place among the parts of its line, from the start and from the end."""
+    separators = [separator for separator in _PART_SEPARATORS if separator in left + right]
+    for mark in sorted(separators, key=value.__contains__):
+        ahead, within, behind = left.count(mark), value.count(mark), right.count(mark)
+        if not within:
+            yield from ({"split": mark, "item": place} for place in (ahead, -1 - behind))
+        elif ahead + behind > 1:  # else a delimiter does as well
+            spans = (ahead, ahead + within), (-1 - behind - within, -1 - behind), (ahead, -1 - behind)
+            yield from ({"split": mark, "item": first, "through": last} for first, last in spans)
 
 
 def _commonest_first(delimiters: list[_Keys], texts: Sequence[str]) -> list[_Keys]:
@@ -135,7 +154,7 @@ def _starts(left: str) -> list[_Keys]:
     return sorted(found, key=_has_digits)
 
 
-def _ends(right: str, left: str) -> list[_Keys]:
+def _ends(right: str, left: str, others: Sequence[str] = ()) -> list[_Keys]:
     if not right.strip():
         return [{}]
     tokens = _TOKEN.findall(right[:_CONTEXT])
@@ -146,6 +165,8 @@ def _ends(right: str, left: str) -> list[_Keys]:
         delimiters.insert(0 if tokens[0] in ".,:" else 1, tokens[0] + " ")
     if right.startswith(" "):
         delimiters.append(" ")
+    if stem := _stem(tokens[0], others):
+        delimiters.insert(0, stem)
     found: list[_Keys] = []
     for text in dict.fromkeys(delimiters):
         if len(text) <= _LONGEST_DELIMITER:
@@ -153,6 +174,17 @@ def _ends(right: str, left: str) -> list[_Keys]:
             keys = ("before", "until", "trim") if text.lstrip()[:1].isalpha() else ("until", "trim", "before")
             found += [{key: text} for key in keys]
     return sorted(found, key=_has_digits)
+
+
+def _stem(word: str, others: Sequence[str]) -> str:
+    """A word less the ending that other texts have otherwise, as "1 review" has that of "2 reviews"."""
+    if not word.strip().isalpha():
+        return ""
+    stems = [word[: len(word) - cut] for cut in range(_LONGEST_ENDING + 1) if len(word.strip()) - cut > _LONGEST_ENDING]
+    commonest = max(stems, key=lambda stem: sum(stem in text for text in others), default=word)
+    if commonest == word and word.endswith("s") and word[:-1] in stems:
+        return word[:-1]
+    return commonest if commonest != word else ""
 
 
 def _has_digits(keys: _Keys) -> bool:

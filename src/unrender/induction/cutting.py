@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class Cutting:
         self.spellings = spellings
         self.many = many
         self.is_whole = fold(text) == spellings[0]
+        self._is_spelled = cache(_is_spelled)
 
     def likeliest(self, column: Sequence[str], values: Sequence[str], count: int) -> list[RankedCut]:
         """Cuts that do differently on the other pages, the best first, and then other kinds that do as the best does.
@@ -75,12 +77,16 @@ class Cutting:
     def _leaves_value(self, cut: Cut | None) -> bool:
         """Or, of a list, its first items."""
         items = take(Rule(cut=cut), [self.text])[:_ITEMS_COMPARED]
-        return bool(items) and all(fold(item) == wanted for item, wanted in zip(items, self.spellings, strict=False))
+        return bool(items) and all(map(self._is_spelled, items, self.spellings))
+
+
+def _is_spelled(text: str, spelling: str) -> bool:
+    return fold(text) == spelling
 
 
 def _kind(cut: Cut | None) -> tuple[bool, ...]:
     """Cuts of one kind that do alike on the sample are not told apart."""
     if cut is None:
         return ()
-    keys = cut.starts, cut.after, cut.before, cut.shape, cut.split, cut.line is not None
+    keys = cut.starts, cut.after, cut.before, cut.shape, cut.split, cut.line is not None, cut.through is not None
     return *map(bool, keys), len(cut.after) > 1

@@ -6,6 +6,7 @@ One judge says of each unit whether it is a record. A second weighs the rules by
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import groupby, islice
 
 from unrender.induction.examples import Example
@@ -23,7 +24,7 @@ from unrender.induction.judge import JUDGES
 from unrender.induction.locators import Locators, Way, counts_siblings
 from unrender.induction.scopes import Scope, finding
 from unrender.induction.segmentations import Cutter, Segmentation, Unit, kindred, segmentations
-from unrender.layout.selectors import step_of, tag_of
+from unrender.layout.selectors import step_of, tag_of, tags_of
 from unrender.page.tree import Element
 from unrender.page.view import Box
 from unrender.sampling import spread
@@ -34,6 +35,7 @@ PAGES = 8
 _DRAWN = 12
 _AT_EACH_END = 3
 _WAYS_ALIKE = 3
+_PIECES = 24
 _WAYS_TO_THE_PARENT = 10
 _SCATTER = 2654435761
 """Multiplying by it shuffles numbers, so that rules that find the same units look at the same ones."""
@@ -85,11 +87,8 @@ class Listings:
     def draw(self, model: UnitModel, page: Scope, rule: Units, count: int) -> Drawn:
         """A page's units at either end, and `count` of the others."""
         elements: Sequence[Element] = page.find(rule.find)
-        share = 1.0
-        if rule.part and len(elements) > count:  # cutting costs a copy
-            kept = {*spread(elements, count), *(unit.holder for unit in model.taught)}
-            elements, share = [element for element in elements if element in kept], len(elements) / count
-        units = [unit for element in elements for unit in self.cutter.units_in(page, element, rule)]
+        shares = _holders_to_cut(elements, model, count) if rule.part else dict.fromkeys(elements, 1.0)
+        units = [unit for element in shares for unit in self.cutter.units_in(page, element, rule)]
         places: dict[Unit, tuple[int, int]] = {}
         for _, group in groupby(units, lambda unit: unit.holder if rule.part else unit.holder.parent):
             neighbours = list(group)
@@ -103,15 +102,29 @@ class Listings:
             if unit in ends or unit in chosen:
                 if (model, unit) not in self._units:
                     self._units[model, unit] = UnitCandidate(unit, model.features(unit, *places[unit]))
-                drawn[self._units[model, unit]] = share * (len(middle) / len(chosen) if unit in chosen else 1)
+                drawn[self._units[model, unit]] = shares[unit.holder] * (
+                    len(middle) / len(chosen) if unit in chosen else 1
+                )
         return drawn
 
 
+def _holders_to_cut(elements: Sequence[Element], model: UnitModel, count: int) -> dict[Element, float]:
+    """Cutting costs a copy. The holders with the most children stand for themselves, and a few more for the rest."""
+    if len(elements) <= count:
+        return dict.fromkeys(elements, 1.0)
+    fullest = nlargest(count // 2, elements, key=lambda element: len(element.children))
+    sure = {*fullest, *(unit.holder for unit in model.taught)}
+    rest = [element for element in elements if element not in sure]
+    drawn = spread(rest, max(count // 2, 2))
+    shares = {element: len(rest) / len(drawn) for element in drawn} | dict.fromkeys(sure, 1.0)
+    return {element: shares[element] for element in elements if element in shares}
+
+
 def _has_doubles(model: UnitModel, elements: Sequence[Element]) -> bool:
-    """Whether a taught unit is found twice: once itself, and once as a wrapper with nothing else in it."""
+    """Whether a taught unit is found twice: once itself, and once as a wrapper that begins with it."""
     box, found = model.segmentation.box, set(elements)
-    same_text = (each for each in box.innermost().lineage() if (each.start, each.end) == (box.start, box.end))
-    return sum(each.element in found for each in same_text) > 1
+    wrappers = (each for each in box.innermost().lineage() if each.start == box.start)
+    return sum(each.element in found for each in wrappers) > 1
 
 
 def judge_units(units: Iterable[UnitCandidate]) -> None:
@@ -143,8 +156,10 @@ def ways_to_units(locators: Locators, segmentation: Segmentation) -> Iterator[Wa
     """To the box itself, and to its parent's children of its tag or of any: a promoted row may be built otherwise."""
     box = segmentation.box
     yield from locators.to(box)
-    yield Way(kindred(box, locators.scope))
+    yield Way(kin := kindred(box, locators.scope))
     if not segmentation.part and box.parent:
+        for condition in _builds(segmentation.taught):
+            yield from (Way((Step(css + condition),)) for css in (tag_of(box), *(step.css for step in kin)))
         steps = dict.fromkeys([step_of(locators.layout, box), tag_of(box), "*"])
         ways = [
             *islice(locators.by_labels(box.parent), _WAYS_ALIKE),
@@ -152,6 +167,14 @@ def ways_to_units(locators: Locators, segmentation: Segmentation) -> Iterator[Wa
         ]
         for way in ways:
             yield from (Way(_below(way, step), way.cue) for step in steps)
+
+
+def _builds(taught: Sequence[Unit]) -> list[str]:
+    """Conditions that need no class: of the paths to a text that all the units have, the deepest and the first."""
+    paths = [[tags_of(piece.box, unit.view.root) for piece in unit.view.pieces[:_PIECES]] for unit in taught]
+    shared = [path.removeprefix(":scope ") for path in paths[0] if " " in path and all(path in each for each in paths)]
+    chosen = [max(shared, key=lambda path: path.count(">")), shared[0]] if shared else []
+    return [f":has({path})" for path in dict.fromkeys(chosen)]
 
 
 def _below(way: Way, step: str) -> tuple[Step, ...]:

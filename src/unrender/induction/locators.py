@@ -14,7 +14,7 @@ from unrender.layout import UNKNOWN, Layout
 from unrender.layout.selectors import names_of, path_of, position_of, selectors_of, step_of, tag_of, tags_of
 from unrender.page.names import is_name
 from unrender.page.text import HEADINGS, collapse, label_key, text_of
-from unrender.page.tree import Element, css_string, escape_identifier, xpath_string
+from unrender.page.tree import Element, children, css_string, escape_identifier, xpath_string
 from unrender.page.view import Box
 from unrender.template.extents import opening_of
 from unrender.template.model import Locator, Step
@@ -25,6 +25,7 @@ _LABELS = 3
 _LEVELS = 10
 _EARLIER_SIBLINGS = 40
 _COUNTED_MATCHES = 6
+_COUNTED_FROM_THE_END = 2
 _COUNTED_SELECTORS = 3
 _COUNTED_LEVELS = 3
 _LONGEST_ATTRIBUTE = 80
@@ -143,8 +144,8 @@ class Locators:
             found = self.scope.find((Step(css),))
             if box.element in found[1:_COUNTED_MATCHES]:
                 yield Step(css, index=found.index(box.element))
-            if len(found) > 1 and found[-1] == box.element:
-                yield Step(css, index=-1)
+            if box.element in found[1:][-_COUNTED_FROM_THE_END:]:
+                yield Step(css, index=found.index(box.element) - len(found))
 
     def within(self, box: Box, above: Box) -> list[Locator]:
         """From a box to one inside it."""
@@ -244,19 +245,29 @@ class Locators:
         if is_row:
             yield from (Way((Step(column=column + 1), *rest)) for rest in inward)
         starts: list[Locator] = [()] if is_row else list(self._table_starts(table, grid.rows[row][: min(column, 2)]))
-        for headers in self._headers(grid.above(row, column), is_row=is_row):
+        for headers, cue in self._headers(grid.above(row, column), is_row=is_row):
             for start in starts:
-                yield from (Way((*start, Step(column=headers), *rest), Cue(headers[-1], None)) for rest in inward)
+                yield from (Way((*start, Step(column=headers), *rest), cue) for rest in inward)
 
-    def _headers(self, above: list[Element], *, is_row: bool) -> list[tuple[str, ...]]:
+    def _headers(self, above: list[Element], *, is_row: bool) -> Iterator[tuple[tuple[str, ...], Cue]]:
         """The nearest header alone, with the one over it, and with all. Plain cells count if other pages have them."""
-        cells = [cell for cell in above if cell.tag == "th" or cell.closest("thead") is not None]
-        shares = {cell: self.sample.pages.showing(collapse(opening_of(cell))) for cell in above[:2]}
-        cells = cells or [cell for cell, share in shares.items() if share > 0 or (share == UNKNOWN and is_row)]
+
+        def is_template(cell: Element) -> bool:
+            share = self.sample.pages.showing(collapse(opening_of(cell)))
+            return share > 0 or (share == UNKNOWN and is_row)
+
+        cells = list(filter(_is_header, above)) or list(filter(is_template, above[:2]))
         texts = tuple(text for cell in cells if 0 < len(text := collapse(text_of(cell))) <= LONGEST_LABEL)
-        beside = cells[-1].parent.select(":scope > *") if len(texts) > 1 and cells[-1].parent else []
+        if not texts:
+            return
+        beside = [cell for cell in children(cells[-1].parent or cells[-1]) if opening_of(cell)]
         is_shared = sum(collapse(text_of(cell)) == texts[-1] for cell in beside) > 1  # by the columns of other groups
-        return list(dict.fromkeys([texts[-2:], texts[-2 if is_shared else -1 :], texts])) if texts else []
+        # In a table of names and values, the cell above is another row's, and its neighbour is of the other sort.
+        is_alike = _is_header if _is_header(cells[-1]) else is_template
+        heads_column = 2 * sum(map(is_alike, beside)) > len(beside)
+        cue = Cue(texts[-1], None, gap=0 if heads_column else len(beside))
+        for headers in dict.fromkeys([texts[-2:], texts[-2 if is_shared else -1 :], texts]):
+            yield headers, cue
 
     def _table_starts(self, table: Element, first_cells: list[Element | None]) -> Iterator[Locator]:
         """Where a move to a column may start: a row with a name, or the whole table."""
@@ -272,6 +283,10 @@ class Locators:
 
 def counts_siblings(locator: Locator) -> bool:
     return any("-of-type" in step.css for step in locator)
+
+
+def _is_header(cell: Element) -> bool:
+    return cell.tag == "th" or cell.closest("thead") is not None
 
 
 def _is_last_of_type(box: Box) -> bool:

@@ -107,6 +107,10 @@ class Haystack:
             return sorted(respelled, key=lambda mention: mention.start)
         return found
 
+    def text_of(self, box: Box) -> str:
+        """Folded."""
+        return self.text[self._starts[box.start] : self._starts[box.end]]
+
     def has(self, value: str) -> bool:
         """Whether the value has a mention. The text goes first, as it is the quickest to search."""
         return any(self._in_text(fold(value))) or bool(self.mentions(value))
@@ -147,11 +151,11 @@ class Haystack:
             if (start, end) not in seen:
                 seen.add((start, end))
                 whole = self._starts[end] - self._starts[start] == len(spelling)
-                if whole or any(stretches(self._text_of(start, end), spelling)):
+                if whole or any(stretches(self._spaced(start, end), spelling)):
                     box = next(box for box in pieces[start].box.lineage() if box.end >= end)
                     yield Mention(box, self._reading, spelling, whole, start, end)
 
-    def _text_of(self, start: int, end: int) -> str:
+    def _spaced(self, start: int, end: int) -> str:
         read = (number for number in range(start, end) if self._starts[number + 1] > self._starts[number])
         return " ".join(self.view.pieces[number].text for number in read)
 

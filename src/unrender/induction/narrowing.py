@@ -21,8 +21,7 @@ def traits(box: Box) -> set[str]:
         found.update(f":has(> {name})" for name in _classes(child))
         for inner in child.children[:_GRANDCHILDREN]:
             found.update(f":has(> * > {name})" for name in (tag_of(inner), *_classes(inner)))
-        if child.element.attr("colspan"):
-            found.add(":has(> [colspan])")
+        found.update(f":has(> [{span}])" for span in ("colspan", "rowspan") if child.element.attr(span))
     return found
 
 

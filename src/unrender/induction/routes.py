@@ -1,7 +1,7 @@
 """From a mention of a value to the texts that hold it: each a locator with a reading, and no cut yet."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,11 +14,12 @@ from unrender.induction.narrowing import can_narrow, narrowed
 from unrender.induction.spelling import stretches
 from unrender.layout.selectors import tag_of
 from unrender.page.data import ANY
-from unrender.page.names import names_in
+from unrender.page.names import COLONS, names_in
 from unrender.page.prices import first_price, offer_at, prices_in, struck_around
-from unrender.page.text import fold
+from unrender.page.text import fold, has_word
 from unrender.page.tree import Element, css_string
 from unrender.page.view import Box
+from unrender.template.extents import is_twin
 from unrender.template.model import Extent, Locator, Rule, Step
 
 _LEVELS = 7
@@ -26,12 +27,15 @@ _LONGEST_CUT_TEXT = 3000
 _LONGEST_LIST_TEXT = 30_000
 _WAYS_TO_A_WIDER_BOX = 6
 _WAYS_TO_A_LEAD = 2
-_NARROWED_WAYS = 16
+_NARROWED_WAYS = 8
 _ITEMS = 50
+_OTHER_ITEMS = 16
 _OMITTED = 3
 _LEAD_LEVELS = 4
 _LONGEST_PRICE = 30
-_FORWARD: tuple[Extent, ...] = ("tail", "first", "line", "paragraph", "section")
+_PIECES_NEARBY = 60
+_NEAR: tuple[Extent, ...] = ("tail", "first", "line", "paragraph")
+_FORWARD: tuple[Extent, ...] = (*_NEAR, "section")
 
 
 class Route(NamedTuple):
@@ -58,6 +62,7 @@ class Routes:
         self.scope = locators.scope
         self.texts = texts
         self.many = many
+        self._folded_items = set(map(fold, texts[:_ITEMS]))
 
     def to(self, mention: Mention, *, few: bool = False, plain: bool = False) -> Iterator[Route]:
         """With `plain`, only those that read no more than they must, and no less than all of it."""
@@ -80,11 +85,24 @@ class Routes:
             ways = self._ways(box, few=few or growth > 0)
             is_filled = (box.start, box.end) == (mention.start, mention.end)
             for reading in islice(self._readings(box, mention), 1 if plain and (is_filled or growth) else None):
-                yield from (Route(replace(reading, find=way.locator), way.cue, box, growth) for way in ways)
+                for way in ways:
+                    yield Route(replace(reading, find=way.locator), self._cue_of(way, box, mention), box, growth)
                 ways = _few(ways)
             if few:
                 return
         yield from self._by_extents(mention)
+        if not plain:
+            yield from self._from_next_label(mention)
+
+    def _cue_of(self, way: Way, box: Box, mention: Mention) -> Cue | None:
+        """A label that opens a box need not stand at the mention in it: other texts, and labels, may come between."""
+        cue = way.cue
+        if cue is None or cue.box is None or not box.start == cue.box.start < mention.start:
+            return cue
+        pieces = self.scope.view.pieces
+        between = pieces[box.start + 1 : min(mention.start, box.start + _PIECES_NEARBY)]
+        lead = fold(pieces[mention.start].text).partition(mention.spelling)[0]
+        return cue._replace(gap=sum(bool(has_word(piece.text)) for piece in between) + lead.endswith(COLONS))
 
     def _to_chosen(self, mention: Mention) -> list[Route]:
         """To whichever is chosen among the options, if the mention stands in the one that is."""
@@ -131,8 +149,9 @@ class Routes:
     def _ways(self, box: Box, *, few: bool) -> list[Way]:
         ways = _few(self.locators.to(box)) if few or box.tag == "title" else self.locators.to(box)
         if self.many:
-            ways += self._mixed(box)
-            ways += [narrower for way in ways[:_NARROWED_WAYS] for narrower in self._narrowed(way)]
+            mixed = self._mixed(box)
+            wide = dict.fromkeys([*_few(ways), *self.locators.by_markup(box)[:_NARROWED_WAYS], *mixed])
+            ways += mixed + [narrower for way in wide for narrower in self._narrowed(way)]
         return ways
 
     def _readings(self, box: Box, mention: Mention) -> Iterator[Rule]:
@@ -150,8 +169,8 @@ class Routes:
 
     def _item_boxes(self, parent: Box) -> list[Box]:
         """The children that hold the list's items."""
-        folded = set(map(fold, self.texts[:_ITEMS]))
-        return [child for child in parent.children[: 4 * _ITEMS] if fold(self.scope.view.text_of(child)) in folded]
+        text_of = self.scope.haystack.text_of
+        return [child for child in parent.children[: 4 * _ITEMS] if text_of(child) in self._folded_items]
 
     def _mixed(self, box: Box) -> list[Way]:
         """Ways to a box and its siblings of other tags, such as an article's paragraphs and headings."""
@@ -166,16 +185,15 @@ class Routes:
         """The way less what it finds between and after the example's items."""
         if not can_narrow(way.locator) or len(self.texts) > _ITEMS:
             return
-        view, folded = self.scope.view, set(map(fold, self.texts))
         found = self.scope.find(way.locator)
-        boxes = list(filter(None, map(view.box_of.get, found))) if len(found) <= 4 * len(self.texts) + 4 else []
-        items = [box for box in boxes if fold(view.text_of(box)) in folded]
+        boxes = list(filter(None, map(self.scope.view.box_of.get, found[: len(self.texts) + _OTHER_ITEMS])))
+        items = [box for box in boxes if self.scope.haystack.text_of(box) in self._folded_items]
         others = [box for box in boxes if box.end > box.start and box not in items]
         if len(items) >= len(self.texts) and others:
             yield from (Way(locator, way.cue) for locator in narrowed(way.locator, items, others))
 
     def _by_extents(self, mention: Mention) -> Iterator[Route]:
-        """From a name in the same text, from the text or the element before, and from the one after."""
+        """From a name in the same text, and from the text or the element before."""
         pieces = self.scope.view.pieces
         for piece in pieces[max(mention.start - 1, 0) : mention.start + 1]:
             yield from self._from_names(piece.index, mention)
@@ -185,10 +203,23 @@ class Routes:
         is_label = not any(map(str.isalnum, self.scope.view.text(lead.start + 1, mention.start)))
         labelled = [Way((step,), cue) for step in self.locators.label_steps(lead)] if cue and is_label else []
         alone = [way for way in self.locators.by_markup(lead) if len(self.scope.find(way.locator)) == 1]
+        extents = _FORWARD if self.many or _section_ends_soon(lead, mention) else _NEAR
+        if lead.tag in ("td", "th") and lead.place == 0:
+            extents += ("rows",)
         for way in labelled[:_WAYS_TO_A_LEAD] + alone[:1]:
             if way.locator and way.locator[-1].index is None:
-                for extent in (*_FORWARD, "rows") if lead.tag in ("td", "th") and lead.place == 0 else _FORWARD:
+                for extent in extents:
                     yield from self._extended(replace(way.locator[-1], extent=extent), way.cue, lead, mention)
+
+    def _from_next_label(self, mention: Mention) -> Iterator[Route]:
+        """Whatever stands before a fixed text, such as a price of any markup before "incl. VAT"."""
+        box = mention.box.outermost()
+        if box.start != mention.start:
+            return
+        for after in islice(siblings_with_text(box, 1), 1):
+            cue = self.locators.cue(after, box)
+            for step in self.locators.label_steps(after)[:1] if cue else ():
+                yield from self._extended(replace(step, extent="previous"), cue, after, mention)
 
     def _lead(self, mention: Mention) -> Box | None:
         """The nearest element with text that is a sibling of the mention, or of a box around it."""
@@ -219,6 +250,15 @@ class Routes:
         yield Route(replace(self._reading(mention.box, mention), find=(step,)), cue, lead)
         if self.many and mention.whole and not mention.box.holds(lead):  # items of their own, after a label in a text
             yield Route(replace(mention.reading, find=(step, Step(tag_of(mention.box)))), cue, lead)
+
+
+def _section_ends_soon(lead: Box, mention: Mention) -> bool:
+    """Else each of a page's many fields would have all the later ones copied."""
+    limit = mention.end + _PIECES_NEARBY
+    if lead.parent is None or lead.parent.end <= limit:
+        return True
+    near = takewhile(lambda box: box.start <= limit, siblings_with_text(lead, 1))
+    return any(is_twin(box.element, lead.element) for box in near)
 
 
 def ways_to_data(locators: Locators, box: Box) -> list[Way]:

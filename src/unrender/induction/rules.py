@@ -9,13 +9,20 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from unrender.induction.cutting import Cutting, RankedCut
-from unrender.induction.features.mentions import cut_features, mention_features, route_features, way_features
-from unrender.induction.locators import Locators, Way, counts_siblings
+from unrender.induction.features.mentions import (
+    blank_features,
+    cut_features,
+    mention_features,
+    route_features,
+    way_features,
+)
+from unrender.induction.locators import LONGEST_LABEL, Locators, Way, counts_siblings
 from unrender.induction.mentions import Mention
 from unrender.induction.routes import Route, Routes, reads_less
 from unrender.induction.scopes import Found, Sample, Scope
+from unrender.induction.spelling import is_spelled_in
 from unrender.induction.synonyms import Synonym, synonyms
-from unrender.induction.targets import FieldTask, Output, names_field
+from unrender.induction.targets import FieldTask, Output
 from unrender.induction.trials import Outcome, Outputs, Trials
 from unrender.page.text import fold
 from unrender.page.tree import Element
@@ -26,6 +33,7 @@ _PARTIAL_MENTIONS_BESIDE_WHOLE = 2
 _MENTIONS_LOOKED_AT = 400
 _ROUTES_COMPARED = 4
 _SHORT_CONTEXT = 40
+_NAMES_FIELD = 0.5
 
 
 class Breadth(NamedTuple):
@@ -131,7 +139,10 @@ class Proposer:
             mention = mentions[number]
             lead = pieces[mention.start - 1].text if mention.start and not mention.outside else ""
             distance = min((abs(mention.start - place) for place in company), default=0)
-            is_prominent = names_field(lead, self.task.name) or mention.box.element.closest("h1") is not None
+            is_prominent = (
+                self.task.meaning.likeness(lead[:LONGEST_LABEL]).score > _NAMES_FIELD
+                or mention.box.element.closest("h1") is not None
+            )
             return not is_prominent, not mention.whole, not mention.shown, distance
 
         kinds: Counter[object] = Counter()
@@ -172,7 +183,8 @@ class Proposer:
                 for each in readings:
                     if outcome := trials.outcome(each, locator, self.scope.find(locator)):
                         rule = replace(route.rule, cut=each.cut)
-                        yield Candidate(rule, self.example, number, mention.start, outcome, form | of_cuts[each])
+                        features = form | of_cuts[each] | blank_features(locator, outcome.outputs, self.sample)
+                        yield Candidate(rule, self.example, number, mention.start, outcome, features)
 
     def _cuts(
         self, reading: Rule, text: str, mention: Mention, routes: list[Route], breadth: Breadth, *, is_minor: bool
@@ -235,7 +247,7 @@ class Proposer:
             if len(found) > breadth.matches and not (self.task.many and len(holders) == 1):
                 return None  # it is little more than a tag, and would have most of each page read
             texts = (text for element in holders for text in self.scope.reader.texts(reading, element))
-            return next((text for text in texts if mention.spelling in fold(text)), None)
+            return next((text for text in texts if is_spelled_in(text, mention.spelling)), None)
 
         grouped = defaultdict(list)
         for route in self._routes.to(mention, few=is_spare, plain=breadth.is_plain):

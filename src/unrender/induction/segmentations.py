@@ -132,9 +132,9 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
             units = cutter.units(scope, each.rule(locator))
             taught = own + _matched(units[units.index(own[0]) + 1 :], values[1:])
             share = round(sum(map(_cover, taught, values)) / len(records), _DIGITS)
-            if len(taught) == len(records) and share > each.cover:
+            if len(taught) == len(records) and (share, _are_alike(taught)) > (each.cover, _are_alike(each.taught)):
                 each.taught, each.cover, places = taught, share, (each.box, each.part, *(u.offset for u in units))
-            if each.cover == 1:
+            if each.cover == 1 and _are_alike(each.taught):
                 break
         if each.taught and not _adds_nothing(each, scope, cutter):
             best = max(best, each.cover)
@@ -147,6 +147,11 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
     # One record does not show where it ends. A unit that also holds its like does not hold it apart.
     twins = [twin for each in fullest if (twin := _next_alike(each, scope, cutter))]
     return [each for each in fullest if not any(_holds_both(each.taught[0], *pair) for pair in twins)] or fullest
+
+
+def _are_alike(units: Sequence[Unit]) -> bool:
+    """Whether all have the same classes. One that has others may only wrap its record, as replies are wrapped."""
+    return len({unit.view.root.classes for unit in units}) == 1
 
 
 def _next_alike(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> tuple[Unit, Unit] | None:
@@ -171,7 +176,10 @@ def _adds_nothing(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> b
     roots = [unit.view.root for unit in segmentation.taught]
     if segmentation.part == "runs" and all([c.end - c.start for c in root.children] == [root.end] for root in roots):
         return True
-    held = [cutter.units_in(scope, unit.holder, segmentation.rule(())) for unit in segmentation.taught]
+    holders = [unit.holder for unit in segmentation.taught]
+    if len(holders) == 1:  # then its kin show what such elements hold
+        holders = list(scope.find(kindred(segmentation.box, scope)))[:_NEXT_UNITS]
+    held = [cutter.units_in(scope, holder, segmentation.rule(())) for holder in holders]
     return len(held) > 1 and all(len(units) == 1 for units in held)
 
 

@@ -15,6 +15,7 @@ from unrender.template.extents import opening_of
 _SEARCHED = 200
 _HEAD = 12
 _NEIGHBOURS = 4
+_PIECES_COMPARED = 8
 _LANDMARK_REACH = 40
 _LEVELS = 3
 _CONTEXT = 60
@@ -36,6 +37,10 @@ class Setting(NamedTuple):
     path: int
     markup: tuple[tuple[str, tuple[str, ...], str], ...]
     """The tag, classes and id of the innermost boxes around it."""
+    piece_paths: frozenset[int]
+    """Those of the boxes in which its first few pieces stand."""
+    most_fixed: float
+    """Of several such pieces, the greatest share of the other pages that have one of them."""
 
 
 def setting_at(sample: Sample, scope: Scope, box: Box, start: int, end: int, value: str) -> Setting:
@@ -49,6 +54,7 @@ def setting_at(sample: Sample, scope: Scope, box: Box, start: int, end: int, val
         right = rest if found else ""
     before, after = pieces[max(start - _LANDMARK_REACH, 0) : start][::-1], pieces[end : end + _LANDMARK_REACH]
     landmarks = [next((p.text for p in side if page.shared[p.index] >= _FIXED), "") for side in (before, after)]
+    own = pieces[start : min(end, start + _PIECES_COMPARED)]
     return Setting(
         start,
         end,
@@ -58,6 +64,8 @@ def setting_at(sample: Sample, scope: Scope, box: Box, start: int, end: int, val
         (not left, not right),
         page.paths[box.index],
         tuple((b.tag, layout.stable_classes(b), layout.stable_id(b)) for b in islice(box.lineage(), _LEVELS)),
+        frozenset(page.paths[piece.box.index] for piece in own),
+        max((page.shared[piece.index] for piece in own if own[1:] and piece.text[-1].isalnum()), default=0),
     )
 
 

@@ -26,9 +26,15 @@ def are_joined(left: str, right: str) -> bool:
     return left.isalpha() and right.isalpha() and max(left, right) < _FIRST_UNSPACED_SCRIPT
 
 
+@lru_cache(maxsize=256)
+def is_spelled_in(text: str, spelling: str) -> bool:
+    """Whether a text holds a folded value. Many routes read the same long text."""
+    return spelling in fold(text)
+
+
 def stretches(text: str, spelling: str) -> Iterator[tuple[int, int]]:
     """The start and end of each place of a folded value, other than in the middle of a word or a number."""
-    if spelling not in fold(text):
+    if not is_spelled_in(text, spelling):
         return
     folded, owners = _folded(text)
     for at in offsets(folded, spelling):

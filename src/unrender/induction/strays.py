@@ -56,16 +56,11 @@ def _filling(rule: Units, fields: dict[str, Field], judged: Sequence[UnitCandida
     texts = [collapse(text_of(each.unit.node)) for each in judged]
     times = Counter(texts)
     has_traits = not rule.part and can_narrow(rule.find)
-    # The example passed over these, and they stand on other pages too.
-    prompts = {
-        text for each, text in zip(judged, texts, strict=True) if each.features["before_taught"] and times[text] > 1
-    }
     found = []
     for each, text in zip(judged, texts, strict=True):
         unit, features = each.unit, each.features
         recurs = (times[text] > 1 or features["before_taught"]) and len(text) <= _LONGEST_SKIP
-        probability = 0 if text in prompts else each.probability or 0
-        loss = -len(judged) if each.probability == 1 else 1 - 2 * probability
+        loss = -len(judged) if each.probability == 1 else 1 - 2 * (each.probability or 0)
         count = filled(fill(fields, unit.reader, unit.node))
         found.append(_Judged(loss, count, text if recurs else "", traits(unit.view.root) if has_traits else set()))
     return found

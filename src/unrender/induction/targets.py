@@ -1,6 +1,5 @@
 """What the examples say of one field, and whether a rule's output agrees."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from unrender.induction.scopes import Scope
 from unrender.page.names import COLONS
-from unrender.page.text import fold, label_key
+from unrender.page.text import fold
 from unrender.values.looks import kind_like
 from unrender.values.meaning import Meaning
 
@@ -19,7 +18,6 @@ Match: TypeAlias = Literal["exact", "longer", "reordered", "repeated"]
 
 _RESPELLED_ITEMS = 50
 _TYPED_ITEMS = 8
-_NO_WORD = re.compile(r"[\W_]")
 
 
 class Target:
@@ -82,9 +80,3 @@ class FieldTask:
     @property
     def has_captions(self) -> bool:
         return self.many and any(target.has_captions for target in self.targets.values())
-
-
-def names_field(text: str, name: str) -> bool:
-    """Whether a label, a class or an id says what the field's name says."""
-    text, name = (label_key(_NO_WORD.sub("", each)) for each in (text, name))
-    return bool(name) and (text == name or (len(name) > 2 and name in text and len(text) < 4 * len(name)))

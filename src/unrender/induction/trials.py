@@ -12,10 +12,11 @@ from unrender.induction.mentions import Mention
 from unrender.induction.scopes import Found, Sample, Scope, finding
 from unrender.induction.settings import Setting, setting_at, setting_of
 from unrender.induction.targets import FieldTask, Match, Output
+from unrender.layout.selectors import step_of
 from unrender.page.tree import Element
 from unrender.sampling import spread
 from unrender.template.fill import tidy
-from unrender.template.model import Locator, Rule
+from unrender.template.model import Locator, Rule, Step
 from unrender.template.reader import take
 
 T = TypeVar("T")
@@ -166,8 +167,10 @@ class Trials:
     ) -> Reading:
         text = "\n".join(scope.reader.texts(reading, giving[0]))
         if not self.task.many:
-            return Reading(scope, output, text, setting, frozenset(), 0)
+            return Reading(scope, output, text, setting, frozenset(), 0, 0)
         boxes = list(filter(None, map(scope.box_around, spread(giving, _ITEM_PATHS))))
         paths = frozenset(self.sample.aligned[scope].paths[box.index] for box in boxes)
         pieces_an_item = (boxes[-1].end - boxes[0].start) / len(output) if boxes else 0
-        return Reading(scope, output, text, setting, paths, pieces_an_item)
+        kin = scope.find((Step(step_of(self.sample.layout, boxes[0])),)) if boxes and boxes[0].classes else ()
+        kin_left = max(1 - len(giving) / len(kin), 0) if kin else 0
+        return Reading(scope, output, text, setting, paths, pieces_an_item, kin_left)

@@ -63,11 +63,8 @@ def _below(scope: Box | None, box: Box) -> list[Box]:
 
 def position_of(layout: Layout, box: Box) -> str:
     """What tells a box from the siblings that its step also matches, if there are such."""
-    same_tag = [child for child in (box.parent.children if box.parent else [box]) if child.tag == box.tag]
-    main = layout.main_class(box)
-    if sum(not main or main in child.classes.split() for child in same_tag) < 2:
-        return ""
-    return f":nth-of-type({_number(box)})"
+    siblings = layout.siblings_of(box)
+    return f":nth-of-type({siblings.numbers[box]})" if siblings.counts[box.tag, layout.main_class(box)] > 1 else ""
 
 
 def selectors_of(layout: Layout, box: Box, scope: Box | None = None) -> Iterator[str]:
@@ -99,13 +96,8 @@ def _widest_first(layout: Layout, box: Box, scope: Box | None) -> Iterator[str]:
         yield anchor + path_of(layout, box, chain[depth], counted=True).removeprefix(":scope")
     yield path_of(layout, box, scope, counted=True)
     if scope is not None:
-        yield " > ".join([":scope", *(f"{tag_of(each)}:nth-of-type({_number(each)})" for each in reversed(chain))])
-
-
-def _number(box: Box) -> int:
-    """Among the siblings with its tag, from 1."""
-    siblings = box.parent.children if box.parent else [box]
-    return sum(each.tag == box.tag and each.index <= box.index for each in siblings)
+        counted = [f"{tag_of(each)}:nth-of-type({layout.siblings_of(each).numbers[each]})" for each in chain]
+        yield " > ".join([":scope", *reversed(counted)])
 
 
 def most_exact(choices: Iterable[str], wanted: Found, *, first_only: bool = False) -> str:

@@ -14,6 +14,19 @@ UNKNOWN = -1.0
 _REFERENCES = 2
 
 
+class Siblings:
+    """The children of one box, counted."""
+
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        self.counts: Counter[tuple[str, str]] = Counter()
+        """By tag and class. The empty class stands for any."""
+        self.numbers: dict[Box, int] = {}
+        """Of each among those with its tag, from 1."""
+        for box in boxes:
+            self.counts.update((box.tag, name) for name in {"", *box.classes.split()})
+            self.numbers[box] = self.counts[box.tag, ""]
+
+
 class Layout:
     """The views may be whole pages, or the records of a list."""
 
@@ -29,6 +42,7 @@ class Layout:
         self._stable: dict[str, tuple[str, ...]] = {}
         self._main: dict[str, str] = {}
         self._paths: dict[tuple[int, str, str], int] = {}
+        self._siblings: dict[Box, Siblings] = {}
         self.pages = [AlignedPage(self, view, number) for number, view in enumerate(views)]
 
     def share(self, pages: int) -> float:
@@ -77,6 +91,13 @@ class Layout:
             is_common = stable and 2 * self._class_pages[stable[0]] >= len(self.views)
             main = self._main[box.classes] = stable[0] if is_common else ""
         return main
+
+    def siblings_of(self, box: Box) -> Siblings:
+        if box.parent is None:
+            return Siblings([box])
+        if box.parent not in self._siblings:
+            self._siblings[box.parent] = Siblings(box.parent.children)
+        return self._siblings[box.parent]
 
     @cached_property
     def nodes(self) -> list[Nodes]:

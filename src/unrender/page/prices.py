@@ -10,9 +10,12 @@ from unrender.page.tree import Element, Node
 
 _FORMER_CLASSES = """strike line-through linethrough crossed compare-at compare-price price-compare price--compare
     old-price price-old price--old price__old old_price price_old oldprice"""
+_SURELY_STRUCK = 'del, s, strike, [style*="line-through"]'
+"""A class, by contrast, may stay on the regular price of an item that is not reduced."""
 STRUCK = ", ".join(
     [
-        'del, s, strike, [style*="line-through"], .old, .was, .was-price, .price-was, .original-price',
+        _SURELY_STRUCK,
+        ".old, .was, .was-price, .price-was, .original-price",
         *(f'[class*="{name}" i]' for name in _FORMER_CLASSES.split()),
     ]
 )
@@ -72,18 +75,29 @@ def struck_around(element: Element) -> Element | None:
     return found
 
 
-def offer_at(element: Element) -> str:
-    """Where the element has a struck price in it, or is one, the text around that price. It has the one to pay."""
+def offer_at(element: Element) -> str | None:
+    """Where the element has a struck price in it, or is one, the text around that price. It has the one to pay.
+
+    That is empty if the only price is struck, and None if none is.
+    """
     if not is_near_struck(element):
-        return ""
+        return None
     if element.select_one(STRUCK) is not None and (text := _unstruck_text(element)):
         return text
-    around = struck_around(element)
+    around = struck = struck_around(element)
     for _ in range(_LEVELS):
         around = around.parent if around is not None and type(around.parent) is Element else None
         if around is not None and (text := _unstruck_text(around)):
             return text
-    return ""
+    return "" if _has_only_struck_prices(struck or element) else None
+
+
+def _has_only_struck_prices(element: Element) -> bool:
+    if element.matches(_SURELY_STRUCK):
+        return bool(has_price(text_of(element)))
+    if element.select_one(_SURELY_STRUCK) is None or not has_price(text_of(element)):
+        return False
+    return not any(map(str.isdigit, text_of(copy(element).remove(_SURELY_STRUCK))))
 
 
 def _unstruck_text(element: Element) -> str:

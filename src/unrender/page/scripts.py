@@ -46,19 +46,22 @@ _JSON_FAILURES = 20
 """Each costs a pass over the script, so after so many the quick way is given up."""
 
 # Numbers stay text, so that 12.50 keeps its spelling.
-_decode_strictly = msgspec.json.Decoder(float_hook=str).decode
+_STRICT = msgspec.json.Decoder(float_hook=str)
 _decode_from = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False).raw_decode
 
 
 def data_in(text: str) -> Any:
     """JSON as it is, and a script as a dict of what it assigns to each name, or passes to each function.
 
-    A call stands for the list of its arguments. A tuple holds what stands in one place several times.
+    JSON Lines are a list, and a call stands for the list of its arguments.
+    A tuple holds what stands in one place several times.
     """
-    try:
-        return _decode_strictly(text)
-    except (ValueError, RecursionError):
-        return _Parser(text).data()
+    with suppress(ValueError, RecursionError):
+        return _STRICT.decode(text)
+    with suppress(ValueError, RecursionError):
+        if (lines := _STRICT.decode_lines(text)) and all(type(line) is dict for line in lines):
+            return lines
+    return _Parser(text).data()
 
 
 class _Parser:

@@ -11,11 +11,15 @@ _NUMBER = r"\d++(?:[.,]\d++)*+"
 _LETTERS = r"[A-Za-zＡ-Ｚａ-ｚ]++"
 _MARKS = {"9": rf"(?<!\d){_NUMBER}", "a": rf"(?<![A-Za-zＡ-Ｚａ-ｚ]){_LETTERS}"}
 _MINUS = r"[-−](?<![\w)\]%°].)"  # after a word or a number it is a hyphen
+_COUNTERS = "円人件回個部台本枚点票名歩冊"
+_SCALE = rf"(?:[千万億兆]++(?:{_NUMBER})?+)++(?:(?![一-鿿])|(?=[{_COUNTERS}]))|[KkMB](?![A-Za-z])"
+"""Before another kanji, 万 or 千 more often begins a word: 2025万博."""
 _MINUS_AND_CURRENCY = re.compile(rf"({_MINUS})([A-Z]{{0,2}}[$€£¥￥₽₹₩] ?)(?=\d)")
 _RUNS = re.compile(f"({_NUMBER})|{_LETTERS}")
 _LABEL = re.compile(r"[^:：]{1,40}[:：】][ 「『]*")
 _BRACKETS = {"(": ")", "（": "）", "[": "]", "「": "」"}
 
+starts_with_scale = re.compile(_SCALE).match
 words_of = re.compile(r"\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-zÀ-ɏぁ-ヺー]+|\S").findall
 """A text's runs of one script, and its marks."""
 
@@ -32,9 +36,10 @@ def outline(value: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _pattern(shape: str, signed: bool) -> re.Pattern[str]:
+def _pattern(shape: str, signed: bool, scaled: bool) -> re.Pattern[str]:
     sign = f"(?:{_MINUS})?+" if signed else ""
-    return re.compile(sign + "".join(_MARKS.get(mark) or re.escape(mark) for mark in shape))
+    scale = f"(?:{_SCALE})?+" if scaled else ""
+    return re.compile(sign + "".join(_MARKS.get(mark) or re.escape(mark) for mark in shape) + scale)
 
 
 def _lines_holding(part: str, text: str) -> Iterator[str]:
@@ -75,6 +80,14 @@ def _split(text: str, separator: str) -> list[str]:
     return text.split(separator) if unclosed else pieces
 
 
+def _parts(pieces: list[str], separator: str, first: int, last: int) -> list[str]:
+    """The pieces from one place through another as one text, if there are that many."""
+    count = len(pieces)
+    if not (-count <= first < count and -count <= last < count):
+        return []
+    return [separator.join(pieces[first % count : last % count + 1])]
+
+
 def apply(cut: Cut, text: str) -> list[str]:
     """The values that `cut` takes from `text`: one at most, unless it splits."""
     if cut.signed:
@@ -96,11 +109,10 @@ def apply(cut: Cut, text: str) -> list[str]:
         text = text.rpartition(cut.trim)[0]
     pieces = _split(text.strip(), cut.split) if cut.split else [text]
     if cut.item is not None:
-        pieces = [pieces[cut.item]] if -len(pieces) <= cut.item < len(pieces) else []
+        pieces = _parts(pieces, cut.split, cut.item, cut.item if cut.through is None else cut.through)
     if cut.shape:
-        pieces = [
-            found[-1 if cut.last else 0] for found in map(_pattern(cut.shape, cut.signed).findall, pieces) if found
-        ]
+        stretches = map(_pattern(cut.shape, cut.signed, cut.scaled).findall, pieces)
+        pieces = [found[-1 if cut.last else 0] for found in stretches if found]
     if cut.words:
         pieces = [next((word for word in words_of(piece) if word in cut.words), "") for piece in pieces]
     if cut.convert:

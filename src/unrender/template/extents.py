@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, takewhile
+from itertools import chain, dropwhile, islice, takewhile
 
 from msgspec import Struct
 
@@ -52,13 +52,13 @@ def following(label: Element, *, same_line: bool) -> list[Node]:
     """The nodes that a label leads: those up to its next twin, and with `same_line` up to a line break."""
     run: list[Node] = []
     for node in label.next_siblings:
-        if type(node) is Element and (_is_twin(node, label) or (same_line and node.tag in BREAKING)):
+        if type(node) is Element and (is_twin(node, label) or (same_line and node.tag in BREAKING)):
             break
         run.append(node)
     return run
 
 
-def _is_twin(node: Element, label: Element) -> bool:
+def is_twin(node: Element, label: Element) -> bool:
     if label.tag in HEADINGS:
         return node.tag in HEADINGS and node.tag <= label.tag
     return node.tag == label.tag and node.attr("class") == label.attr("class")
@@ -116,7 +116,7 @@ def _until_twin(label: Label) -> Iterator[Node]:
     element = label.element
     has_colon = element.text.rstrip().endswith(COLONS)
     for node in _after(label):
-        if type(node) is Element and (_is_twin(node, element) or (has_colon and opening_of(node).endswith(COLONS))):
+        if type(node) is Element and (is_twin(node, element) or (has_colon and opening_of(node).endswith(COLONS))):
             return
         yield node
 
@@ -193,17 +193,22 @@ def _line(label: Label) -> list[Node]:
     nodes = _after(label)
     if on_its_line := _tidied(takewhile(lambda node: not _breaks(node), nodes)):
         return on_its_line
-    section = _section(label)
-    return section[:1] if section and _breaks(section[0]) else _tidied(takewhile(lambda n: not _breaks(n), section))
+    section = _from_content(label)
+    first = list(islice(section, 1))
+    if first and _breaks(first[0]):
+        return first
+    return _tidied(chain(first, takewhile(lambda node: not _breaks(node), section)))
+
+
+def _from_content(label: Label) -> Iterator[Node]:
+    """A label's section, which is read no further than it is asked for."""
+    return dropwhile(lambda node: not _is_content(node), _until_next_label(label))
 
 
 def _paragraph(label: Label) -> list[Node]:
-    section = _section(label)
-    if len(section) < 2:
-        return section
     run: list[Node] = []
     breaks = 0
-    for node in section:
+    for node in _from_content(label):
         is_break = type(node) is Element and node.tag == "br"
         breaks = breaks + 1 if is_break else 0 if _is_content(node) else breaks
         if breaks > 1 or (run and _breaks(node) and not is_break):

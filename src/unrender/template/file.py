@@ -9,7 +9,7 @@ import msgspec
 from unrender.errors import TemplateError
 from unrender.page.encoding import encoding_named
 from unrender.page.tree import Element, compile_xpath
-from unrender.template.model import RESERVED, Conversion, Field, Model, Rule, Step, Units
+from unrender.template.model import RESERVED, Conversion, Cut, Field, Model, Rule, Step, Units
 from unrender.values.units import unit_named
 
 VERSION = 1
@@ -101,6 +101,8 @@ def _try_queries(part: object, place: str) -> None:
             probe.select(part.unfold)
         if isinstance(part, Conversion) and part.unit and unit_named(part.unit) is None:
             raise ValueError(f'{part.unit!r} is no unit; write one such as "min" or "kg"')
+        if isinstance(part, Cut) and part.through is not None and part.item is None:
+            raise ValueError('"through" needs an "item" to start from')
         if isinstance(part, Step):
             for css in filter(None, (part.css, part.above, part.under and part.under[0])):
                 probe.select(css)

@@ -101,12 +101,16 @@ class Cut(Part, frozen=True):
     split: str = ""
     """Part at this separator: into a list, or for `item`."""
     item: int | None = None
+    through: int | None = None
+    """Take the parts from `item` through this one, with the separators between them."""
     shape: str = ""
     """Take the first stretch of this shape: 9 stands for a number, a for letters, all else for itself."""
     last: bool = False
     """Take the last stretch of the shape, not the first."""
     signed: bool = False
     """A number keeps its minus sign, also one that stands before a currency sign."""
+    scaled: bool = False
+    """A number keeps its scale, as in 2万 or 1.2K."""
     words: tuple[str, ...] = ()
     """Take whichever of these stands first."""
     convert: Conversion | None = None

@@ -41,7 +41,7 @@ class Reader:
         self._grids: dict[Element, Grid] = {}
         self._rows: dict[Node, tuple[Grid | None, int | None]] = {}
         self._json: dict[tuple[Element, str], Any] = {}
-        self._offers: dict[Element, str] = {}
+        self._offers: dict[Element, str | None] = {}
         self._above: dict[tuple[str, str], dict[Element, Element | None]] = {}
         self.origins: dict[Element, Element] = {}
         """For each unit or value that is a copy, where on the page it begins."""
@@ -279,7 +279,7 @@ class Reader:
             return self._data_texts(rule, element)
         if rule.attribute:
             return [self._attribute(rule, element) if type(element) is Element else ""]
-        if rule.to_pay and (offer := self.offer_at(element)):
+        if rule.to_pay and (offer := self.offer_at(element)) is not None:
             return [offer if rule.cut and rule.cut.takes_a_part else first_price(offer)]
         if rule.joined or rule.breaks or rule.skip:
             return [text_as_read(rule, element)]
@@ -300,7 +300,7 @@ class Reader:
             value = largest_in(value)
         return self.absolute(value) if value and is_address(rule) else value
 
-    def offer_at(self, element: Element) -> str:
+    def offer_at(self, element: Element) -> str | None:
         if element not in self._offers:
             self._offers[element] = offer_at(element)
         return self._offers[element]

@@ -86,7 +86,9 @@ def cut_words(cut: Cut) -> str:
         cut.trim and f"up to any last “{cut.trim}”",
         cut.split and f"split at {separator}",
         cut.item is not None and f"part {_ordinal(cut.item)}",
+        cut.through is not None and f"to the end of part {_ordinal(cut.through)}",
         cut.shape and f"the {'last ' if cut.last else ''}part shaped like “{cut.shape}”",
+        cut.scaled and "with any scale",
         cut.words and f"the first of the words {', '.join(cut.words)}",
         cut.convert and _conversion_words(cut.convert),
     ]

@@ -160,6 +160,13 @@ def test_records_in_data(holder, taught):
     assert_converts((cases[0][0], {"ads": listed(SHELVES[0][:taught])}), *cases)
 
 
+def test_an_answer_in_json_lines_is_a_list():
+    shelves = [[{"name": name, "price": str(price)} for name, price, _ in shelf] for shelf in SHELVES[:3]]
+    answers = ["".join(json.dumps(item) + "\n" for item in shelf) for shelf in shelves]
+    template = unrender.learn([(answers[0], {"goods": shelves[0]})], answers[1:])
+    assert [template.extract(answer)["goods"] for answer in answers] == shelves
+
+
 def test_nested_records_in_answers_of_an_api(tmp_path):
     def record(number):
         shelves = SHELVES[number:]

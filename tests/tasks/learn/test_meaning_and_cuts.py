@@ -39,6 +39,14 @@ def test_a_word_before_a_varying_one_ends_at_the_space():
     assert_converts(*(course(*each) for each in seen), unseen=[course("通年", "土")])
 
 
+def test_several_words_in_the_middle_of_a_line():
+    def shipment(number, name):
+        day = f"{number + 3} {['May', 'June', 'April'][number % 3]} 203{number % 4}"
+        return f"<h1>Cargo</h1><p class=log>{name.split()[1].lower()} {number * 7} {day} {name}</p>", {"day": day}
+
+    assert_converts(*map(shipment, range(8), NAMES))
+
+
 def test_names_in_one_text_that_differ_by_a_letter():
     def ports(plain, safe):
         lines = [f"{name}: {port}" for name, port in (("HTTP", plain), ("HTTPS", safe)) if port]

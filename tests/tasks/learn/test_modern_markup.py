@@ -319,6 +319,19 @@ def test_a_saving_is_not_the_price_to_pay(offer, price):
     assert_converts((body("$20.00"), {"price": "$20.00"}), unseen=[(body(offer), {"price": price})])
 
 
+@pytest.mark.parametrize(
+    ("offer", "price"),
+    [
+        ("<del>$30.00</del>", None),
+        ("<s><span>$30.00</span></s> Sold out", None),
+        ("<span class=original-price>$30.00</span>", "$30.00"),
+    ],
+)
+def test_a_struck_price_with_none_beside_it_is_not_one_to_pay(offer, price):
+    body = "<h1>Fern</h1><p class=price>{}</p>".format
+    assert_converts((body("$20.00"), {"price": "$20.00"}), unseen=[(body(offer), {"price": price})])
+
+
 def test_raised_cents_that_only_other_pages_have():
     prices = {"$19": "$19", "$7<sup>99</sup>": "$7.99", "$1,299<sup>00</sup>": "$1,299.00"}
     converts_all([(f"<p class=price>{shown}</p>", {"price": price}) for shown, price in prices.items()])

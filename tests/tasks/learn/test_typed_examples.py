@@ -297,6 +297,26 @@ def test_a_number_is_never_a_part_of_an_amount(number, first, others):
     assert_converts((labelled(first), {"n": number}), *[(labelled(text), {"n": n}) for text, n in others.items()])
 
 
+@pytest.mark.parametrize(
+    ("number", "first", "others"),
+    [
+        (1980, "1,980円", {"2万円": "2万", "1万2,000円": "1万2,000", "2,500円": "2,500"}),
+        (980, "980 views", {"1.2K views": "1.2K", "3M views": "3M", "5 views": "5"}),
+        (45, "45 min", {"1 hr 20 min": "80", "5 min": "5"}),
+        (2019, "2019年の大会", {"2025万博記念大会": "2025"}),
+        (2, "2LDK", {"1K": "1"}),
+        (3.5, "3.5万円", {"8万円": "8"}),
+    ],
+)
+def test_nor_is_it_on_pages_that_learning_has_not_seen(number, first, others):
+    template = unrender.learn([(page(labelled(first)), {"n": number})])
+    assert {text: template.extract(page(labelled(text)))["n"] for text in others} == others
+
+
+def test_a_duration_may_lack_its_unit_on_other_pages():
+    assert_converts(*[(labelled(text), {"n": n}) for text, n in [("45 min", 45), ("30", "30"), ("20 min", "20")]])
+
+
 @pytest.mark.parametrize("days", ["3-7 April 2024", "1 to 3 May 2020", "3.–7. April 2024"])
 def test_a_range_of_days_is_not_its_last(days):
     assert_converts((labelled("5 March 2024"), {"day": "2024-03-05"}), unseen=[(labelled(days), {"day": None})])

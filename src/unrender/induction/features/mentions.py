@@ -11,14 +11,16 @@ from unrender.induction.mentions import Mention
 from unrender.induction.routes import Route
 from unrender.induction.scopes import Sample, Scope
 from unrender.induction.settings import Setting
-from unrender.induction.targets import FieldTask, Target
+from unrender.induction.targets import FieldTask, Output, Target
 from unrender.induction.words import is_generated, suggestions_of
 from unrender.layout import UNKNOWN
 from unrender.page.names import COLONS
 from unrender.page.text import BREAKING, HEADINGS, fold
+from unrender.page.view import Box
 from unrender.template.cuts import label_in, words_of
+from unrender.template.extents import opening_of
 from unrender.template.fit import markup_names
-from unrender.template.model import Cut
+from unrender.template.model import Cut, Locator
 from unrender.template.reader import LINKS
 from unrender.values.looks import PARTS
 from unrender.values.meaning import Meaning
@@ -26,6 +28,7 @@ from unrender.values.meaning import Meaning
 _NEARBY = 5
 _LEVELS = 3
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_TAGS_WITHIN = re.compile(r":has\([\w >-]++\)")
 _NAMING_ATTRIBUTE = re.compile(r"\[(?:itemprop|property|name|data-[\w-]+|rel|for|headers)=")
 _NAMING_TAGS = frozenset({"th", "dt", "label", "legend", "summary"})
 _TELLING_TAGS = frozenset({"h1", "time", "address", "article", "caption", "blockquote", "cite", "pre"})
@@ -101,6 +104,7 @@ def _says(meaning: Meaning, texts: Sequence[str]) -> float:
 def way_features(way: Way, meaning: Meaning, sample: Sample, scope: Scope) -> dict[str, float]:
     steps = way.locator
     css = _QUOTED.sub('""', " ".join([step.css + step.above for step in steps]))
+    css = _TAGS_WITHIN.sub(":has()", css)
     last = css.rpartition(" ")[2]
     names = markup_names(css)
     is_named = bool(markup_names(last) or _NAMING_ATTRIBUTE.search(last)) or last in _TELLING_TAGS
@@ -117,7 +121,7 @@ def way_features(way: Way, meaning: Meaning, sample: Sample, scope: Scope) -> di
         "any_tag": last[:1] in (".", "#", "[", "*", ":"),
         "css_names_field": _says(meaning, [each[1:] for each in names]),
         "positions": css.count("-of-type") + sum(step.index is not None for step in steps),  # counts of siblings
-        "from_the_end": ":last-" in css or any(step.index == -1 for step in steps),
+        "from_the_end": ":last-" in css or any((step.index or 0) < 0 for step in steps),
         "narrowed": ":not(" in css or ":has(" in css,
         "column_number": any(isinstance(step.column, int) for step in steps),
         "headers": max([len(step.column) for step in steps if isinstance(step.column, tuple)], default=0),
@@ -139,7 +143,7 @@ def _cue_features(cue: Cue | None, meaning: Meaning, sample: Sample, scope: Scop
         "label_fixed": fixed,  # the share of the other pages that have it
         "label_gap": cue.gap if cue else UNKNOWN - 1,  # pieces between it and the value
         "label_has_colon": text.endswith((*COLONS, "】")),
-        "label_in_naming_tag": not tags.isdisjoint(_NAMING_TAGS) or (cue is not None and cue.box is None),
+        "label_in_naming_tag": not tags.isdisjoint(_NAMING_TAGS) or (cue is not None and cue == Cue(text, None)),
         "label_stressed": not tags.isdisjoint(_STRESSED_TAGS),
         "label_starts_row": any(box.tag == "td" and box.place == 0 for box in around),
         "label_class": any("label" in suggestions_of(box.classes) for box in around),
@@ -154,20 +158,34 @@ def _cue_features(cue: Cue | None, meaning: Meaning, sample: Sample, scope: Scop
 def route_features(route: Route, mention: Mention, taught: set[str]) -> dict[str, float]:
     """`taught` has the record's values, folded."""
     rule, box = route.rule, route.box
-    label = fold(route.cue.text) if route.cue else ""
+    label, cue_box = (fold(route.cue.text), route.cue.box) if route.cue else ("", None)
     return {
         "growth": route.growth,  # how many times the text grew from the mention to the box that is read
         "wrappers": sum(1 for above in islice(mention.box.lineage(), 2 * _LEVELS) if above.index > box.index),
         "reads_block": box.tag in BREAKING,
         "reads_link": box.tag == "a",
+        "reads_heading": box.tag in HEADINGS,
         "reads_row": box.tag == "tr",
         "reads_classed": bool(box.classes),
         **{f"reads_{reading}": rule.read == reading for reading in _READINGS},  # less than all its text
         "omits": bool(rule.omit),
         "extent": route.extent is not None,  # it reads what a label leads, and not an element
         **{f"extent_{each}": route.extent == each for each in _EXTENTS},
+        "label_like_value": cue_box is not None and _markup(cue_box) == _markup(mention.box),  # as in a row of links
         "label_is_value": bool(label) and label in taught,  # it is another field's value
     }
+
+
+def _markup(box: Box) -> tuple[str, str]:
+    return box.tag, box.classes
+
+
+def blank_features(locator: Locator, outputs: Sequence[Output], sample: Sample) -> dict[str, float]:
+    """Why a rule gives nothing on some scopes. If its label or its cell is there, it may ask for too much inside."""
+    blanks = [number for number, output in enumerate(outputs) if not output] if len(locator) > 1 else []
+    reached = sample.found(locator[:-1]) if blanks else []
+    at_last_step = sum(any(map(opening_of, reached[number][:1])) for number in blanks)
+    return {"blank_at_last_step": at_last_step / len(outputs)}
 
 
 def cut_features(cut: Cut | None, rank: int, sample: Sample, taught: set[str]) -> dict[str, float]:
@@ -176,6 +194,7 @@ def cut_features(cut: Cut | None, rank: int, sample: Sample, taught: set[str]) -
     start, end = keys.starts or keys.after, keys.before or keys.until or keys.trim
     delimiters = [text for text in (start, end) if text.strip()]
     words = [word for text in (start, end, keys.split) for word in words_of(text) if word.isalnum()]
+    is_list = bool(keys.split) and keys.item is None
     return {
         "cut": cut is not None,
         "cut_rank": rank,
@@ -190,13 +209,15 @@ def cut_features(cut: Cut | None, rank: int, sample: Sample, taught: set[str]) -
         "cut_start_length": len(words_of(start)),
         "cut_end_length": len(words_of(end)),
         "cut_digits": any(word.isdigit() for word in words),
+        "cut_at_item": is_list and end.startswith(keys.split) and end != keys.split,  # it ends at a further item
         "cut_at_value": any(fold(word) in taught for word in (*words, *delimiters)),  # a delimiter is a taught value
         "delimiters_fixed": min(map(sample.holding, delimiters), default=2),  # on other pages; 2 where there is none
         "cut_line": 0 if keys.line is None else 1 + abs(keys.line + (keys.line < 0)),  # counted from the nearer end
         "cut_item": 0 if keys.item is None else 1 + abs(keys.item + (keys.item < 0)),
+        "cut_several_parts": keys.through is not None,
         "cut_from_end": (keys.line or keys.item or 0) < 0,
         "cut_unbroken": keys.unbroken,
-        "cut_splits": bool(keys.split) and keys.item is None,
+        "cut_splits": is_list,
         "cut_splits_lines": keys.split == "\n",
         "cut_shape": len(keys.shape),
         "cut_vocabulary": len(keys.words),

@@ -1,5 +1,6 @@
 """Features of what a rule gives on the other pages: each output against the example's value, and all together."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from math import log, log1p
@@ -23,6 +24,9 @@ from unrender.values.looks import Looks, looks
 _ITEMS = 8
 _CONTEXT = 30
 _ECHOES = 4
+_ODD = 0.6
+"""A value that is less like the examples' is of another sort."""
+_HYPHENATED = re.compile(r"\w-\w")
 _ELLIPSES = ("...", "…")
 _BRACKETS = (("(", ")"), ("（", "）"), ("[", "]"), ("「", "」"))
 _SEPARATORS = (", ", "、", " / ", "|", ";", "・")
@@ -40,6 +44,8 @@ class Reading(NamedTuple):
     """The paths of the boxes that gave a list's items."""
     spread: float
     """The pieces from a list's first item to its last, for each item."""
+    kin_left: float
+    """The share of the boxes with the tag and class of a list's first item that gave no item."""
 
 
 def output_signs(found: Reading, taught: Reading, texts: Sequence[str], kind: str, sample: Sample) -> dict[str, float]:
@@ -50,6 +56,7 @@ def output_signs(found: Reading, taught: Reading, texts: Sequence[str], kind: st
     taught_left, taught_right = _dropped(taught)
     is_cut_in_token = are_joined(left[-1:], first[0]) or are_joined(first[-1], right[:1])
     is_cut_in_number = _is_number(left[-2:] + first[0]) or _is_number(first[-1] + right[:2])
+    is_cut_at_hyphen = _HYPHENATED.match(first[-1] + right) and not taught_right.startswith("-")
     of_kind = looks(items, kind) if kind else Looks(1, 1)
     return {
         "same_kind": of_kind.whole,
@@ -58,6 +65,9 @@ def output_signs(found: Reading, taught: Reading, texts: Sequence[str], kind: st
         "least_likeness": min(alike),  # of its items
         "same_outline": fmean([silhouette(item) in map(silhouette, texts) for item in items]),
         "same_script": not _scripts(first).isdisjoint(_scripts("".join(texts))),
+        "same_digits": any(map(str.isdigit, first)) == any(map(str.isdigit, texts[0])),  # both have some, or none
+        "same_size": len(first) in map(len, texts),
+        "is_odd": alike[0] < _ODD,
         "same_case": (first[0].isupper(), first.isupper()) in [(text[0].isupper(), text.isupper()) for text in texts],
         "echoes": min(_mentions(found) / _mentions(taught), 1),  # the page repeats it as often as the example does
         "same_in_title": found.scope.has_in_title(first) == taught.scope.has_in_title(taught.output[0]),
@@ -73,17 +83,19 @@ def output_signs(found: Reading, taught: Reading, texts: Sequence[str], kind: st
         "unbalanced": any(item.count(a) != item.count(b) for item in items for a, b in _BRACKETS),
         "new_separator": any(mark in item for mark in _SEPARATORS if mark not in "".join(texts) for item in items),
         "repeats": len(set(found.output)) < len(found.output),
-        "cut_in_token": is_cut_in_token or is_cut_in_number,
+        "cut_in_token": is_cut_in_token or is_cut_in_number or bool(is_cut_at_hyphen),
         "same_left": silhouette(left) == silhouette(taught_left),  # what the cut drops before it is of the same shape
         "same_right": silhouette(right) == silhouette(taught_right),  # and what it drops after it
         "left_alike": Indel.normalized_similarity(left, taught_left),  # and of the same letters
         "right_alike": Indel.normalized_similarity(right, taught_right),
         "more_words": log(len(first.split()) / len(taught.output[0].split())),
+        "was_dropped": first in taught_left or first in taught_right,  # on the example it stands beside the value
         "nothing_dropped": bool(taught_left or taught_right) and not (left or right),
         "more_lines": found.text.count("\n") > taught.text.count("\n"),
         "fewer_lines": found.text.count("\n") < taught.text.count("\n"),
         "other_item_paths": len(found.item_paths - taught.item_paths),
         "item_spread": log1p(found.spread),
+        "kin_left": found.kin_left - taught.kin_left,
         **_setting_signs(found, taught, sample),
     }
 
@@ -107,13 +119,14 @@ def _setting_signs(found: Reading, taught: Reading, sample: Sample) -> dict[str,
         "same_edges": theirs.edges == ours.edges,  # it begins and ends with its pieces, or not, as the example does
         "more_pieces": log((1 + pieces) / (1 + ours.end - ours.start)),
         "ends_fixed": last_fixed,  # other pages have the last of its several pieces
+        "holds_fixed": theirs.most_fixed - ours.most_fixed,  # they have any of them
+        "other_pieces": theirs.piece_paths > ours.piece_paths,  # beside the example's markup it has other markup
         "moved": abs(theirs.start / (len(page.shared) + 1) - ours.start / (len(example.shared) + 1)),  # up or down
         "same_path": theirs.path == ours.path,
         "other_path": theirs.path != ours.path and theirs.path in example.path_uses,  # there it holds something else
         "same_box": theirs.markup[0] == ours.markup[0],  # the same tag, classes and id
         "same_markup": theirs.markup == ours.markup,  # also around it
-        "has_path": ours.path in page.path_uses,
-        "has_lead": same_lead or ours.lead in found.scope.text,
+        **page_signs(found.scope, ours, sample),
     }
 
 
@@ -162,6 +175,8 @@ def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: in
         "likely_coverage": share(sum(each["likeness"] for each in trial.signs if each), count),
         "new_coverage": share(sum(each["likeness"] for each in trial.signs if each and not each["is_example"]), count),
         "led_coverage": share(sum(each["same_lead"] for each in trial.signs if each), count),
+        "worst_likeness": min((each["likeness"] for each in trial.signs if each), default=UNKNOWN),
+        "outline_coverage": share(sum(each["same_outline"] for each in trial.signs if each), count),
         "distinct": share(len(set(outputs)), len(outputs)),
         "commonest_output": commonest(firsts),
         "commonest_outline": commonest(list(map(silhouette, firsts))),

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from math import log, log1p, sqrt
 from statistics import fmean
@@ -11,12 +11,12 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from unrender.induction.examples import Example, texts_in
 from unrender.induction.narrowing import traits
-from unrender.induction.scopes import Sample
+from unrender.induction.scopes import Sample, Scope
 from unrender.induction.segmentations import Segmentation, Unit
 from unrender.induction.settings import Setting, setting_at
-from unrender.induction.targets import names_field
 from unrender.induction.words import suggestions_of, words_in
 from unrender.layout import UNKNOWN
+from unrender.page.text import label_key
 from unrender.page.view import Box
 from unrender.template.likeness import likeness
 
@@ -81,11 +81,14 @@ class UnitModel:
         self.example = taught[0].outer
         self.claimed = claimed
         self.builds = list(map(_Build, taught))
-        self.names = [name for record in records for name in record]
+        self.names = {label_key(name) for record in records for name in record}
         self.slots = self._slots(records)
         self._samples = [tuple(slot.samples) for slot in self.slots if slot.samples]
+        self._classes_on = cache(self._share_of_classes)
         self._settings: dict[Box, Setting] = {}
         self.containers = {self._container(unit) for unit in taught}
+        self._tags_around = [[box.tag for box in container.lineage()] for container in self.containers]
+        self._paths = {self._setting(unit).path for unit in taught}
         self.setting = self._setting(taught[0])
         self.usual = set().union(*(build.traits for build in self.builds))
         self.common = set.intersection(*(build.traits for build in self.builds))
@@ -97,6 +100,7 @@ class UnitModel:
         self.leading = own[: places[0]]
         self.between = [unit for unit in own[places[0] : places[-1]] if unit not in taught]
         skipped = [_Build(unit) for unit in (*self.leading[-_SKIPPED:], *self.between[:_SKIPPED])]
+        self.skipped_texts = {tuple(piece.text for piece in build.view.pieces[:_PIECES]) for build in skipped}
         self.skipped_traits = [build.traits - self.usual for build in skipped]
         self.skipped_gaps = [self.common - build.traits for build in skipped]
 
@@ -123,6 +127,10 @@ class UnitModel:
             start = whole.parent.start if box.tag == "tbody" and whole.parent else whole.start
             self._settings[box] = setting_at(self.sample, unit.outer, box, start, start, "")
         return self._settings[box]
+
+    def _share_of_classes(self, page: Scope) -> float:
+        names = set(" ".join({box.classes for box in page.view.boxes}).split())
+        return len(self.classes & names) / len(self.classes) if self.classes else UNKNOWN
 
     def _fixed(self, unit: Unit) -> float:
         return fmean([self.sample.pages.showing(piece.text) for piece in unit.view.pieces[:_PIECES]] or [0])
@@ -158,9 +166,9 @@ class UnitModel:
             "fixed": fixed,  # the share of the other pages that have its texts
             "more_fixed": fixed - self.fixed,  # than the taught ones
             "all_fixed": min(map(self.sample.pages.showing, texts), default=0),
-            "names_fields": any(
-                names_field(t, name) for t in texts[:_FIELDS] for name in self.names[:_FIELDS] if t not in self.texts
-            ),
+            "names_fields": any(label_key(text) in self.names for text in texts if text not in self.texts),
+            "reads_like_skipped": tuple(texts) in self.skipped_texts,
+            "page_has_classes": self._classes_on(unit.outer),  # a page of another build has none of the taught units'
             "is_taught": unit in self.taught,
             "before_taught": unit in self.leading,  # in the example's list
             "between_taught": unit in self.between,
@@ -198,9 +206,12 @@ class UnitModel:
         return {
             "on_example": unit.outer is self.example,
             "in_taught_list": container in self.containers,
-            "same_path": theirs.path == ours.path,  # of the element around it
+            "same_path": theirs.path in self._paths,  # of the element around it
+            "same_tags": [box.tag for box in around] in self._tags_around,  # from there up
+            "same_container": theirs.markup[0] == ours.markup[0],
             "same_markup": theirs.markup == ours.markup,
-            "other_path": theirs.path != ours.path and theirs.path in example.path_uses,  # there it is another list
+            "other_path": theirs.path not in self._paths
+            and theirs.path in example.path_uses,  # there it is another list
             "has_path": ours.path in page.path_uses,  # the page has a place like the taught list's
             "path_uses": example.path_uses[ours.path],  # how many such places the example has
             "same_heading": theirs.lead == ours.lead,  # the text before its list
@@ -250,6 +261,11 @@ def expected_records(drawn: Drawn) -> float:
     return sum(weight * (each.probability or 0) for each, weight in drawn.items())
 
 
+def _is_in_like_list(unit: UnitCandidate) -> bool:
+    features = unit.features
+    return bool(features["same_path"] or (features["same_tags"] and features["page_has_classes"] == 0))
+
+
 def listing_features(pages: Sequence[Drawn], most: Sequence[float], most_units: float) -> dict[str, float]:
     """Of a rule, by its units on each page. `most` has the most records that any rule finds on each."""
     units = {each: weight for page in pages for each, weight in page.items()}
@@ -261,9 +277,7 @@ def listing_features(pages: Sequence[Drawn], most: Sequence[float], most_units: 
         return sum(weight * each.features[name] for each, weight in units.items()) / total
 
     def strays(*, kin: bool) -> float:
-        found = {
-            each: n for each, n in units.items() if each.features["same_path"] == kin and each.features["has_text"]
-        }
+        found = {each: n for each, n in units.items() if _is_in_like_list(each) == kin and each.features["has_text"]}
         return (sum(found.values()) - expected_records(found)) / total
 
     return {
@@ -316,7 +330,8 @@ def listing_evidence(f: dict[str, float]) -> dict[str, float]:
         "far_label": 2 * (f["by_label"] and not is_heading),
         "positions": 2 * sqrt(f["positions"]),
         "compounds": log1p(f["compounds"]) / 2,
-        "bare_tags": f["classes"] + f["ids"] == 0 and f["compounds"] <= 2 and not f["by_label"],
+        "bare_tags": f["classes"] + f["ids"] == 0 and f["compounds"] <= 2 and not (f["by_label"] or f["narrowed"]),
+        "narrowed": 2 * f["narrowed"],
         "generated": f["generated"] > 0,
         "any_tag": f["any_tag"],
     }
@@ -324,4 +339,4 @@ def listing_evidence(f: dict[str, float]) -> dict[str, float]:
 
 
 _SUMMED = """same_build same_classes slots_at_path slots_repeated slot_likeness larger same_path other_path more_fixed
-    list_claimed list_before_taught same_heading twin_claimed path_uses""".split()  # noqa: SIM905
+    list_claimed list_before_taught same_heading twin_claimed path_uses same_tags same_container""".split()  # noqa: SIM905

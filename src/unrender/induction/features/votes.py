@@ -3,30 +3,33 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import islice
 from math import log
 from statistics import fmean
 
 import numpy as np
 
 from unrender.induction.features.evidence import Column, Evidence
-from unrender.induction.rules import Candidate
+from unrender.induction.rules import Candidate, leader_of
 from unrender.induction.synonyms import Synonym
 from unrender.induction.targets import Output
 from unrender.induction.trials import Outcome
 from unrender.layout import UNKNOWN
 
-IsClaimed = Callable[[Candidate, int], bool]
-"""Whether another field reads the piece that a rule reads on a scope."""
+ClaimFeatures = Callable[[Candidate, int], dict[str, float]]
+"""How other fields lay claim to what a rule gives on a scope."""
 
 _COMPARED = """coverage likely_coverage new_coverage led_coverage mean_likeness mean_same_outline mean_same_kind
     mean_right_alike distinct several_items mean_more_items untaught_items whole to_company lead_fixed label_fixed
-    markup_names_field label_names_field in_h1 text_around""".split()  # noqa: SIM905
+    markup_names_field label_names_field in_h1 text_around worst_likeness outline_coverage mean_same_size""".split()  # noqa: SIM905
 _OF_THE_RULE = """siblings in_unit many whole in_attribute in_json in_head lead_fixed trail_fixed lead_has_colon
     value_fixed value_length value_digits by_label label_gap label_fixed named positions matches growth cut cut_by_label
     cut_line cut_item cut_shape path_uses""".split()  # noqa: SIM905
 _OF_ITS_OUTPUTS = """coverage distinct commonest_output commonest_outline crowded mean_likeness mean_same_lead
-    mean_same_path mean_same_markup mean_same_trail mean_same_outline mean_on_example""".split()  # noqa: SIM905
+    mean_same_path mean_same_markup mean_same_trail mean_same_outline mean_on_example mean_same_size
+    mean_is_odd""".split()  # noqa: SIM905
 _LEAST_WEIGHT = 1e-6
+_RIVALS = 6
 
 
 def _voter(candidate: Candidate) -> object:
@@ -64,18 +67,91 @@ def rule_features(candidates: Sequence[Candidate]) -> dict[str, Column]:
     outcomes = {outcome: number for number, outcome in enumerate(voters)}
     rows = [outcomes[candidate.outcome] for candidate in candidates]
     columns = _columns([candidate.form for candidate in candidates])
-    columns |= {name: each[rows] for name, each in _columns([o.features | compared(o) for o in outcomes]).items()}
+    columns |= {name: each[rows] for name, each in _columns([outcome.features for outcome in outcomes]).items()}
+    columns |= {name: each[rows] for name, each in _columns(list(map(compared, outcomes))).items()}
+    columns |= _regrets(candidates) | _needless(candidates) | _against_named(candidates)
     columns["mention_rank"] = np.array([mentions.index(each.start) for each in candidates], np.float32)  # on the page
     columns |= {f"{name}_behind": columns[name].max() - columns[name] for name in _COMPARED}  # the best candidate's
     return columns | Evidence(columns, np.array([candidate.mention for candidate in candidates])).columns()
+
+
+def _regrets(candidates: Sequence[Candidate]) -> dict[str, Column]:
+    """By how much a rule's values are less like the example's than the likest that its mention leads to."""
+    outcomes = {candidate.outcome: candidate.mention for candidate in candidates}
+    alike = np.array([[_new_likeness(signs) for signs in outcome.signs] for outcome in outcomes], np.float32)
+    mentions = np.array(list(outcomes.values()))
+    best = np.zeros((mentions.max() + 1, alike.shape[1]), np.float32)
+    np.maximum.at(best, mentions, alike)
+    numbers = {outcome: number for number, outcome in enumerate(outcomes)}
+    regrets = ((best[mentions] - alike) * (alike > 0))[[numbers[candidate.outcome] for candidate in candidates]]
+    return {"mean_regret": regrets.mean(axis=1), "worst_regret": regrets.max(axis=1)}
+
+
+def _new_likeness(signs: dict[str, float] | None) -> float:
+    """The example's value once more is as alike as can be, and says nothing."""
+    return signs["likeness"] if signs and not signs["is_example"] else 0
+
+
+def _needless(candidates: Sequence[Candidate]) -> dict[str, Column]:
+    """Whether a rule cuts, or counts siblings, although another gives the same from its mention without that."""
+    results = [(each.mention, tuple(each.outputs)) for each in candidates]
+    columns = {}
+    for name in "cut", "positions":
+        without = {result for result, each in zip(results, candidates, strict=True) if not each.form[name]}
+        needless = [
+            bool(each.form[name]) and result in without for result, each in zip(results, candidates, strict=True)
+        ]
+        columns[f"needless_{name}"] = np.array(needless, np.float32)
+    return columns
+
+
+def _against_named(candidates: Sequence[Candidate]) -> dict[str, Column]:
+    """How often a rule gives more or less than the innermost element with a name does. A person would select that."""
+    named: dict[int, Candidate] = {}
+    for each in sorted(filter(_reads_named_element, candidates), key=_innermost_first):
+        named.setdefault(each.mention, each)
+
+    @cache
+    def shares(outcome: Outcome, mention: int) -> tuple[float, float]:
+        theirs = named[mention].outputs if mention in named else []
+        pairs = [("".join(ours), "".join(other)) for ours, other in zip(outcome.outputs, theirs, strict=False)]
+        differing = [(ours, other) for ours, other in pairs if ours and other and ours != other]
+        more, less = sum(other in ours for ours, other in differing), sum(ours in other for ours, other in differing)
+        return more / len(outcome.outputs), less / len(outcome.outputs)
+
+    more, less = np.array([shares(each.outcome, each.mention) for each in candidates], np.float32).T
+    return {"more_than_named": more, "less_than_named": less}
+
+
+def _reads_named_element(candidate: Candidate) -> bool:
+    form, rule = candidate.form, candidate.rule
+    is_whole = rule.read == "text" and not (rule.cut or rule.omit or form["growth"] or form["extent"])
+    return bool(form["named"]) and is_whole
+
+
+def _innermost_first(candidate: Candidate) -> tuple[float, float]:
+    return candidate.form["wrappers"], -candidate.outcome.features["coverage"]
 
 
 def _columns(rows: Sequence[dict[str, float]]) -> dict[str, Column]:
     return dict(zip(rows[0], np.array([list(row.values()) for row in rows], np.float32).T, strict=True))
 
 
+def search_features(weighed: Sequence[Candidate]) -> dict[str, float]:
+    """Of the best rule that a search has found, and of how the others stand to it."""
+    leader = leader_of(weighed)
+    return {
+        "support": sum(each.weight for each in weighed if each.outputs == leader.outputs),  # for just its outputs
+        "outputs": len({tuple(each.outputs) for each in weighed}),  # different ways to fill the sample
+        "coverage_behind": max(each.outcome.features["coverage"] for each in weighed)
+        - leader.outcome.features["coverage"],
+        **leader.form,
+        **leader.outcome.features,
+    }
+
+
 def value_features(
-    candidates: Sequence[Candidate], is_claimed: IsClaimed
+    candidates: Sequence[Candidate], claim_features: ClaimFeatures
 ) -> Iterator[tuple[int, Output, dict[str, float]]]:
     """Each output on each scope, as the weighed rules of one example see it.
 
@@ -89,6 +165,9 @@ def value_features(
             giving[candidate.outputs[number]].append(candidate)
         votes = {output: sum(each.weight for each in rules) for output, rules in giving.items()}
         given = sum(vote for output, vote in votes.items() if output)
+        likeness = {
+            output: signs["likeness"] for output, (best, *_) in giving.items() if (signs := best.outcome.signs[number])
+        }
         for output, rules in giving.items():
             best = rules[0]
             if signs := best.outcome.signs[number]:
@@ -104,14 +183,27 @@ def value_features(
                         "label_gives": any(each.form["label_gap"] == 0 for each in rules),
                         "leader_blank": not leader.outputs[number],  # the best rule gives nothing here
                         "is_taught": number == leader.example,  # then it stands for pages that were not seen
-                        "claimed": is_claimed(best, number),  # another field reads this piece
                         "unlike_its_others": best.outcome.features["mean_likeness"] - signs["likeness"],
                         "times_given": best.outputs.count(output) / len(best.outputs),
                         **signs,
+                        **claim_features(best, number),
+                        **_against_rivals(output, likeness, votes),
                         **_synonym_features(next((each.synonym for each in rules if each.synonym), None)),
                         **of_rule(best),
                     },
                 )
+
+
+def _against_rivals(output: Output, likeness: dict[Output, float], votes: dict[Output, float]) -> dict[str, float]:
+    """Of an output beside the others on its scope. Each of those counts by the weight of its rules."""
+    rivals = [each for each in islice(likeness, _RIVALS) if each != output]
+    text = " ".join(output)
+    return {
+        "likelier_rivals": sum(votes[each] * max(likeness[each] - likeness[output], 0) for each in rivals),
+        "unlikelier_rivals": sum(votes[each] * max(likeness[output] - likeness[each], 0) for each in rivals),
+        "holds_rivals": sum(votes[each] for each in rivals if " ".join(each) in text),
+        "within_rivals": sum(votes[each] for each in rivals if text in " ".join(each)),
+    }
 
 
 def _synonym_features(synonym: Synonym | None) -> dict[str, float]:

@@ -15,10 +15,10 @@ from unrender.induction.mentions import PLAIN_NUMBER
 from unrender.induction.offers import price_reading
 from unrender.induction.passages import is_prose, pieces_of
 from unrender.induction.targets import FieldTask, Target
-from unrender.page.text import fold, text_of
+from unrender.page.text import fold, has_word, text_of
 from unrender.tasks.learn.values import ValueLearner
 from unrender.template.fill import Path, converting, values, with_rules
-from unrender.template.model import Conversion, Value
+from unrender.template.model import Conversion, Rule, Value
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _OVERLAP = 10
@@ -100,7 +100,7 @@ class FieldLearner(ValueLearner):
         targets = [task.targets[example] for example in task.shown]
         if any(each.whole for target in targets for each in target.scope.mentions(target.texts[0])):
             return field
-        before = self._outputs(field)
+        before = self._outputs(with_rules(field, _needing_its_end))
         if 2 * sum(map(bool, before)) > len(before):
             return field
         sought = {
@@ -167,6 +167,14 @@ class FieldLearner(ValueLearner):
                 f"{ours[0]} was chosen, not {theirs[0]}. Add that page's record to settle it."
             )
         return best
+
+
+def _needing_its_end(rule: Rule) -> Rule:
+    """The rule, blank where a text lacks the words that followed the example's value."""
+    cut = rule.cut
+    if cut is None or cut.before or not has_word(end := cut.until or cut.trim):
+        return rule
+    return replace(rule, cut=replace(cut, before=end))
 
 
 def _texts(task: FieldTask, example: int | None = None) -> list[Shown]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from unrender.errors import ExampleError
 from unrender.induction.backups import is_class_free
+from unrender.induction.choice import worth
 from unrender.induction.examples import Example, texts_in
 from unrender.induction.features.units import UnitCandidate
 from unrender.induction.listings import Listing, Listings, judge_units, ranked, ways_to_units
@@ -25,7 +26,7 @@ from unrender.tasks.learn.data_records import data_rule, data_units, is_only_in_
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.values import ValueLearner
 from unrender.template.fill import fill
-from unrender.template.model import Field, Records, Units
+from unrender.template.model import Field, Locator, Records, Units
 
 LearnFields = Callable[[Sample, Sequence[Example], Doubts, str], dict[str, Field]]
 
@@ -51,6 +52,8 @@ class ChosenListing:
         example = listings.locators.scope
         self.pages = [example, *spread([scope for scope in listings.sample.scopes if scope is not example], _PAGES)]
         self.judged = self._judged(self.best, self.pages)
+        self.alternatives = self._alternatives()
+        """A locator for the pages on which the best finds nothing, with its units there, if there is one."""
 
     def _judged(self, listing: Listing, pages: Sequence[Scope]) -> list[UnitCandidate]:
         count = _UNITS_JUDGED // len(self.pages)
@@ -69,17 +72,18 @@ class ChosenListing:
         return bool(found)
 
     def rules(self, fields: dict[str, Field]) -> tuple[list[Units], int]:
-        """The units, with an alternative for pages on which they find nothing, and the fewest fields of a record."""
+        """The units with their alternatives, and the fewest fields of a record."""
         rule, least = without_strays(self.best.rule, fields, self.judged)
-        # A page that lacks the heading which others have over the list has no such list.
-        has_heading = self.best.form["label_gap"] == 0 and self.best.form["label_fixed"] > 0
-        bare = [page for page in self.pages if not (has_heading or page.find(self.best.rule.find))]
+        return [rule, *(replace(rule, find=locator) for locator in self.alternatives)], least
+
+    def _alternatives(self) -> dict[Locator, list[UnitCandidate]]:
+        bare = [page for page in self.pages if not page.find(self.best.rule.find)]
         for other in self.others[:_CONTENDERS] if bare else ():
             if other.model is self.best.model and all(map(self._agrees(other), self.pages)):
                 units = self._judged(other, bare)
-                if len(likely(units)) > _LIKELY * len(units):
-                    return [rule, replace(rule, find=other.rule.find)], least
-        return [rule], least
+                if sum(worth(each.probability or 0) for each in units) > 0:
+                    return {other.rule.find: units}
+        return {}
 
     def _agrees(self, other: Listing) -> Callable[[Scope], bool]:
         return lambda page: page.find(self.best.rule.find) in ((), page.find(other.rule.find))
@@ -121,7 +125,7 @@ def learn_records(
             )
             chosen.append(ChosenListing(listings, best_first, records))
     taught = [pair for each in chosen for pair in each.taught]
-    others = [unit for each in chosen for unit in likely(each.judged)]
+    others = [unit for each in chosen for unit in likely([*each.judged, *chain(*each.alternatives.values())])]
 
     def fields_from(taught: list[tuple[Unit, Example]], doubts: Doubts) -> dict[str, Field]:
         inner = unit_sample([unit for unit, _ in taught], others, sample)

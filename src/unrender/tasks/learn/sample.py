@@ -12,6 +12,8 @@ from unrender.series import identity_of, references
 from unrender.template.reader import Reader
 
 MAX_SIBLINGS = 30
+_MOST_TAGS = 400_000
+"""Start and end tags in all the siblings. Each takes up to a kilobyte, and a few long pages show as much as many."""
 
 
 def taught_sample(
@@ -45,4 +47,19 @@ def siblings_of(examples: Sequence[Reader], pages: Sequence[Page]) -> list[Scope
     known = {identity_of(reader.page) for reader in examples}
     others = {identity: page for page in pages if (identity := identity_of(page)) not in known}
     drawn = [others[identity] for identity in sorted(others)[: 2 * MAX_SIBLINGS]]
-    return list(map(Scope, references(drawn, examples)[:MAX_SIBLINGS]))
+    return list(map(Scope, references(_within_budget(drawn), examples)[:MAX_SIBLINGS]))
+
+
+def _within_budget(pages: Sequence[Page]) -> list[Page]:
+    """Those that fit, in their order, or else the first."""
+    kept, room = [], _MOST_TAGS
+    for page in pages:
+        if (tags := _tags_in(page)) <= room:
+            kept.append(page)
+            room -= tags
+    return kept or list(pages[:1])
+
+
+def _tags_in(page: Page) -> int:
+    """Roughly, and without a parse."""
+    return page.html.count("<") if isinstance(page.html, str) else page.html.count(b"<")

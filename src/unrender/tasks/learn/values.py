@@ -73,7 +73,9 @@ class ValueLearner:
         for example in task.shown:
             if len(proposals) < teachers or not any(leader.outcome.taught[example] for leader in leaders):
                 proposer = self.proposer(task, example)
-                if candidates := search(proposer):
+                blank_here = [leader.outcome.taught for leader in leaders if not leader.outputs[example]]
+                covered = {number for taught in blank_here for number in task.shown if taught[number]}
+                if candidates := search(proposer, covered):
                     leaders.append(leader_of(candidates))
                     proposals.append(candidates + proposer.synonyms(candidates))
         return _ending_with_lists(proposals, task) or proposals

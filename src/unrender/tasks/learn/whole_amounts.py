@@ -14,6 +14,8 @@ from unrender.values.amounts import Amount
 from unrender.values.kinds import normal
 from unrender.values.spotting import amounts_in
 
+_SECONDS_OF_AN_HOUR = 3600
+
 
 def with_whole_amounts(field: Value, number: str, example: Scope, scopes: Sequence[Scope]) -> Value:
     """1980 taught on "1,980円" must not give 2 on "2万円", nor 45 taught on "45 min" give 1 on "1 hr 20 min"."""
@@ -23,12 +25,17 @@ def with_whole_amounts(field: Value, number: str, example: Scope, scopes: Sequen
         return field  # the unit of another measure is often a field of its own
     if (conversion := next(conversions_to(plain_number(Decimal(number)), taught), None)) is None:
         return field
+    converting_whole = converting(uncut, conversion)
+    is_duration = taught.unit.dimension == "time" and taught.unit.size <= _SECONDS_OF_AN_HOUR
+    if is_duration and all(_text(converting_whole, scope) == _text(field, scope) for scope in scopes):
+        return converting_whole  # some page that was not seen will have hours and minutes
+    digits = with_rules(field, _without_scale)
     for scope in scopes:
-        amount, part = _first_amount(uncut, scope), _text(field, scope)
+        amount, part = _first_amount(uncut, scope), _text(digits, scope)
         if amount and part and not amount.scale:  # 1K may be a kind of flat
             whole = as_number(conversion, amount)
             if whole and whole != converted(replace(conversion, unit=""), part):
-                return converting(uncut, conversion)
+                return converting_whole
     return field
 
 
@@ -36,6 +43,10 @@ def _to_the_end(rule: Rule) -> Rule:
     """The rule with only the parts of its cut that find where the value starts."""
     cut = rule.cut
     return replace(rule, cut=cut and Cut(line=cut.line, unbroken=cut.unbroken, starts=cut.starts, after=cut.after))
+
+
+def _without_scale(rule: Rule) -> Rule:
+    return replace(rule, cut=rule.cut and replace(rule.cut, scaled=False))
 
 
 def _text(field: Value, scope: Scope) -> str:

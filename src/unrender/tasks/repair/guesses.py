@@ -10,7 +10,6 @@ from rapidfuzz.distance import Indel
 from unrender.induction.describe import SAMPLED_RECORDS, SAMPLES, SHORTENED
 from unrender.induction.examples import texts_in
 from unrender.induction.scopes import Sample
-from unrender.induction.targets import names_field
 from unrender.induction.words import words_in
 from unrender.page.text import fold, shape
 from unrender.sampling import spread
@@ -18,6 +17,7 @@ from unrender.template.fill import Path, entry, leaves
 from unrender.template.fit import names_in_locator
 from unrender.template.likeness import is_usual, likeness
 from unrender.template.model import Field, Model, Open, Records, Value
+from unrender.values.meaning import Meaning
 
 Column: TypeAlias = list[Any]
 """A field's value on each page."""
@@ -178,12 +178,11 @@ def _named(name: str, old: Value, new_name: str) -> float:
     """What it is worth that a discovered name is the field's, its old label, or a word of its old markup."""
     locator = old.rules[0].find if old.rules else ()
     labels = [name, *(step.wording for step in locator), old.clue.heading if old.clue else ""]
-    if any(names_field(new_name, label) or names_field(label, new_name) for label in filter(None, labels)):
-        return _SAME_NAME
+    by_name = _SAME_NAME * Meaning(list(filter(None, labels))).likeness(new_name).score
     words = {word for each in names_in_locator(locator) for word in words_in(each) if len(word) > 2}
     if any("h1" in step.css for step in locator):
         words.add("title")
-    return _SAME_WORD if any(word in new_name.lower() for word in words) else 0
+    return max(by_name, _SAME_WORD * any(word in new_name.lower() for word in words))
 
 
 def _renamed(old: Records, column: Column) -> Column:
