@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import chain, islice
+from operator import eq
 from typing import NamedTuple
 
 from unrender.induction.cuts import list_cuts, value_cuts, vocabulary
+from unrender.induction.spelling import fold_again
 from unrender.induction.targets import Output
-from unrender.page.text import fold
 from unrender.sampling import spread
 from unrender.template.likeness import likeness
 from unrender.template.model import Cut, Rule
@@ -33,8 +33,7 @@ class Cutting:
         self.text = text
         self.spellings = spellings
         self.many = many
-        self.is_whole = fold(text) == spellings[0]
-        self._is_spelled = cache(_is_spelled)
+        self.is_whole = fold_again(text) == spellings[0]
 
     def likeliest(self, column: Sequence[str], values: Sequence[str], count: int) -> list[RankedCut]:
         """Cuts that do differently on the other pages, the best first, and then other kinds that do as the best does.
@@ -71,17 +70,13 @@ class Cutting:
         splits = list_cuts(self.text, self.spellings)
         if later and self.is_whole:  # items in elements of their own may hold any mark
             splits = (cut for cut in splits if cut.split == "\n")
-        has_second = bool(later) and later[0] in fold(self.text).partition(first)[2]
+        has_second = bool(later) and later[0] in fold_again(self.text).partition(first)[2]
         return chain(islice(cuts, not has_second), splits, cuts)
 
     def _leaves_value(self, cut: Cut | None) -> bool:
         """Or, of a list, its first items."""
         items = take(Rule(cut=cut), [self.text])[:_ITEMS_COMPARED]
-        return bool(items) and all(map(self._is_spelled, items, self.spellings))
-
-
-def _is_spelled(text: str, spelling: str) -> bool:
-    return fold(text) == spelling
+        return bool(items) and all(map(eq, map(fold_again, items), self.spellings))
 
 
 def _kind(cut: Cut | None) -> tuple[bool, ...]:

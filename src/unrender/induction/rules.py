@@ -20,7 +20,7 @@ from unrender.induction.locators import LONGEST_LABEL, Locators, Way, counts_sib
 from unrender.induction.mentions import Mention
 from unrender.induction.routes import Route, Routes, reads_less
 from unrender.induction.scopes import Found, Sample, Scope
-from unrender.induction.spelling import is_spelled_in
+from unrender.induction.spelling import fold_again
 from unrender.induction.synonyms import Synonym, synonyms
 from unrender.induction.targets import FieldTask, Output
 from unrender.induction.trials import Outcome, Outputs, Trials
@@ -191,7 +191,7 @@ class Proposer:
     ) -> tuple[list[Route], list[RankedCut]]:
         """The cuts of a text that some routes read, and those of the routes that are tried with all of them."""
         is_partial = reads_less(reading, mention)
-        if fold(text) == mention.spelling and (breadth.is_plain or (is_partial and not self.task.many)):
+        if fold_again(text) == mention.spelling and (breadth.is_plain or (is_partial and not self.task.many)):
             return [], [RankedCut(None, 0)]
         leading = self._leading(routes, breadth)
         column = [_text_on(scope, reading, leading[:2]) for scope in self.sample.scopes]
@@ -247,7 +247,7 @@ class Proposer:
             if len(found) > breadth.matches and not (self.task.many and len(holders) == 1):
                 return None  # it is little more than a tag, and would have most of each page read
             texts = (text for element in holders for text in self.scope.reader.texts(reading, element))
-            return next((text for text in texts if is_spelled_in(text, mention.spelling)), None)
+            return next((text for text in texts if mention.spelling in fold_again(text)), None)
 
         grouped = defaultdict(list)
         for route in self._routes.to(mention, few=is_spare, plain=breadth.is_plain):

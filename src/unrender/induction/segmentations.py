@@ -23,6 +23,7 @@ _TEXTS = 30
 _DIGITS = 4
 _NEXT_UNITS = 3
 _UNITS_PAST_THE_BEST = 200
+_HOLDERS_CUT = 500
 _LATER_SIBLINGS = 4
 _TELLING_TRAITS = 3
 _SEGMENTATIONS = 12
@@ -129,7 +130,7 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
             continue
         places: object = None
         for locator in _families(each, locators):
-            units = cutter.units(scope, each.rule(locator))
+            units = _units_near(each, locator, scope, cutter)
             taught = own + _matched(units[units.index(own[0]) + 1 :], values[1:])
             share = round(sum(map(_cover, taught, values)) / len(records), _DIGITS)
             if len(taught) == len(records) and (share, _are_alike(taught)) > (each.cover, _are_alike(each.taught)):
@@ -147,6 +148,15 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
     # One record does not show where it ends. A unit that also holds its like does not hold it apart.
     twins = [twin for each in fullest if (twin := _next_alike(each, scope, cutter))]
     return [each for each in fullest if not any(_holds_both(each.taught[0], *pair) for pair in twins)] or fullest
+
+
+def _units_near(segmentation: Segmentation, locator: Locator, scope: Scope, cutter: Cutter) -> list[Unit]:
+    """The units that a locator finds. Cutting costs a copy, so of very many holders only the nearest are cut."""
+    holders, rule = scope.find(locator), segmentation.rule(locator)
+    if segmentation.part:
+        own = holders.index(segmentation.box.element)
+        holders = holders[max(own - _HOLDERS_CUT, 0) : own + _HOLDERS_CUT]
+    return [unit for holder in holders for unit in cutter.units_in(scope, holder, rule)]
 
 
 def _are_alike(units: Sequence[Unit]) -> bool:

@@ -10,6 +10,9 @@ _CLUSTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
 _COMBINING = re.compile(r"[\u0300-\u036f\u3099\u309a\uff9e\uff9f\u200b-\u200f\u2060\ufeff\u00ad\u1100-\u11ff]")
 _FIRST_UNSPACED_SCRIPT = "\u0900"
 
+fold_again = lru_cache(maxsize=256)(fold)
+"""For the long texts that many routes, and many fields, read."""
+
 
 def offsets(text: str, part: str) -> Iterator[int]:
     """Every place at which a part begins."""
@@ -26,15 +29,9 @@ def are_joined(left: str, right: str) -> bool:
     return left.isalpha() and right.isalpha() and max(left, right) < _FIRST_UNSPACED_SCRIPT
 
 
-@lru_cache(maxsize=256)
-def is_spelled_in(text: str, spelling: str) -> bool:
-    """Whether a text holds a folded value. Many routes read the same long text."""
-    return spelling in fold(text)
-
-
 def stretches(text: str, spelling: str) -> Iterator[tuple[int, int]]:
     """The start and end of each place of a folded value, other than in the middle of a word or a number."""
-    if not is_spelled_in(text, spelling):
+    if spelling not in fold_again(text):
         return
     folded, owners = _folded(text)
     for at in offsets(folded, spelling):
@@ -46,7 +43,7 @@ def stretches(text: str, spelling: str) -> Iterator[tuple[int, int]]:
 @lru_cache(maxsize=16)
 def _folded(text: str) -> tuple[str, list[tuple[int, int]]]:
     """The folded text, and for each of its characters the stretch of the text that it comes from."""
-    folded = fold(text)
+    folded = fold_again(text)
     owners = [(at, at + 1) for at, character in enumerate(text) if not character.isspace()]
     if len(owners) == len(folded) and not _COMBINING.search(text):
         return folded, owners
