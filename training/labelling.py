@@ -21,7 +21,7 @@ from unrender.induction.labels import LabelCandidate
 from unrender.induction.names import DescribedLabels, describe_labels
 from unrender.induction.reaches import Reach, propose_reaches
 from unrender.layout import AlignedPage
-from unrender.layout.repeats import Repeat, Unit, rules_of
+from unrender.layout.repeats import Repeat, RepeatUnit, rules_of
 from unrender.page import Page
 from unrender.tasks.discover.column_candidates import describe_columns
 from unrender.tasks.discover.facts import describe_facts
@@ -257,7 +257,7 @@ def _is_table(repeat: Features) -> bool:
     return bool(has_header or (is_rows and repeat["start_aligned"] < 0.5 and not repeat["pairs_within"]))
 
 
-def _holds(page: AlignedPage, units: list[Unit], records: list[dict[str, Any]]) -> float:
+def _holds(page: AlignedPage, units: list[RepeatUnit], records: list[dict[str, Any]]) -> float:
     """0 unless there is a unit for each record, and otherwise the share of the records' cells in their units."""
     if len(units) != len(records) or not records:
         return 0

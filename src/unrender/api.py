@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from unrender.querying.run import Answer
     from unrender.querying.sites import SitesLike
     from unrender.series import Similarity
-    from unrender.tasks.names.matches import Match
+    from unrender.tasks.names.matches import NameMatch
     from unrender.trust.check import Report
     from unrender.trust.explain import Explanation
 
@@ -45,7 +45,7 @@ Examples: TypeAlias = Iterable[tuple[PageLike, Any]] | str | os.PathLike[str]
 class Template:
     """Turns every page of a series into a record. `learn`, `discover` and `load` make one."""
 
-    def __init__(self, model: Model, least_sure: str | None = None, matches: "Sequence[Match]" = ()) -> None:
+    def __init__(self, model: Model, least_sure: str | None = None, matches: "Sequence[NameMatch]" = ()) -> None:
         self._extract = Extractor(model)
         self.least_sure = least_sure
         """After `learn` or `refine`, the name of the page that is the most worth checking, if any is in doubt."""
@@ -192,7 +192,7 @@ def discover(
         if unfold := unfolding_content(readers):
             readers = [Reader(reader.page.unfolded(unfold)) for reader in readers]
         study = study_of(readers)
-        matches: Sequence[Match] = ()
+        matches: Sequence[NameMatch] = ()
         if fields is None:
             model = discover_model(study, unlabelled=unlabelled)
         else:

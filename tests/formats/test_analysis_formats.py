@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from unrender.cli import main
 from unrender.errors import OutputError
-from unrender.formats import Output
+from unrender.formats import ResultWriter
 
 RECORDS = [
     {
@@ -52,7 +52,7 @@ CELLS = {name: cells for name, (_, cells) in COLUMNS.items()}
 
 
 def written(path, records=RECORDS, typed=True):
-    replace(Output.of(str(path)), typed=typed).write(iter(records))
+    replace(ResultWriter.of(str(path)), typed=typed).write(iter(records))
     return str(path)
 
 
@@ -133,14 +133,14 @@ def names_in(path):
 
 
 def test_a_database_keeps_all_but_its_records(users_database):
-    Output.of(str(users_database)).write([{"name": "new", "price": "5"}])
+    ResultWriter.of(str(users_database)).write([{"name": "new", "price": "5"}])
     assert names_in(users_database) == [[("Ines",)], [("new",)]]
 
 
 def test_records_that_a_database_refuses_change_nothing(users_database):
-    Output.of(str(users_database)).write([{"name": "old"}])
+    ResultWriter.of(str(users_database)).write([{"name": "old"}])
     with pytest.raises(OutputError, match=r"(?i)unique|duplicate"):
-        Output.of(str(users_database)).write([{"name": "twin"}, {"name": "twin"}])
+        ResultWriter.of(str(users_database)).write([{"name": "twin"}, {"name": "twin"}])
     assert names_in(users_database) == [[("Ines",)], [("old",)]]
 
 
@@ -148,5 +148,5 @@ def test_records_that_a_database_refuses_change_nothing(users_database):
 def test_a_file_that_is_no_database_is_left_alone(tmp_path, name):
     (path := tmp_path / name).write_text("my notes")
     with pytest.raises(OutputError, match=name):
-        Output.of(str(path)).write([{"name": "new"}])
+        ResultWriter.of(str(path)).write([{"name": "new"}])
     assert path.read_text() == "my notes"

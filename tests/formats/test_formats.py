@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from unrender import Page
 from unrender.errors import ExampleError
-from unrender.formats import Output
+from unrender.formats import ResultWriter
 from unrender.formats.examples import read_example, records_of
 from unrender.template.model import Model
 
@@ -31,7 +31,7 @@ RECORDS = st.dictionaries(
 @pytest.fixture(scope="module")
 def written(tmp_path_factory):
     def written(ending, *records, skeleton=""):
-        Output.of(str(folder / f"out.{ending}")).write(iter(records), Model(fields={}, skeleton=skeleton))
+        ResultWriter.of(str(folder / f"out.{ending}")).write(iter(records), Model(fields={}, skeleton=skeleton))
         return (folder / f"out.{ending}").read_bytes()
 
     folder = tmp_path_factory.mktemp("written")
@@ -126,7 +126,7 @@ def test_xml_keeps_namespaces_attributes_and_order(read, written):
 
 def test_files_stay_in_their_folder_and_apart(tmp_path):
     names = ["a/x.html", "a/X.htm", "a/x-2.html", "../../up.html", "https://h/p?q=1", "https://h/", "a/" + "長" * 300]
-    Output.of(f"{tmp_path}/deep/out/").write({"_page": name} for name in names)
+    ResultWriter.of(f"{tmp_path}/deep/out/").write({"_page": name} for name in names)
     files = list(tmp_path.rglob("*.xml"))
     assert all(file.is_relative_to(tmp_path / "deep/out") for file in files)
     assert len({str(file).lower() for file in files}) == len(names)
@@ -194,7 +194,7 @@ def test_a_failed_write_leaves_the_earlier_file(tmp_path):
 
     (out := tmp_path / "out.xml").write_text("earlier")
     with pytest.raises(KeyboardInterrupt):
-        Output.of(str(out)).write(records())
+        ResultWriter.of(str(out)).write(records())
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from markup import page
 
 from unrender.cli import main
-from unrender.formats import Output
+from unrender.formats import ResultWriter
 
 CLUBS = [
     [{"name": 'The "Oars"; 漕', "members": "12"}, {"name": "=Sails", "members": "7"}],
@@ -111,7 +111,7 @@ def test_a_resumed_run_writes_the_same(monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(Output, "write", interrupt)
+        patch.setattr(ResultWriter, "write", interrupt)
         run("extract", "t.json", "pages", "-o", "out.csv", status=130)
     Path("pages/0.html").write_text(page("<h1>Changed since</h1>"))
     run("extract", "t.json", "pages", "-o", "out.csv", "--resume")

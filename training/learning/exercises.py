@@ -16,7 +16,7 @@ from unrender.induction.features.units import UnitCandidate
 from unrender.induction.listings import Listing
 from unrender.induction.rules import NARROW, WIDE, Candidate, Proposer
 from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import Cutter, Unit
+from unrender.induction.segmentations import Cutter, UnitScope
 from unrender.induction.targets import Output
 from unrender.page import Page
 from unrender.page.text import fold
@@ -251,9 +251,9 @@ def _columns(
     series: Series,
     pages: Sample,
     matcher: "_Matcher",
-    seen: list[Unit],
-    every: list[Unit],
-    taught: list[Unit],
+    seen: list[UnitScope],
+    every: list[UnitScope],
+    taught: list[UnitScope],
     records: list[Example],
 ) -> dict[Path, FieldExercise]:
     """The fields within a list's units. `seen` are the units on the example and its siblings."""
@@ -267,7 +267,7 @@ class _Matcher:
     """Tells which true record a unit holds, by those of its values that the taught units show as text."""
 
     def __init__(
-        self, pages: dict[Scope, list[Truth]], taught: list[Unit], records: list[Truth], cutter: Cutter
+        self, pages: dict[Scope, list[Truth]], taught: list[UnitScope], records: list[Truth], cutter: Cutter
     ) -> None:
         self.pages, self.cutter = pages, cutter
         pairs = list(zip(taught, records, strict=False))
@@ -281,10 +281,10 @@ class _Matcher:
             page: [tuple(fold(text)[:_HEAD] for name in names for text in each[name][:2]) for each in listed]
             for page, listed in pages.items()
         }
-        self._numbers: dict[Unit, int | None] = {}
+        self._numbers: dict[UnitScope, int | None] = {}
         self._f1: dict[object, float] = {}
 
-    def _number(self, unit: Unit) -> int | None:
+    def _number(self, unit: UnitScope) -> int | None:
         if unit not in self._numbers:
             text, heads = fold(unit.node.text), self.heads[unit.outer]
             held = {each: number for number, each in enumerate(heads) if each and all(head in text for head in each)}
@@ -297,11 +297,11 @@ class _Matcher:
             )
         return self._numbers[unit]
 
-    def record_of(self, unit: Unit) -> Truth:
+    def record_of(self, unit: UnitScope) -> Truth:
         number = self._number(unit)
         return {} if number is None else self.pages[unit.outer][number]
 
-    def sure_record_of(self, unit: Unit) -> Truth:
+    def sure_record_of(self, unit: UnitScope) -> Truth:
         """Nothing where several records show the same."""
         number, heads = self._number(unit), self.heads[unit.outer]
         return self.record_of(unit) if number is not None and heads.count(heads[number]) == 1 else {}
@@ -328,5 +328,5 @@ class _Matcher:
         return self._f1[found]
 
     @staticmethod
-    def _list(unit: Unit) -> object:
+    def _list(unit: UnitScope) -> object:
         return unit.holder.parent if unit.node == unit.holder else unit.holder

@@ -19,7 +19,7 @@ from unrender.page import Page
 from unrender.tasks.discover.lists import accepted_repeats
 from unrender.tasks.discover.records import SampledRecords
 from unrender.tasks.discover.study import study_of
-from unrender.tasks.names.candidates import Proposer
+from unrender.tasks.names.candidates import NamedProposer
 from unrender.tasks.names.features import Describer
 from unrender.tasks.names.request import QUALIFIERS, Wanted
 from unrender.tasks.names.shortlist import Shortlists
@@ -135,7 +135,7 @@ class Asker:
         questions = list(self.questions())
         shortlists = Shortlists(self.study, [each.wanted for each in questions])
         fields = [each.wanted for each in questions if each.role == "field"]
-        proposer, describer = Proposer(shortlists), Describer(shortlists, fields)
+        proposer, describer = NamedProposer(shortlists), Describer(shortlists, fields)
         for role, wanted, truth in questions:
             proposed = proposer.candidates(wanted)
             candidates = [each for each in proposed if role != "hidden" or not _overlaps(each.excerpt, truth)]

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from training.generator.style import Part, Style
 from training.names.values import VAGUE_KINDS, class_of, label_of, source_of
-from unrender.values.glossary import Entry, glossary
+from unrender.values.glossary import GlossaryEntry, glossary
 
 _QUALIFIERS = ("shipping", "maximum", "previous", "total", "average", "package", "original", "member")
 
@@ -30,7 +30,7 @@ class Decoys:
         self.labelled = labelled
         self.asked = asked
 
-    def of(self, entry: Entry, *, is_labelled: bool) -> Decoy:
+    def of(self, entry: GlossaryEntry, *, is_labelled: bool) -> Decoy:
         chance = self.style.chance
         near = [glossary()[word] for word in entry.near if word in glossary() and word not in self.asked]
         near = [each for each in near if each.kind not in VAGUE_KINDS and (each.kind != entry.kind or is_labelled)]
@@ -40,25 +40,25 @@ class Decoys:
             return self._struck(entry)
         return chance.choice([*[self._qualified, self._of_same_kind, self._cards] * 2, self._fixture])(entry)
 
-    def _pair(self, entry: Entry, qualifier: str = "") -> Decoy:
+    def _pair(self, entry: GlossaryEntry, qualifier: str = "") -> Decoy:
         markup, value = self.labelled(qualifier + label_of(entry, self.style)), source_of(entry, self.style)
         return Decoy("pairs", lambda: markup.format(value()))
 
-    def _qualified(self, entry: Entry) -> Decoy:
+    def _qualified(self, entry: GlossaryEntry) -> Decoy:
         qualifier = glossary()[self.style.chance.choice(_QUALIFIERS)]
         return self._pair(entry, label_of(qualifier, self.style) + self.style.words.space)
 
-    def _of_same_kind(self, entry: Entry) -> Decoy:
+    def _of_same_kind(self, entry: GlossaryEntry) -> Decoy:
         """Such as a deadline, for the day of posting."""
         alike = [each for text, each in glossary().items() if text == each.word and each.kind == entry.kind]
         unrelated = [each for each in alike if each.word not in (*self.asked, *entry.near)]
         return self._pair(self.style.chance.choice(unrelated)._replace(near=())) if unrelated else self._cards(entry)
 
-    def _struck(self, entry: Entry) -> Decoy:
+    def _struck(self, entry: GlossaryEntry) -> Decoy:
         markup, value = struck(self.style), source_of(entry, self.style)
         return Decoy("top", lambda: markup.format(value()))
 
-    def _fixture(self, entry: Entry) -> Decoy:
+    def _fixture(self, entry: GlossaryEntry) -> Decoy:
         style, name = self.style, class_of(entry, self.style)
         markup = style.chance.choice([f"<div class={name}>{{}}</div>", f'<meta name={name} content="{{}}">'])
         written = markup.format(
@@ -66,7 +66,7 @@ class Decoys:
         )
         return Decoy(style.chance.choice(["frame", "after"]), lambda: written)
 
-    def _cards(self, entry: Entry) -> Decoy:
+    def _cards(self, entry: GlossaryEntry) -> Decoy:
         """Other items, or readers' comments."""
         style, chance, words = self.style, self.style.chance, self.style.words
         classed = [f"<p class={class_of(entry, style)}>{{}}</p>"] * 2 * (style.naming == "plain")

@@ -10,7 +10,7 @@ from typing import Literal
 from training.generator.style import Site, Style
 from training.names.decoys import Decoys, Place, struck
 from training.names.values import VAGUE_KINDS, class_of, for_machines, label_of, source_of
-from unrender.values.glossary import Entry, glossary
+from unrender.values.glossary import GlossaryEntry, glossary
 from unrender.values.meaning import COMMON
 
 _SUBJECTS = """
@@ -75,7 +75,7 @@ Way = Literal[
 class _Field:
     name: str
     """As it is asked for."""
-    entry: Entry
+    entry: GlossaryEntry
     many: bool
     way: Way
     value: Callable[[], str]

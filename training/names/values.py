@@ -6,7 +6,7 @@ from functools import cache
 
 from training.generator.style import Style
 from unrender.values.dates import dated
-from unrender.values.glossary import Entry, glossary
+from unrender.values.glossary import GlossaryEntry, glossary
 
 VAGUE_KINDS = ("", "title", "image")
 _UNITS = ("kg", "cm", "mm", "GB", "W", "m")
@@ -16,7 +16,7 @@ _LONGEST_METADATA = 150
 _AFFIXES = (("", ""), ("", ""), ("item-", ""), ("", "-value"), ("c-entry__", ""), ("", "_box"), ("post-", ""))
 
 
-def source_of(entry: Entry, style: Style) -> Callable[[], str]:
+def source_of(entry: GlossaryEntry, style: Style) -> Callable[[], str]:
     """What gives the values of one field."""
     chance, words, number = style.chance, style.words, style.chance.randint
     signs = [sign for sign in entry.signs if sign.isascii() != words.is_japanese]
@@ -44,7 +44,7 @@ def source_of(entry: Entry, style: Style) -> Callable[[], str]:
     return sources.get(entry.kind) or words.source({"term": "choice", "url": "link"}.get(entry.kind, entry.kind))
 
 
-def for_machines(entry: Entry, value: str) -> str:
+def for_machines(entry: GlossaryEntry, value: str) -> str:
     """As metadata would have it."""
     if entry.kind == "date" and (date := dated(value)) and date.month_first:
         return f"{date.month_first.first}T09:30:00Z"
@@ -53,18 +53,18 @@ def for_machines(entry: Entry, value: str) -> str:
     return value[:_LONGEST_METADATA]
 
 
-def label_of(entry: Entry, style: Style) -> str:
+def label_of(entry: GlossaryEntry, style: Style) -> str:
     """A synonym or a near word in the site's language, sometimes after a further word."""
     text = _wording(entry, style, is_japanese=style.words.is_japanese)
     return (style.words.name(1) + style.words.space + text if style.maybe(0.12) else text).capitalize()
 
 
-def class_of(entry: Entry, style: Style) -> str:
+def class_of(entry: GlossaryEntry, style: Style) -> str:
     before, after = style.chance.choice(_AFFIXES)
     return before + _wording(entry, style, is_japanese=False).replace(" ", "-") + after
 
 
-def _wording(entry: Entry, style: Style, *, is_japanese: bool) -> str:
+def _wording(entry: GlossaryEntry, style: Style, *, is_japanese: bool) -> str:
     word = style.chance.choice(entry.near[:3]) if entry.near and style.maybe(0.2) else entry.word
     return style.chance.choice([text for text in _synonyms(word) if text.isascii() != is_japanese] or [word])
 

@@ -14,7 +14,7 @@ from unrender.batch.ordering import in_order
 from unrender.batch.sifting import PassedOver
 from unrender.batch.source import File, Source
 from unrender.batch.sources import Sources
-from unrender.batch.worker import Outcome, WorkerPool
+from unrender.batch.worker import PageOutcome, WorkerPool
 from unrender.errors import WorkerError
 
 _CONNECT_SECONDS = 10
@@ -61,7 +61,7 @@ class Cluster:
             passed_over.update(others)
             yield from places
 
-    def outcomes(self, job: bytes, chunks: Iterable[list[Source]]) -> Iterator[Outcome]:
+    def outcomes(self, job: bytes, chunks: Iterable[list[Source]]) -> Iterator[PageOutcome]:
         run = uuid4().hex
         # Dask looks into lists, item by item, but lets bytes be.
         tasks = (_Task(self, _process, run, job, pickle.dumps(chunk)) for chunk in chunks)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from unrender.batch.run import reported_rows
 from unrender.batch.sources import Sources, is_url
-from unrender.batch.worker import Outcome
+from unrender.batch.worker import PageOutcome
 from unrender.crawler.cells import Discover, discovered_list, has_list, taught_finder
 from unrender.crawler.crawl import crawl, read_archive
 from unrender.crawler.options import Options
@@ -31,9 +31,9 @@ class Collection(Join):
     def count(self) -> int:
         return sum(map(len, self.found.entries.values())) or len(self.found.urls)
 
-    def outcomes(self) -> Generator[Outcome, None, None]:
+    def outcomes(self) -> Generator[PageOutcome, None, None]:
         for name, record, fits, doubt in self.rows():
-            yield Outcome(name, record, fits, doubt=doubt)
+            yield PageOutcome(name, record, fits, doubt=doubt)
 
 
 def collect(

@@ -13,12 +13,12 @@ from typing import BinaryIO
 import msgspec
 
 from unrender.batch.source import UNFINISHED
-from unrender.batch.worker import Outcome
+from unrender.batch.worker import PageOutcome
 from unrender.errors import OutputError
 from unrender.files import lock, sweep, writing
 from unrender.formats import Row
 
-_decode = msgspec.json.Decoder(Outcome).decode
+_decode = msgspec.json.Decoder(PageOutcome).decode
 
 
 class Journal:
@@ -28,12 +28,12 @@ class Journal:
         self._path = path
         self._file = file
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: PageOutcome) -> None:
         line = msgspec.json.encode(outcome) + b"\n"
         while line:  # on a full disk a write takes only a part; the next one tells why
             line = line[self._file.write(line) :]
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def outcomes(self) -> Iterator[PageOutcome]:
         with self._path.open("rb") as file:
             file.readline()
             yield from map(_decode, file)

@@ -11,7 +11,7 @@ from unrender.batch import worker
 from unrender.batch.ordering import in_order
 from unrender.batch.source import Source
 from unrender.batch.sources import Sources, SourcesLike, is_url
-from unrender.batch.worker import Outcome, Work, WorkerPool, attempt
+from unrender.batch.worker import PageOutcome, Work, WorkerPool, attempt
 from unrender.errors import MisfitWarning, OutputError, SkippedPageWarning
 from unrender.formats import Row
 from unrender.page.encoding import warn_of_encoding
@@ -34,7 +34,7 @@ def records(model: Model, sources: SourcesLike, jobs: int | None, cluster: str |
         yield from reported_rows(results)
 
 
-def reported_rows(results: Iterable[Outcome]) -> Iterator[Row]:
+def reported_rows(results: Iterable[PageOutcome]) -> Iterator[Row]:
     for outcome in with_first_doubt(results):
         if outcome.error:
             warnings.warn(outcome.error, SkippedPageWarning, stacklevel=3)
@@ -44,7 +44,7 @@ def reported_rows(results: Iterable[Outcome]) -> Iterator[Row]:
         yield outcome.row()
 
 
-def with_first_doubt(results: Iterable[Outcome]) -> Iterator[Outcome]:
+def with_first_doubt(results: Iterable[PageOutcome]) -> Iterator[PageOutcome]:
     """The outcomes, with a warning for the first whose encoding is in doubt. The rest of a series is alike."""
     has_warned = False
     for outcome in results:
@@ -56,7 +56,7 @@ def with_first_doubt(results: Iterable[Outcome]) -> Iterator[Outcome]:
 
 def outcomes(
     work: Work, sources: Sources, jobs: int | None = None, cluster: str | None = None, done: Iterable[str] = ()
-) -> Generator[Outcome, None, None]:
+) -> Generator[PageOutcome, None, None]:
     """An outcome for each page, in order. `done` names the first pages, which an earlier run has dealt with."""
     if jobs is not None and jobs < 1:
         raise ValueError("jobs must be at least 1")

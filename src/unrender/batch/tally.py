@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from unrender.batch.worker import Outcome
+from unrender.batch.worker import PageOutcome
 from unrender.formats import Row
 
 _SAMPLES = 3
@@ -30,7 +30,7 @@ class Tally:
     def written(self) -> int:
         return self.records[""]
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: PageOutcome) -> None:
         if outcome.error:
             self.failed += 1
             return

@@ -32,7 +32,7 @@ _TIMED_OUT = 1  # the exit status that faulthandler gives
 _TRIES = 3
 
 
-class Outcome(Struct, array_like=True):
+class PageOutcome(Struct, array_like=True):
     name: str
     record: Row = {}
     fits: bool = True
@@ -45,14 +45,14 @@ class Outcome(Struct, array_like=True):
         return marks | self.record | marks  # first in order, and proof against a field of the same name
 
 
-def attempt(work: Work, source: Source) -> Outcome:
+def attempt(work: Work, source: Source) -> PageOutcome:
     try:
         page = source.read()
-        return Outcome(source.name, *work(page), doubt=page.doubt)
+        return PageOutcome(source.name, *work(page), doubt=page.doubt)
     except UnrenderError as error:
-        return Outcome(source.name, error=str(error))
+        return PageOutcome(source.name, error=str(error))
     except Exception as error:  # even a fault of ours must not end a run of a million pages
-        return Outcome(source.name, error=f"{source.name}: {type(error).__name__}: {error}")
+        return PageOutcome(source.name, error=f"{source.name}: {type(error).__name__}: {error}")
 
 
 class WorkerPool:
@@ -69,8 +69,8 @@ class WorkerPool:
     def job(work: Work, seconds: float) -> bytes:
         return pickle.dumps((work, seconds))
 
-    def process(self, chunk: list[Source]) -> list[Outcome]:
-        outcomes: list[Outcome] = pickle.loads(self.process_pickled(pickle.dumps(chunk)))
+    def process(self, chunk: list[Source]) -> list[PageOutcome]:
+        outcomes: list[PageOutcome] = pickle.loads(self.process_pickled(pickle.dumps(chunk)))
         return outcomes
 
     def process_pickled(self, chunk: bytes) -> bytes:
@@ -78,16 +78,16 @@ class WorkerPool:
         done = self._ask(chunk)
         return done if isinstance(done, bytes) else pickle.dumps(list(map(self._process_alone, pickle.loads(chunk))))
 
-    def _process_alone(self, source: Source) -> Outcome:
+    def _process_alone(self, source: Source) -> PageOutcome:
         """A death may come from outside, so a page is blamed only when it brings one about again and again."""
         for _ in range(_TRIES):
             done = self._ask(pickle.dumps([source]))
             if isinstance(done, bytes):
-                outcome: Outcome = pickle.loads(done)[0]
+                outcome: PageOutcome = pickle.loads(done)[0]
                 return outcome
             if done == _TIMED_OUT:
-                return Outcome(source.name, error=f"{source.name}: the page took too long and was given up")
-        return Outcome(source.name, error=f"{source.name}: the page crashes its worker (exit status {done!r})")
+                return PageOutcome(source.name, error=f"{source.name}: the page took too long and was given up")
+        return PageOutcome(source.name, error=f"{source.name}: the page crashes its worker (exit status {done!r})")
 
     def _ask(self, chunk: bytes) -> bytes | int:
         """The outcomes, or the exit status of the process that died of the chunk."""

@@ -11,7 +11,7 @@ from unrender.errors import TemplateError
 
 if TYPE_CHECKING:
     from unrender.cli.running import Run
-    from unrender.tasks.names.matches import Match
+    from unrender.tasks.names.matches import NameMatch
 
 _FOR_A_CRAWL = "is for a crawl, which starts from a single URL"
 _LONGEST_SAMPLE = 60
@@ -116,7 +116,7 @@ def _discover_fields(
     run(template, sources, failed=crawler.outcomes["failed"])
 
 
-def _in_words(match: "Match") -> str:
+def _in_words(match: "NameMatch") -> str:
     if not match.sample:
         nearest = ", ".join(f'"{label}"' for label in match.nearest)
         return f"not found; the nearest labels are {nearest}" if nearest else "not found"

@@ -11,7 +11,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from unrender.formats import FORMATS, Output
+from unrender.formats import FORMATS, ResultWriter
 
 FILE = click.Path(path_type=Path, readable=False)  # whoever reads the file reports its faults
 
@@ -49,7 +49,7 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--typed", is_flag=True, help="Give numbers, dates and booleans instead of their text.")
     @wraps(command)
     def wrapper(output: str | None, format: str | None, typed: bool, **others: Any) -> None:
-        command(output=replace(Output.of(output, format), typed=typed), **others)
+        command(output=replace(ResultWriter.of(output, format), typed=typed), **others)
 
     return wrapper
 
@@ -62,7 +62,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask cluster of this scheduler.")
     @click.option("--resume", is_flag=True, help="Finish a run into OUT that was cut short.")
     @wraps(command)
-    def wrapper(output: Output, jobs: int | None, cluster: str | None, resume: bool, **others: Any) -> None:
+    def wrapper(output: ResultWriter, jobs: int | None, cluster: str | None, resume: bool, **others: Any) -> None:
         from unrender.cli.running import Run
 
         if resume and not output.path:

@@ -7,7 +7,7 @@ import click
 
 from unrender.cli.options import FILE, encoding_option, output_options
 from unrender.cli.screen import aligned, counted, printable, say
-from unrender.formats import Output
+from unrender.formats import ResultWriter
 from unrender.formats.table import cell_text
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def query(
     fields: Path | None,
     save_fields: Path | None,
     encoding: str | None,
-    output: Output,
+    output: ResultWriter,
 ) -> None:
     """Ask one question of the records of several sites.
 

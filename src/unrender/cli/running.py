@@ -16,11 +16,11 @@ from unrender.batch.journal import Journal, journal_of
 from unrender.batch.run import outcomes, with_first_doubt
 from unrender.batch.sources import Sources, refuse_to_overwrite
 from unrender.batch.tally import Tally
-from unrender.batch.worker import Outcome
+from unrender.batch.worker import PageOutcome
 from unrender.cli.screen import aligned, counted, progress, say, worth_checking
 from unrender.errors import OutputError, PageError
 from unrender.files import is_stream
-from unrender.formats import Output
+from unrender.formats import ResultWriter
 from unrender.formats.xml import file_paths, skeleton_from
 from unrender.template import file
 from unrender.template.early import Extractor
@@ -30,13 +30,13 @@ if TYPE_CHECKING:
     from unrender.batch.collection import Collection
 
 _FIELDS_SHOWN = 100
-_Results: TypeAlias = Callable[[Iterable[str]], Generator[Outcome, None, None]]
+_Results: TypeAlias = Callable[[Iterable[str]], Generator[PageOutcome, None, None]]
 """Gives the outcomes that follow those of the named pages."""
 
 
 @dataclass
 class Run:
-    output: Output
+    output: ResultWriter
     jobs: int | None
     cluster: str | None
     resume: bool
@@ -100,15 +100,15 @@ class Run:
                 journal.add(outcome)
 
     def _shown(
-        self, results: Generator[Outcome, None, None], count: Callable[[], int | None], tally: Tally
-    ) -> Generator[Outcome, None, None]:
+        self, results: Generator[PageOutcome, None, None], count: Callable[[], int | None], tally: Tally
+    ) -> Generator[PageOutcome, None, None]:
         with closing(results):
             flowing = self.output.path is None and sys.stdout.isatty()  # the records themselves show progress
             shown = results if flowing else progress(results, count, tally.written + tally.failed)
             yield from _reported(with_first_doubt(shown), tally)
 
 
-def _reported(results: Iterable[Outcome], tally: Tally) -> Iterator[Outcome]:
+def _reported(results: Iterable[PageOutcome], tally: Tally) -> Iterator[PageOutcome]:
     for outcome in results:
         tally.add(outcome)
         if outcome.error:

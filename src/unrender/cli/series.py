@@ -8,7 +8,7 @@ from unrender.cli.reading import ReadablePages
 from unrender.errors import PageError
 
 if TYPE_CHECKING:
-    from unrender.formats import Output, Row
+    from unrender.formats import ResultWriter, Row
     from unrender.page import Page
 
 
@@ -18,7 +18,7 @@ def _noting_names(pages: "Iterable[Page]", names: list[str]) -> "Iterator[Page]"
         yield page
 
 
-def _finish(pages: ReadablePages, output: "Output", rows: "list[Row]") -> None:
+def _finish(pages: ReadablePages, output: "ResultWriter", rows: "list[Row]") -> None:
     if not rows:
         raise PageError("no page could be read, so nothing was written")
     output.write(rows)
@@ -35,7 +35,7 @@ def _finish(pages: ReadablePages, output: "Output", rows: "list[Row]") -> None:
     help="tags: the tf-idf cosine of Shimizu and Aida, matching above 0.8.",
 )
 @output_options
-def similar(page: str, candidates: tuple[str, ...], measure: Literal["slots", "tags"], output: "Output") -> None:
+def similar(page: str, candidates: tuple[str, ...], measure: Literal["slots", "tags"], output: "ResultWriter") -> None:
     """Tell which of the CANDIDATES share the template of PAGE.
 
     Each gets a `score` from 0 to 1, and `match`.
@@ -56,7 +56,7 @@ def similar(page: str, candidates: tuple[str, ...], measure: Literal["slots", "t
 @click.command()
 @pages_argument
 @output_options
-def cluster(pages: tuple[str, ...], output: "Output") -> None:
+def cluster(pages: tuple[str, ...], output: "ResultWriter") -> None:
     """Sort a mixed lot of PAGES by template.
 
     Each gets the number of its `cluster`; 1 is the largest.

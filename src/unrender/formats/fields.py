@@ -16,7 +16,7 @@ from unrender.formats.schema import is_schema, schema_request
 from unrender.formats.table_examples import is_table
 from unrender.formats.xml_input import MAX_NESTING, TEXT
 from unrender.page import Page
-from unrender.tasks.names.request import MAX_FIELDS, Hint, Request
+from unrender.tasks.names.request import MAX_FIELDS, FieldRequest, Hint
 from unrender.template import file
 from unrender.template.fill import Path as FieldPath
 from unrender.template.fill import leaves
@@ -40,7 +40,7 @@ class SchemaClass(Protocol):
 FieldsLike: TypeAlias = "str | os.PathLike[str] | Iterable[Any] | Mapping[str, Any] | SchemaClass | type"
 
 
-def request_of(fields: "FieldsLike | Model", page: Page) -> Request:
+def request_of(fields: "FieldsLike | Model", page: Page) -> FieldRequest:
     """`page` is one of the series. It tells which attributes of an XML file are fields."""
     request = _request(fields, page)
     asked = {name: field for name, field in request.fields.items() if name not in RESERVED}
@@ -52,9 +52,9 @@ def request_of(fields: "FieldsLike | Model", page: Page) -> Request:
     return request._replace(fields=asked)
 
 
-def _request(fields: "FieldsLike | Model", page: Page) -> Request:
+def _request(fields: "FieldsLike | Model", page: Page) -> FieldRequest:
     if isinstance(fields, Model):
-        return Request(fields.fields, skeleton=fields.skeleton)
+        return FieldRequest(fields.fields, skeleton=fields.skeleton)
     if isinstance(fields, os.PathLike) or (isinstance(fields, str) and _is_file(fields)):
         return _from_file(Path(fields), page)
     if _is_type(fields):
@@ -97,7 +97,7 @@ def _is_file(fields: str) -> bool:
     return fields.lower().endswith(_SUFFIXES + _UNREAD_SUFFIXES) or is_table(fields)
 
 
-def _from_file(path: Path, page: Page) -> Request:
+def _from_file(path: Path, page: Page) -> FieldRequest:
     if is_table(path):
         raise TemplateError(f"{path}: fields are not read from a table; give its header's names, parted by commas")
     if path.suffix.lower() in _UNREAD_SUFFIXES:
@@ -134,17 +134,17 @@ def _with_own_texts(record: Mapping[str, Any]) -> dict[str, Any]:
     return {name: completed(value) for name, value in record.items()}
 
 
-def _from_text(names: str) -> Request:
+def _from_text(names: str) -> FieldRequest:
     return _from_names(name for name in _COMMAS.split(names) if name.strip())
 
 
-def _from_names(names: Iterable[object]) -> Request:
+def _from_names(names: Iterable[object]) -> FieldRequest:
     fields: dict[str, Field] = {}
     for given in names:
         if not isinstance(given, str):
             raise TemplateError(f"the name of a field is a text, not {given!r:.60}")
         _add(fields, _BRACKETS.sub(_LIST, given.strip()), given)
-    return Request(fields)
+    return FieldRequest(fields)
 
 
 def _add(fields: dict[str, Field], name: str, given: str) -> None:
@@ -161,7 +161,7 @@ def _add(fields: dict[str, Field], name: str, given: str) -> None:
         raise TemplateError(f"the field {key!r} is asked for in two ways; give it once")
 
 
-def _from_record(record: Mapping[str, Any]) -> Request:
+def _from_record(record: Mapping[str, Any]) -> FieldRequest:
     """A text in the place of a value describes the field, and a type such as `list[int]` declares it."""
     hints: dict[FieldPath, Hint] = {}
 
@@ -182,7 +182,7 @@ def _from_record(record: Mapping[str, Any]) -> Request:
         hints[path] = Hint(description=item if isinstance(item, str) else "")
         return Value(many=many)
 
-    return Request({str(name): field_of(value, (str(name),)) for name, value in record.items()}, hints)
+    return FieldRequest({str(name): field_of(value, (str(name),)) for name, value in record.items()}, hints)
 
 
 def _count(fields: dict[str, Field]) -> int:

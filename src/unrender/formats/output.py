@@ -45,7 +45,7 @@ FORMATS = {
 
 
 @dataclass(frozen=True)
-class Output:
+class ResultWriter:
     """A file, a folder that gets an XML file a page, or stdout."""
 
     path: Path | None = None
@@ -55,23 +55,23 @@ class Output:
     typed: bool = False
 
     @staticmethod
-    def of(name: str | None, format: str | None = None) -> "Output":
+    def of(name: str | None, format: str | None = None) -> "ResultWriter":
         if name is None or name in ("-", "/dev/stdout"):
             if format and FORMATS[format].binary:
                 raise OutputError(f"{format} cannot be printed; name a file with -o")
-            return Output(None, format)
+            return ResultWriter(None, format)
         path = Path(name)
         if name.endswith(("/", os.sep)) or path.is_dir():
             if format not in (None, "xml"):
                 raise OutputError(f"{name}: a folder gets an XML file a page; for {format}, name a file")
-            return Output(path, "xml", folder=True)
+            return ResultWriter(path, "xml", folder=True)
         format = format or next((key for key, kind in FORMATS.items() if path.suffix.lower() in kind.endings), None)
         if format is None and name != os.devnull:
             endings = ", ".join(kind.endings[0] for kind in FORMATS.values())
             raise OutputError(f"{name}: no format has this ending; use one of {endings}, or give --format")
         if format and FORMATS[format].needs_duckdb and not find_spec("duckdb"):  # better heard before a long run
             raise OutputError(f'{name}: writing {format} needs DuckDB: pip install "unrender[query]"')
-        return Output(path, format)
+        return ResultWriter(path, format)
 
     def write(self, records: Iterable[Row], model: "Model | None" = None) -> None:
         """Write all the records, which `model` has made. An earlier file stays as it was until the new one is whole."""

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from unrender.errors import TemplateError
 from unrender.formats.xml_input import MAX_NESTING
-from unrender.tasks.names.request import MAX_FIELDS, Hint, Request
+from unrender.tasks.names.request import MAX_FIELDS, FieldRequest, Hint
 from unrender.template.fill import Path
 from unrender.template.model import Field, Group, Profile, Records, Value
 
@@ -37,13 +37,13 @@ def is_schema(data: Schema) -> bool:
     return "$schema" in data or "$ref" in data or is_typed or (has_schemas and bool(properties))
 
 
-def schema_request(schema: Schema) -> Request:
+def schema_request(schema: Schema) -> FieldRequest:
     reader = _Reader(schema)
     is_list = "items" in reader.resolved(schema)
     field = reader.field(schema, ("items",) if is_list else ())
     if not is_list and not isinstance(field, Group):
         raise TemplateError('the schema has no "properties", which name the fields')
-    return Request(field.fields if isinstance(field, Group) else {"items": field}, reader.hints)
+    return FieldRequest(field.fields if isinstance(field, Group) else {"items": field}, reader.hints)
 
 
 class _Reader:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from unrender.induction.excerpts import Excerpt, Place, excerpts_of
 from unrender.induction.parts import cuts_around_values, cuts_into_parts
 from unrender.layout import AlignedPage
-from unrender.layout.selectors import Found, path_of, step_of, tag_of
+from unrender.layout.selectors import BoxesByPage, path_of, step_of, tag_of
 from unrender.layout.slots import like_siblings, slots_of
 from unrender.page.tree import css_string, escape_identifier
 from unrender.page.view import Box
@@ -44,7 +44,7 @@ def slot_excerpts(pages: list[AlignedPage], readers: Readers, least: int) -> Ite
                 yield excerpt
 
 
-def _selected(pages: list[AlignedPage], least: int) -> Iterator[tuple[tuple[Step, ...], Found]]:
+def _selected(pages: list[AlignedPage], least: int) -> Iterator[tuple[tuple[Step, ...], BoxesByPage]]:
     """The slots that a path from the top misses, where records are built differently or have optional parts."""
     counts = Counter(css for page in pages for css in dict.fromkeys(_loose_selectors(page)))
     for css, count in counts.items():
@@ -80,7 +80,7 @@ def _icon_selectors(page: AlignedPage, icon: Box) -> Iterator[str]:
         yield f"{tag_of(icon)}[alt={css_string(caption)}]"
 
 
-def _is_in_later_item(slot: Found) -> bool:
+def _is_in_later_item(slot: BoxesByPage) -> bool:
     """Whether a slot is in the second or a later one of like siblings whose number varies: an item, and no column."""
     numbers = set()
     for page, (box, *_) in slot.items():
@@ -90,7 +90,7 @@ def _is_in_later_item(slot: Found) -> bool:
     return len(numbers) > _OPTIONAL_PARTS + 1
 
 
-def _of_slot(slot: Found, readers: Readers, least: int) -> Iterator[Excerpt]:
+def _of_slot(slot: BoxesByPage, readers: Readers, least: int) -> Iterator[Excerpt]:
     wholes = list(excerpts_of(slot, readers, parts=False))
     yield from wholes
     if not wholes or wholes[0].rule != Rule():  # a price, which has one reading
@@ -113,7 +113,7 @@ def _has_own_text(box: Box) -> bool:
     return sum(child.end - child.start for child in inner.children) < inner.end - inner.start
 
 
-def _omissions(slot: Found) -> list[str]:
+def _omissions(slot: BoxesByPage) -> list[str]:
     """CSS for the elements that often end or start the text, and may be no part of it: a badge, a signature."""
     counts: Counter[str] = Counter()
     for page, (box, *_) in slot.items():

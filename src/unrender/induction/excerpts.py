@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from unrender.induction.offers import unplain_price_reading
 from unrender.layout import AlignedPage
-from unrender.layout.selectors import Found
+from unrender.layout.selectors import BoxesByPage
 from unrender.page.view import Box
 from unrender.template.model import Cut, Rule
 from unrender.template.reader import Reader, take
@@ -43,7 +43,7 @@ class Excerpt:
     texts: dict[AlignedPage, list[str]]
     """Of the pages on which it gives any."""
     places: dict[AlignedPage, Place]
-    slot: Found | None = None
+    slot: BoxesByPage | None = None
     many: bool = False
     name: str = ""
     """Where the page gives one: a label, a heading or a key."""
@@ -56,7 +56,7 @@ class Excerpt:
         return median([len(texts[0]) for texts in self.texts.values()])
 
 
-def excerpts_of(slot: Found, readers: Mapping[AlignedPage, Reader], *, parts: bool) -> Iterator[Excerpt]:
+def excerpts_of(slot: BoxesByPage, readers: Mapping[AlignedPage, Reader], *, parts: bool) -> Iterator[Excerpt]:
     """With `parts`, also the lines of the slot's text, and what separators and fixed words leave of it."""
     places = {page: Place(boxes[0], boxes[0].start, boxes[0].end) for page, boxes in slot.items()}
     shown = (page.view.text_of(place.box) for page, place in places.items())

@@ -11,7 +11,7 @@ from unrender.page.text import caption_of, has_word
 from unrender.page.view import Box, Piece
 from unrender.template.extents import Label
 
-Kind: TypeAlias = Literal["label", "opening", "name", "icon"]
+LabelKind: TypeAlias = Literal["label", "opening", "name", "icon"]
 """The name is an element's whole text, its first piece of text, part of its own text, or an icon's caption."""
 
 _LONGEST_MARKED_TEXT = 1500
@@ -31,14 +31,14 @@ class Form(NamedTuple):
 
     A row's class is left out, since it often tells odd rows from even ones.
     """
-    kind: Kind
+    kind: LabelKind
     mark: Mark
     classes: tuple[str, ...]
     is_odd: bool
     """Where siblings look the same, names and values take turns."""
 
     @property
-    def look(self) -> tuple[str, str, Kind, Mark, bool]:
+    def look(self) -> tuple[str, str, LabelKind, Mark, bool]:
         """What it has in common with the site's other tables. A label with a class may be a link in some rows."""
         _, row_tag, tag, main_class = self.place
         return row_tag, main_class or tag, self.kind, self.mark, self.is_odd
@@ -143,7 +143,7 @@ def _is_odd(occurrence: Occurrence) -> bool:
     return sum(each.tag == box.tag and each.classes == box.classes and each.end > each.start for each in before) % 2 > 0
 
 
-def _occurrences(page: AlignedPage) -> Iterator[tuple[str, Kind, Mark, Occurrence]]:
+def _occurrences(page: AlignedPage) -> Iterator[tuple[str, LabelKind, Mark, Occurrence]]:
     for piece in page.view.pieces:
         size = len(piece.text)
         if size <= MAX_NAME or (size <= _LONGEST_MARKED_TEXT and MARKED.search(piece.text)):
@@ -156,7 +156,7 @@ def _occurrences(page: AlignedPage) -> Iterator[tuple[str, Kind, Mark, Occurrenc
                 yield name, "icon", "none", Occurrence(page, box, box.start, box.end, icon=icon)
 
 
-def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[tuple[str, Kind, Mark, Occurrence]]:
+def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[tuple[str, LabelKind, Mark, Occurrence]]:
     data, at = piece.node.data, piece.index
     holder = None
     whole = ""

@@ -23,7 +23,7 @@ from unrender.induction.features.units import (
 from unrender.induction.judge import JUDGES
 from unrender.induction.locators import Locators, Way, counts_siblings
 from unrender.induction.scopes import Scope, finding
-from unrender.induction.segmentations import Cutter, Segmentation, Unit, kindred, segmentations
+from unrender.induction.segmentations import Cutter, Segmentation, UnitScope, kindred, segmentations
 from unrender.layout.selectors import step_of, tag_of, tags_of
 from unrender.page.tree import Element
 from unrender.page.view import Box
@@ -64,7 +64,7 @@ class Listings:
         scope = locators.scope
         others = [other for other in sample.scopes if other is not scope]
         self.pages = [scope, *spread(others, PAGES)]
-        self._units: dict[tuple[UnitModel, Unit], UnitCandidate] = {}
+        self._units: dict[tuple[UnitModel, UnitScope], UnitCandidate] = {}
         self.candidates: list[Listing] = []
         for rank, each in enumerate(segmentations(locators, records, cutter)):
             model = UnitModel(sample, each, records, cutter.units(scope, each.rule(kindred(each.box, scope))), claimed)
@@ -89,7 +89,7 @@ class Listings:
         elements: Sequence[Element] = page.find(rule.find)
         shares = _holders_to_cut(elements, model, count) if rule.part else dict.fromkeys(elements, 1.0)
         units = [unit for element in shares for unit in self.cutter.units_in(page, element, rule)]
-        places: dict[Unit, tuple[int, int]] = {}
+        places: dict[UnitScope, tuple[int, int]] = {}
         for _, group in groupby(units, lambda unit: unit.holder if rule.part else unit.holder.parent):
             neighbours = list(group)
             places |= {unit: (place, len(neighbours)) for place, unit in enumerate(neighbours)}
@@ -169,7 +169,7 @@ def ways_to_units(locators: Locators, segmentation: Segmentation) -> Iterator[Wa
             yield from (Way(_below(way, step), way.cue) for step in steps)
 
 
-def _builds(taught: Sequence[Unit]) -> list[str]:
+def _builds(taught: Sequence[UnitScope]) -> list[str]:
     """Conditions that need no class: of the paths to a text that all the units have, the deepest and the first."""
     paths = [[tags_of(piece.box, unit.view.root) for piece in unit.view.pieces[:_PIECES]] for unit in taught]
     shared = [path.removeprefix(":scope ") for path in paths[0] if " " in path and all(path in each for each in paths)]

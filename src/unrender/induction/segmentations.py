@@ -29,7 +29,7 @@ _TELLING_TRAITS = 3
 _SEGMENTATIONS = 12
 
 
-class Unit(Scope):
+class UnitScope(Scope):
     """The place of one record."""
 
     def __init__(self, outer: Scope, node: Element, holder: Element) -> None:
@@ -42,15 +42,15 @@ class Cutter:
     """Cuts each element once, so that a unit is the same object whichever locator finds it."""
 
     def __init__(self) -> None:
-        self._units: dict[tuple[Scope, Element, Parting, str], list[Unit]] = {}
+        self._units: dict[tuple[Scope, Element, Parting, str], list[UnitScope]] = {}
 
-    def units(self, scope: Scope, rule: Units) -> list[Unit]:
+    def units(self, scope: Scope, rule: Units) -> list[UnitScope]:
         return [unit for element in scope.find(rule.find) for unit in self.units_in(scope, element, rule)]
 
-    def units_in(self, scope: Scope, element: Element, rule: Units) -> list[Unit]:
+    def units_in(self, scope: Scope, element: Element, rule: Units) -> list[UnitScope]:
         if (key := (scope, element, rule.part, rule.start)) not in self._units:
             nodes = parts(scope.reader, rule, element) if rule.part else [element]
-            self._units[key] = [Unit(scope, node, element) for node in nodes]
+            self._units[key] = [UnitScope(scope, node, element) for node in nodes]
         return self._units[key]
 
 
@@ -60,7 +60,7 @@ class Segmentation:
     """The first taught unit or, with `part`, the box that holds it."""
     part: Parting = ""
     start: str = ""
-    taught: list[Unit] = field(default_factory=list)
+    taught: list[UnitScope] = field(default_factory=list)
     cover: float = 0.0
     """The share of the taught values that stand inside their units. The rest are shared, like a heading."""
 
@@ -80,13 +80,13 @@ def _cover(unit: Scope, values: dict[str, float]) -> float:
     return round(sum(rarity for text, rarity in values.items() if unit.has(text)), _DIGITS)
 
 
-def matched(units: Sequence[Unit], records: Sequence[Example], least: float = 0) -> list[Unit]:
+def matched(units: Sequence[UnitScope], records: Sequence[Example], least: float = 0) -> list[UnitScope]:
     """For each record in turn, the first later unit that shows the most of it. Nothing if one shows `least` or less."""
     return _matched(units, _rarities(records), least)
 
 
-def _matched(units: Sequence[Unit], records: Sequence[dict[str, float]], least: float = 0) -> list[Unit]:
-    found: list[Unit] = []
+def _matched(units: Sequence[UnitScope], records: Sequence[dict[str, float]], least: float = 0) -> list[UnitScope]:
+    found: list[UnitScope] = []
     position = 0
     for values in records:
         best, best_cover = None, least
@@ -150,7 +150,7 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
     return [each for each in fullest if not any(_holds_both(each.taught[0], *pair) for pair in twins)] or fullest
 
 
-def _units_near(segmentation: Segmentation, locator: Locator, scope: Scope, cutter: Cutter) -> list[Unit]:
+def _units_near(segmentation: Segmentation, locator: Locator, scope: Scope, cutter: Cutter) -> list[UnitScope]:
     """The units that a locator finds. Cutting costs a copy, so of very many holders only the nearest are cut."""
     holders, rule = scope.find(locator), segmentation.rule(locator)
     if segmentation.part:
@@ -159,12 +159,12 @@ def _units_near(segmentation: Segmentation, locator: Locator, scope: Scope, cutt
     return [unit for holder in holders for unit in cutter.units_in(scope, holder, rule)]
 
 
-def _are_alike(units: Sequence[Unit]) -> bool:
+def _are_alike(units: Sequence[UnitScope]) -> bool:
     """Whether all have the same classes. One that has others may only wrap its record, as replies are wrapped."""
     return len({unit.view.root.classes for unit in units}) == 1
 
 
-def _next_alike(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> tuple[Unit, Unit] | None:
+def _next_alike(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> tuple[UnitScope, UnitScope] | None:
     """The taught unit and the one after it, if the two have the same tags and classes throughout."""
     own, units = segmentation.taught[0], cutter.units(scope, segmentation.rule(kindred(segmentation.box, scope)))
     for later in units[units.index(own) + 1 :][:1] if own in units else ():
@@ -174,7 +174,7 @@ def _next_alike(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> tup
     return None
 
 
-def _holds_both(unit: Unit, one: Unit, other: Unit) -> bool:
+def _holds_both(unit: UnitScope, one: UnitScope, other: UnitScope) -> bool:
     pieces = len(unit.view.pieces)
     return pieces > len(one.view.pieces) and unit.offset <= one.offset < other.offset < unit.offset + pieces
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from unrender.induction.narrowing import can_narrow
 from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import Unit
+from unrender.induction.segmentations import UnitScope
 from unrender.layout.selectors import names_of, step_of
 from unrender.page.tree import Element, Node, lineage
 from unrender.page.view import Box
@@ -18,7 +18,7 @@ from unrender.template.model import Locator, Record, Records, Step
 _LEVELS = 3
 
 
-def with_replies(field: Records, taught: Sequence[Unit], sample: Sample, pages: Sequence[Scope]) -> Records:
+def with_replies(field: Records, taught: Sequence[UnitScope], sample: Sample, pages: Sequence[Scope]) -> Records:
     """The field with the units at every depth, each without those in it, if the taught records stay as they are."""
     rule, example = field.units[0], taught[0].outer
     box = example.view.box_of.get(taught[0].holder)

@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from unrender.induction.features.outputs import Reading, Trial, output_signs, page_signs, trial_features
+from unrender.induction.features.outputs import PlacedOutput, Trial, output_signs, page_signs, trial_features
 from unrender.induction.mentions import Mention
 from unrender.induction.scopes import Found, Sample, Scope, finding
 from unrender.induction.settings import Setting, setting_at, setting_of
@@ -131,7 +131,7 @@ class Trials:
                 self._outcomes[key] = self._tried(reading, found, taught, match)
         return self._outcomes[key]
 
-    def _tried(self, reading: Rule, found: list[Found], taught: Reading, match: Match) -> Outcome:
+    def _tried(self, reading: Rule, found: list[Found], taught: PlacedOutput, match: Match) -> Outcome:
         distinct = match == "repeated"
         known = self._results.setdefault((reading, taught.text, taught.item_paths, distinct), {})
         for scope, elements in zip(self.sample.scopes, found, strict=True):
@@ -150,7 +150,7 @@ class Trials:
         is_right = {number: each in ("exact", "longer", "reordered") for number, each in matches.items()}
         return Outcome(outputs, signs, starts, is_right, distinct, features)
 
-    def _result(self, reading: Rule, scope: Scope, elements: Found, taught: Reading, *, distinct: bool) -> _Result:
+    def _result(self, reading: Rule, scope: Scope, elements: Found, taught: PlacedOutput, *, distinct: bool) -> _Result:
         output, giving = self.outputs.of(reading, scope, elements)
         if not output:
             return _BLANK
@@ -164,13 +164,13 @@ class Trials:
 
     def _reading(
         self, reading: Rule, scope: Scope, output: Output, giving: list[Element], setting: Setting | None
-    ) -> Reading:
+    ) -> PlacedOutput:
         text = "\n".join(scope.reader.texts(reading, giving[0]))
         if not self.task.many:
-            return Reading(scope, output, text, setting, frozenset(), 0, 0)
+            return PlacedOutput(scope, output, text, setting, frozenset(), 0, 0)
         boxes = list(filter(None, map(scope.box_around, spread(giving, _ITEM_PATHS))))
         paths = frozenset(self.sample.aligned[scope].paths[box.index] for box in boxes)
         pieces_an_item = (boxes[-1].end - boxes[0].start) / len(output) if boxes else 0
         kin = scope.find((Step(step_of(self.sample.layout, boxes[0])),)) if boxes and boxes[0].classes else ()
         kin_left = max(1 - len(giving) / len(kin), 0) if kin else 0
-        return Reading(scope, output, text, setting, paths, pieces_an_item, kin_left)
+        return PlacedOutput(scope, output, text, setting, paths, pieces_an_item, kin_left)

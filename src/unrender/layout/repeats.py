@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from unrender.layout.selectors import Found, most_exact, selectors_of, step_of, tag_of
+from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of, step_of, tag_of
 from unrender.layout.series import AlignedPage, Layout
 from unrender.page.tree import Element, Text, escape_identifier
 from unrender.page.view import Box
@@ -38,7 +38,7 @@ _RAREST = 5
 """A condition is met by at least one of so many boxes."""
 
 
-class Unit(NamedTuple):
+class RepeatUnit(NamedTuple):
     """One record's place."""
 
     box: Box
@@ -49,8 +49,8 @@ class Unit(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Repeat:
-    units: dict[AlignedPage, list[Unit]]
-    anchors: Found
+    units: dict[AlignedPage, list[RepeatUnit]]
+    anchors: BoxesByPage
     """The boxes that the rule's selector must find, before its condition is asked."""
     part: Parting = ""
     condition: str = ""
@@ -92,9 +92,9 @@ def _of_elements(layout: Layout, pages: list[AlignedPage]) -> Iterator[Repeat]:
                 yield Repeat({page: list(_runs(each)) for page, each in kept.items()}, boxes, "runs", condition)
 
 
-def _families(layout: Layout, pages: list[AlignedPage]) -> Iterator[Found]:
+def _families(layout: Layout, pages: list[AlignedPage]) -> Iterator[BoxesByPage]:
     """Boxes that are alike: by path, by tag among siblings, by tags alone, in one named parent, or by class."""
-    families: dict[object, Found] = defaultdict(lambda: defaultdict(list))
+    families: dict[object, BoxesByPage] = defaultdict(lambda: defaultdict(list))
     for page in pages:
         paths = page.paths
         tag_paths = {page.view.root: 0}
@@ -137,7 +137,7 @@ def _with_siblings(boxes: list[Box]) -> Iterator[tuple[int, int]]:
     return ((box.start, later.start) for box, later in pairwise(boxes) if box.parent is later.parent)
 
 
-def _own_share(found: Found, stretches: Callable[[list[Box]], Iterator[tuple[int, int]]]) -> float:
+def _own_share(found: BoxesByPage, stretches: Callable[[list[Box]], Iterator[tuple[int, int]]]) -> float:
     """On the page where it is the largest."""
     return max(sum(page.own_share(*stretch) for stretch in stretches(boxes)) for page, boxes in found.items())
 
@@ -148,26 +148,26 @@ def _are_apart(boxes: list[Box]) -> bool:
     return 2 * sum(gaps) > len(gaps)
 
 
-def _elements(boxes: list[Box]) -> Iterator[Unit]:
+def _elements(boxes: list[Box]) -> Iterator[RepeatUnit]:
     """One that holds the next ends where that starts."""
     ends = [*(min(box.end, later.start) for box, later in pairwise(boxes)), *(box.end for box in boxes[-1:])]
-    return (Unit(box, box.start, end) for box, end in zip(boxes, ends, strict=True) if end > box.start)
+    return (RepeatUnit(box, box.start, end) for box, end in zip(boxes, ends, strict=True) if end > box.start)
 
 
-def _runs(boxes: list[Box]) -> Iterator[Unit]:
+def _runs(boxes: list[Box]) -> Iterator[RepeatUnit]:
     for parent, group in groupby(boxes, attrgetter("parent")):
         siblings = list(group)
         if siblings[0].tag == "hr" and parent.start < siblings[0].start and siblings == _rules_in(parent):
-            yield Unit(siblings[0], parent.start, siblings[0].start)
+            yield RepeatUnit(siblings[0], parent.start, siblings[0].start)
         ends = [*(box.start for box in siblings[1:]), parent.end]
-        yield from (Unit(box, box.start, end) for box, end in zip(siblings, ends, strict=True) if end > box.start)
+        yield from (RepeatUnit(box, box.start, end) for box, end in zip(siblings, ends, strict=True) if end > box.start)
 
 
 def _rules_in(parent: Box) -> list[Box]:
     return [box for box in parent.children if box.tag == "hr"]
 
 
-def _subsets(layout: Layout, found: Found) -> Iterator[tuple[str, Found]]:
+def _subsets(layout: Layout, found: BoxesByPage) -> Iterator[tuple[str, BoxesByPage]]:
     """Conditions that part the records from headers, advertisements and spacers, each with the boxes that meet it."""
     boxes = [(page, box) for page, each in found.items() for box in each]
     edges = [(page, box) for page, each in found.items() for box in (*each[:2], *each[-1:])]
@@ -186,7 +186,7 @@ def _subsets(layout: Layout, found: Found) -> Iterator[tuple[str, Found]]:
         yield condition, {page: [b for b in each if b.element.matches(condition)] for page, each in found.items()}
 
 
-def _turns(found: Found) -> Iterator[str]:
+def _turns(found: BoxesByPage) -> Iterator[str]:
     """Conditions for siblings that take turns, as the rows "Name", "Price", "Name", "Price" do."""
     page, boxes = max(found.items(), key=lambda each: len(each[1]))
     parent = boxes[0].parent
@@ -225,7 +225,7 @@ def _conditions(layout: Layout, page: AlignedPage, box: Box) -> Iterator[str]:
 
 
 def _of_lines(pages: list[AlignedPage]) -> Iterator[Repeat]:
-    holders: dict[int, Found] = defaultdict(lambda: defaultdict(list))
+    holders: dict[int, BoxesByPage] = defaultdict(lambda: defaultdict(list))
     for page in pages:
         breaks = Counter(box.parent for box in page.view.boxes if box.tag == "br")
         preformatted = set(page.view.select("pre, pre > :is(p, font, b, tt, code):has(* + *)"))
@@ -239,7 +239,7 @@ def _of_lines(pages: list[AlignedPage]) -> Iterator[Repeat]:
         yield Repeat(paragraphs, found, "paragraphs")
 
 
-def _lines(page: AlignedPage, holder: Box) -> Iterator[Unit | None]:
+def _lines(page: AlignedPage, holder: Box) -> Iterator[RepeatUnit | None]:
     """None stands for a blank line. In preformatted text, one piece may stand in several lines."""
     is_preformatted = any(box.tag == "pre" for box in holder.lineage())
     line: list[int] = []
@@ -253,17 +253,17 @@ def _lines(page: AlignedPage, holder: Box) -> Iterator[Unit | None]:
             parts = [True]
         for number, has_text in enumerate(parts):
             if number:
-                yield Unit(holder, line[0], line[-1]) if line and line[-1] > line[0] else None
+                yield RepeatUnit(holder, line[0], line[-1]) if line and line[-1] > line[0] else None
                 line = []
             line += bounds if has_text else ()
     if line and line[-1] > line[0]:
-        yield Unit(holder, line[0], line[-1])
+        yield RepeatUnit(holder, line[0], line[-1])
 
 
-def _paragraphs(holder: Box, lines: list[Unit | None]) -> Iterator[Unit]:
+def _paragraphs(holder: Box, lines: list[RepeatUnit | None]) -> Iterator[RepeatUnit]:
     for _, group in groupby(lines, bool):
         if together := list(filter(None, group)):
-            yield Unit(holder, together[0].start, together[-1].end)
+            yield RepeatUnit(holder, together[0].start, together[-1].end)
 
 
 def _narrowed(repeat: Repeat) -> Iterator[Repeat]:
@@ -279,7 +279,7 @@ def _narrowed(repeat: Repeat) -> Iterator[Repeat]:
         yield Repeat(kept, repeat.anchors, repeat.part, repeat.condition, step)
 
 
-def _steps_in(page: AlignedPage, unit: Unit) -> list[str]:
+def _steps_in(page: AlignedPage, unit: RepeatUnit) -> list[str]:
     """Of the elements within a unit in which its texts stand."""
     boxes = (piece.box for piece in page.view.pieces[unit.start : unit.end][:_INNER_BOXES])
     return list(
@@ -324,7 +324,7 @@ def _is_numbered(css: str) -> bool:
     return _NUMBERED_CLASS.search(css) is not None
 
 
-def _other_classes(layout: Layout, anchors: Found, step: str) -> str:
+def _other_classes(layout: Layout, anchors: BoxesByPage, step: str) -> str:
     """CSS that rules out the siblings which the anchors' step would match too, where their classes tell them apart."""
     boxes = {box for each in anchors.values() for box in each}
     own = {name for box in boxes for name in box.classes.split()}

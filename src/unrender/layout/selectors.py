@@ -9,7 +9,7 @@ from unrender.layout.series import AlignedPage, Layout
 from unrender.page.tree import css_string, escape_identifier
 from unrender.page.view import Box
 
-Found: TypeAlias = dict[AlignedPage, list[Box]]
+BoxesByPage: TypeAlias = dict[AlignedPage, list[Box]]
 
 _NAMING_ATTRIBUTES = ("itemprop", "data-testid")
 _ANCHORS = 3
@@ -100,7 +100,7 @@ def _widest_first(layout: Layout, box: Box, scope: Box | None) -> Iterator[str]:
         yield " > ".join([":scope", *reversed(counted)])
 
 
-def most_exact(choices: Iterable[str], wanted: Found, *, first_only: bool = False) -> str:
+def most_exact(choices: Iterable[str], wanted: BoxesByPage, *, first_only: bool = False) -> str:
     """The first selector that finds the boxes and no other with text, or else the one that comes nearest.
 
     With `first_only`, what it finds after its first match with text does not count.

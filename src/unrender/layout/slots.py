@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from unrender.layout.selectors import Found
+from unrender.layout.selectors import BoxesByPage
 from unrender.layout.series import AlignedPage
 from unrender.page.text import BREAKING
 from unrender.page.view import Box
@@ -11,13 +11,13 @@ from unrender.page.view import Box
 _MOST_SIBLINGS = 200
 
 
-def slots_of(pages: Sequence[AlignedPage], least: int) -> list[Found]:
+def slots_of(pages: Sequence[AlignedPage], least: int) -> list[BoxesByPage]:
     """The boxes of each slot that has text on at least so many pages."""
-    by_key: dict[object, Found] = defaultdict(lambda: defaultdict(list))
+    by_key: dict[object, BoxesByPage] = defaultdict(lambda: defaultdict(list))
     for page in pages:
         for key, box in _keyed(page):
             by_key[key][page].append(box)
-    by_text: dict[object, Found] = {}
+    by_text: dict[object, BoxesByPage] = {}
     for slot in by_key.values():
         if len(slot) >= least:
             text = tuple((page, boxes[0].start, boxes[0].end, len(boxes)) for page, boxes in slot.items())
@@ -28,9 +28,9 @@ def slots_of(pages: Sequence[AlignedPage], least: int) -> list[Found]:
     return list(by_text.values())
 
 
-def table_columns(pages: Sequence[AlignedPage]) -> list[Found]:
+def table_columns(pages: Sequence[AlignedPage]) -> list[BoxesByPage]:
     """The cells at one place in the rows of a table, and also the links with which longer cells start."""
-    columns: dict[object, Found] = defaultdict(dict)
+    columns: dict[object, BoxesByPage] = defaultdict(dict)
     for page in pages:
         for box in page.view.boxes:
             if box.tag == "td" and box.end > box.start and box.parent and box.parent.parent:

@@ -20,7 +20,7 @@ from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, R
 from starlette.routing import Mount, Route
 
 from unrender.errors import UnrenderError
-from unrender.formats import FORMATS, Output
+from unrender.formats import FORMATS, ResultWriter
 from unrender.studio import japanese, sandbox, views
 from unrender.studio.actions import Edit, perform
 from unrender.studio.session import Session
@@ -139,7 +139,7 @@ class Studio:
         if (format := request.path_params["format"]) not in FORMATS:
             raise HTTPException(404)
         with TemporaryDirectory() as folder:
-            self.session.export(Output(path := Path(folder, "records"), format))
+            self.session.export(ResultWriter(path := Path(folder, "records"), format))
             return Response(path.read_bytes(), media_type="application/octet-stream")
 
     def _folder(self, request: Request) -> tuple[sandbox.Folder, str]:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from unrender import api
 from unrender.batch.sources import Sources
 from unrender.errors import OutputError, PageError, TemplateError, UnrenderError
-from unrender.formats import Output, Row
+from unrender.formats import ResultWriter, Row
 from unrender.page import Page
 from unrender.page.series_encoding import series_encoding
 from unrender.sampling import spread
@@ -190,7 +190,7 @@ class Session:
             options.append("--")
         return shlex.join(["unrender", "extract", *options, *arguments])
 
-    def export(self, output: Output) -> None:
+    def export(self, output: ResultWriter) -> None:
         """Write the records of all pages, also of those that are not shown."""
         model = self.draft.model
         sources = self.places if self.total > MAX_PAGES else self.pages.values()

@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     word: str
     """It stands for all its synonyms."""
     kinds: tuple[str, ...]
@@ -22,13 +22,13 @@ class Entry(NamedTuple):
 
 
 @cache
-def glossary() -> dict[str, Entry]:
+def glossary() -> dict[str, GlossaryEntry]:
     """By each word and synonym. The words of a phrase are parted by spaces."""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, GlossaryEntry] = {}
     for line in files(__package__).joinpath("glossary.txt").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             synonyms, kinds, near, signs, *_ = [*line.split("|"), "", "", ""]
-            entry = Entry(synonyms.split()[0], tuple(kinds.split()), tuple(near.split()), _phrases(signs))
+            entry = GlossaryEntry(synonyms.split()[0], tuple(kinds.split()), tuple(near.split()), _phrases(signs))
             entries |= dict.fromkeys(_phrases(synonyms), entry)
     return entries
 

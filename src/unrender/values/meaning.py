@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from unrender.values.glossary import Entry, glossary
+from unrender.values.glossary import GlossaryEntry, glossary
 from unrender.values.names import CONTRASTS, single_words, words
 
 # How alike two words are, beside 1 for synonyms.
@@ -213,7 +213,7 @@ def _spelling_likeness(word: str, said: str) -> float:
     return _PART_OF_WORD if shared_start == len(shorter) or (may_be_within and shorter in longer) else 0.0
 
 
-def _head(name: Words) -> Entry | None:
+def _head(name: Words) -> GlossaryEntry | None:
     """The word that tells the kind of value."""
     if len(name) > 1 and name[0] == "number":
         return glossary().get("count")

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Column: TypeAlias = NDArray[np.floating[Any]]
+FeatureColumn: TypeAlias = NDArray[np.floating[Any]]
 """One number for each candidate."""
 
 _SLIGHT, _STRONG, _STRONGER, _DECISIVE = 0.5, 2, 3, 4
@@ -18,22 +18,22 @@ _USUAL = 0.7
 """A label that this share of the other pages has is the template's."""
 
 
-def _any(*columns: Column) -> Column:
+def _any(*columns: FeatureColumn) -> FeatureColumn:
     return np.maximum.reduce(columns)  # type: ignore[no-any-return]
 
 
-def _is(condition: NDArray[np.bool_]) -> Column:
+def _is(condition: NDArray[np.bool_]) -> FeatureColumn:
     return condition.astype(np.float32)
 
 
-def _best_of_mention(column: Column, mentions: NDArray[np.int_]) -> Column:
+def _best_of_mention(column: FeatureColumn, mentions: NDArray[np.int_]) -> FeatureColumn:
     best = np.zeros(mentions.max() + 1, np.float32)
     np.maximum.at(best, mentions, column)
     return best[mentions]
 
 
 class Evidence:
-    def __init__(self, features: Mapping[str, Column], mentions: NDArray[np.int_]) -> None:
+    def __init__(self, features: Mapping[str, FeatureColumn], mentions: NDArray[np.int_]) -> None:
         """`mentions` has the number of each candidate's mention."""
         self.f = f = features
         self.alone = _is(f["siblings"] == 0)
@@ -59,28 +59,28 @@ class Evidence:
         self.has_name = _best_of_mention(self.named_once * _is(f["growth"] == 0), mentions)
         """It stands in an element whose name no other on the page has."""
 
-    def known(self, name: str) -> Column:
+    def known(self, name: str) -> FeatureColumn:
         return np.maximum(self.f[name], 0)
 
-    def often(self, sign: str) -> Column:
+    def often(self, sign: str) -> FeatureColumn:
         """The share of the other pages on which the rule gives a value that has this sign."""
         return self.trust * self.coverage * self.known(f"mean_{sign}")
 
-    def often_not(self, sign: str) -> Column:
+    def often_not(self, sign: str) -> FeatureColumn:
         return self.trust * self.coverage * (1 - self.known(f"mean_{sign}"))
 
-    def ever(self, sign: str) -> Column:
+    def ever(self, sign: str) -> FeatureColumn:
         """Like `often`, but one page already says much."""
         return np.sqrt(self.often(sign))
 
-    def columns(self) -> dict[str, Column]:
+    def columns(self) -> dict[str, FeatureColumn]:
         """What speaks against a rule is negative, so that every weight starts out positive."""
         against = self._against_mention() | self._against_way() | self._against_cut() | self._against_outputs()
         return {f"for_{name}": column for name, column in self._in_favour().items()} | {
             f"against_{name}": -column for name, column in against.items()
         }
 
-    def _in_favour(self) -> dict[str, Column]:
+    def _in_favour(self) -> dict[str, FeatureColumn]:
         f, by_markup = self.f, 1 - self.f["by_label"]
         likeness, given = self.known("mean_likeness"), _is(self.coverage > 0)
         return {
@@ -121,10 +121,10 @@ class Evidence:
             "vocabulary": _is(f["cut_vocabulary"] > 0),
         }
 
-    def _is_single(self) -> Column:
+    def _is_single(self) -> FeatureColumn:
         return _is(self.f["matches"] < np.log(3))
 
-    def _against_mention(self) -> dict[str, Column]:
+    def _against_mention(self) -> dict[str, FeatureColumn]:
         f = self.f
         described = _any(f["in_metadata"], f["in_json"], f["in_address"])
         unlabelled = 1 - _any(f["lead_has_colon"], self.led)
@@ -149,7 +149,7 @@ class Evidence:
             "fixed_text": self.trust * _is(f["value_fixed"] > _USUAL),
         }
 
-    def _against_way(self) -> dict[str, Column]:
+    def _against_way(self) -> dict[str, FeatureColumn]:
         f, single = self.f, 1 - self.f["many"]
         reads_part = _any(_is(f["steps"] > 1), f["extent_first"], f["reads_own"], f["reads_leading"])
         unmarked = f["by_label"] * (1 - self.marked)
@@ -194,7 +194,7 @@ class Evidence:
             "wrappers": _SLIGHT * _SLIGHT * f["wrappers"],
         }
 
-    def _against_cut(self) -> dict[str, Column]:
+    def _against_cut(self) -> dict[str, FeatureColumn]:
         f = self.f
         has_own_elements = f["whole"] * _is(f["taught_items"] > 1)
         blind = f["cut"] * (1 - f["cut_by_label"]) * (1 - f["cut_splits"])
@@ -227,7 +227,7 @@ class Evidence:
             "long_delimiters": _SLIGHT * np.log1p(np.maximum(f["cut_start_length"] + f["cut_end_length"] - 2, 0)),
         }
 
-    def _against_outputs(self) -> dict[str, Column]:
+    def _against_outputs(self) -> dict[str, FeatureColumn]:
         f, single = self.f, 1 - self.f["many"]
         short = single * (1 - f["value_is_prose"])  # prose may run on
         other_lead = np.sqrt(self.often_not("same_lead"))

@@ -32,7 +32,7 @@ _BRACKETS = (("(", ")"), ("（", "）"), ("[", "]"), ("「", "」"))
 _SEPARATORS = (", ", "、", " / ", "|", ";", "・")
 
 
-class Reading(NamedTuple):
+class PlacedOutput(NamedTuple):
     """An output with where it was read."""
 
     scope: Scope
@@ -48,7 +48,9 @@ class Reading(NamedTuple):
     """The share of the boxes with the tag and class of a list's first item that gave no item."""
 
 
-def output_signs(found: Reading, taught: Reading, texts: Sequence[str], kind: str, sample: Sample) -> dict[str, float]:
+def output_signs(
+    found: PlacedOutput, taught: PlacedOutput, texts: Sequence[str], kind: str, sample: Sample
+) -> dict[str, float]:
     """What speaks for and against one output. `texts` are all the examples' values, and `kind` is theirs."""
     items, first = spread(found.output, _ITEMS), found.output[0]
     alike = [likeness(item, texts) for item in items]
@@ -100,7 +102,7 @@ def output_signs(found: Reading, taught: Reading, texts: Sequence[str], kind: st
     }
 
 
-def _setting_signs(found: Reading, taught: Reading, sample: Sample) -> dict[str, float]:
+def _setting_signs(found: PlacedOutput, taught: PlacedOutput, sample: Sample) -> dict[str, float]:
     ours = taught.setting
     assert ours is not None
     theirs = found.setting or ours
@@ -191,11 +193,11 @@ def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: in
     }
 
 
-def _mentions(reading: Reading) -> int:
+def _mentions(reading: PlacedOutput) -> int:
     return min(max(reading.scope.text.count(reading.output[0][:_CONTEXT]), 1), _ECHOES)
 
 
-def _dropped(reading: Reading) -> tuple[str, str]:
+def _dropped(reading: PlacedOutput) -> tuple[str, str]:
     """What stands on its line before an output's first item, and after its last."""
     first, last = reading.output[0], reading.output[-1]
     start, end = reading.text.find(first), reading.text.rfind(last)

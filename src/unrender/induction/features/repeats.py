@@ -11,7 +11,7 @@ from unrender.induction.features.labels import digit_share, variety
 from unrender.induction.features.place import Places
 from unrender.induction.words import suggestions_of
 from unrender.layout import AlignedPage
-from unrender.layout.repeats import Repeat, Unit
+from unrender.layout.repeats import Repeat, RepeatUnit
 from unrender.page.names import COLONS
 from unrender.page.text import BREAKING, HEADINGS
 from unrender.page.view import Box
@@ -55,7 +55,7 @@ def repeat_features(repeats: Sequence[Repeat], places: Mapping[AlignedPage, Plac
     return [own | _among_rivals(own, found, most_agreed) for own in found]
 
 
-def _coverage(page: AlignedPage, units: list[Unit]) -> float:
+def _coverage(page: AlignedPage, units: list[RepeatUnit]) -> float:
     covered, reached = 0.0, 0
     for unit in units:
         if unit.end > reached:
@@ -90,7 +90,7 @@ def _starts_line(page: AlignedPage, at: int) -> bool:
     return is_broken and piece.box.element.closest("pre") is not None
 
 
-def _gap_lead(page: AlignedPage, unit: Unit) -> float:
+def _gap_lead(page: AlignedPage, unit: RepeatUnit) -> float:
     """By how many line breaks the gap before a unit is wider than any within it."""
     lines = [piece.line for piece in page.view.pieces[max(unit.start - 1, 0) : unit.end][:_PIECES]]
     before, *within = [later - line for line, later in pairwise(lines)] or [0]

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from unrender.induction.examples import Example, texts_in
 from unrender.induction.narrowing import traits
 from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import Segmentation, Unit
+from unrender.induction.segmentations import Segmentation, UnitScope
 from unrender.induction.settings import Setting, setting_at
 from unrender.induction.words import suggestions_of, words_in
 from unrender.layout import UNKNOWN
@@ -38,7 +38,7 @@ _likeness = lru_cache(maxsize=4096)(likeness)  # the units of a list share many 
 class _Build:
     """How a unit is made."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: UnitScope) -> None:
         self.view = view = unit.view
         self.paths = [""]
         """For each box, its tags from the unit down."""
@@ -72,7 +72,12 @@ class UnitModel:
     """What the taught units of one segmentation are like."""
 
     def __init__(
-        self, sample: Sample, segmentation: Segmentation, records: Sequence[Example], kin: list[Unit], claimed: set[Box]
+        self,
+        sample: Sample,
+        segmentation: Segmentation,
+        records: Sequence[Example],
+        kin: list[UnitScope],
+        claimed: set[Box],
     ) -> None:
         """`kin` are the example's units at the taught ones' path, and `claimed` the boxes of other fields."""
         self.sample = sample
@@ -117,11 +122,11 @@ class UnitModel:
                         slots[name].samples.append(unit.view.pieces[mention.start].text)
         return list(slots.values())
 
-    def _container(self, unit: Unit) -> Box:
+    def _container(self, unit: UnitScope) -> Box:
         holder = unit.outer.box_around(unit.holder) or unit.outer.view.root
         return holder if self.segmentation.part else holder.parent or holder
 
-    def _setting(self, unit: Unit) -> Setting:
+    def _setting(self, unit: UnitScope) -> Setting:
         if (box := self._container(unit)) not in self._settings:
             whole = box.outermost()
             start = whole.parent.start if box.tag == "tbody" and whole.parent else whole.start
@@ -132,10 +137,10 @@ class UnitModel:
         names = set(" ".join({box.classes for box in page.view.boxes}).split())
         return len(self.classes & names) / len(self.classes) if self.classes else UNKNOWN
 
-    def _fixed(self, unit: Unit) -> float:
+    def _fixed(self, unit: UnitScope) -> float:
         return fmean([self.sample.pages.showing(piece.text) for piece in unit.view.pieces[:_PIECES]] or [0])
 
-    def features(self, unit: Unit, place: int, count: int) -> dict[str, float]:
+    def features(self, unit: UnitScope, place: int, count: int) -> dict[str, float]:
         """`place` is the unit's number among the `count` that stand in the same element."""
         build, root = _Build(unit), unit.view.root
         texts = [piece.text for piece in unit.view.pieces[:_PIECES]]
@@ -198,7 +203,7 @@ class UnitModel:
             "slots_repeated": min(uses, default=0),  # over 1 where it holds several records
         }
 
-    def _place_features(self, unit: Unit) -> dict[str, float]:
+    def _place_features(self, unit: UnitScope) -> dict[str, float]:
         container, ours, theirs = self._container(unit), self.setting, self._setting(unit)
         page, example = self.sample.aligned[unit.outer], self.sample.aligned[self.example]
         around = list(container.lineage())
@@ -247,7 +252,7 @@ def segmentation_features(segmentation: Segmentation, rank: int, between: int) -
 
 @dataclass(slots=True, eq=False)
 class UnitCandidate:
-    unit: Unit
+    unit: UnitScope
     features: dict[str, float]
     probability: float | None = None
     """That it is a record, once it has been judged."""

@@ -9,7 +9,7 @@ from statistics import fmean
 
 import numpy as np
 
-from unrender.induction.features.evidence import Column, Evidence
+from unrender.induction.features.evidence import Evidence, FeatureColumn
 from unrender.induction.rules import Candidate, leader_of
 from unrender.induction.synonyms import Synonym
 from unrender.induction.targets import Output
@@ -38,7 +38,7 @@ def _voter(candidate: Candidate) -> object:
     return None if form["in_head"] or form["in_json"] else (candidate.mention, form["by_label"])
 
 
-def rule_features(candidates: Sequence[Candidate]) -> dict[str, Column]:
+def rule_features(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
     """All that is known of the rules from one example, as a column for each feature."""
     voters: dict[Outcome, set[object]] = defaultdict(set)
     for candidate in candidates:
@@ -75,7 +75,7 @@ def rule_features(candidates: Sequence[Candidate]) -> dict[str, Column]:
     return columns | Evidence(columns, np.array([candidate.mention for candidate in candidates])).columns()
 
 
-def _regrets(candidates: Sequence[Candidate]) -> dict[str, Column]:
+def _regrets(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
     """By how much a rule's values are less like the example's than the likest that its mention leads to."""
     outcomes = {candidate.outcome: candidate.mention for candidate in candidates}
     alike = np.array([[_new_likeness(signs) for signs in outcome.signs] for outcome in outcomes], np.float32)
@@ -92,7 +92,7 @@ def _new_likeness(signs: dict[str, float] | None) -> float:
     return signs["likeness"] if signs and not signs["is_example"] else 0
 
 
-def _needless(candidates: Sequence[Candidate]) -> dict[str, Column]:
+def _needless(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
     """Whether a rule cuts, or counts siblings, although another gives the same from its mention without that."""
     results = [(each.mention, tuple(each.outputs)) for each in candidates]
     columns = {}
@@ -105,7 +105,7 @@ def _needless(candidates: Sequence[Candidate]) -> dict[str, Column]:
     return columns
 
 
-def _against_named(candidates: Sequence[Candidate]) -> dict[str, Column]:
+def _against_named(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
     """How often a rule gives more or less than the innermost element with a name does. A person would select that."""
     named: dict[int, Candidate] = {}
     for each in sorted(filter(_reads_named_element, candidates), key=_innermost_first):
@@ -133,7 +133,7 @@ def _innermost_first(candidate: Candidate) -> tuple[float, float]:
     return candidate.form["wrappers"], -candidate.outcome.features["coverage"]
 
 
-def _columns(rows: Sequence[dict[str, float]]) -> dict[str, Column]:
+def _columns(rows: Sequence[dict[str, float]]) -> dict[str, FeatureColumn]:
     return dict(zip(rows[0], np.array([list(row.values()) for row in rows], np.float32).T, strict=True))
 
 

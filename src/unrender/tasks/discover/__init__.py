@@ -11,7 +11,7 @@ from unrender.tasks.discover.lists import list_fields
 from unrender.tasks.discover.naming import unused
 from unrender.tasks.discover.pairs import accepted_pairs
 from unrender.tasks.discover.readings import as_people_read
-from unrender.tasks.discover.study import Finding, Study
+from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.model import RESERVED, Field, Group, Model, Records
 
 
@@ -30,10 +30,10 @@ def discover_model(study: Study, *, unlabelled: bool) -> Model:
     return Model(fields=fields, open=open_rule)
 
 
-def _arranged(findings: Sequence[Finding]) -> dict[str, Field]:
+def _arranged(findings: Sequence[FoundField]) -> dict[str, Field]:
     """The title first, then the fields in the page's order, and the lists last."""
 
-    def order(finding: Finding) -> tuple[bool, bool, float, int]:
+    def order(finding: FoundField) -> tuple[bool, bool, float, int]:
         return finding.path != ("title",), isinstance(finding.field, Records), finding.place, finding.offset
 
     fields: dict[str, Field] = {}

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from unrender.induction.excerpts import Excerpt
 from unrender.induction.words import thing_named
-from unrender.layout.selectors import Found, most_exact, selectors_of, step_of
+from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of, step_of
 from unrender.page.images import real_address
 from unrender.page.text import collapse, fold
 from unrender.page.view import Box
@@ -21,7 +21,7 @@ _LONGEST_CAPTION = 40
 def attribute_columns(cells: Cells, shown: Mapping[Excerpt, str], confidence: float) -> Iterator[tuple[str, Value]]:
     """`shown` has the columns of text, with their names."""
 
-    def column(found: Found, attribute: str) -> Value:
+    def column(found: BoxesByPage, attribute: str) -> Value:
         page, (box, *_) = next(iter(found.items()))
         find = cells.find
         if box.parent:
@@ -46,8 +46,8 @@ def attribute_columns(cells: Cells, shown: Mapping[Excerpt, str], confidence: fl
                 yield thing_named(icon.outermost().wrappers()) or "icon", column(found, attribute)
 
 
-def _by_path(cells: Cells, css: str) -> list[Found]:
-    by_path: dict[int, Found] = {}
+def _by_path(cells: Cells, css: str) -> list[BoxesByPage]:
+    by_path: dict[int, BoxesByPage] = {}
     for page in cells.study.pages:
         root = page.view.root
         for box in [root] if root.element.matches(css) else page.view.select(css):
@@ -55,19 +55,19 @@ def _by_path(cells: Cells, css: str) -> list[Found]:
     return list(by_path.values())
 
 
-def _links_at(excerpt: Excerpt) -> Found:
+def _links_at(excerpt: Excerpt) -> BoxesByPage:
     """The link in which each of its values starts."""
     firsts = {page: page.view.pieces[place.start].box for page, place in excerpt.places.items() if excerpt.slot}
     links = {page: [box for box in first.lineage() if box.tag == "a"] for page, first in firsts.items()}
     return {page: boxes for page, boxes in links.items() if boxes}
 
 
-def _rank_of_links(found: Found) -> float:
+def _rank_of_links(found: BoxesByPage) -> float:
     """A record's own link has the most text. Each of several like links, such as its tags, leads to something else."""
     return sum(page.own(boxes[0].start, boxes[0].end) / len(boxes) for page, boxes in found.items())
 
 
-def _first_that_differs(choices: list[Found], cells: Cells, read: Callable[[Box], str | None]) -> Found:
+def _first_that_differs(choices: list[BoxesByPage], cells: Cells, read: Callable[[Box], str | None]) -> BoxesByPage:
     """The first whose boxes say something else in most records."""
     half = max(len(cells.study.pages), 2) / 2
     return next((each for each in choices if len({read(boxes[0]) for boxes in each.values()} - {None, ""}) > half), {})
@@ -78,7 +78,7 @@ def _exact_time(box: Box) -> str:
     return stamp if stamp not in box.element.text else ""
 
 
-def _are_captions(found: Found, attribute: str, cells: Cells, shown: Mapping[Excerpt, str]) -> bool:
+def _are_captions(found: BoxesByPage, attribute: str, cells: Cells, shown: Mapping[Excerpt, str]) -> bool:
     """Whether most records have an icon here, and its caption varies and says what no text does, as "4 stars" may."""
     captions = {}
     for page, (box, *others) in found.items():

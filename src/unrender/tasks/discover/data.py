@@ -14,7 +14,7 @@ from unrender.page.data import ANY, follow, is_script, looks_like_data, texts_at
 from unrender.page.folded import has_markup
 from unrender.page.tree import escape_identifier
 from unrender.tasks.discover.naming import unused
-from unrender.tasks.discover.study import Finding, Study
+from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.fill import entry
 from unrender.template.model import Field, Locator, Records, Rule, Step, Units, Value
 from unrender.template.reader import Reader
@@ -46,7 +46,7 @@ class _Found(NamedTuple):
     """On each page, or in each record."""
 
 
-def data_findings(study: Study, others: Sequence[Finding]) -> list[Finding]:
+def data_findings(study: Study, others: Sequence[FoundField]) -> list[FoundField]:
     """`others` are the fields of the markup. What they say is not said again."""
     if median(page.own(0, len(page.view.pieces)) for page in study.pages) >= _LITTLE_TEXT:
         return []
@@ -59,7 +59,7 @@ def data_findings(study: Study, others: Sequence[Finding]) -> list[Finding]:
     shown = [each.field for each in others if isinstance(each.field, Value) and not each.field.many]
     said = {tuple(tuple(texts_at(entry(field, r, r.tree), ())) for r in readers) for field in shown}
     fields = _named([each for each in found if each.texts not in said], {each.path[0] for each in others})
-    return [Finding((name,), field, {}) for name, field in fields.items()]
+    return [FoundField((name,), field, {}) for name, field in fields.items()]
 
 
 def _sources(reader: Reader) -> Iterator[_Source]:

@@ -11,7 +11,7 @@ from unrender.induction.features.excerpts import excerpt_features, with_rivals
 from unrender.induction.judge import JUDGES, as_rivals
 from unrender.induction.labels import LabelCandidate
 from unrender.layout import AlignedPage
-from unrender.layout.selectors import Found, most_exact, selectors_of
+from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of
 from unrender.layout.slots import slots_of
 from unrender.page.images import real_address
 from unrender.page.text import HEADINGS, fold
@@ -22,7 +22,7 @@ from unrender.tasks.discover.label_rules import LabelRules
 from unrender.tasks.discover.metadata import metadata_of, read_everywhere
 from unrender.tasks.discover.naming import itemprop_of, name_for, plain_name
 from unrender.tasks.discover.placing import value_of
-from unrender.tasks.discover.study import Finding, Study
+from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.model import Cut, Records, Rule, Step, Value
 
 _PAGES = 4
@@ -96,7 +96,7 @@ def _varies(excerpt: Excerpt, pages: int) -> bool:
     return len({tuple(texts) for texts in excerpt.texts.values()}) >= min(2, pages)
 
 
-def fact_fields(study: Study, labels: Sequence[LabelCandidate], others: Sequence[Finding]) -> Iterator[Finding]:
+def fact_fields(study: Study, labels: Sequence[LabelCandidate], others: Sequence[FoundField]) -> Iterator[FoundField]:
     """`others` are the pairs and the lists. No fact has the name of one, or says what one does."""
     names = {finding.path[0].casefold() for finding in others}
     said = [_texts_of(finding, study) for finding in others if isinstance(finding.field, Value)]
@@ -107,10 +107,10 @@ def fact_fields(study: Study, labels: Sequence[LabelCandidate], others: Sequence
             names.add(name.casefold())
             said.append(texts)
             shown = {page: range(start, end) for page, (_, start, end) in excerpt.places.items() if end}
-            yield Finding((name,), value_of(excerpt, study, confidence), shown)
+            yield FoundField((name,), value_of(excerpt, study, confidence), shown)
 
 
-def _texts_of(finding: Finding, study: Study) -> dict[AlignedPage, str]:
+def _texts_of(finding: FoundField, study: Study) -> dict[AlignedPage, str]:
     assert isinstance(finding.field, Value)
     rule = finding.field.rules[0]
     return {page: fold(study.readers[page].value(rule, page.view.scope) or "") for page in spread(study.pages, _PAGES)}
@@ -122,7 +122,7 @@ def _agree(texts: dict[AlignedPage, str], other: dict[AlignedPage, str]) -> bool
 
 
 def _candidates(
-    study: Study, labels: Sequence[LabelCandidate], others: Sequence[Finding]
+    study: Study, labels: Sequence[LabelCandidate], others: Sequence[FoundField]
 ) -> Iterator[tuple[str, Excerpt, float]]:
     """Each with its name and confidence. Of those with one name or one text, the earlier is the better."""
     excerpts, features = describe_facts(study, labels)
@@ -165,12 +165,12 @@ def _body_name(excerpt: Excerpt) -> str:
     return excerpt.name or ("description" if excerpt.usual_length < _LONG_TEXT else "body")
 
 
-def _images(study: Study, others: Sequence[Finding]) -> Iterator[Excerpt]:
+def _images(study: Study, others: Sequence[FoundField]) -> Iterator[Excerpt]:
     """The main image is, on most pages, the large one nearest to the title that no other page and no list has."""
     pages = spread(study.pages, _PAGES)
     images = {page: [box for box in page.view.boxes if box.tag == "img" and _is_large(box)] for page in pages}
     uses = Counter(source for boxes in images.values() for source in {real_address(box.element) for box in boxes})
-    by_path: dict[int, Found] = {}
+    by_path: dict[int, BoxesByPage] = {}
     for page, boxes in images.items():
         title = study.places[page].title
         lists = [each.pieces.get(page, ()) for each in others if isinstance(each.field, Records)]

@@ -7,13 +7,13 @@ from unrender.page.names import is_name, name_of
 from unrender.page.text import collapse
 from unrender.page.tree import css_string
 from unrender.page.view import Box, View
-from unrender.tasks.discover.study import Finding, Study
+from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.model import CHOSEN_OPTION, Rule, Step, Value
 
 _IN_THE_FRAME = "nav, header, footer, aside"
 
 
-def chosen_findings(study: Study, others: Sequence[Finding]) -> Iterator[Finding]:
+def chosen_findings(study: Study, others: Sequence[FoundField]) -> Iterator[FoundField]:
     """`others` are the fields so far, one of which may have read a select by its label already."""
     taken = {finding.path[-1] for finding in others}
     selects = {_css_of(box): (page, box) for page in study.pages for box in page.view.select("select:has([selected])")}
@@ -23,7 +23,7 @@ def chosen_findings(study: Study, others: Sequence[Finding]) -> Iterator[Finding
         if css and is_name(name) and name not in taken and not is_control:
             rule = Rule((Step(css), Step(CHOSEN_OPTION)))
             if len({reader.value(rule, reader.tree) for reader in study.readers.values()} - {None}) > 1:
-                yield Finding((name,), Value((rule,)), {page: range(box.start, box.end)})
+                yield FoundField((name,), Value((rule,)), {page: range(box.start, box.end)})
 
 
 def _css_of(select: Box) -> str:

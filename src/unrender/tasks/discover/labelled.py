@@ -12,14 +12,14 @@ from unrender.tasks.discover.label_rules import LabelRules
 from unrender.tasks.discover.open_rule import open_rule
 from unrender.tasks.discover.pairs import Pair
 from unrender.tasks.discover.sections import Sections, sections_of
-from unrender.tasks.discover.study import Finding, Study
+from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.model import Open, Value
 
 _GRADES = 3
 """Labels are about as likely if their probabilities are the same in so many grades."""
 
 
-def labelled_fields(pairs: Sequence[Pair], study: Study) -> tuple[list[Finding], Open | None]:
+def labelled_fields(pairs: Sequence[Pair], study: Study) -> tuple[list[FoundField], Open | None]:
     sections = sections_of(pairs, study)
     rules = LabelRules(study)
     distinct = _distinct_names(pairs)
@@ -69,7 +69,7 @@ def _distinct_names(pairs: Sequence[Pair]) -> set[str]:
     }
 
 
-def _merged(section: str, alternatives: list[tuple[Pair, Value]]) -> Finding:
+def _merged(section: str, alternatives: list[tuple[Pair, Value]]) -> FoundField:
     """One field for a name that stands in several forms or spellings."""
     pair, first = alternatives[0]
     values = [value for _, value in alternatives]
@@ -77,6 +77,6 @@ def _merged(section: str, alternatives: list[tuple[Pair, Value]]) -> Finding:
     ordered = tuple(dict.fromkeys(rules[replace(rule, confidence=1)] for value in values for rule in value.rules))
     field = replace(first, rules=ordered, many=any(value.many for value in values))
     inline = pair.label.firsts[0].inline
-    return Finding(
+    return FoundField(
         (section, pair.label.name) if section else (pair.label.name,), field, pair.pieces, inline.start if inline else 0
     )

@@ -17,7 +17,7 @@ from unrender.sampling import spread
 from unrender.tasks.discover.columns import columns_of
 from unrender.tasks.discover.pairs import Pair
 from unrender.tasks.discover.records import SampledRecord, SampledRecords
-from unrender.tasks.discover.study import Finding, Study
+from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.fill import fill, filled
 from unrender.template.model import Field, Records, Value
 from unrender.template.reader import LINKS
@@ -106,7 +106,7 @@ def overlap(one: Repeat, other: Repeat) -> bool:
     return one is other or 2 * shared > total
 
 
-def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Iterator[tuple[Finding, list[Pair]]]:
+def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Iterator[tuple[FoundField, list[Pair]]]:
     """Each list, with the pairs that turn out to be its headers."""
     if len(study.pages) > _PAGES and not any(accepted_repeats(study, pairs, _FIRST_LOOK)):
         return
@@ -118,7 +118,7 @@ def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Ite
             pieces = {page: range(units[0].start, units[-1].end) for page, units in repeat.units.items() if units}
             heading = _heading(study, pieces, len(records.headers))
             field = Records(records.rules, fields, least_filled(fields, records), side=not is_main)
-            yield Finding((heading or "items",), field, pieces), _headers_among(pairs, records)
+            yield FoundField((heading or "items",), field, pieces), _headers_among(pairs, records)
 
 
 def _headers_among(pairs: Sequence[Pair], records: SampledRecords) -> list[Pair]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from unrender.induction.excerpts import Excerpt
 from unrender.layout import AlignedPage
-from unrender.layout.selectors import Found, most_exact, path_of, scope_of, selectors_of, tags_of
+from unrender.layout.selectors import BoxesByPage, most_exact, path_of, scope_of, selectors_of, tags_of
 from unrender.page.view import Box
 from unrender.sampling import spread
 from unrender.tasks.discover.study import Study
@@ -28,7 +28,7 @@ def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator =
     scope = scope_of(page)
     # A list's slots were sought in all its records, but a page's only on a few pages.
     pages = dict.fromkeys([page, *(excerpt.slot if scope is None else study.pages)])
-    wanted: Found = {each: excerpt.slot.get(each, []) for each in pages}
+    wanted: BoxesByPage = {each: excerpt.slot.get(each, []) for each in pages}
     is_first = all(place.box is excerpt.slot[each][0] for each, place in excerpt.places.items())
     choices = chain(selectors_of(study.layout, box, scope), _among_optional_parts(study, box, scope))
     css = most_exact(choices, wanted, first_only=is_first and not excerpt.many)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unrender.induction.labels import Occurrence
 from unrender.layout import AlignedPage
 from unrender.layout.headings import Headings, spans_of
-from unrender.layout.selectors import Found, most_exact, selectors_of
+from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of
 from unrender.page.names import name_of
 from unrender.page.view import Box
 from unrender.tasks.discover.pairs import Pair
@@ -37,7 +37,7 @@ def sections_of(pairs: Sequence[Pair], study: Study) -> Sections:
             kinds[occurrence.page.paths[heading.index], spans_of(heading)][occurrence] = heading
     sections = Sections({}, {})
     for headings in kinds.values():
-        found: Found = defaultdict(list)
+        found: BoxesByPage = defaultdict(list)
         for occurrence, heading in headings.items():
             found[occurrence.page].append(heading)
         under = Counter(headings.values())

@@ -23,7 +23,7 @@ def study_of(readers: Sequence[Reader]) -> Study:
     return Study(Layout([reader.view for reader in readers]), readers)
 
 
-class Finding(NamedTuple):
+class FoundField(NamedTuple):
     """A field of the template to be."""
 
     path: tuple[str, ...]

@@ -8,7 +8,7 @@ from unrender.induction.locators import Locators
 from unrender.induction.mentions import Datum
 from unrender.induction.routes import key_finder, ways_to_data
 from unrender.induction.scopes import Scope
-from unrender.induction.segmentations import Unit, matched
+from unrender.induction.segmentations import UnitScope, matched
 from unrender.page.data import ANY
 from unrender.page.text import fold
 from unrender.template.model import Units
@@ -24,14 +24,14 @@ def is_only_in_data(scope: Scope, record: Example) -> bool:
     return any(mentions and all(mention.trail for mention in mentions) for mentions in found)
 
 
-def data_units(scope: Scope, rule: Units, most: int | None = None) -> list[Unit]:
+def data_units(scope: Scope, rule: Units, most: int | None = None) -> list[UnitScope]:
     found = (
-        Unit(scope, node, holder) for holder in scope.find(rule.find) for node in parts(scope.reader, rule, holder)
+        UnitScope(scope, node, holder) for holder in scope.find(rule.find) for node in parts(scope.reader, rule, holder)
     )
     return list(islice(found, most))
 
 
-def units_holding(scope: Scope, rule: Units, records: Sequence[Example]) -> list[Unit]:
+def units_holding(scope: Scope, rule: Units, records: Sequence[Example]) -> list[UnitScope]:
     """The unit of each record, if each has one that holds it all."""
     return matched(data_units(scope, rule), records, _NEARLY_ALL)
 

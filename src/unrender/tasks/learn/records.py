@@ -15,7 +15,7 @@ from unrender.induction.features.units import UnitCandidate
 from unrender.induction.listings import Listing, Listings, judge_units, ranked, ways_to_units
 from unrender.induction.locators import Locators
 from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import Cutter, Unit, matched
+from unrender.induction.segmentations import Cutter, UnitScope, matched
 from unrender.induction.strays import without_strays
 from unrender.induction.targets import Target
 from unrender.induction.threads import with_replies
@@ -127,7 +127,7 @@ def learn_records(
     taught = [pair for each in chosen for pair in each.taught]
     others = [unit for each in chosen for unit in likely([*each.judged, *chain(*each.alternatives.values())])]
 
-    def fields_from(taught: list[tuple[Unit, Example]], doubts: Doubts) -> dict[str, Field]:
+    def fields_from(taught: list[tuple[UnitScope, Example]], doubts: Doubts) -> dict[str, Field]:
         inner = unit_sample([unit for unit, _ in taught], others, sample)
         return learn_fields(inner, [record for _, record in taught], doubts, f"{name}.")
 
@@ -144,16 +144,16 @@ def learn_records(
     return with_replies(field, [unit for unit, _ in chosen[0].taught], sample, chosen[0].pages)
 
 
-def later_records(units: Sequence[Unit], listed: list[Example]) -> list[tuple[Unit, Example]]:
+def later_records(units: Sequence[UnitScope], listed: list[Example]) -> list[tuple[UnitScope, Example]]:
     """Those after the first few, with their units."""
     found = matched(units, listed) if len(listed) > TAUGHT_RECORDS else []
     return list(zip(found, listed, strict=False))[TAUGHT_RECORDS:]
 
 
-def misread(fields: dict[str, Field], records: Iterable[tuple[Unit, Example]]) -> list[tuple[Unit, Example]]:
+def misread(fields: dict[str, Field], records: Iterable[tuple[UnitScope, Example]]) -> list[tuple[UnitScope, Example]]:
     """The first few of the records that the fields do not give from their units."""
 
-    def is_given(unit: Unit, record: Example) -> bool:
+    def is_given(unit: UnitScope, record: Example) -> bool:
         given: Any = fill(fields, unit.reader, unit.node)
         return all(Target(unit, texts_in(record[n])).match(tuple(texts_in(given.get(n)))) for n in record)
 
@@ -166,7 +166,7 @@ def _records_in_data(
     sample = learner.sample
     if (rule := data_rule(learner.context(example).locators, lists[example][:TAUGHT_RECORDS])) is None:
         return None
-    taught: dict[Unit, Example] = {}
+    taught: dict[UnitScope, Example] = {}
     for number, listed in lists.items():
         records = listed[:TAUGHT_RECORDS]
         taught.update(zip(units_holding(sample.scopes[number], rule, records), records, strict=False))
@@ -185,11 +185,11 @@ def propose_listings(
     return Listings(learner.context(example).locators, records[:TAUGHT_RECORDS], name, claimed, cutter)
 
 
-def likely(judged: Sequence[UnitCandidate]) -> list[Unit]:
+def likely(judged: Sequence[UnitCandidate]) -> list[UnitScope]:
     return [each.unit for each in judged if (each.probability or 0) > _LIKELY]
 
 
-def unit_sample(taught: list[Unit], units: Sequence[Unit], pages: Sample) -> Sample:
+def unit_sample(taught: list[UnitScope], units: Sequence[UnitScope], pages: Sample) -> Sample:
     """The taught units, some of the others, and one of each rarer build."""
     others = [unit for unit in units if unit not in taught]
     builds = {frozenset((box.tag, box.classes) for box in unit.view.boxes): unit for unit in others}

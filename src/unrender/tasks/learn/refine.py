@@ -10,7 +10,7 @@ from unrender.heap import uncollected
 from unrender.induction.describe import described
 from unrender.induction.examples import Example, Shown, texts_in
 from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import Unit, matched
+from unrender.induction.segmentations import UnitScope, matched
 from unrender.induction.targets import FieldTask, Output, Target
 from unrender.page import Page
 from unrender.sampling import spread
@@ -208,17 +208,17 @@ def _refined_records(old: Records, leaf: Leaf, learner: ValueLearner) -> Records
     return new
 
 
-def _units(field: Records, scope: Scope) -> list[Unit]:
-    return [Unit(scope, node, node) for node, _ in records(field, scope.reader, scope.node)]
+def _units(field: Records, scope: Scope) -> list[UnitScope]:
+    return [UnitScope(scope, node, node) for node, _ in records(field, scope.reader, scope.node)]
 
 
-def _begin_with(units: list[Unit], taught: list[Example]) -> bool:
+def _begin_with(units: list[UnitScope], taught: list[Example]) -> bool:
     """Whether the first units hold the taught records or, if none are taught, there are none."""
     return len(units) >= len(taught) and matched(units, taught) == units[: len(taught) or None]
 
 
 def _with_new_units(
-    old: Records, leaf: Leaf, units: dict[int, list[Unit]], name: str, learner: ValueLearner
+    old: Records, leaf: Leaf, units: dict[int, list[UnitScope]], name: str, learner: ValueLearner
 ) -> Records:
     """`units` has what the old rules find on each example."""
     if not any(units[number] for number, listed in leaf.lists().items() if listed):
@@ -230,7 +230,7 @@ def _with_new_units(
     return replace(old, units=new.units, fields=blank | new.fields, least=new.least, backups=new.backups)
 
 
-def _completed(old: Records, taught: list[Example], units: list[Unit]) -> list[Example]:
+def _completed(old: Records, taught: list[Example], units: list[UnitScope]) -> list[Example]:
     """The taught records, each with what the old fields give in its unit, or else in the unit of its number."""
     found = matched(units, taught) or units
     given: list[Any] = [fill(old.fields, unit.reader, unit.node) for unit in found[: len(taught)]]

@@ -13,8 +13,8 @@ from unrender.tasks.discover.study import Study
 from unrender.tasks.names.guesses import Guess, guess
 from unrender.tasks.names.keyed import keyed_lists, keyed_values
 from unrender.tasks.names.lists import GuessedList, Lists
-from unrender.tasks.names.matches import Basis, Match, labels_in_records, labels_on, nearest
-from unrender.tasks.names.request import Request, wanted_in
+from unrender.tasks.names.matches import Basis, NameMatch, labels_in_records, labels_on, nearest
+from unrender.tasks.names.request import FieldRequest, wanted_in
 from unrender.tasks.names.teaching import learned
 from unrender.template.fill import Path, at, entry, leaves, regrouped, without_rules
 from unrender.template.model import Field, Model, Records, Value
@@ -22,11 +22,11 @@ from unrender.template.model import Field, Model, Records, Value
 
 class Named(NamedTuple):
     model: Model
-    matches: list[Match]
+    matches: list[NameMatch]
 
 
 @uncollected()
-def named_model(study: Study, request: Request) -> Named:
+def named_model(study: Study, request: FieldRequest) -> Named:
     search = _Search(study, request)
     search.in_markup()
     search.in_data()
@@ -37,7 +37,7 @@ def named_model(study: Study, request: Request) -> Named:
 class _Search:
     """A column's path is that of its list, and then its own."""
 
-    def __init__(self, study: Study, request: Request) -> None:
+    def __init__(self, study: Study, request: FieldRequest) -> None:
         self.study = study
         self.request = request
         self.pages = Sample([], [Scope(study.readers[page]) for page in study.pages])
@@ -98,7 +98,7 @@ class _Search:
         """The fields with the rules that were found. The others are blank."""
         return regrouped(asked, {path: self.found.get(above + path) or _blank(leaf) for path, leaf in leaves(asked)})
 
-    def matches(self, fields: dict[str, Field]) -> Iterator[Match]:
+    def matches(self, fields: dict[str, Field]) -> Iterator[NameMatch]:
         labels = cache(self._labels)
         wanted = {each.path: each for each in self.wanted}
         wanted |= {path + each.path: each for path, columns in self.columns.items() for each in columns}
@@ -108,11 +108,11 @@ class _Search:
                 name = ".".join(path + inner)
                 if sample:
                     label, confidence = self.bases[path + inner]
-                    yield Match(name, sample, label, round(confidence, 2))
+                    yield NameMatch(name, sample, label, round(confidence, 2))
                 elif path + inner in wanted:
-                    yield Match(name, nearest=nearest(wanted[path + inner], labels(list_path)))
+                    yield NameMatch(name, nearest=nearest(wanted[path + inner], labels(list_path)))
                 else:  # in a list within the records, which is not looked for
-                    yield Match(name)
+                    yield NameMatch(name)
 
     def _samples(self, leaf: Value | Records) -> Iterator[tuple[Path, str]]:
         """The first value that the rules give: a field's own, or each column's with its path in the record."""

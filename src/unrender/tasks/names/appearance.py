@@ -12,7 +12,7 @@ from unrender.page.names import COLONS
 from unrender.page.prices import STRUCK
 from unrender.page.text import shape
 from unrender.tasks.discover.study import Study
-from unrender.tasks.names.candidates import Reading
+from unrender.tasks.names.candidates import PlacedTexts
 from unrender.tasks.names.sources import first_texts, is_address
 from unrender.tasks.names.stretches import Stretch
 from unrender.values.looks import looks
@@ -31,14 +31,14 @@ _ITEMS = 12
 _SHAPED = 8
 """Items are alike if so many of their first characters have one shape."""
 
-Row = dict[str, float]
+FeatureRow = dict[str, float]
 
 
-def appearance(reading: Reading, study: Study) -> Row:
+def appearance(reading: PlacedTexts, study: Study) -> FeatureRow:
     return _of_excerpt(reading.excerpt, study) | _of_place(reading.excerpt) | _of_edges(reading)
 
 
-def _of_excerpt(excerpt: Excerpt, study: Study) -> Row:
+def _of_excerpt(excerpt: Excerpt, study: Study) -> FeatureRow:
     texts = first_texts(excerpt)
     counts = list(map(len, excerpt.texts.values()))
     items = max(excerpt.texts.values(), key=len)
@@ -71,7 +71,7 @@ def _is_fixed(ends: list[str], texts: list[str]) -> bool:
     return len(set(ends)) == 1 < len(set(texts))
 
 
-def _of_place(excerpt: Excerpt) -> Row:
+def _of_place(excerpt: Excerpt) -> FeatureRow:
     page = next(iter(excerpt.texts))
     box = excerpt.places[page].box
     is_struck = any(each.element.matches(STRUCK) for each in box.outermost().wrappers())
@@ -91,7 +91,7 @@ def _item_forms(excerpt: Excerpt) -> int:
     return len({page.paths[page.view.pieces[at].box.index] for at in starts[:_ITEMS] if at < len(page.view.pieces)})
 
 
-def _of_edges(reading: Reading) -> Row:
+def _of_edges(reading: PlacedTexts) -> FeatureRow:
     """How its ends lie among the pieces of text and the elements."""
     each_page = [_edges(page, stretch) for page, stretch in zip(reading.excerpt.texts, reading.stretches, strict=False)]
     row = {name: sum(each[name] for each in each_page) / len(each_page) for name in each_page[0]}
@@ -101,7 +101,7 @@ def _of_edges(reading: Reading) -> Row:
     }
 
 
-def _edges(page: AlignedPage, stretch: Stretch) -> Row:
+def _edges(page: AlignedPage, stretch: Stretch) -> FeatureRow:
     (box, start, end), before, after = stretch
     pieces = page.view.pieces
     if start == end:

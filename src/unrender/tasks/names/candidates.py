@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from unrender.induction.excerpts import Excerpt, Place, excerpts_of, propose_cuts
 from unrender.layout import AlignedPage
-from unrender.layout.selectors import Found
+from unrender.layout.selectors import BoxesByPage
 from unrender.page.text import has_word
 from unrender.page.view import Box
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import PAGES, Cues, cues_of
 from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
-from unrender.tasks.names.sources import Lead, Source, varies
+from unrender.tasks.names.sources import Lead, ValueSource, varies
 from unrender.tasks.names.stretches import Stretch, stretches_of
 from unrender.template import cuts
 from unrender.template.model import Cut, Rule
@@ -33,7 +33,7 @@ _SEPARATORS = ("\n", ",", "、", "/", "|", ";", "・", " · ", "›", ">")
 
 
 @dataclass(eq=False)
-class Reading:
+class PlacedTexts:
     """Some texts at just the places where they stand."""
 
     excerpt: Excerpt
@@ -41,8 +41,8 @@ class Reading:
     cues: Cues
 
 
-class Candidate(NamedTuple):
-    reading: Reading
+class NamedCandidate(NamedTuple):
+    reading: PlacedTexts
     leads: list[Lead]
     """Of the labels whose value it is, or is part of."""
 
@@ -51,19 +51,19 @@ class Candidate(NamedTuple):
         return self.reading.excerpt
 
 
-class Proposer:
+class NamedProposer:
     """Fields share sources, so what is read at each is remembered."""
 
     def __init__(self, shortlists: Shortlists) -> None:
         self.shortlists = shortlists
-        self._readings: dict[object, Reading] = {}
+        self._readings: dict[object, PlacedTexts] = {}
         self._texts = cache(lambda source: self._placed(_texts(source, shortlists.study)))
         self._parts = cache(lambda source, kind: self._placed(_parts(source.excerpt, kind)))
         self._paragraphs = cache(lambda source: self._placed(_paragraphs(source, shortlists.study)))
         self._lists = cache(lambda source: self._placed(_lists(source, shortlists.study)))
 
-    def candidates(self, wanted: Wanted) -> list[Candidate]:
-        found: dict[Reading, list[Lead]] = {}
+    def candidates(self, wanted: Wanted) -> list[NamedCandidate]:
+        found: dict[PlacedTexts, list[Lead]] = {}
         kinds = dict.fromkeys(part for kind in wanted.kinds for part in PARTS.get(kind, ()))
         for source in self.shortlists.of(wanted):
             readings = [*self._texts(source), *(self._lists(source) if wanted.many else ())]
@@ -72,9 +72,9 @@ class Proposer:
             for reading in readings:
                 if wanted.many or not reading.excerpt.many:
                     found.setdefault(reading, []).extend(filter(None, [source.lead]))
-        return [Candidate(*each) for each in found.items()]
+        return [NamedCandidate(*each) for each in found.items()]
 
-    def _placed(self, excerpts: Iterable[Excerpt]) -> list[Reading]:
+    def _placed(self, excerpts: Iterable[Excerpt]) -> list[PlacedTexts]:
         """Excerpts that read the same at the same place are one reading, whichever source they are from."""
         found = []
         for excerpt in excerpts:
@@ -84,12 +84,12 @@ class Proposer:
             if key not in self._readings:
                 placed = replace(excerpt, places={page: each.place for page, each in stretches.items()})
                 some = list(stretches.values())[:PAGES]
-                self._readings[key] = Reading(placed, some, cues_of(placed, self.shortlists.study, some))
+                self._readings[key] = PlacedTexts(placed, some, cues_of(placed, self.shortlists.study, some))
             found.append(self._readings[key])
         return found
 
 
-def _texts(source: Source, study: Study) -> Iterator[Excerpt]:
+def _texts(source: ValueSource, study: Study) -> Iterator[Excerpt]:
     whole = source.excerpt
     may_be_cut = varies(whole) and whole.usual_length <= _LONGEST_TO_CUT
     if whole.slot and not whole.rule.attribute:
@@ -137,7 +137,7 @@ def _with_cut(rule: Rule, cut: Cut) -> Rule:
     return Rule(attribute=rule.attribute, json=rule.json, cut=cut)
 
 
-def _lists(source: Source, study: Study) -> Iterator[Excerpt]:
+def _lists(source: ValueSource, study: Study) -> Iterator[Excerpt]:
     """A sign between the items is none of them, though it may have an element or a line like theirs."""
     yield from _boxed_lists(source, study)
     whole = source.excerpt
@@ -152,7 +152,7 @@ def _lists(source: Source, study: Study) -> Iterator[Excerpt]:
             yield replace(whole, rule=_with_cut(whole.rule, cut), texts=items, many=True)
 
 
-def _boxed_lists(source: Source, study: Study) -> Iterator[Excerpt]:
+def _boxed_lists(source: ValueSource, study: Study) -> Iterator[Excerpt]:
     for slot in *source.items, *_inner_items(source.excerpt):
         if 1 < max(map(len, slot.values())) <= _MOST_ITEMS:
             worded = {page: [box for box in boxes if has_word(page.view.text_of(box))] for page, boxes in slot.items()}
@@ -160,16 +160,16 @@ def _boxed_lists(source: Source, study: Study) -> Iterator[Excerpt]:
                 yield _boxes_as_list(items, study)
 
 
-def _paragraphs(source: Source, study: Study) -> Iterator[Excerpt]:
+def _paragraphs(source: ValueSource, study: Study) -> Iterator[Excerpt]:
     """As one text, without the figures and advertisements between them."""
     for each in _boxed_lists(source, study):
         if not all(boxes[0].linked for boxes in (each.slot or {}).values()):
             yield replace(each, texts={page: ["\n".join(texts)] for page, texts in each.texts.items()}, many=False)
 
 
-def _inner_items(whole: Excerpt) -> list[Found]:
+def _inner_items(whole: Excerpt) -> list[BoxesByPage]:
     """The links, the list items and the paragraphs that stand in a text, whatever their classes."""
-    by_tag: dict[str, Found] = defaultdict(dict)
+    by_tag: dict[str, BoxesByPage] = defaultdict(dict)
     for page, (box, start, end) in whole.places.items():
         reached = dict.fromkeys(_ITEM_TAGS, start)
         for inner in page.view.boxes[box.index + 1 : box.index + _MOST_INNER_BOXES]:
@@ -181,7 +181,7 @@ def _inner_items(whole: Excerpt) -> list[Found]:
     return list(by_tag.values())
 
 
-def _boxes_as_list(slot: Found, study: Study) -> Excerpt:
+def _boxes_as_list(slot: BoxesByPage, study: Study) -> Excerpt:
     places = {page: Place(boxes[0], boxes[0].start, boxes[-1].end) for page, boxes in slot.items()}
     items = {page: [_unglossed(page, box, study) for box in boxes] for page, boxes in slot.items()}
     return Excerpt(Rule(), items, places, slot, many=True)

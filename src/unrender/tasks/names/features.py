@@ -8,8 +8,8 @@ from statistics import fmean, median
 from unrender.induction.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.page.text import label_key
-from unrender.tasks.names.appearance import Row, appearance
-from unrender.tasks.names.candidates import Candidate, Reading
+from unrender.tasks.names.appearance import FeatureRow, appearance
+from unrender.tasks.names.candidates import NamedCandidate, PlacedTexts
 from unrender.tasks.names.cues import OWN_CUES, Cues
 from unrender.tasks.names.products import evidence, where_they_apply
 from unrender.tasks.names.request import Wanted
@@ -67,7 +67,7 @@ class Describer:
         self._echoes = cache(shortlists.echoes)
         self._of_reading = cache(self._describe_reading)
 
-    def features(self, wanted: Wanted, candidates: Sequence[Candidate]) -> list[Row]:
+    def features(self, wanted: Wanted, candidates: Sequence[NamedCandidate]) -> list[FeatureRow]:
         of_field = _of_field(wanted)
         rows = [self._of_reading(candidate.reading) | of_field for candidate in candidates]
         for row, candidate in zip(rows, candidates, strict=True):
@@ -79,7 +79,7 @@ class Describer:
         add_standings(rows, candidates)
         return [row | where_they_apply(row) for row in rows]
 
-    def _describe_reading(self, reading: Reading) -> Row:
+    def _describe_reading(self, reading: PlacedTexts) -> FeatureRow:
         echoes = [each.excerpt for each in self._echoes(reading.excerpt)]
         marked = {word for text in reading.cues.markup for word in words(text)[-1:]}
         return appearance(reading, self.shortlists.study) | {
@@ -88,7 +88,7 @@ class Describer:
             "marked_as_core": not marked.isdisjoint(_CORES),  # as the "name" in an author's card is
         }
 
-    def _of_cues(self, wanted: Wanted, candidate: Candidate) -> Row:
+    def _of_cues(self, wanted: Wanted, candidate: NamedCandidate) -> FeatureRow:
         cues = candidate.reading.cues
         scores = {name: _best_score(wanted, texts) for name, texts in zip(Cues._fields, cues, strict=True)}
         said = [*cues.own, *(lead.label.name for lead in candidate.leads)]
@@ -125,7 +125,7 @@ def names_other(wanted: Wanted, text: str) -> bool:
     return bool(entry and entry.kind) and not wanted.score(text)
 
 
-def _of_wording(wanted: Wanted, candidate: Candidate) -> Row:
+def _of_wording(wanted: Wanted, candidate: NamedCandidate) -> FeatureRow:
     """What the words that name it say besides the field's name."""
     cues = candidate.reading.cues
     labels = [*(lead.label.name for lead in candidate.leads), *cues.before, *cues.header]
@@ -149,7 +149,7 @@ def _of_wording(wanted: Wanted, candidate: Candidate) -> Row:
     }
 
 
-def best_lead(wanted: Wanted, candidate: Candidate) -> Lead | None:
+def best_lead(wanted: Wanted, candidate: NamedCandidate) -> Lead | None:
     """Of the labels that lead to a candidate, the one that speaks most for it."""
 
     def strength(lead: Lead) -> float:
@@ -158,7 +158,7 @@ def best_lead(wanted: Wanted, candidate: Candidate) -> Lead | None:
     return max(candidate.leads, key=strength, default=None)
 
 
-def _of_field(wanted: Wanted) -> Row:
+def _of_field(wanted: Wanted) -> FeatureRow:
     return {
         **{f"wants_{kind}": wanted.kind == kind for kind in KINDS},  # by its name, its type or its samples
         "wants_many": wanted.many,  # a list
@@ -171,7 +171,7 @@ def _of_field(wanted: Wanted) -> Row:
     }
 
 
-def _of_label(wanted: Wanted, candidate: Candidate) -> Row:
+def _of_label(wanted: Wanted, candidate: NamedCandidate) -> FeatureRow:
     lead, texts = best_lead(wanted, candidate), candidate.excerpt.texts
     alike = wanted.meaning.likeness(lead.label.name) if lead else Likeness()
     probability, reach = (lead.label.probability, lead.reach) if lead else (0, 0)
@@ -201,7 +201,7 @@ def _share_of_other_kind(wanted: Wanted, texts: list[str]) -> float:
     return max(max(looks(texts, kind).whole for kind in others) - wanted.share_like(texts).whole, 0)
 
 
-def _of_values(wanted: Wanted, excerpt: Excerpt) -> Row:
+def _of_values(wanted: Wanted, excerpt: Excerpt) -> FeatureRow:
     texts = first_texts(excerpt)
     if excerpt.many:
         texts += max(excerpt.texts.values(), key=len)[:_ITEMS]

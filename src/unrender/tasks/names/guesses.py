@@ -12,7 +12,7 @@ from unrender.page.text import fold
 from unrender.page.tree import Element
 from unrender.page.view import Box
 from unrender.tasks.discover.study import Study
-from unrender.tasks.names.candidates import Candidate, Proposer
+from unrender.tasks.names.candidates import NamedCandidate, NamedProposer
 from unrender.tasks.names.features import Describer, best_lead, names_other
 from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
@@ -29,7 +29,7 @@ _FINALISTS = 24
 
 Items = set[tuple[int, str]]
 """A candidate's folded texts or their parts, each with the number of its page."""
-Rated = list[tuple[Candidate, float]]
+Rated = list[tuple[NamedCandidate, float]]
 """The likeliest first."""
 
 
@@ -55,7 +55,7 @@ def guess(study: Study, wanted: Sequence[Wanted], cells: AbstractSet[Element] = 
     `cells` are those that the columns of lists have taken already.
     """
     shortlists = Shortlists(study, wanted)
-    proposer, describer = Proposer(shortlists), Describer(shortlists, wanted)
+    proposer, describer = NamedProposer(shortlists), Describer(shortlists, wanted)
     rated: dict[Wanted, Rated] = {}
     for each in wanted:
         if candidates := proposer.candidates(each):
@@ -102,7 +102,7 @@ def _boxes(excerpt: Excerpt) -> dict[int, Box]:
     return {page.number: box_around(page, start, end) for page, (_, start, end) in places if start < end}
 
 
-def _label(wanted: Wanted, candidate: Candidate) -> str:
+def _label(wanted: Wanted, candidate: NamedCandidate) -> str:
     """What a reader takes for its label comes first even if it is unlike the name, since that shows a wrong choice."""
     if lead := best_lead(wanted, candidate):
         return lead.label.name
@@ -131,13 +131,13 @@ def _agreement(one: Items, other: Items) -> float:
     return 2 * len(one & other) / (len(one) + len(other))
 
 
-def _is_cell(candidate: Candidate, cells: AbstractSet[Element]) -> bool:
+def _is_cell(candidate: NamedCandidate, cells: AbstractSet[Element]) -> bool:
     """As is the first reviewer's name, which looks like the author of a page that has none."""
     boxes = _boxes(candidate.excerpt).values() if cells and not candidate.excerpt.many else ()
     return any(box.element in cells for box in boxes)
 
 
-def _is_taken(candidate: Candidate, wanted: Wanted, guesses: Sequence[Guess]) -> bool:
+def _is_taken(candidate: NamedCandidate, wanted: Wanted, guesses: Sequence[Guess]) -> bool:
     """Two labels at two places are two fields, even if their values happen to be the same."""
     same = (guess for guess in guesses if _reads_like(candidate.excerpt, guess, wanted))
     return any(not (candidate.leads and guess.is_labelled) or _stands_at(candidate.excerpt, guess) for guess in same)

@@ -10,12 +10,12 @@ from unrender.induction.excerpts import Excerpt, Place
 from unrender.induction.labels import LabelCandidate
 from unrender.induction.names import labels_judged_alone
 from unrender.induction.reaches import Reach, inner_boxes
-from unrender.layout.selectors import Found
+from unrender.layout.selectors import BoxesByPage
 from unrender.tasks.discover.pairs import judged_reaches
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import cues_of
 from unrender.tasks.names.request import Wanted
-from unrender.tasks.names.sources import Lead, Source
+from unrender.tasks.names.sources import Lead, ValueSource
 from unrender.tasks.names.stretches import box_around
 from unrender.values.names import words
 
@@ -39,14 +39,14 @@ class LabelledSources:
             self._namesakes[words(label.name), label.form.kind].append(label)
         self._after = cache(self._sources_after)
 
-    def of(self, wanted: Wanted) -> list[Source]:
+    def of(self, wanted: Wanted) -> list[ValueSource]:
         def promise(label: LabelCandidate) -> float:
             return wanted.score(label.name) ** _NAME_OVER_LOOKS * label.probability
 
         alike = [label for label in self._labels if wanted.resembles(label.name)]
         return [source for label in nlargest(_LABELS, alike, key=promise) for source in self._after(label)]
 
-    def _sources_after(self, label: LabelCandidate) -> list[Source]:
+    def _sources_after(self, label: LabelCandidate) -> list[ValueSource]:
         whole = self._with_namesakes(label)
         reaches = judged_reaches([whole], self.study, len(self.study.pages))[whole]
         likeliest = nlargest(_REACHES, reaches, key=lambda reach: reach.probability)
@@ -61,9 +61,9 @@ class LabelledSources:
         return replace(label, pages={page: pages[page] for page in self.study.pages if page in pages})
 
 
-def _after_label(label: LabelCandidate, reach: Reach, study: Study) -> Source:
+def _after_label(label: LabelCandidate, reach: Reach, study: Study) -> ValueSource:
     excerpt = Excerpt(reach.reading, {}, {})
-    by_path: dict[int, Found] = defaultdict(dict)
+    by_path: dict[int, BoxesByPage] = defaultdict(dict)
     for span, text in zip(reach.spans, reach.texts, strict=True):
         if not (span and text):
             continue
@@ -75,4 +75,4 @@ def _after_label(label: LabelCandidate, reach: Reach, study: Study) -> Source:
             for inner in sorted(inner_boxes(span) or alone, key=lambda each: each.index):
                 by_path[page.paths[inner.index]].setdefault(page, []).append(inner)
     lead = Lead(label, reach.probability, excerpt.texts)
-    return Source(excerpt, cues_of(excerpt, study), lead, list(by_path.values()))
+    return ValueSource(excerpt, cues_of(excerpt, study), lead, list(by_path.values()))

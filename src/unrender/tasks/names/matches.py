@@ -15,7 +15,7 @@ from unrender.tasks.names.sources import placed_sources
 _NEAREST = 3
 
 
-class Match(NamedTuple):
+class NameMatch(NamedTuple):
     field: str
     """Its name, after those of the groups and lists that it is in."""
     sample: str = ""

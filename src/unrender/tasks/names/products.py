@@ -2,7 +2,7 @@
 
 from math import log
 
-from unrender.tasks.names.appearance import Row
+from unrender.tasks.names.appearance import FeatureRow
 
 _OF_PLACE = (
     "like_siblings_vary", "path_uses", "path_rank", "starts_line", "own_before", "from_title", "with_title",
@@ -36,7 +36,7 @@ _SHARPNESS = 4
 """The power that tells a synonym from a near word."""
 
 
-def evidence(row: Row) -> Row:
+def evidence(row: FeatureRow) -> FeatureRow:
     """What its names, its looks and the wanted kind say together."""
     named_by = max(row["pair"], row["own_cue"])
     unlike_label = 1 - max(row["label"], row["cue_before"], row["cue_header"])
@@ -66,7 +66,7 @@ def evidence(row: Row) -> Row:
     }
 
 
-def where_they_apply(row: Row) -> Row:
+def where_they_apply(row: FeatureRow) -> FeatureRow:
     """Some features in just the cases in which they say something."""
     unlabelled = 1 - (row["label_probability"] * row["reach"]) ** 0.5
     return {

@@ -41,7 +41,7 @@ class Hint(NamedTuple):
 NO_HINT = Hint()
 
 
-class Request(NamedTuple):
+class FieldRequest(NamedTuple):
     fields: dict[str, Field]
     """As in a template. Those of another site bring their labels and remembered values; others have no rules."""
     hints: Mapping[Path, Hint] = {}

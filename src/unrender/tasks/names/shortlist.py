@@ -11,7 +11,7 @@ from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import OWN_CUES, Cues
 from unrender.tasks.names.labelled import LabelledSources
 from unrender.tasks.names.request import RESEMBLES, Wanted
-from unrender.tasks.names.sources import Source, first_texts, is_address, placed_sources, varies
+from unrender.tasks.names.sources import ValueSource, first_texts, is_address, placed_sources, varies
 
 _BY_CUES = 20
 _FIXED_BY_CUES = 5
@@ -32,16 +32,16 @@ class Shortlists:
         self._all = placed_sources(study, with_columns=any(each.many for each in wanted))
         self._labelled = LabelledSources(study, wanted)
         self._varying = [source for source in self._all if varies(source.excerpt)]
-        self._bearers: dict[str, list[tuple[Source, str]]] = defaultdict(list)
+        self._bearers: dict[str, list[tuple[ValueSource, str]]] = defaultdict(list)
         for source in self._all:
             for channel, texts in zip(Cues._fields, source.cues, strict=True):
                 for text in texts:
                     self._bearers[text].append((source, channel))
-        self._alike: dict[object, list[Source]] = defaultdict(list)
+        self._alike: dict[object, list[ValueSource]] = defaultdict(list)
         for source in self._varying:
             self._alike[_reading(source.excerpt)].append(source)
 
-    def echoes(self, excerpt: Excerpt) -> list[Source]:
+    def echoes(self, excerpt: Excerpt) -> list[ValueSource]:
         """The sources that read the same elsewhere on the page."""
         page = next(iter(excerpt.texts))
         alike = self._alike.get(_reading(excerpt), [])[:_MOST_ECHOES]
@@ -51,7 +51,7 @@ class Shortlists:
             if each.excerpt.name != excerpt.name or _end(each.excerpt, page) != _end(excerpt, page)
         ]
 
-    def of(self, wanted: Wanted) -> list[Source]:
+    def of(self, wanted: Wanted) -> list[ValueSource]:
         """Those with the likest cues or labels, those nearest to the title, and those whose texts look right."""
         fitting = [source for source in self._varying if _may_hold(source, wanted)]
         found = [
@@ -62,20 +62,20 @@ class Shortlists:
         ]
         return [*dict.fromkeys(found), *self._labelled.of(wanted)]
 
-    def _by_cues(self, wanted: Wanted) -> list[Source]:
-        scores: dict[Source, float] = defaultdict(float)
+    def _by_cues(self, wanted: Wanted) -> list[ValueSource]:
+        scores: dict[ValueSource, float] = defaultdict(float)
         for text, bearers in self._bearers.items():
             if (score := wanted.score(text)) > RESEMBLES:
                 for source, channel in bearers:
                     scores[source] = max(scores[source], score if channel in OWN_CUES else score * _DISTANT_CUE)
         possible = [each for each in scores if wanted.many or not each.excerpt.many]
-        chosen: list[Source] = []
+        chosen: list[ValueSource] = []
         for is_varying, count in (True, _BY_CUES), (False, _FIXED_BY_CUES):
             some = [each for each in possible if varies(each.excerpt) == is_varying]
             chosen += nlargest(count, some, key=lambda each: (scores[each], -self._from_title(each)))
         return chosen
 
-    def _from_title(self, source: Source) -> int:
+    def _from_title(self, source: ValueSource) -> int:
         """In pieces of text. Metadata is as near as can be."""
         page = next(iter(source.excerpt.texts))
         return 0 if source.excerpt.name else abs(source.excerpt.places[page].start - self.study.places[page].title)
@@ -89,7 +89,7 @@ def _end(excerpt: Excerpt, page: AlignedPage) -> int | None:
     return excerpt.places[page].end if page in excerpt.places else None
 
 
-def _may_hold(source: Source, wanted: Wanted) -> bool:
+def _may_hold(source: ValueSource, wanted: Wanted) -> bool:
     excerpt = source.excerpt
     if excerpt.many and not wanted.many:
         return False
@@ -98,12 +98,12 @@ def _may_hold(source: Source, wanted: Wanted) -> bool:
     return not is_address(excerpt) and (not wanted.is_evident or wanted.share_like(first_texts(excerpt)).within > 0)
 
 
-def _looks_right(source: Source, wanted: Wanted) -> float:
+def _looks_right(source: ValueSource, wanted: Wanted) -> float:
     texts = first_texts(source.excerpt)
     return wanted.share_like(texts).whole + wanted.share_signed(texts) + wanted.share_known(texts)
 
 
-def _own_text(source: Source) -> float:
+def _own_text(source: ValueSource) -> float:
     """In its own element and that one's children, as running text is."""
     page = next(iter(source.excerpt.texts))
     box, start, end = source.excerpt.places[page]

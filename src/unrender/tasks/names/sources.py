@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unrender.induction.excerpts import Excerpt, Place
 from unrender.induction.labels import LabelCandidate
 from unrender.layout import AlignedPage
-from unrender.layout.selectors import Found, scope_of
+from unrender.layout.selectors import BoxesByPage, scope_of
 from unrender.layout.slots import slots_of, table_columns
 from unrender.page.view import Box
 from unrender.tasks.discover.study import Study
@@ -36,12 +36,12 @@ class Lead(NamedTuple):
 
 
 @dataclass(eq=False)
-class Source:
+class ValueSource:
     excerpt: Excerpt
     """All the text there."""
     cues: Cues
     lead: Lead | None = None
-    items: Sequence[Found] = ()
+    items: Sequence[BoxesByPage] = ()
     """The ways to see it as a list of boxes."""
 
 
@@ -61,14 +61,14 @@ def varies(excerpt: Excerpt) -> bool:
     return not others or any(texts != first for texts in others)
 
 
-def placed_sources(study: Study, *, with_columns: bool) -> list[Source]:
+def placed_sources(study: Study, *, with_columns: bool) -> list[ValueSource]:
     """All but those that a label leads to."""
     columns = [slot for slot in table_columns(study.pages) if 2 * len(slot) >= len(study.pages)] if with_columns else []
     shown = [_at_slot(slot, study) for slot in [*_slots(study), *columns]]
-    return shown + [Source(each, cues_of(each, study)) for each in unseen_excerpts(study)]
+    return shown + [ValueSource(each, cues_of(each, study)) for each in unseen_excerpts(study)]
 
 
-def _slots(study: Study) -> Iterator[Found]:
+def _slots(study: Study) -> Iterator[BoxesByPage]:
     pages = len(study.pages)
     for slot in slots_of(study.pages, max(pages // _RAREST, 1)):
         page, (box, *_) = next(iter(slot.items()))
@@ -80,11 +80,11 @@ def _slots(study: Study) -> Iterator[Found]:
             yield slot
 
 
-def _at_slot(slot: Found, study: Study) -> Source:
+def _at_slot(slot: BoxesByPage, study: Study) -> ValueSource:
     places = {page: Place(boxes[0], boxes[0].start, boxes[0].end) for page, boxes in slot.items()}
     texts = {page: [page.view.text_of(place.box)] for page, place in places.items()}
     excerpt = Excerpt(Rule(), texts, places, slot)
-    return Source(excerpt, cues_of(excerpt, study), items=[slot])
+    return ValueSource(excerpt, cues_of(excerpt, study), items=[slot])
 
 
 def _is_in_crowd(page: AlignedPage, boxes: list[Box]) -> bool:

@@ -8,8 +8,8 @@ from math import log, log1p
 from statistics import fmean
 
 from unrender.induction.excerpts import Excerpt
-from unrender.tasks.names.appearance import Row
-from unrender.tasks.names.candidates import Candidate
+from unrender.tasks.names.appearance import FeatureRow
+from unrender.tasks.names.candidates import NamedCandidate
 from unrender.tasks.names.cues import PAGES
 from unrender.tasks.names.request import RESEMBLES
 from unrender.tasks.names.sources import first_texts
@@ -25,14 +25,14 @@ _HEAD = 40
 _NUMBER = re.compile(r"[1-9]\d*+(?:[, ]\d{3}(?!\d))*+")
 
 
-def add_standings(rows: list[Row], candidates: Sequence[Candidate]) -> None:
+def add_standings(rows: list[FeatureRow], candidates: Sequence[NamedCandidate]) -> None:
     _add_ranks(rows)
     _add_pooled(rows, candidates)
     _add_alike_on_first_page(rows, candidates)
     _add_keyed(rows, candidates)
 
 
-def _add_ranks(rows: list[Row]) -> None:
+def _add_ranks(rows: list[FeatureRow]) -> None:
     best = {name: max([row[name] for row in rows], default=0) for name in ("pair", "own_cue", "named_by")}
     shown = [row for row in rows if row["variety"] and not row["metadata"]]
     best_synonym = max(map(_synonym, shown), default=0)
@@ -53,22 +53,22 @@ def _add_ranks(rows: list[Row]) -> None:
         row["rank_among_named"] = log(named.get(distance, len(named) + 1))  # from the title
 
 
-def _synonym(row: Row) -> float:
+def _synonym(row: FeatureRow) -> float:
     return max(row["label_sharply"], row["cue_sharply"]) * (1 - row["lacks_kind"]) * row["fill"]
 
 
-def _prose(row: Row) -> float:
+def _prose(row: FeatureRow) -> float:
     return row["own_share"] * min(row["of_place"], 1) * row["prose"] * row["in_paragraphs"]
 
 
-def _ranks(rows: list[Row]) -> dict[float, int]:
+def _ranks(rows: list[FeatureRow]) -> dict[float, int]:
     """Of their distances from the title."""
     return {distance: rank for rank, distance in enumerate(sorted({abs(row["from_title"]) for row in rows}), 1)}
 
 
-def _add_pooled(rows: list[Row], candidates: Sequence[Candidate]) -> None:
+def _add_pooled(rows: list[FeatureRow], candidates: Sequence[NamedCandidate]) -> None:
     """The most that any candidate which reads the same has of some features."""
-    alike: dict[object, list[Row]] = defaultdict(list)
+    alike: dict[object, list[FeatureRow]] = defaultdict(list)
     for row, candidate in zip(rows, candidates, strict=True):
         alike[tuple(first_texts(candidate.excerpt)), candidate.excerpt.many].append(row)
     for group in alike.values():
@@ -77,10 +77,10 @@ def _add_pooled(rows: list[Row], candidates: Sequence[Candidate]) -> None:
             row |= pooled
 
 
-def _add_alike_on_first_page(rows: list[Row], candidates: Sequence[Candidate]) -> None:
+def _add_alike_on_first_page(rows: list[FeatureRow], candidates: Sequence[NamedCandidate]) -> None:
     """How a candidate compares with those that read the same on its first page, or whose lists start the same."""
-    alike: dict[object, list[Row]] = defaultdict(list)
-    starting: dict[object, list[Row]] = defaultdict(list)
+    alike: dict[object, list[FeatureRow]] = defaultdict(list)
+    starting: dict[object, list[FeatureRow]] = defaultdict(list)
     for row, candidate in zip(rows, candidates, strict=True):
         for page, texts in candidate.excerpt.texts.items():
             alike[page, texts[0], len(texts)].append(row)
@@ -93,7 +93,7 @@ def _add_alike_on_first_page(rows: list[Row], candidates: Sequence[Candidate]) -
         row["named_alike"] = max(other["named_by"] for other in others)  # the best label or cue that any has
 
 
-def _add_keyed(rows: list[Row], candidates: Sequence[Candidate]) -> None:
+def _add_keyed(rows: list[FeatureRow], candidates: Sequence[NamedCandidate]) -> None:
     """Metadata says what a value is, and the text has it as readers want it: "2024-03-05" and "5 March 2024"."""
     pairs = [(row, candidate.excerpt) for row, candidate in zip(rows, candidates, strict=True)]
     keyed = [(row, excerpt) for row, excerpt in pairs if row["cue_key"] > RESEMBLES and row["variety"]]

@@ -18,7 +18,7 @@ from unrender.template.model import Value
 _NEARLY_AS_SURE = 0.9
 """A page may be the example if the guess has this share of its best chance there."""
 
-Examples = dict[Guess, list[int]]
+PagesByGuess = dict[Guess, list[int]]
 """The numbers of the pages on which each guess is taught."""
 
 
@@ -37,7 +37,7 @@ def learned(sample: Sample, guesses: Sequence[Guess]) -> dict[Guess, Value]:
     return fields
 
 
-def _first_examples(sample: Sample, guesses: Sequence[Guess]) -> Examples:
+def _first_examples(sample: Sample, guesses: Sequence[Guess]) -> PagesByGuess:
     """Of the pages where a guess is surest, one that shows a list to be a list, and that other fields use too."""
     surest = {guess: _surest_pages(guess) for guess in guesses}
     uses = Counter(number for numbers in surest.values() for number in numbers)
@@ -69,7 +69,7 @@ def _misses(sample: Sample, guess: Guess, field: Value) -> list[int]:
     return found
 
 
-def _learned(sample: Sample, examples: Examples) -> dict[Guess, Value]:
+def _learned(sample: Sample, examples: PagesByGuess) -> dict[Guess, Value]:
     """All together or, if one of them has no rule, each by itself."""
     records: dict[int, dict[str, Any]] = defaultdict(dict)
     names: dict[str, Guess] = {}

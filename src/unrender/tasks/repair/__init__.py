@@ -38,7 +38,7 @@ from unrender.template.fill import Path, as_entry, entry, leaves, regrouped, wit
 from unrender.template.model import Field, Model, Records, Value
 from unrender.template.salvage import recover
 
-Examples = dict[int, Any]
+ValuesByPage = dict[int, Any]
 """A field's values, by the number of the page."""
 
 _EXAMPLES = 3
@@ -101,7 +101,9 @@ class _Repair:
         self.taken.append(column)
         return field
 
-    def _guesses(self, path: Path, old: Value | Records, known: Examples, recovered: Column) -> Iterator[Examples]:
+    def _guesses(
+        self, path: Path, old: Value | Records, known: ValuesByPage, recovered: Column
+    ) -> Iterator[ValuesByPage]:
         """The most trustworthy come first."""
         yield from _together_and_alone(known)
         yield from _fullest(recovered)
@@ -110,7 +112,7 @@ class _Repair:
         if isinstance(old, Value):
             yield from showing(old, self.sample)
 
-    def _learned(self, name: str, old: Value | Records, examples: Examples) -> Field | None:
+    def _learned(self, name: str, old: Value | Records, examples: ValuesByPage) -> Field | None:
         scopes = self.sample.scopes
         if is_respelled(old):
             examples = {n: located(Respeller(scopes[n]), value) for n, value in examples.items()}
@@ -130,12 +132,12 @@ class _Repair:
         return field
 
 
-def _fullest(column: Column) -> Iterator[Examples]:
+def _fullest(column: Column) -> Iterator[ValuesByPage]:
     shown = sorted(((n, value) for n, value in enumerate(column) if value), key=lambda pair: -len(texts_in(pair[1])))
     return _together_and_alone({n: v[:_RECORDS] if isinstance(v[0], dict) else v for n, v in shown[:_EXAMPLES]})
 
 
-def _together_and_alone(examples: Examples) -> Iterator[Examples]:
+def _together_and_alone(examples: ValuesByPage) -> Iterator[ValuesByPage]:
     """Together they tell more. Alone, one that is wrong spoils no other."""
     yield examples
     if len(examples) > 1:
