@@ -13,13 +13,13 @@ from rapidfuzz.distance import Indel
 from training.fitting import Samples
 from training.generator import is_made_up
 from training.sites import referee
-from unrender.induction.excerpts import Excerpt
 from unrender.induction.features.labels import Neighbours
 from unrender.induction.features.reaches import reach_features
 from unrender.induction.judge import Features
-from unrender.induction.labels import LabelCandidate
-from unrender.induction.names import DescribedLabels, describe_labels
-from unrender.induction.reaches import Reach, propose_reaches
+from unrender.induction.untaught.excerpts import Excerpt
+from unrender.induction.untaught.labels import LabelCandidate
+from unrender.induction.untaught.names import DescribedLabels, describe_labels
+from unrender.induction.untaught.reaches import Reach, propose_reaches
 from unrender.layout import AlignedPage
 from unrender.layout.repeats import Repeat, RepeatUnit, rules_of
 from unrender.page import Page

@@ -171,8 +171,8 @@ def discover(
     say what was taken for each. One that the pages lack stays blank.
     """
     from unrender.formats.fields import request_of
-    from unrender.induction.describe import described
-    from unrender.induction.folding import unfolding_content
+    from unrender.induction.locating.folding import unfolding_content
+    from unrender.induction.remembering.describe import described
     from unrender.series import references
     from unrender.series.shell import refuse_shells
     from unrender.tasks.discover import discover_model
@@ -213,7 +213,7 @@ def _examples(
     from unrender.batch.sources import Sources
     from unrender.formats.examples import records_of
     from unrender.formats.table_examples import is_table
-    from unrender.induction.examples import as_mapping
+    from unrender.induction.locating.examples import as_mapping
 
     sources = pages if isinstance(pages, Sources) else Sources(list(Sources(pages).given))
 

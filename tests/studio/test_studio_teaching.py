@@ -8,7 +8,7 @@ from test_studio import NAMES, TEAS, column, do, names, running, send, written
 from test_studio_japanese import english_in
 
 import unrender
-from unrender.induction.examples import texts_in
+from unrender.induction.locating.examples import texts_in
 from unrender.template.fill import at
 from unrender.template.model import Cut, Model, Rule, Step, Value
 

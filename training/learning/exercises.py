@@ -11,13 +11,13 @@ from msgspec.structs import replace as with_keys
 from training.learning.packing import pack
 from training.learning.series import Series, Truth
 from training.sites import referee
-from unrender.induction.examples import Example, clean, texts_in
 from unrender.induction.features.units import UnitCandidate
-from unrender.induction.listings import Listing
-from unrender.induction.rules import NARROW, WIDE, Candidate, Proposer
-from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import Cutter, UnitScope
-from unrender.induction.targets import Output
+from unrender.induction.fields.rules import NARROW, WIDE, Candidate, Proposer
+from unrender.induction.fields.targets import Output
+from unrender.induction.locating.examples import Example, clean, texts_in
+from unrender.induction.locating.scopes import Sample, Scope
+from unrender.induction.records.listings import Listing
+from unrender.induction.records.segmentations import Cutter, UnitScope
 from unrender.page import Page
 from unrender.page.text import fold
 from unrender.sampling import spread

@@ -14,13 +14,13 @@ from training.learning.exercises import Exercise, FieldExercise, key
 from training.learning.scores import best_marks
 from training.learning.series import MADE_UP
 from training.network import fit_network
-from unrender.induction.assignment import Claims, share_out
-from unrender.induction.choice import contenders
 from unrender.induction.features.votes import rule_features, search_features, value_features
+from unrender.induction.fields.assignment import Claims, share_out
+from unrender.induction.fields.choice import contenders
+from unrender.induction.fields.rules import Candidate
+from unrender.induction.fields.search import likelihood, needs_widening, weigh
 from unrender.induction.judge import Features, Judge
-from unrender.induction.listings import describe_listings
-from unrender.induction.rules import Candidate
-from unrender.induction.search import likelihood, needs_widening, weigh
+from unrender.induction.records.listings import describe_listings
 from unrender.template.fill import Path
 
 SHARPNESS = 12

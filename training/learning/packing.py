@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from unrender.induction.rules import Candidate
+from unrender.induction.fields.rules import Candidate
 
 
 class PackedFeatures(Mapping[str, float]):

@@ -15,7 +15,7 @@ from training.fitting import in_parallel
 from training.learning.exercises import Exercise, FieldExercise
 from training.learning.series import MADE_UP
 from training.sites import corpus, referee
-from unrender.induction.rules import Candidate
+from unrender.induction.fields.rules import Candidate
 
 _ALTERNATIVES = 2
 _CONFIDENCES = (0.0, 0.5, 0.8, 0.9)

@@ -12,7 +12,7 @@ from training.fitting import Samples
 from training.generator import is_made_up
 from training.generator.words import Words
 from training.sites import referee
-from unrender.induction.excerpts import Excerpt
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.layout.repeats import rules_of
 from unrender.page import Page

@@ -14,8 +14,8 @@ from unrender.formats.destination import Row
 from unrender.formats.skeleton import Skeleton, attributes_of
 from unrender.formats.table_examples import is_table
 from unrender.formats.xml_input import MAX_NESTING, TEXT, key_of, own_text, parse
-from unrender.induction.examples import AT, VALUE
-from unrender.induction.scopes import Scope
+from unrender.induction.locating.examples import AT, VALUE
+from unrender.induction.locating.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Element, children
 from unrender.template.model import RESERVED

@@ -19,9 +19,9 @@ from unrender.files import read_bytes, read_text
 from unrender.formats.csv_input import table_records
 from unrender.formats.destination import Row
 from unrender.formats.table import BETWEEN_ITEMS
-from unrender.induction.examples import Shown
-from unrender.induction.mentions import PLAIN_NUMBER
-from unrender.induction.scopes import Scope
+from unrender.induction.locating.examples import Shown
+from unrender.induction.locating.mentions import PLAIN_NUMBER
+from unrender.induction.locating.scopes import Scope
 from unrender.page import Page
 from unrender.template.model import RESERVED, Conversion, Field, Group, Records, Value
 from unrender.template.reader import Reader
@@ -173,7 +173,7 @@ def _date_conversion(field: Value) -> Conversion | None:
 
 def _as_iso(cell: str, conversion: Conversion, scope: Scope) -> str:
     """A spreadsheet saves an ISO date as its user's country writes it. The page tells the day from the month."""
-    from unrender.induction.respelling import Respeller  # the parsers of values are slow to load
+    from unrender.induction.locating.respelling import Respeller  # the parsers of values are slow to load
     from unrender.template.conversions import converted
 
     readings = (converted(replace(conversion, day_first=day_first), cell) for day_first in (False, True))

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from unrender.induction.examples import AT, VALUE, Shown, clean, texts_in
-from unrender.induction.scopes import Scope
+from unrender.induction.locating.examples import AT, VALUE, Shown, clean, texts_in
+from unrender.induction.locating.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Document, Element, lineage
 from unrender.template.reader import Reader

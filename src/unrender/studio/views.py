@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from unrender.formats import Row
-from unrender.induction.examples import texts_in
+from unrender.induction.locating.examples import texts_in
 from unrender.page import Page
 from unrender.page.text import fold, text_of
 from unrender.page.tree import Element

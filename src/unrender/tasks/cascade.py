@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from unrender.errors import DataWarning, ExampleError
-from unrender.induction.clues import Clues
-from unrender.induction.examples import Example, kind_of, texts_in
-from unrender.induction.marks import fit_of
-from unrender.induction.scopes import Sample
+from unrender.induction.locating.examples import Example, kind_of, texts_in
+from unrender.induction.locating.scopes import Sample
+from unrender.induction.remembering.clues import Clues
+from unrender.induction.remembering.marks import fit_of
 from unrender.template.model import Field, Group, Model, Value
 
 

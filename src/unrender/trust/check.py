@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from unrender.errors import DataWarning, ExampleError, PageError
-from unrender.induction.examples import texts_in
+from unrender.induction.locating.examples import texts_in
 from unrender.page import Page
 from unrender.template.extract import extract
 from unrender.template.likeness import silhouette

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from msgspec.json import decode
 
 from unrender.errors import DataWarning, ExampleError
-from unrender.induction.examples import Taught, clean, texts_in
+from unrender.induction.locating.examples import Taught, clean, texts_in
 from unrender.page.text import fold
 from unrender.template.model import Records, Value
 from unrender.values.numerals import signed_number

@@ -8,12 +8,12 @@ from math import log1p
 from operator import attrgetter
 from statistics import fmean
 
-from unrender.induction.characters import Characters, bits_of, compact, first_of, starts_of, stretch
-from unrender.induction.excerpts import Excerpt, Place
 from unrender.induction.features.excerpts import excerpt_features
 from unrender.induction.features.place import Places
-from unrender.induction.labels import LabelCandidate
-from unrender.induction.parts import values_in
+from unrender.induction.untaught.characters import Characters, bits_of, compact, first_of, starts_of, stretch
+from unrender.induction.untaught.excerpts import Excerpt, Place
+from unrender.induction.untaught.labels import LabelCandidate
+from unrender.induction.untaught.parts import values_in
 from unrender.layout import UNKNOWN, AlignedPage
 from unrender.page.text import shape
 from unrender.page.view import Box

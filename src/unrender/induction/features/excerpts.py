@@ -6,9 +6,9 @@ from itertools import islice
 from math import log1p
 from statistics import fmean
 
-from unrender.induction.excerpts import Excerpt, Place
 from unrender.induction.features.labels import digit_share, variety
 from unrender.induction.features.place import Places
+from unrender.induction.untaught.excerpts import Excerpt, Place
 from unrender.induction.words import ACTION, thing_named
 from unrender.layout import UNKNOWN, AlignedPage
 from unrender.layout.slots import like_siblings

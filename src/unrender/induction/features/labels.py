@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from unrender.induction.features.place import Places
-from unrender.induction.labels import LabelCandidate, Occurrence
+from unrender.induction.untaught.labels import LabelCandidate, Occurrence
 from unrender.induction.words import ACTION, ATTRIBUTE, ATTRIBUTE_NAME, OTHER_ITEMS, SMALL_WORD, suggestions_of
 from unrender.layout import UNKNOWN, AlignedPage, Layout
 from unrender.layout.headings import Headings, spans_of

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import islice
 from math import log1p
 
-from unrender.induction.locators import LONGEST_LABEL, Cue, Way
-from unrender.induction.mentions import Mention
-from unrender.induction.routes import Route
-from unrender.induction.scopes import Sample, Scope
-from unrender.induction.settings import Setting
-from unrender.induction.targets import FieldTask, Output, Target
+from unrender.induction.fields.locators import LONGEST_LABEL, Cue, Way
+from unrender.induction.fields.routes import Route
+from unrender.induction.fields.settings import Setting
+from unrender.induction.fields.targets import FieldTask, Output, Target
+from unrender.induction.locating.mentions import Mention
+from unrender.induction.locating.scopes import Sample, Scope
 from unrender.induction.words import is_generated, suggestions_of
 from unrender.layout import UNKNOWN
 from unrender.page.names import COLONS

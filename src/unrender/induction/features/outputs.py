@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from unrender.induction.scopes import Sample, Scope
-from unrender.induction.settings import Setting
-from unrender.induction.spelling import are_joined
-from unrender.induction.targets import Match, Output
+from unrender.induction.fields.settings import Setting
+from unrender.induction.fields.targets import Match, Output
+from unrender.induction.locating.scopes import Sample, Scope
+from unrender.induction.locating.spelling import are_joined
 from unrender.layout import UNKNOWN
 from unrender.page.names import COLONS
 from unrender.page.text import label_key, shape

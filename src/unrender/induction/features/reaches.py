@@ -6,8 +6,8 @@ from math import log1p
 from statistics import fmean
 
 from unrender.induction.features.labels import digit_share, variety
-from unrender.induction.labels import LabelCandidate, Occurrence
-from unrender.induction.reaches import EXTENTS, Reach, Span
+from unrender.induction.untaught.labels import LabelCandidate, Occurrence
+from unrender.induction.untaught.reaches import EXTENTS, Reach, Span
 from unrender.induction.words import ACTION, suggestions_of
 from unrender.layout import UNKNOWN, AlignedPage
 from unrender.page.names import COLONS, MARKED

@@ -9,11 +9,11 @@ from math import log, log1p, sqrt
 from statistics import fmean
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from unrender.induction.examples import Example, texts_in
-from unrender.induction.narrowing import traits
-from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import Segmentation, UnitScope
-from unrender.induction.settings import Setting, setting_at
+from unrender.induction.fields.narrowing import traits
+from unrender.induction.fields.settings import Setting, setting_at
+from unrender.induction.locating.examples import Example, texts_in
+from unrender.induction.locating.scopes import Sample, Scope
+from unrender.induction.records.segmentations import Segmentation, UnitScope
 from unrender.induction.words import suggestions_of, words_in
 from unrender.layout import UNKNOWN
 from unrender.page.text import label_key

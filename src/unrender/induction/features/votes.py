@@ -10,10 +10,10 @@ from statistics import fmean
 import numpy as np
 
 from unrender.induction.features.evidence import Evidence, FeatureColumn
-from unrender.induction.rules import Candidate, leader_of
-from unrender.induction.synonyms import Synonym
-from unrender.induction.targets import Output
-from unrender.induction.trials import Outcome
+from unrender.induction.fields.rules import Candidate, leader_of
+from unrender.induction.fields.synonyms import Synonym
+from unrender.induction.fields.targets import Output
+from unrender.induction.fields.trials import Outcome
 from unrender.layout import UNKNOWN
 
 ClaimFeatures = Callable[[Candidate, int], dict[str, float]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from unrender.induction.names import judged_labels
+from unrender.induction.untaught.names import judged_labels
 from unrender.tasks.discover.data import data_findings
 from unrender.tasks.discover.facts import fact_fields
 from unrender.tasks.discover.forms import chosen_findings

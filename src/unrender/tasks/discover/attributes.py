@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from unrender.induction.excerpts import Excerpt
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.induction.words import thing_named
 from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of, step_of
 from unrender.page.images import real_address

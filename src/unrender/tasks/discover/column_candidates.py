@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from unrender.induction.columns import Texts, parts_of, read_by, slot_excerpts
-from unrender.induction.excerpts import Excerpt, Place, distinct
 from unrender.induction.features.columns import Anatomy, anatomies, bits_in, column_features
-from unrender.induction.labels import LabelCandidate, propose_labels
+from unrender.induction.untaught.columns import Texts, parts_of, read_by, slot_excerpts
+from unrender.induction.untaught.excerpts import Excerpt, Place, distinct
+from unrender.induction.untaught.labels import LabelCandidate, propose_labels
 from unrender.layout import AlignedPage
 from unrender.page.names import STRONG_MARKS
 from unrender.page.text import has_word

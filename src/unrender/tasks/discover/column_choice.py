@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 
-from unrender.induction.characters import first_of
-from unrender.induction.excerpts import Excerpt
 from unrender.induction.features.columns import Anatomy
+from unrender.induction.untaught.characters import first_of
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 
 _COST = 0.05

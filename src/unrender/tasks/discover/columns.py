@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from unrender.induction.excerpts import Excerpt
 from unrender.induction.judge import JUDGES
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.tasks.discover.attributes import attribute_columns, with_full_text
 from unrender.tasks.discover.column_candidates import describe_columns
 from unrender.tasks.discover.column_choice import ColumnChoice

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from functools import cache
 
-from unrender.induction.characters import Characters, bits_of
-from unrender.induction.excerpts import Excerpt
+from unrender.induction.untaught.characters import Characters, bits_of
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.page.text import has_word
 

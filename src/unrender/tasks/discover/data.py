@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from unrender.induction.keys import Keys, pair_condition
-from unrender.induction.routes import script_css
+from unrender.induction.fields.keys import Keys, pair_condition
+from unrender.induction.fields.routes import script_css
 from unrender.page.data import ANY, follow, is_script, looks_like_data, texts_at
 from unrender.page.folded import has_markup
 from unrender.page.tree import escape_identifier

@@ -6,10 +6,10 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from unrender.induction.excerpts import NOT_BODY, Excerpt, Place, distinct, excerpts_of
 from unrender.induction.features.excerpts import excerpt_features, with_rivals
 from unrender.induction.judge import JUDGES, as_rivals
-from unrender.induction.labels import LabelCandidate
+from unrender.induction.untaught.excerpts import NOT_BODY, Excerpt, Place, distinct, excerpts_of
+from unrender.induction.untaught.labels import LabelCandidate
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of
 from unrender.layout.slots import slots_of

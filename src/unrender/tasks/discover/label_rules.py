@@ -5,8 +5,8 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from unrender.induction.labels import Form, LabelCandidate, Occurrence
-from unrender.induction.reaches import Span, inner_boxes
+from unrender.induction.untaught.labels import Form, LabelCandidate, Occurrence
+from unrender.induction.untaught.reaches import Span, inner_boxes
 from unrender.layout.selectors import path_of, scope_of, selectors_of, step_of, tag_of
 from unrender.page.text import BREAKING, collapse, text_of
 from unrender.page.tree import css_string

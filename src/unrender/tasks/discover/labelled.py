@@ -6,7 +6,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from unrender.induction.labels import LabelCandidate
+from unrender.induction.untaught.labels import LabelCandidate
 from unrender.page.text import label_key
 from unrender.tasks.discover.label_rules import LabelRules
 from unrender.tasks.discover.open_rule import open_rule

@@ -8,7 +8,7 @@ from statistics import fmean, median
 
 from unrender.induction.features.repeats import repeat_features
 from unrender.induction.judge import JUDGES, as_rivals
-from unrender.induction.labels import Occurrence
+from unrender.induction.untaught.labels import Occurrence
 from unrender.layout import AlignedPage
 from unrender.layout.matrices import holder_of
 from unrender.layout.repeats import Repeat, propose_repeats, rules_of

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unrender.induction.excerpts import Excerpt, Place
+from unrender.induction.untaught.excerpts import Excerpt, Place
 from unrender.tasks.discover.naming import SAME_THING
 from unrender.tasks.discover.study import Study
 from unrender.template.model import Cut, Rule, Step

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import count, permutations
 
-from unrender.induction.excerpts import Excerpt
 from unrender.induction.features.excerpts import usual_kind
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.induction.words import thing_named
 from unrender.layout import AlignedPage
 from unrender.page.names import is_name, name_of

@@ -8,8 +8,8 @@ from math import prod
 
 from unrender.induction.features.reaches import reach_features
 from unrender.induction.judge import JUDGES, as_rivals
-from unrender.induction.labels import Form, LabelCandidate
-from unrender.induction.reaches import EXTENTS, PAGES, Reach, Span, propose_reaches
+from unrender.induction.untaught.labels import Form, LabelCandidate
+from unrender.induction.untaught.reaches import EXTENTS, PAGES, Reach, Span, propose_reaches
 from unrender.layout import AlignedPage
 from unrender.tasks.discover.study import Study
 from unrender.template.model import Extent

@@ -5,7 +5,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from unrender.induction.excerpts import Excerpt
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import BoxesByPage, most_exact, path_of, scope_of, selectors_of, tags_of
 from unrender.page.view import Box

@@ -5,8 +5,8 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from unrender.induction.offers import price_reading
-from unrender.induction.passages import aside_css
+from unrender.induction.fields.offers import price_reading
+from unrender.induction.locating.passages import aside_css
 from unrender.page.text import BREAKING, text_of
 from unrender.page.tree import Element, Node
 from unrender.sampling import spread

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from unrender.induction.labels import Occurrence
+from unrender.induction.untaught.labels import Occurrence
 from unrender.layout import AlignedPage
 from unrender.layout.headings import Headings, spans_of
 from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from unrender.errors import ExampleError
 from unrender.heap import uncollected
-from unrender.induction.describe import described
-from unrender.induction.folding import unfolding_lists
+from unrender.induction.locating.folding import unfolding_lists
+from unrender.induction.remembering.describe import described
 from unrender.page import Page
 from unrender.tasks.cascade import cascade_model
 from unrender.tasks.learn.doubts import Doubts

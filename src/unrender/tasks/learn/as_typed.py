@@ -9,12 +9,12 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from unrender.errors import ExampleError
-from unrender.induction.articles import Article
-from unrender.induction.examples import Shown
-from unrender.induction.mentions import PLAIN_NUMBER
-from unrender.induction.offers import price_reading
-from unrender.induction.passages import is_prose, pieces_of
-from unrender.induction.targets import FieldTask, Target
+from unrender.induction.fields.articles import Article
+from unrender.induction.fields.offers import price_reading
+from unrender.induction.fields.targets import FieldTask, Target
+from unrender.induction.locating.examples import Shown
+from unrender.induction.locating.mentions import PLAIN_NUMBER
+from unrender.induction.locating.passages import is_prose, pieces_of
 from unrender.page.text import fold, has_word, text_of
 from unrender.tasks.learn.values import ValueLearner
 from unrender.template.fill import Path, converting, values, with_rules

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from unrender.induction.examples import Example, Shown, texts_in
-from unrender.induction.locators import Locators
-from unrender.induction.mentions import Datum
-from unrender.induction.routes import key_finder, ways_to_data
-from unrender.induction.scopes import Scope
-from unrender.induction.segmentations import UnitScope, matched
+from unrender.induction.fields.locators import Locators
+from unrender.induction.fields.routes import key_finder, ways_to_data
+from unrender.induction.locating.examples import Example, Shown, texts_in
+from unrender.induction.locating.mentions import Datum
+from unrender.induction.locating.scopes import Scope
+from unrender.induction.records.segmentations import UnitScope, matched
 from unrender.page.data import ANY
 from unrender.page.text import fold
 from unrender.template.model import Units

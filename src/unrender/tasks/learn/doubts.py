@@ -4,9 +4,9 @@ import warnings
 from collections import defaultdict
 
 from unrender.errors import AmbiguityWarning
-from unrender.induction.choice import Choice
-from unrender.induction.scopes import Sample
-from unrender.induction.targets import Output
+from unrender.induction.fields.choice import Choice
+from unrender.induction.fields.targets import Output
+from unrender.induction.locating.scopes import Sample
 from unrender.template.wording import rule_words
 
 REAL_CHANCE = 0.25

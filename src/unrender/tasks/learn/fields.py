@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from unrender.induction.examples import Example, Kind, kind_of, texts_in
-from unrender.induction.scopes import Sample
-from unrender.induction.targets import FieldTask, Target
+from unrender.induction.fields.targets import FieldTask, Target
+from unrender.induction.locating.examples import Example, Kind, kind_of, texts_in
+from unrender.induction.locating.scopes import Sample
 from unrender.tasks.learn.as_typed import FieldLearner
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.records import learn_records

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Any
 
 from unrender.errors import ExampleError
-from unrender.induction.examples import Example, Shown, named_texts, texts_in, with_texts
-from unrender.induction.hints import problem_with
-from unrender.induction.respelling import Respeller
-from unrender.induction.scopes import Scope
+from unrender.induction.locating.examples import Example, Shown, named_texts, texts_in, with_texts
+from unrender.induction.locating.hints import problem_with
+from unrender.induction.locating.respelling import Respeller
+from unrender.induction.locating.scopes import Scope
 from unrender.page import Page
 from unrender.page.folded import folded_in
 from unrender.page.text import fold

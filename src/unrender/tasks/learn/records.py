@@ -8,17 +8,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from unrender.errors import ExampleError
-from unrender.induction.backups import is_class_free
-from unrender.induction.choice import worth
-from unrender.induction.examples import Example, texts_in
 from unrender.induction.features.units import UnitCandidate
-from unrender.induction.listings import Listing, Listings, judge_units, ranked, ways_to_units
-from unrender.induction.locators import Locators
-from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import Cutter, UnitScope, matched
-from unrender.induction.strays import without_strays
-from unrender.induction.targets import Target
-from unrender.induction.threads import with_replies
+from unrender.induction.fields.backups import is_class_free
+from unrender.induction.fields.choice import worth
+from unrender.induction.fields.locators import Locators
+from unrender.induction.fields.targets import Target
+from unrender.induction.locating.examples import Example, texts_in
+from unrender.induction.locating.scopes import Sample, Scope
+from unrender.induction.records.listings import Listing, Listings, judge_units, ranked, ways_to_units
+from unrender.induction.records.segmentations import Cutter, UnitScope, matched
+from unrender.induction.records.strays import without_strays
+from unrender.induction.records.threads import with_replies
 from unrender.page.text import fold
 from unrender.page.view import Box
 from unrender.sampling import spread

@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from unrender.heap import uncollected
-from unrender.induction.describe import described
-from unrender.induction.examples import Example, Shown, texts_in
-from unrender.induction.scopes import Sample, Scope
-from unrender.induction.segmentations import UnitScope, matched
-from unrender.induction.targets import FieldTask, Output, Target
+from unrender.induction.fields.targets import FieldTask, Output, Target
+from unrender.induction.locating.examples import Example, Shown, texts_in
+from unrender.induction.locating.scopes import Sample, Scope
+from unrender.induction.records.segmentations import UnitScope, matched
+from unrender.induction.remembering.describe import described
 from unrender.page import Page
 from unrender.sampling import spread
 from unrender.tasks.cascade import cascade_model

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from unrender.errors import ExampleError
-from unrender.induction.examples import Example, clean, texts_in
-from unrender.induction.folding import unfolding
-from unrender.induction.scopes import Sample, Scope
+from unrender.induction.locating.examples import Example, clean, texts_in
+from unrender.induction.locating.folding import unfolding
+from unrender.induction.locating.scopes import Sample, Scope
 from unrender.page import Page
 from unrender.series import identity_of, references
 from unrender.template.reader import Reader

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from unrender.errors import ExampleError
-from unrender.induction.assignment import Proposals, assign
-from unrender.induction.backups import backups
-from unrender.induction.choice import Choice
-from unrender.induction.examples import Example, texts_in
-from unrender.induction.locators import Locators
-from unrender.induction.rules import Candidate, Context, Proposer, leader_of
-from unrender.induction.scopes import Sample
-from unrender.induction.search import normalise, search
-from unrender.induction.targets import FieldTask, Target
+from unrender.induction.fields.assignment import Proposals, assign
+from unrender.induction.fields.backups import backups
+from unrender.induction.fields.choice import Choice
+from unrender.induction.fields.locators import Locators
+from unrender.induction.fields.rules import Candidate, Context, Proposer, leader_of
+from unrender.induction.fields.search import normalise, search
+from unrender.induction.fields.targets import FieldTask, Target
+from unrender.induction.locating.examples import Example, texts_in
+from unrender.induction.locating.scopes import Sample
 from unrender.page.text import fold
 from unrender.tasks.learn.doubts import Doubts
 from unrender.template.fill import Path

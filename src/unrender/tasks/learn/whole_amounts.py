@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from unrender.induction.respelling import conversions_to
-from unrender.induction.scopes import Scope
+from unrender.induction.locating.respelling import conversions_to
+from unrender.induction.locating.scopes import Scope
 from unrender.template.conversions import as_number, converted, plain_number
 from unrender.template.fill import converting, values, with_rules
 from unrender.template.model import Cut, Rule, Value

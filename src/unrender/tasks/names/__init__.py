@@ -5,8 +5,8 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from unrender.heap import uncollected
-from unrender.induction.examples import texts_in
-from unrender.induction.scopes import Sample, Scope
+from unrender.induction.locating.examples import texts_in
+from unrender.induction.locating.scopes import Sample, Scope
 from unrender.tasks.discover.data import data_findings
 from unrender.tasks.discover.lists import least_filled
 from unrender.tasks.discover.study import Study

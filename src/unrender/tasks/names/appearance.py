@@ -5,8 +5,8 @@ from collections import Counter
 from math import log1p
 from statistics import fmean
 
-from unrender.induction.excerpts import Excerpt
 from unrender.induction.features.excerpts import excerpt_features
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.page.names import COLONS
 from unrender.page.prices import STRUCK

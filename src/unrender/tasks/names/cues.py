@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from unrender.induction.excerpts import Excerpt
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.page.names import COLONS
 from unrender.page.text import caption_of, has_word

@@ -5,7 +5,7 @@ from functools import cache
 from math import log
 from statistics import fmean, median
 
-from unrender.induction.excerpts import Excerpt
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.page.text import label_key
 from unrender.tasks.names.appearance import FeatureRow, appearance

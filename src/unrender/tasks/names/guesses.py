@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 
-from unrender.induction.excerpts import Excerpt
 from unrender.induction.judge import JUDGES, as_rivals
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.page.names import COLONS
 from unrender.page.text import fold
 from unrender.page.tree import Element

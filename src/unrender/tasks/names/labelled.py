@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 from heapq import nlargest
 
-from unrender.induction.excerpts import Excerpt, Place
-from unrender.induction.labels import LabelCandidate
-from unrender.induction.names import labels_judged_alone
-from unrender.induction.reaches import Reach, inner_boxes
+from unrender.induction.untaught.excerpts import Excerpt, Place
+from unrender.induction.untaught.labels import LabelCandidate
+from unrender.induction.untaught.names import labels_judged_alone
+from unrender.induction.untaught.reaches import Reach, inner_boxes
 from unrender.layout.selectors import BoxesByPage
 from unrender.tasks.discover.pairs import judged_reaches
 from unrender.tasks.discover.study import Study

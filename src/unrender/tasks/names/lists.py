@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from unrender.induction.excerpts import Excerpt, Place
 from unrender.induction.judge import JUDGES
-from unrender.induction.scopes import Sample, Scope
+from unrender.induction.locating.scopes import Sample, Scope
+from unrender.induction.untaught.excerpts import Excerpt, Place
 from unrender.layout.repeats import Repeat, rules_of
 from unrender.page.tree import Element
 from unrender.tasks.discover.lists import describe_repeats, overlap

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from unrender.induction.describe import SHORTENED
+from unrender.induction.remembering.describe import SHORTENED
 from unrender.page.text import fold
 from unrender.template.fill import Path, leaves
 from unrender.template.model import Field, Records, Value

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest, nsmallest
 
-from unrender.induction.excerpts import Excerpt
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.page.text import fold
 from unrender.tasks.discover.study import Study

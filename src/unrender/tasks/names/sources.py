@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from unrender.induction.excerpts import Excerpt, Place
-from unrender.induction.labels import LabelCandidate
+from unrender.induction.untaught.excerpts import Excerpt, Place
+from unrender.induction.untaught.labels import LabelCandidate
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import BoxesByPage, scope_of
 from unrender.layout.slots import slots_of, table_columns

@@ -7,7 +7,7 @@ from heapq import nlargest
 from math import log, log1p
 from statistics import fmean
 
-from unrender.induction.excerpts import Excerpt
+from unrender.induction.untaught.excerpts import Excerpt
 from unrender.tasks.names.appearance import FeatureRow
 from unrender.tasks.names.candidates import NamedCandidate
 from unrender.tasks.names.cues import PAGES

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 from typing import NamedTuple
 
-from unrender.induction.excerpts import Excerpt, Place
+from unrender.induction.untaught.excerpts import Excerpt, Place
 from unrender.layout import AlignedPage
 from unrender.page.view import Box
 

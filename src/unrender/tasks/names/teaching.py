@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from unrender.errors import ExampleError
-from unrender.induction.examples import Shown, Taught
-from unrender.induction.scopes import Sample
+from unrender.induction.locating.examples import Shown, Taught
+from unrender.induction.locating.scopes import Sample
 from unrender.page.text import fold
 from unrender.tasks.discover.naming import unused
 from unrender.tasks.learn.doubts import Doubts

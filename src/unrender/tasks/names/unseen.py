@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from unrender.induction.excerpts import Excerpt, Place
+from unrender.induction.untaught.excerpts import Excerpt, Place
 from unrender.layout import AlignedPage
 from unrender.page.view import Box
 from unrender.tasks.discover.metadata import json_ld_of, window_titles

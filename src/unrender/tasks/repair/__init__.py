@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from unrender.errors import ExampleError, PageError, TemplateError
 from unrender.heap import uncollected
-from unrender.induction.describe import described
-from unrender.induction.examples import texts_in
-from unrender.induction.respelling import Respeller
-from unrender.induction.scopes import Sample
+from unrender.induction.locating.examples import texts_in
+from unrender.induction.locating.respelling import Respeller
+from unrender.induction.locating.scopes import Sample
+from unrender.induction.remembering.describe import described
 from unrender.page import Page
 from unrender.tasks.cascade import cascade_model
 from unrender.tasks.discover import discover_model

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 from rapidfuzz.distance import Indel
 
-from unrender.induction.describe import SAMPLED_RECORDS, SAMPLES, SHORTENED
-from unrender.induction.examples import texts_in
-from unrender.induction.scopes import Sample
+from unrender.induction.locating.examples import texts_in
+from unrender.induction.locating.scopes import Sample
+from unrender.induction.remembering.describe import SAMPLED_RECORDS, SAMPLES, SHORTENED
 from unrender.induction.words import words_in
 from unrender.page.text import fold, shape
 from unrender.sampling import spread

@@ -1,0 +1,176 @@
+"""Trying rules on the sample. Most rules find the same elements as some other, so each reading is made once."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+from unrender.induction.features.outputs import PlacedOutput, Trial, output_signs, page_signs, trial_features
+from unrender.induction.fields.settings import Setting, setting_at, setting_of
+from unrender.induction.fields.targets import FieldTask, Match, Output
+from unrender.induction.locating.mentions import Mention
+from unrender.induction.locating.scopes import Found, Sample, Scope, finding
+from unrender.layout.selectors import step_of
+from unrender.page.tree import Element
+from unrender.sampling import spread
+from unrender.template.fill import tidy
+from unrender.template.model import Locator, Rule, Step
+from unrender.template.reader import take
+
+T = TypeVar("T")
+
+ELEMENTS_READ = 80
+"""A single value is sought in so many of the elements that a locator finds."""
+
+_RIVALS_READ = 4
+_COMPARED_TEXTS = 8
+_ITEM_PATHS = 12
+
+
+@dataclass(slots=True, eq=False)
+class Outcome:
+    """What some rules give on the sample. Each list has an entry for each scope."""
+
+    outputs: list[Output]
+    signs: list[dict[str, float] | None]
+    starts: list[int | None]
+    """The pieces at which the outputs begin."""
+    taught: dict[int, bool]
+    """For each example, whether the output is what it teaches."""
+    distinct: bool
+    """Items that stand twice are listed once."""
+    features: dict[str, float]
+
+
+class Outputs:
+    """What one field's readings give. A reading is a rule without its locator."""
+
+    def __init__(self, task: FieldTask) -> None:
+        self.task = task
+        self._has_captions = task.has_captions
+        self._values: dict[Rule, dict[Element, list[str]]] = defaultdict(dict)
+        self._outputs: dict[tuple[Rule, int], tuple[Output, list[Element]]] = {}
+
+    def _read(self, reading: Rule, scope: Scope, elements: Found) -> Iterator[tuple[Element, list[str]]]:
+        """The elements that give any values, with these."""
+        known = self._values[reading]
+        for element in elements:
+            values = known.get(element)
+            if values is None:
+                values = known[element] = take(reading, scope.reader.texts(reading, element))
+            if values:
+                yield element, values
+
+    def first(self, reading: Rule, scope: Scope, elements: Found) -> Element | None:
+        """The first element that gives a value."""
+        return next(self._read(reading, scope, elements[:ELEMENTS_READ]), (None,))[0]
+
+    def of(self, reading: Rule, scope: Scope, elements: Found) -> tuple[Output, list[Element]]:
+        """What a reading gives at some elements, and those that give it."""
+        if not self.task.many:
+            for element, values in self._read(reading, scope, elements[:ELEMENTS_READ]):
+                return (values[0],), [element]
+            return (), []
+        if (key := (reading, id(elements))) not in self._outputs:
+            read = dict(self._read(reading, scope, elements))
+            items = tidy(list(chain.from_iterable(read.values())), distinct=False, captions=self._has_captions)
+            self._outputs[key] = tuple(items), list(read)
+        return self._outputs[key]
+
+    def has_rival(self, reading: Rule, scope: Scope, elements: Found, output: Output) -> bool:
+        """Whether a later element gives another value."""
+        if self.task.many or len(elements) < 2:
+            return False
+        return any((values[0],) != output for _, values in self._read(reading, scope, elements[:_RIVALS_READ]))
+
+
+class _Result(NamedTuple):
+    """Of one reading on one scope."""
+
+    output: Output = ()
+    signs: dict[str, float] | None = None
+    start: int | None = None
+    has_rival: bool = False
+
+
+_BLANK = _Result()
+
+
+class Trials:
+    """Tries rules on the sample, and compares what they find with one mention of an example's value."""
+
+    def __init__(self, sample: Sample, example: int, mention: Mention, outputs: Outputs) -> None:
+        self.sample = sample
+        self.example = example
+        self.mention = mention
+        self.outputs = outputs
+        self.task = task = outputs.task
+        self.target = task.targets[example]
+        scope = self.target.scope
+        box, start, end = (scope.view.root, 0, 0) if mention.outside else (mention.box, mention.start, mention.end)
+        self.setting = setting_at(sample, scope, box, start, end, self.target.texts[0])
+        self._texts = [text for each in task.targets.values() for text in each.texts[:_COMPARED_TEXTS]]
+        self._page_signs = cache(partial(page_signs, taught=self.setting, sample=sample))
+        self._outcomes: dict[object, Outcome | None] = {}
+        self._results: dict[object, dict[int, _Result]] = {}
+        self._signs: dict[object, tuple[dict[str, float], int | None]] = {}
+
+    def _of_others(self, of_all: list[T]) -> list[T]:
+        return of_all[: self.example] + of_all[self.example + 1 :]
+
+    def outcome(self, reading: Rule, locator: Locator, here: Found) -> Outcome | None:
+        """`here` has the elements that give the example's value."""
+        found = self.sample.found(locator)
+        if (key := (reading, finding(found))) not in self._outcomes:
+            output, giving = self.outputs.of(reading, self.target.scope, here)
+            self._outcomes[key] = None
+            if match := self.target.match(output):
+                taught = self._reading(reading, self.target.scope, output, giving, self.setting)
+                self._outcomes[key] = self._tried(reading, found, taught, match)
+        return self._outcomes[key]
+
+    def _tried(self, reading: Rule, found: list[Found], taught: PlacedOutput, match: Match) -> Outcome:
+        distinct = match == "repeated"
+        known = self._results.setdefault((reading, taught.text, taught.item_paths, distinct), {})
+        for scope, elements in zip(self.sample.scopes, found, strict=True):
+            if id(elements) not in known:
+                known[id(elements)] = self._result(reading, scope, elements, taught, distinct=distinct)
+        outputs, signs, starts, rivals = map(list, zip(*[known[id(elements)] for elements in found], strict=True))
+        counts = list(map(len, found))
+        others = self._of_others
+        blanks = [
+            self._page_signs(scope) for scope, output in zip(self.sample.scopes, outputs, strict=True) if not output
+        ]
+        trial = Trial(others(outputs), others(signs), blanks, others(counts), others(rivals))
+        own = signs[self.example] or output_signs(taught, taught, self._texts, self.task.kind, self.sample)
+        features = trial_features(trial, own, match, len(self.target.texts), len(taught.output))
+        matches = {number: target.match(outputs[number]) for number, target in self.task.targets.items()}
+        is_right = {number: each in ("exact", "longer", "reordered") for number, each in matches.items()}
+        return Outcome(outputs, signs, starts, is_right, distinct, features)
+
+    def _result(self, reading: Rule, scope: Scope, elements: Found, taught: PlacedOutput, *, distinct: bool) -> _Result:
+        output, giving = self.outputs.of(reading, scope, elements)
+        if not output:
+            return _BLANK
+        output = tuple(dict.fromkeys(output)) if distinct else output
+        if (key := (giving[0], len(giving), output, taught.text, taught.item_paths)) not in self._signs:
+            setting = setting_of(self.sample, scope, giving[0], output[0], shown=self.mention.shown)
+            found = self._reading(reading, scope, output, giving, setting)
+            signs = output_signs(found, taught, self._texts, self.task.kind, self.sample)
+            self._signs[key] = signs, setting.start if setting and self.mention.shown else None
+        return _Result(output, *self._signs[key], self.outputs.has_rival(reading, scope, elements, output))
+
+    def _reading(
+        self, reading: Rule, scope: Scope, output: Output, giving: list[Element], setting: Setting | None
+    ) -> PlacedOutput:
+        text = "\n".join(scope.reader.texts(reading, giving[0]))
+        if not self.task.many:
+            return PlacedOutput(scope, output, text, setting, frozenset(), 0, 0)
+        boxes = list(filter(None, map(scope.box_around, spread(giving, _ITEM_PATHS))))
+        paths = frozenset(self.sample.aligned[scope].paths[box.index] for box in boxes)
+        pieces_an_item = (boxes[-1].end - boxes[0].start) / len(output) if boxes else 0
+        kin = scope.find((Step(step_of(self.sample.layout, boxes[0])),)) if boxes and boxes[0].classes else ()
+        kin_left = max(1 - len(giving) / len(kin), 0) if kin else 0
+        return PlacedOutput(scope, output, text, setting, paths, pieces_an_item, kin_left)

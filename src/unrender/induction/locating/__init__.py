@@ -1,0 +1,1 @@
+"""Where the values of examples stand on their pages."""

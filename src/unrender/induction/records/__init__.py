@@ -1,0 +1,1 @@
+"""The units in which the records of a list stand."""

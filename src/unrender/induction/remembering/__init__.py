@@ -1,0 +1,1 @@
+"""What a template keeps of its pages besides the rules."""
