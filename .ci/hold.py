@@ -10,13 +10,13 @@ LOWER_IS_BETTER = {"wrong", "silent", "harmed"}
 REACHED = {
     "pairs": {"f1": 87.3, "precision": 87.2},
     "lists": {"found": 92.2, "cells": 78.6},
-    "names": {"f1": 68.8, "wrong": 11.0},
-    "fields": {"f1": 95.2, "wrong": 2.4},
-    "records": {"f1": 95.5},
-    "corrected": {"after": 98.8, "harmed": 0.0},
-    "fields --redesign some": {"f1": 95.3, "silent": 2.3},
-    "fields --redesign": {"f1": 94.4},
-    "fields --redesign --repair": {"f1": 95.5},
+    "names": {"f1": 68.9, "wrong": 10.8},
+    "fields": {"f1": 96.7, "wrong": 2.1},
+    "records": {"f1": 97.8},
+    "corrected": {"after": 99.2, "harmed": 0.0},
+    "fields --redesign some": {"f1": 95.9, "silent": 2.1},
+    "fields --redesign": {"f1": 94.8},
+    "fields --redesign --repair": {"f1": 96.6},
 }
 
 
