@@ -52,6 +52,7 @@ _IN_LINES = [
     (_LIST, "<li><i.icon></i><span.label>{n}</span> {v}</li>"),
     (_DIV, "{n}{c}{v}<br>"),
     (_DIV, "<p>{n}{c}{v}</p>"),
+    (_DIV, "<div.row>{n}{c}{v}</div>"),
     (_DIV, "<div.row>{n}{c}<b>{v}</b></div>"),
     (_DIV, "<b>{n}</b> {v}<br>"),
     (_DIV, "<b>{n}</b>{c}{v}<br>"),
@@ -116,6 +117,10 @@ class Block:
         size = size if self.kind in ("cells", "lines") else chance.randint(2, 5)
         is_wordy = is_rich and self.kind == "cells" and style.maybe(0.2)
         kinds = words.attributes(size, (_ALL_KINDS if is_rich else _SHORT_KINDS) + ["prose"] * 40 * is_wordy)
+        # A line with an element of its own has room for blocks, as a cell has.
+        self.is_enclosed = self.kind == "lines" and self.row.endswith(("{v}</div>", "{v}</li>"))
+        if self.is_enclosed and style.maybe(0.6):
+            kinds |= words.attributes(chance.randint(1, 2), ["address", "address", "prose"])
         if self.kind == "counts":
             kinds = dict.fromkeys(words.phrases("counted", size), "count")
         self.fixed_share = (
@@ -169,9 +174,11 @@ class Block:
     def _over_lines(self, value: Callable[[], str]) -> Callable[[], Written]:
         style = self.style
         joiners = ["{}<br>{}", "{}<br>{}", "<p>{}</p><p>{}</p>", "{}<p>{}</p>", "<div>{}</div><div>{}</div>"]
-        joiner = style.chance.choice(joiners if self.kind == "cells" else joiners[:1])
+        joiner = style.chance.choice(joiners if self.kind == "cells" or self.is_enclosed else joiners[:1])
+        # Where people type the markup, it differs from page to page.
+        in_use = [joiners[0], "{}<br><p>{}</p>"] if self.is_enclosed and style.maybe(0.5) else [joiner]
         may_break = "<br>" not in self.row or self.row.endswith("<br><br>") or self.row.startswith(("<b>", "【", "■"))
-        code = style.words.source("code") if joiner == "{}<br>{}" and style.maybe(0.4) else None
+        code = style.words.source("code") if in_use == ["{}<br>{}"] and style.maybe(0.4) else None
 
         def write() -> Written:
             if may_break and code:
@@ -179,7 +186,7 @@ class Block:
                 return "<br>".join(lines), " ".join(lines)
             if may_break and style.maybe(0.7):
                 lines = [value(), value()]
-                return joiner.format(*lines), " ".join(lines)
+                return style.chance.choice(in_use).format(*lines), " ".join(lines)
             text = value()
             return text, text
 

@@ -401,6 +401,27 @@ def test_weak_marks_and_values_on_the_next_line(line):
     assert named([made(n) for n in range(6)]).extract(made(6)) == pairs(6)
 
 
+@pytest.mark.parametrize(
+    "second_lines", [["{}"], ["<p>{}</p>"], ["<p>{}</p>", "{}"]], ids=["bare", "paragraph", "mixed"]
+)
+@pytest.mark.parametrize(
+    ("row", "names", "street"),
+    [
+        ("<div class=info>{}：{}</div>", ("住所", "TEL", "担当"), "架空県東町{}-2"),
+        ("<li>{}: {}</li>", ("Address", "Phone", "Owner"), "{} Quay Street"),
+    ],
+    ids=["japanese", "english"],
+)
+def test_a_value_that_starts_beside_its_name_keeps_its_second_line(row, names, street, second_lines):
+    def made(n):
+        address = f"{n}11-000{n}<br>" + second_lines[n % len(second_lines)].format(street.format(n))
+        return page(n, each(row)(dict(zip(names, (address, f"555-010{n}", MAKERS[n % 7]), strict=True))))
+
+    template = named([made(n) for n in range(1, 6)])
+    for n in 6, 7:
+        assert template.extract(made(n))[names[0]] == f"{n}11-000{n} {street.format(n)}"
+
+
 def test_a_name_of_two_words_after_a_bullet_is_not_parted():
     def made(n):
         return page(n, f"<p>■Maker<br>{MAKERS[n]}<br>■Shade colour<br>{COLOURS[n]}<br></p>")

@@ -11,6 +11,7 @@ from unrender.induction.untaught.reaches import EXTENTS, Reach, Span
 from unrender.induction.words import ACTION, suggestions_of
 from unrender.layout import UNKNOWN, AlignedPage
 from unrender.page.names import COLONS, MARKED
+from unrender.page.text import collapse
 from unrender.page.view import Piece
 
 _PAGES = 3
@@ -78,12 +79,13 @@ def _on_page(span: Span, text: str, furthest: int) -> dict[str, float]:
     pieces = page.view.pieces
     label = pieces[min(occurrence.start, len(pieces) - 1)]
     inside = pieces[span.start : span.end]
-    kept = [piece for piece in inside if piece.text in text or text in piece.text] or inside or [label]
+    kept = [piece for piece in inside if _is_in_value(piece, occurrence, text)] or inside or [label]
     left_out = [piece for piece in pieces[span.start : max(span.end, furthest)] if piece not in kept]
     kept_paths = {page.paths[piece.box.index] for piece in kept}
     first, last = kept[0], kept[-1]
     after = pieces[min(last.index + 1, len(pieces) - 1)]
     row = occurrence.row
+    starts_row = occurrence.start == row.start
 
     def is_like_label(piece: Piece) -> bool:
         same_path = page.paths[piece.box.index] == page.paths[label.box.index]
@@ -124,6 +126,8 @@ def _on_page(span: Span, text: str, furthest: int) -> dict[str, float]:
         "left_hidden": any(piece.box.hidden for piece in left_out),  # or hidden
         "left_action": any(ACTION.search(piece.text[:60].lower()) for piece in left_out),  # or like "see more"
         "ends_row": last.index + 1 >= row.end,  # it ends where the box around the label does
+        "starts_row": starts_row,  # the label is the first text in that box
+        "fills_row": starts_row and last.index + 1 == row.end,  # the box holds the pair and nothing else
         "rest_of_row": log1p(max(row.end - last.index - 1, 0)),  # pieces that follow it in that box
         "next_on_line": after.line == last.line,  # the next text is on its last line
         "next_fixed": page.shared[after.index],  # share of the pages that have the next text
@@ -133,6 +137,12 @@ def _on_page(span: Span, text: str, furthest: int) -> dict[str, float]:
         "next_linked": after.box.linked,  # it is a link
         "next_action": bool(ACTION.search(after.text[:60].lower())),  # or like "see more"
     }
+
+
+def _is_in_value(piece: Piece, occurrence: Occurrence, value: str) -> bool:
+    """Of the piece "name: first line", only what follows the name can be in the value."""
+    own = collapse(occurrence.rest) if piece.index == occurrence.start and occurrence.rest else piece.text
+    return own in value or value in piece.text
 
 
 def _kind(piece: Piece) -> tuple[str, str]:
