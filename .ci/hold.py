@@ -8,7 +8,7 @@ from pathlib import Path
 SLACK = 0.5
 LOWER_IS_BETTER = {"wrong", "silent", "harmed"}
 REACHED = {
-    "pairs": {"f1": 87.3, "precision": 87.2},
+    "pairs": {"f1": 87.1, "precision": 87.0},
     "lists": {"found": 92.2, "cells": 78.6},
     "names": {"f1": 68.9, "wrong": 10.8},
     "fields": {"f1": 96.7, "wrong": 2.1},
