@@ -523,6 +523,13 @@ NAMES = st.lists(
 )
 
 
+def test_the_first_of_a_row_of_headers_is_a_name_like_the_others():
+    def pairs(n):
+        return {name: f"{n * 10 + i} units" for i, name in enumerate(["N<'x", "N<<x", "N<Xx", "N<Yx"])}
+
+    assert named(page(n, above(pairs(n))) for n in range(3)).extract(page(7, above(pairs(7)))) == pairs(7)
+
+
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(NAMES.filter(lambda names: not any("..." in name for name in names)), st.sampled_from(sorted(FORMS)))
 def test_any_names_come_back_through_a_saved_template(tmp_path_factory, names, form):

@@ -92,7 +92,7 @@ def _run_into(reach: Reach, standing: Mapping[Where, LabelCandidate]) -> set[Lab
 
 def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
     """The likeliest first. A text is one label at most, and no label is part of another's value."""
-    likely = _with_whole_names([label for label in labels if label.probability > LIKELY])
+    likely = _with_whole_names(_likely(labels))
     pairs = pairs_of(likely, study)
     pairs = _without_headings(_without_blanks(pairs, likely))
     accepted = []
@@ -112,6 +112,21 @@ def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]
             for key, characters in places:
                 as_label[key].append((characters, pair))
     return accepted
+
+
+def _likely(labels: Sequence[LabelCandidate]) -> list[LabelCandidate]:
+    """One text may be proposed in two forms, which then share its probability: a first header also opens its row.
+
+    So a label counts as likely too if its text is a likely label in another form, and its form has likely ones.
+    """
+    sure = [label for label in labels if label.probability > LIKELY]
+    forms = {label.form for label in sure}
+    texts = {(label.name, label.firsts[0].page, label.firsts[0].start) for label in sure}
+    return [
+        label
+        for label in labels
+        if label.form in forms and (label.name, label.firsts[0].page, label.firsts[0].start) in texts
+    ]
 
 
 def _is_unit(pair: Pair) -> bool:
@@ -149,7 +164,7 @@ def _without_headings(pairs: list[Pair]) -> list[Pair]:
     standing = {key: pair.label for pair in pairs if not _is_unit(pair) for key, _ in _label_places(pair.label)}
 
     def gain(label: LabelCandidate) -> float:
-        return label.probability - LIKELY
+        return max(label.probability - LIKELY, 0)
 
     def is_heading(pair: Pair) -> bool:
         inner = [(key[0], standing[key]) for key in _heads(pair) if key in standing]
