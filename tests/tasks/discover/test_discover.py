@@ -523,11 +523,13 @@ NAMES = st.lists(
 )
 
 
-def test_the_first_of_a_row_of_headers_is_a_name_like_the_others():
-    def pairs(n):
-        return {name: f"{n * 10 + i} units" for i, name in enumerate(["N<'x", "N<<x", "N<Xx", "N<Yx"])}
+@pytest.mark.parametrize("names", ["N<'x N<<x N<Xx N<Yx", "N<<x N<Xx N<Yx N<'x N<Zx N<<<x"])
+def test_the_headers_of_one_row_are_names_together(names):
+    def pairs(n, names):
+        return {name: f"{n * 10 + i} units" for i, name in enumerate(names.split())}
 
-    assert named(page(n, above(pairs(n))) for n in range(3)).extract(page(7, above(pairs(7)))) == pairs(7)
+    pages = [page(n, above(pairs(n, names.replace("<", "&lt;")))) for n in (0, 1, 2, 7)]
+    assert named(pages[:3]).extract(pages[3]) == pairs(7, names)
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, permutations
 from math import prod
+from statistics import fmean
 
 from unrender.induction.features.reaches import reach_features
 from unrender.induction.judge import JUDGES, as_rivals
@@ -115,18 +116,15 @@ def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]
 
 
 def _likely(labels: Sequence[LabelCandidate]) -> list[LabelCandidate]:
-    """One text may be proposed in two forms, which then share its probability: a first header also opens its row.
-
-    So a label counts as likely too if its text is a likely label in another form, and its form has likely ones.
-    """
-    sure = [label for label in labels if label.probability > LIKELY]
-    forms = {label.form for label in sure}
-    texts = {(label.name, label.firsts[0].page, label.firsts[0].start) for label in sure}
-    return [
-        label
-        for label in labels
-        if label.form in forms and (label.name, label.firsts[0].page, label.firsts[0].start) in texts
-    ]
+    """The headers of one row are labels together, so one that is doubtful counts if they are likely on average."""
+    rows: dict[object, list[LabelCandidate]] = defaultdict(list)
+    for label in labels:
+        if (cell := label.firsts[0].box).tag == "th":
+            rows[label.form, cell.parent].append(label)
+    in_likely_rows = {
+        label for row in rows.values() if fmean(each.probability for each in row) > LIKELY for label in row
+    }
+    return [label for label in labels if label.probability > LIKELY or label in in_likely_rows]
 
 
 def _is_unit(pair: Pair) -> bool:
