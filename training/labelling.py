@@ -196,7 +196,7 @@ class Labeller:
     def _no_pairs_in(self, repeat: Repeat, labels: DescribedLabels) -> None:
         """What stands in a record is no pair of the page."""
         for label, features in zip(labels.candidates, labels.features, strict=True):
-            first = label.firsts[0]
+            first = label.first
             is_inside = any(unit.start <= first.start < unit.end for unit in repeat.units.get(first.page, ()))
             is_known = is_inside or self.is_made_up
             self.rows["label"].append((features, 0, is_known * _UNLABELLED * len(label.pages) / len(self.study.pages)))

@@ -95,7 +95,7 @@ def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]
     weights = [len(candidate.pages) for candidate in candidates]
     pages = {page for candidate in candidates for page in candidate.pages}
     recurring = [each for each in names if each["seen"] > 1]
-    firsts = [candidate.firsts[0] for candidate in candidates]
+    firsts = [candidate.first for candidate in candidates]
     values = [
         each.page.view.pieces[each.value_start] for each in firsts if each.value_start < len(each.page.view.pieces)
     ]

@@ -20,7 +20,7 @@ _PAGES = 3
 def reach_features(candidate: LabelCandidate, reaches: Sequence[Reach]) -> list[dict[str, float]]:
     """Of each of a label's reaches."""
     sizes = [sum(map(len, reach.texts)) for reach in reaches]
-    first = candidate.firsts[0]
+    first = candidate.first
     forward = [
         size for size, reach in zip(sizes, reaches, strict=True) if reach.extents[0] not in ("below", "previous")
     ]
@@ -41,14 +41,13 @@ def reach_features(candidate: LabelCandidate, reaches: Sequence[Reach]) -> list[
     found = []
     for reach, size in zip(reaches, sizes, strict=True):
         texts = list(filter(None, reach.texts))
-        shown = [(span, text) for span, text in zip(reach.spans, reach.texts, strict=True) if span and text]
-        longest_first = sorted(shown, key=lambda each: -len(each[1]))
+        longest_first = sorted(reach.values, key=lambda each: -len(each[1]))
         each_page = [_on_page(span, text, ends[span.occurrence]) for span, text in longest_first[:_PAGES]]
         reading = reach.reading
         own = {
             **{f"is_{extent}": extent in reach.extents for extent in EXTENTS},  # the extents that give it
             "extents": len(reach.extents),  # how many do
-            "whole": reading.is_plain and not reading.find,  # nothing is left out
+            "whole": reach.is_whole,  # nothing is left out
             "unglossed": reading.read == "unglossed",  # hidden parts are left out
             "first_line": bool(reading.cut and reading.cut.line is not None),  # later lines are
             "until": bool(reading.cut and reading.cut.until),  # all from a fixed text on is

@@ -14,6 +14,9 @@ from unrender.template.extents import Label
 LabelKind: TypeAlias = Literal["label", "opening", "name", "icon"]
 """The name is an element's whole text, its first piece of text, part of its own text, or an icon's caption."""
 
+CAPTIONS = ("alt", "title", "aria-label")
+"""The attributes that may say what an icon shows."""
+
 _LONGEST_MARKED_TEXT = 1500
 _MOST_PIECES = 5
 _MOST_SIBLINGS = 90
@@ -102,6 +105,14 @@ class LabelCandidate:
     probability: float = 0.0
 
     @property
+    def first(self) -> Occurrence:
+        return next(iter(self.pages.values()))[0]
+
+    @property
+    def occurrences(self) -> list[Occurrence]:
+        return [occurrence for on_page in self.pages.values() for occurrence in on_page]
+
+    @property
     def firsts(self) -> list[Occurrence]:
         """Its first occurrence on each page that has it."""
         return [occurrences[0] for occurrences in self.pages.values()]
@@ -131,7 +142,7 @@ def _place(page: AlignedPage, box: Box) -> tuple[int, str, str, str]:
 def _is_plausible(form: Form, candidates: list[LabelCandidate], layout: Layout) -> bool:
     if len(layout.pages) == 1 or form.mark in STRONG_MARKS:
         return True
-    return any(len(each.pages) > 1 for each in candidates) or candidates[0].firsts[0].box.tag in _NAMING_TAGS
+    return any(len(each.pages) > 1 for each in candidates) or candidates[0].first.box.tag in _NAMING_TAGS
 
 
 def _is_odd(occurrence: Occurrence) -> bool:

@@ -104,7 +104,7 @@ def _neighbours(candidates: list[LabelCandidate]) -> list[Neighbours]:
     forms, names = defaultdict(list), defaultdict(list)
     starting, leading = defaultdict(list), defaultdict(list)
     looks, holders = defaultdict(list), defaultdict(list)
-    firsts = [candidate.firsts[0] for candidate in candidates]
+    firsts = [candidate.first for candidate in candidates]
     for number, candidate in enumerate(candidates):
         forms[candidate.form].append(number)
         looks[candidate.form.look].append(number)

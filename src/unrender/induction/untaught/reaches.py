@@ -54,6 +54,16 @@ class Reach:
     """All that give these texts."""
     probability: float = 0.0
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it leaves out nothing of its extent."""
+        return self.reading.is_plain and not self.reading.find
+
+    @property
+    def values(self) -> list[tuple[Span, str]]:
+        """Of the occurrences that have one."""
+        return [(span, text) for span, text in zip(self.spans, self.texts, strict=True) if span and text]
+
 
 def propose_reaches(
     candidate: LabelCandidate, readers: Mapping[AlignedPage, Reader], pages: int = PAGES

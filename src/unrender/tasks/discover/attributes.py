@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from msgspec.structs import replace
 
 from unrender.induction.untaught.excerpts import Excerpt
+from unrender.induction.untaught.labels import CAPTIONS
 from unrender.induction.words import thing_named
 from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of, step_of
 from unrender.page.images import real_address
@@ -14,7 +15,6 @@ from unrender.tasks.discover.records import Cells
 from unrender.template.model import Rule, Step, Value
 
 _ELLIPSES = ("...", "…")
-_CAPTIONS = ("alt", "title", "aria-label")
 _LONGEST_CAPTION = 40
 
 
@@ -39,7 +39,7 @@ def attribute_columns(cells: Cells, shown: Mapping[Excerpt, str], confidence: fl
         yield "image", column(found, "src")
     if found := _first_that_differs(_by_path(cells, "time[datetime]"), cells, _exact_time):
         yield "datetime", column(found, "datetime")
-    for attribute in _CAPTIONS if not cells.header else ():  # under a header, icons are read as the cell's text
+    for attribute in CAPTIONS if not cells.header else ():  # under a header, icons are read as the cell's text
         for found in _by_path(cells, f"[{attribute}]"):
             if _are_captions(found, attribute, cells, shown):
                 icon, *_ = next(iter(found.values()))

@@ -36,7 +36,7 @@ def describe_columns(study: Study) -> DescribedColumns:
         label
         for form, each in propose_labels(study.layout).items()
         for label in each
-        if len(label.pages) > least and (form.mark in STRONG_MARKS or label.firsts[0].box.tag in ("th", "dt"))
+        if len(label.pages) > least and (form.mark in STRONG_MARKS or label.first.box.tag in ("th", "dt"))
     ]
     proposed = chain(slot_excerpts(study.pages, study.readers, least), _labelled(study, labels, least))
     records = anatomies(study.pages, labels)

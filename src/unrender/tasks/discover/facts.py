@@ -72,7 +72,7 @@ def _under_headings(study: Study, labels: Sequence[LabelCandidate], pages: list[
     """Running text under a heading that the pages share."""
     rules = LabelRules(study)
     for label in labels:
-        first = label.firsts[0]
+        first = label.first
         is_heading = first.box.innermost().tag in HEADINGS or first.box.tag in HEADINGS
         if not (is_heading and label.form.kind == "label" and first.page.shared[first.start] > 0):
             continue

@@ -1,12 +1,15 @@
 """The rules that lead from a label to its value, and their backups."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import chain
+from statistics import mode
 
 from msgspec.structs import replace
 
-from unrender.induction.untaught.labels import Form, LabelCandidate, Occurrence
+from unrender.induction.untaught.characters import compact
+from unrender.induction.untaught.labels import CAPTIONS, Form, LabelCandidate, Occurrence
 from unrender.induction.untaught.reaches import Span, inner_boxes
+from unrender.layout import AlignedPage
 from unrender.layout.selectors import path_of, scope_of, selectors_of, step_of, tag_of
 from unrender.page.text import BREAKING, collapse, text_of
 from unrender.page.tree import css_string
@@ -18,8 +21,10 @@ from unrender.template.model import Rule, Step, Value
 
 CHECKED_PAGES = 3
 """A selector is tried on so many of the pages."""
-_CROWD = 3
-"""Every match of a label's selector has its text read, so it may find only so many times what the form has."""
+_MATCHES_PER_LABEL = 3
+_SPARE_MATCHES = 9
+"""Extraction reads the text of every match of a label's selector, so it must not match much besides the labels."""
+_ITEM_TAGS = ("li", "dd", "td", "a")
 
 
 class LabelRules:
@@ -27,52 +32,47 @@ class LabelRules:
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.css: dict[Form, str] = {}
+        self.selectors: dict[Form, str] = {}
 
     def value(self, pair: Pair, under: tuple[str, str] | None = None, *, exact: bool = False) -> Value:
+        """`under` and `exact` are those of the label's step."""
         label = replace(self.step(pair.label), extent=pair.extent, under=under, exact=exact)
         reading = pair.reach.reading
-        items = _items(pair) if reading.is_plain and not reading.find else ""
-        find = (label, Step(items)) if items else (label, *reading.find)
-        rule = replace(reading, find=find, confidence=round(pair.confidence, 2))
-        rules = (rule, replace(rule, find=(label,))) if items else (rule,)
-        by_tag = replace(label, css=tag_of(pair.label.firsts[0].box))
-        is_portable = label.wording and label.css != by_tag.css and not under
-        backups = (replace(rules[-1], find=(by_tag, *reading.find)),) if is_portable else ()
-        is_repeated = not under and any(len(found) > 1 for found in pair.label.pages.values())
-        many = bool(items) or (is_repeated and self._differ(rules[-1], pair))
-        return Value(rules, many=many, distinct=many and is_repeated, backups=backups)
+        rule = replace(reading, find=(label, *reading.find), confidence=round(pair.confidence, 2))
+        items = _items(pair) if pair.reach.is_whole else ""
+        rules = (replace(rule, find=(label, Step(items))), rule) if items else (rule,)
+        by_tag = replace(label, css=tag_of(pair.label.first.box))
+        has_backup = label.wording and label.css != by_tag.css and not under
+        backups = (replace(rule, find=(by_tag, *reading.find)),) if has_backup else ()
+        repeating = [] if under else [page for page, found in pair.label.pages.items() if len(found) > 1]
+        many = bool(items) or any(self._gives_several(rule, page) for page in repeating)
+        return Value(rules, many=many, distinct=many and bool(repeating), backups=backups)
 
-    def _differ(self, rule: Rule, pair: Pair) -> bool:
-        pages = [page for page, found in pair.label.pages.items() if len(found) > 1]
-        return any(len(set(self.study.readers[page].values(rule, page.view.scope))) > 1 for page in pages)
+    def _gives_several(self, rule: Rule, page: AlignedPage) -> bool:
+        return len(set(self.study.readers[page].values(rule, page.view.scope))) > 1
 
     def step(self, label: LabelCandidate) -> Step:
         """The step that finds a label."""
-        first = label.firsts[0]
+        layout, first = self.study.layout, label.first
         if first.icon:
-            caption = next(key for key in ("alt", "title", "aria-label") if first.icon.element.attr(key))
-            icon = f"{tag_of(first.icon)}[{caption}={css_string(first.icon.element.attr(caption) or '')}]"
-            return Step(icon if first.icon is first.box else f"{step_of(self.study.layout, first.box)}:has({icon})")
-        wording = {
-            "label": Step(label=collapse(first.box.element.text)),
-            "opening": Step(opening=first.page.view.pieces[first.start].text),
-            "name": Step(name=label.name),
-        }[label.form.kind]
-        known = [self.css[label.form]] if label.form in self.css else []
-        scope = scope_of(first.page)
+            icon = _icon_selector(first.icon)
+            return Step(icon if first.icon is first.box else f"{step_of(layout, first.box)}:has({icon})")
+        wording, scope = _wording(label), scope_of(first.page)
         if first.box is scope:
             return wording
-        for css in chain(known, selectors_of(self.study.layout, first.box, scope)):
-            if (css in known or self._is_narrow(css, first)) and self._finds(replace(wording, css=css), label):
-                self.css.setdefault(label.form, css)
-                return replace(wording, css=css)
-        return replace(wording, css=path_of(self.study.layout, first.box, scope))
+        shared = [self.selectors[label.form]] if label.form in self.selectors else []
+        narrow = (css for css in selectors_of(layout, first.box, scope) if self._is_narrow(css, first))
+        for css in chain(shared, narrow):
+            if self._finds(step := replace(wording, css=css), label):
+                self.selectors.setdefault(label.form, css)
+                return step
+        return replace(wording, css=path_of(layout, first.box, scope))
 
-    def _is_narrow(self, css: str, first: Occurrence) -> bool:
-        page = first.page
-        like_it = page.path_uses[page.paths[first.box.index]]
-        return len(page.view.scope.select(css)) <= _CROWD * (like_it + _CROWD)
+    def _is_narrow(self, css: str, label: Occurrence) -> bool:
+        page = label.page
+        labels = page.path_uses[page.paths[label.box.index]]
+        matches = self.study.readers[page].move(Step(css), page.view.scope)
+        return len(matches) <= _MATCHES_PER_LABEL * labels + _SPARE_MATCHES
 
     def _finds(self, step: Step, label: LabelCandidate) -> bool:
         """Whether the step finds the label and nothing else."""
@@ -83,31 +83,41 @@ class LabelRules:
         return True
 
 
+def _wording(label: LabelCandidate) -> Step:
+    """The step that knows a label by its text alone."""
+    first = label.first
+    if label.form.kind == "label":
+        return Step(label=collapse(first.box.element.text))
+    if label.form.kind == "opening":
+        return Step(opening=first.page.view.pieces[first.start].text)
+    return Step(name=label.name)
+
+
+def _icon_selector(icon: Box) -> str:
+    key, caption = next((key, caption) for key in CAPTIONS if (caption := icon.element.attr(key)))
+    return f"{tag_of(icon)}[{key}={css_string(caption)}]"
+
+
 def _items(pair: Pair) -> str:
     """CSS for a value's items, if it is nothing but like elements side by side: list items, definitions or chips."""
-    steps: Counter[str] = Counter()
-    for span in pair.spans:
-        if (items := _item_boxes(span)) is None:
-            continue
-        page = span.occurrence.page
-        steps[step_of(page.layout, items[0])] += 1
+    steps = [step_of(span.occurrence.page.layout, items[0]) for span in pair.spans if (items := _item_boxes(span))]
     if not steps:
         return ""
-    css = steps.most_common(1)[0][0]
-    for span, text in zip(pair.spans, filter(None, pair.reach.texts), strict=True):
+    css = mode(steps)
+    for span, text in pair.reach.values:
         joined = "".join(text_of(element) for element in span.element.select(css))
-        if joined and "".join(joined.split()) != "".join(text.split()):
+        if joined and compact(joined) != compact(text):
             return ""
     return css
 
 
-def _item_boxes(span: Span) -> list[Box] | None:
+def _item_boxes(span: Span) -> list[Box]:
     page = span.occurrence.page
     by_path: dict[int, list[Box]] = defaultdict(list)
     for box in sorted(inner_boxes(span), key=lambda box: box.index):
         by_path[page.paths[box.index]].append(box)
     for boxes in by_path.values():
-        is_item = boxes[0].tag in ("li", "dd", "td", "a") or (boxes[0].classes and boxes[0].tag not in BREAKING)
+        is_item = boxes[0].tag in _ITEM_TAGS or (boxes[0].classes and boxes[0].tag not in BREAKING)
         if is_item and len(boxes) > 1 and sum(box.end - box.start for box in boxes) == span.end - span.start:
             return boxes
-    return None
+    return []

@@ -1,8 +1,9 @@
 """From pairs to fields: one for each name in each section, whatever its forms and spellings."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
+from statistics import mode
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from unrender.page.text import label_key
 from unrender.tasks.discover.label_rules import LabelRules
 from unrender.tasks.discover.open_rule import open_rule
 from unrender.tasks.discover.pairs import Pair
-from unrender.tasks.discover.sections import Sections, sections_of
+from unrender.tasks.discover.sections import NO_SECTION, Section, Sections, sections_of
 from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.model import Open, Value
 
@@ -26,8 +27,8 @@ def labelled_fields(pairs: Sequence[Pair], study: Study) -> tuple[list[FoundFiel
     grouped: dict[tuple[str, str], list[tuple[Pair, Value]]] = defaultdict(list)
     for pair in sorted(pairs, key=_precedence):
         name = pair.label.name
-        own_sections = _sections(pair, sections)
-        for section, css in own_sections.items():
+        own_sections = _sections(pair.label, sections)
+        for section, css in own_sections:
             under = (css, section) if len(own_sections) > 1 else None
             namesakes = grouped[section, name if name in distinct else label_key(name)]
             # Where pages have a name at two places, the second names something else.
@@ -41,18 +42,18 @@ def labelled_fields(pairs: Sequence[Pair], study: Study) -> tuple[list[FoundFiel
 
 def _precedence(pair: Pair) -> tuple[float, int, int]:
     """Of labels that are about as likely, the commoner comes first, and then the one higher on its page."""
-    return -round(pair.label.probability * _GRADES), -len(pair.label.pages), pair.label.firsts[0].start
+    return -round(pair.label.probability * _GRADES), -len(pair.label.pages), pair.label.first.start
 
 
-def _sections(pair: Pair, sections: Sections) -> dict[str, str]:
-    """The names of the sections in which a label stands, each with its CSS. The empty name stands for none."""
-    occurrences = [each for found in pair.label.pages.values() for each in found]
-    named = {sections.names[each]: sections.css[each] for each in occurrences if each in sections.names}
-    is_in_several = any(len({sections.names.get(each) for each in found}) > 1 for found in pair.label.pages.values())
-    if named and not is_in_several:  # it is one field, even if pages put it under different headings
-        usual = Counter(sections.names[each] for each in occurrences if each in sections.names).most_common(1)[0][0]
-        return {usual: named[usual]}
-    return named or {"": ""}
+def _sections(label: LabelCandidate, sections: Sections) -> list[Section]:
+    """Several only if one page has the label in several. Pages that merely disagree on its heading share one field."""
+    found = [sections[each] for each in label.occurrences if each in sections]
+    if not found:
+        return [NO_SECTION]
+    by_name = {section.name: section for section in found}
+    if any(len({sections.get(each, NO_SECTION).name for each in on_page}) > 1 for on_page in label.pages.values()):
+        return list(by_name.values())
+    return [by_name[mode(section.name for section in found)]]
 
 
 def _distinct_names(pairs: Sequence[Pair]) -> set[str]:
@@ -76,7 +77,7 @@ def _merged(section: str, alternatives: list[tuple[Pair, Value]]) -> FoundField:
     rules = {replace(rule, confidence=1): rule for value in reversed(values) for rule in value.rules}
     ordered = tuple(dict.fromkeys(rules[replace(rule, confidence=1)] for value in values for rule in value.rules))
     field = replace(first, rules=ordered, many=any(value.many for value in values))
-    inline = pair.label.firsts[0].inline
+    inline = pair.label.first.inline
     return FoundField(
         (section, pair.label.name) if section else (pair.label.name,), field, pair.pieces, inline.start if inline else 0
     )

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress, filterfalse
+from itertools import compress, filterfalse
 from statistics import fmean, median
 
 from unrender.induction.features.repeats import repeat_features
@@ -47,7 +47,7 @@ def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterato
     for pair in filterfalse(_heads_rows, pairs):
         for page, pieces in pair.pieces.items():
             in_pairs[page].update(pieces)
-        for each in chain.from_iterable(pair.label.pages.values()):
+        for each in pair.label.occurrences:
             in_pairs[each.page].update(range(each.start, each.value_start + 1))
     remaining = [each for each in zip(repeats, is_list, is_main, strict=True) if not _is_pairs(each[0], in_pairs)]
     remaining.sort(key=lambda each: -each[1])

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
+from statistics import mode
 
 from msgspec.structs import replace
 
@@ -14,13 +15,13 @@ from unrender.page.view import Box
 from unrender.sampling import spread
 from unrender.tasks.discover.label_rules import CHECKED_PAGES, LabelRules
 from unrender.tasks.discover.pairs import Pair
-from unrender.tasks.discover.sections import Sections
+from unrender.tasks.discover.sections import NO_SECTION, Sections
 from unrender.tasks.discover.study import Study
 from unrender.template.extents import inline_labels
 from unrender.template.model import Open, Pairs, Rule, Step
 from unrender.template.pairs import new_pairs
 
-_LABELS_FOR_A_STRAY = 3
+_LABELS_PER_OTHER_MATCH = 3
 """A region's selector must find more than so many labels for each other thing that it finds."""
 _NARROWINGS = (
     "",
@@ -52,20 +53,21 @@ def open_rule(pairs: Sequence[Pair], rules: LabelRules, sections: Sections, name
 
 
 def _region(pairs: list[Pair], rules: LabelRules, sections: Sections) -> Pairs | None:
+    """`pairs` stand at one place, and are marked alike."""
     form = pairs[0].label.form
-    occurrences = [each for pair in pairs for each in pair.label.firsts]
-    headings = Counter(sections.css.get(each, "") for each in occurrences).most_common(1)[0][0]
-    if form not in rules.css or form.mark in ("dash", "count"):
+    if form not in rules.selectors or form.mark in ("dash", "count"):
         return None
-    extents = Counter(extent for pair in pairs for extent in {pair.extent, *pair.reach.extents})
-    extent = max([pair.extent for pair in pairs], key=extents.__getitem__)
-    value = Rule((Step(extent=extent),))
+    occurrences = [each for pair in pairs for each in pair.label.firsts]
+    headings = mode(sections.get(each, NO_SECTION).css for each in occurrences)
+    fitting = Counter(extent for pair in pairs for extent in set(pair.reach.extents))
+    value = Rule((Step(extent=max((pair.extent for pair in pairs), key=fitting.__getitem__)),))
+    region = Pairs(rules.selectors[form], value=value, sections=headings)
     if form.kind == "name":
-        region = Pairs(rules.css[form], "names" if form.mark != "none" else "texts", value, sections=headings)
+        region = replace(region, form="texts" if form.mark == "none" else "names")
     else:
         have_colons = all(each.page.view.text(each.start, each.end).endswith(COLONS) for each in occurrences)
         endings = "".join(COLONS) if have_colons else ""
-        region = Pairs(rules.css[form], "opening" if form.kind == "opening" else "label", value, endings, headings)
+        region = replace(region, form="opening" if form.kind == "opening" else "label", endings=endings)
     css = _only_labels(pairs, region, rules.study)
     return replace(region, names=css) if css else None
 
@@ -76,14 +78,15 @@ def _only_labels(pairs: list[Pair], region: Pairs, study: Study) -> str | None:
     pages = spread(list(dict.fromkeys(page for pair in pairs for page in pair.label.pages)), CHECKED_PAGES)
     labels = {(page, each.box) for pair in pairs for page in pages for each in pair.label.pages.get(page, ())}
     values = [span for pair in pairs for span in pair.spans if span.end > span.start]
-    around = {box for _, label in labels for box in label.lineage()}
-    around.update(box for span in values for box in span.occurrence.page.view.pieces[span.start].box.lineage())
-    first = pairs[0].label.firsts[0]
+    value_boxes = [span.occurrence.page.view.pieces[span.start].box for span in values]
+    around_pairs = {above for box in chain(value_boxes, (box for _, box in labels)) for above in box.lineage()}
+    first = pairs[0].label.first
     for base in chain([region.names], selectors_of(study.layout, first.box)):
         for narrowing in _NARROWINGS if form.kind != "name" else [""]:
             found = {(page, box) for page in pages for box in page.view.select(base + narrowing)}
             others = [box for page, box in found - labels if _would_be_taken(region, page, box)]
-            if labels <= found and around.isdisjoint(others) and _LABELS_FOR_A_STRAY * len(others) < len(labels):
+            others_are_few = _LABELS_PER_OTHER_MATCH * len(others) < len(labels)
+            if labels <= found and others_are_few and around_pairs.isdisjoint(others):
                 return base + narrowing
     return None
 

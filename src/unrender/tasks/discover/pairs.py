@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, permutations
+from itertools import islice, permutations
 from math import prod
 from statistics import fmean
 
@@ -34,7 +34,7 @@ class Pair:
 
     @property
     def spans(self) -> list[Span]:
-        return [span for span, text in zip(self.reach.spans, self.reach.texts, strict=True) if span and text]
+        return [span for span, _ in self.reach.values]
 
     @property
     def pieces(self) -> dict[AlignedPage, range]:
@@ -119,7 +119,7 @@ def _likely(labels: Sequence[LabelCandidate]) -> list[LabelCandidate]:
     """The headers of one row are labels together, so one that is doubtful counts if they are likely on average."""
     rows: dict[object, list[LabelCandidate]] = defaultdict(list)
     for label in labels:
-        if (cell := label.firsts[0].box).tag == "th":
+        if (cell := label.first.box).tag == "th":
             rows[label.form, cell.parent].append(label)
     in_likely_rows = {
         label for row in rows.values() if fmean(each.probability for each in row) > LIKELY for label in row
@@ -166,7 +166,7 @@ def _without_headings(pairs: list[Pair]) -> list[Pair]:
 
     def is_heading(pair: Pair) -> bool:
         inner = [(key[0], standing[key]) for key in _heads(pair) if key in standing]
-        if pair.label.firsts[0].box.element.attr("rowspan"):
+        if pair.label.first.box.element.attr("rowspan"):
             return any(label is not pair.label for _, label in inner)
         gains = [gain(label) for _, label in set(inner) if label.form != pair.label.form]
         return sum(gains) > gain(pair.label) * len(pair.spans)
@@ -183,7 +183,7 @@ def _heads(pair: Pair) -> Iterator[Where]:
 
 def _label_places(label: LabelCandidate) -> Iterator[tuple[Where, range]]:
     """Each piece, with the characters in it."""
-    for each in chain.from_iterable(label.pages.values()):
+    for each in label.occurrences:
         for at in range(each.start, each.end):
             whole = range(len(each.page.view.pieces[at].node.data))
             yield (each.page, at), range(each.inline.start, each.inline.end) if each.inline else whole

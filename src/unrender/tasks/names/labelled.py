@@ -64,13 +64,11 @@ class LabelledSources:
 def _after_label(label: LabelCandidate, reach: Reach, study: Study) -> ValueSource:
     excerpt = Excerpt(reach.reading, {}, {})
     by_path: dict[int, BoxesByPage] = defaultdict(dict)
-    for span, text in zip(reach.spans, reach.texts, strict=True):
-        if not (span and text):
-            continue
+    for span, text in reach.values:
         page, start, end = span.occurrence.page, span.start, span.end
         box = box_around(page, start, end) if start < end else span.occurrence.box
         excerpt.texts[page], excerpt.places[page] = [text], Place(box, start, end)
-        if reach.reading.is_plain and not reach.reading.find:
+        if reach.is_whole:
             alone = box.outermost().wrappers() if (box.start, box.end) == (start, end) else []
             for inner in sorted(inner_boxes(span) or alone, key=lambda each: each.index):
                 by_path[page.paths[inner.index]].setdefault(page, []).append(inner)
