@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -32,6 +34,8 @@ _CONTRADICTED = 0.6
 _UNUSUAL = 0.85
 """What is left of a confidence in each case."""
 _RECORDS_JUDGED = 5
+_MARKS_NAMED = 3
+_LONGEST_QUOTED = 80
 _OPEN_RULE = "a name first seen on this page, read as its neighbours"
 _CHANGED = "the markup that its rule rests on has changed"
 
@@ -82,58 +86,109 @@ def _words(leaf: Value | Records) -> str:
 
 def explain(model: Model, page: Page) -> Explanation:
     reader = Reader(page)
+    explainer = _Explainer(reader)
     record, is_whole = read(model, reader)
     if model.method == "rules" and fits(model, reader, by_rules := fill(model.fields, reader, reader.tree)):
-        findings = dict(_findings(model.fields, reader, reader.tree, ""))
+        findings = dict(explainer.findings(model.fields, reader.tree))
         mending = Mending(model, reader, by_rules)
         for path, leaf in leaves(model.fields):
             if path in mending.found or path in mending.lost:
-                findings[".".join(path)] = _from_evidence(leaf, mending.found.get(path), reader, _CHANGED)
-        for name, value in _texts(record, ""):
-            findings.setdefault(name, Finding(value, _OPEN_RULE, [], _BY_OPEN_RULE))
+                findings[".".join(path)] = explainer.from_evidence(leaf, mending.found.get(path), _CHANGED)
+        for name, value in _dotted(record):
+            if name not in findings:
+                findings[name] = Finding(value, _OPEN_RULE, [], _BY_OPEN_RULE)
         lost = ", ".join(repr(".".join(path)) for path in mending.lost)
         reason = f"its markup has changed, and with it {lost} is lost: try `unrender repair`" if lost else ""
         return Explanation(is_whole, findings, record, reason)
     evidence = by_cascade(model, reader) if is_whole else salvage(model, reader)
     trouble = "" if is_whole else "the page does not fit"
     findings = {
-        ".".join(path): _from_evidence(leaf, evidence.get(path), reader, trouble) for path, leaf in leaves(model.fields)
+        ".".join(path): explainer.from_evidence(leaf, evidence.get(path), trouble)
+        for path, leaf in leaves(model.fields)
     }
-    return Explanation(is_whole, findings, record, "" if is_whole else _reason(model, reader))
+    return Explanation(is_whole, findings, record, "" if is_whole else _why_misfit(model, reader))
 
 
-def _texts(record: Record, above: str) -> Iterator[tuple[str, object]]:
+def _dotted(record: Record, above: str = "") -> Iterator[tuple[str, object]]:
+    """The record's values and lists, each by its dotted name."""
     for name, value in record.items():
-        yield from _texts(value, f"{above}{name}.") if isinstance(value, dict) else [(above + name, value)]
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{above}{name}.")
+        else:
+            yield above + name, value
 
 
-def _findings(fields: dict[str, Field], reader: Reader, scope: Node, above: str) -> Iterator[tuple[str, Finding]]:
-    for path, leaf in leaves(fields):
-        name = above + ".".join(path)
-        if isinstance(leaf, Value):
-            yield name, _finding(leaf, reader, scope)
-            continue
-        found = list(records(leaf, reader, scope))
-        inner = [
-            finding
-            for number, (unit, _) in enumerate(found)
-            for finding in _findings(leaf.fields, reader, unit, f"{name}[{number}].")
-        ]
-        confidence = _mean_confidence(leaf, [unit for unit, _ in found], reader)
-        where = [reader.origin(unit).css_path() for unit, _ in found]
-        why = "" if found else "the page lists no record"
-        yield name, Finding([record for _, record in found], _words(leaf), where, confidence, why)
-        yield from inner
+class _Explainer:
+    """Makes the findings of one page."""
 
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._folded_text = cache(lambda scope: fold(text_of(scope)))
 
-def _finding(leaf: Value, reader: Reader, scope: Node) -> Finding:
-    texts, rule = values(leaf, leaf.rules, reader, scope)
-    if not (texts and rule):
-        why = _why_blank(leaf.rules[0], reader, scope) if leaf.rules else "no example showed a value for it"
-        return Finding([] if leaf.many else None, _words(leaf), why=why)
-    confidence, why = _confidence(leaf, texts, rule, reader, scope)
-    where = _where(leaf, rule, reader, scope)
-    return Finding(texts if leaf.many else texts[0], rule_words(rule), where, confidence, why)
+    def findings(self, fields: dict[str, Field], scope: Node, above: str = "") -> Iterator[tuple[str, Finding]]:
+        """What the rules give. The fields of each record follow their list."""
+        reader = self._reader
+        for path, leaf in leaves(fields):
+            name = above + ".".join(path)
+            if isinstance(leaf, Value):
+                yield name, self._finding(leaf, scope)
+                continue
+            found = list(records(leaf, reader, scope))
+            units = [unit for unit, _ in found]
+            where = [reader.origin(unit).css_path() for unit in units]
+            confidence = _mean_confidence(leaf, units, reader)
+            why = "" if found else "the page lists no record"
+            yield name, Finding([record for _, record in found], _words(leaf), where, confidence, why)
+            for number, unit in enumerate(units):
+                yield from self.findings(leaf.fields, unit, f"{name}[{number}].")
+
+    def from_evidence(self, leaf: Value | Records, evidence: Recovered | None, trouble: str) -> Finding:
+        """`trouble` says why the rules alone did not do, if there are rules."""
+        if evidence is None:
+            why = "no heading, path or likeness singles out a block"
+            why = "no evidence for it holds on this page" if trouble else why
+            return Finding(as_entry(leaf, []), _words(leaf), why=why)
+        words, where, confidence = _words(leaf), [], _BY_UNITS_ALONE
+        if isinstance(leaf, Value) and evidence.rule:
+            words, where = rule_words(evidence.rule), self._where(leaf, evidence.rule, self._reader.tree)
+            confidence = 1.0 if evidence.support > 1 else _BY_ONE_BACKUP
+        elif isinstance(leaf, Value) and leaf.clue and evidence.ground and evidence.node:
+            words, confidence = clue_words(leaf.clue, evidence.ground), _BY_CASCADE[evidence.ground]
+            where = [lineage(evidence.node)[0].css_path()]
+        if trouble:
+            confidence = round(_ON_CHANGED_MARKUP * confidence, 2)
+        return Finding(as_entry(leaf, evidence.items), words, where, confidence, trouble)
+
+    def _finding(self, leaf: Value, scope: Node) -> Finding:
+        texts, rule = values(leaf, leaf.rules, self._reader, scope)
+        if not (texts and rule):
+            why = self._why_blank(leaf.rules[0], scope) if leaf.rules else "no example showed a value for it"
+            return Finding(as_entry(leaf, []), _words(leaf), why=why)
+        confidence, why = _confidence(leaf, texts, rule, self._reader, scope)
+        return Finding(as_entry(leaf, texts), rule_words(rule), self._where(leaf, rule, scope), confidence, why)
+
+    def _where(self, leaf: Value, rule: Rule, scope: Node) -> list[str]:
+        reader, rules = self._reader, leaf.rules if leaf.gather else [rule]
+        read = (element for each in rules for element in reader.find(each.find, scope) if reader.read(each, element))
+        taken = read if leaf.many else islice(read, 1)
+        return [reader.origin(element).css_path() for element in taken if type(element) is Element]
+
+    def _why_blank(self, rule: Rule, scope: Node) -> str:
+        """The first step of the rule that leads nowhere, or else what is wrong with the text at its end."""
+        reader = self._reader
+        for count, step in enumerate(rule.find):
+            before = rule.find[:count]
+            to_label = (*before, replace(step, extent=None, xpath="", column=(), index=None))
+            if step.wording and not reader.find(to_label, scope):
+                if fold(step.wording) in self._folded_text(scope):
+                    return f"“{step.wording}” is there, but not as {locator_words(to_label)}"
+                return f"the label “{step.wording}” is not there"
+            if not reader.find((*before, step), scope):
+                return f"nothing stands at {locator_words((*before, step))}"
+        texts = (text for element in reader.find(rule.find, scope) for text in reader.texts(rule, element))
+        if rule.cut and (text := next(filter(None, texts), "")):
+            return f"{text[:_LONGEST_QUOTED]!r} has nothing {cut_words(rule.cut)}"
+        return "its place is empty"
 
 
 def assessed(leaf: Value | Records, reader: Reader, scope: Node) -> tuple[Any, float | None]:
@@ -166,49 +221,11 @@ def _confidence(leaf: Value, texts: list[str], rule: Rule, reader: Reader, scope
     return round(confidence, 2), why
 
 
-def _where(leaf: Value, rule: Rule, reader: Reader, scope: Node) -> list[str]:
-    rules = leaf.rules if leaf.gather else [rule]
-    read = [element for each in rules for element in reader.find(each.find, scope) if reader.read(each, element)]
-    return [
-        reader.origin(element).css_path() for element in read[: None if leaf.many else 1] if type(element) is Element
-    ]
-
-
-def _why_blank(rule: Rule, reader: Reader, scope: Node) -> str:
-    for count, step in enumerate(rule.find):
-        label = replace(step, extent=None, xpath="", column=(), index=None)
-        if step.wording and not reader.find((*rule.find[:count], label), scope):
-            if fold(step.wording) in fold(text_of(scope)):
-                return f"“{step.wording}” is there, but not as {locator_words((*rule.find[:count], label))}"
-            return f"the label “{step.wording}” is not there"
-        if not reader.find(rule.find[: count + 1], scope):
-            return f"nothing stands at {locator_words(rule.find[: count + 1])}"
-    text = next((text for e in reader.find(rule.find, scope) for text in reader.texts(rule, e) if text), "")
-    return f"{text[:80]!r} has nothing {cut_words(rule.cut)}" if text and rule.cut else "its place is empty"
-
-
-def _from_evidence(leaf: Value | Records, evidence: Recovered | None, reader: Reader, trouble: str) -> Finding:
-    """`trouble` says why the rules alone did not do, if there are rules."""
-    single = isinstance(leaf, Value) and not leaf.many
-    if evidence is None:
-        why = "no evidence for it holds on this page" if trouble else "no heading, path or likeness singles out a block"
-        return Finding(None if single else [], _words(leaf), why=why)
-    words, where, confidence = _words(leaf), [], _BY_UNITS_ALONE
-    if isinstance(leaf, Value) and evidence.rule:
-        words, where = rule_words(evidence.rule), _where(leaf, evidence.rule, reader, reader.tree)
-        confidence = 1.0 if evidence.support > 1 else _BY_ONE_BACKUP
-    elif isinstance(leaf, Value) and leaf.clue and evidence.ground and evidence.node:
-        words, confidence = clue_words(leaf.clue, evidence.ground), _BY_CASCADE[evidence.ground]
-        where = [lineage(evidence.node)[0].css_path()]
-    confidence = round(_ON_CHANGED_MARKUP * confidence, 2) if trouble else confidence
-    return Finding(evidence.items[0] if single else evidence.items, words, where, confidence, trouble)
-
-
-def _reason(model: Model, reader: Reader) -> str:
+def _why_misfit(model: Model, reader: Reader) -> str:
     missing = [mark for mark in model.fit.marks if not holds(mark, reader)]
     reason = "it lacks the fields that every page of the series had"
     if missing:
-        such = ", ".join(locator_words((mark,)) for mark in missing[:3])
+        such = ", ".join(locator_words((mark,)) for mark in missing[:_MARKS_NAMED])
         reason = f"it lacks {len(missing)} of the series' {len(model.fit.marks)} marks, such as {such}"
     if model.fit.words and is_redesign(model, reader):
         reason += "; its fixed words are there, so the site may have been redesigned: try `unrender repair`"
