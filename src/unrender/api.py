@@ -67,7 +67,7 @@ class Template:
         return record
 
     def extract_all(
-        self, sources: "PageLike | Iterable[PageLike]", *, jobs: int | None = None, cluster: str | None = None
+        self, sources: "SourcesLike", *, jobs: int | None = None, cluster: str | None = None
     ) -> Iterator[dict[str, Any]]:
         """The records of many pages in their order, each with "_page", made on all cores or a Dask cluster.
 

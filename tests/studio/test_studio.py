@@ -28,8 +28,8 @@ NAMES = sorted(path.stem for path in TEAS.glob("*.html"))
 
 
 @contextmanager
-def running(pages, template):
-    with session.Session.opened([str(pages)], template) as opened:
+def running(pages, template, encoding=None):
+    with session.Session.opened([str(pages)], template, encoding) as opened:
         studio = Studio(opened)
         thread = threading.Thread(target=studio.run)
         thread.start()
@@ -185,6 +185,49 @@ def test_a_download_has_the_pages_that_the_table_has_no_room_for(tmp_path, monke
         assert (len(view["rows"]), view["total"]) == (4, 14)
         assert "a-void.html" in view["unreadable"][0]
         assert len(client.get("records/json").json()) == 13
+
+
+def test_a_download_of_more_pages_than_the_table_has_keeps_the_encoding(tmp_path, monkeypatch):
+    monkeypatch.setattr(session, "MAX_PAGES", 2)
+    towns = ["Świdnica", "Śrem", "Dąbie"]
+    (pages := tmp_path / "pages").mkdir()
+    for number, town in enumerate(towns):
+        (pages / f"{number}.html").write_text(
+            f"<meta charset=windows-1250><h1>Mill {number}</h1><p>{town}", "iso-8859-2"
+        )
+    unrender.learn([("<h1>Mill 0</h1><p>Kent", {"town": "Kent"})]).save(tmp_path / "t.json")
+    with running(pages, tmp_path / "t.json", "ISO-8859-2") as client:
+        assert [record["town"] for record in client.get("records/json").json()] == towns
+
+
+def commented_out(tmp_path):
+    makers = ["Alder Works", "Birch Mill", "Cedar Forge", "Damson Yard"]
+    table = "<table><tr><th>Maker<td>{}<tr><th>Weight<td>{} kg</table>"
+    bodies = [f"<h1>Chair {n}</h1><div class=later><!--{table.format(m, n + 3)}--></div>" for n, m in enumerate(makers)]
+    return written(tmp_path / "pages", bodies), {str(number): maker for number, maker in enumerate(makers)}
+
+
+def test_offers_from_commented_markup_have_their_values_and_places(tmp_path):
+    pages, makers = commented_out(tmp_path)
+    with running(pages, tmp_path / "t.json") as client:
+        view = do(client, "accept-all")
+        assert column(view, "Maker") == makers
+        [[number]] = view["detail"]["fields"][names(view).index("Maker")]["items"]
+        assert parse(client.get("pages/0/").text).select_one(f'[data-u-number="{number}"]').text == makers["0"]
+        do(client, "save")
+    assert [record["Maker"] for record in run("extract", tmp_path / "t.json", pages)] == list(makers.values())
+
+
+def test_an_opened_template_that_reads_commented_markup(tmp_path):
+    pages, makers = commented_out(tmp_path)
+    unrender.learn([(pages / "0.html", {"title": "Chair 0"})], pages).save(tmp_path / "t.json")
+    unrender.learn([(pages / "0.html", {"maker": makers["0"]})], pages).save(other := tmp_path / "other.json")
+    with running(pages, tmp_path / "t.json") as client:
+        assert column(do(client, "open", name=other.name, content=encoded(other.read_text("utf-8"))), "maker") == makers
+        assert makers["0"] in client.get("pages/0/").text
+        do(client, "undo")
+        assert makers["0"] not in client.get("pages/0/").text
+        assert column(do(client, "add", name="maker", value=makers["0"]), "maker") == makers
 
 
 def test_a_bad_edit_gets_a_message_and_changes_nothing(teas):

@@ -8,7 +8,7 @@ from unrender.errors import UnrenderError
 from unrender.formats import Row
 from unrender.page.encoding import decode
 from unrender.studio.by_name import add_by_names
-from unrender.studio.places import Pick
+from unrender.studio.places import Picked
 from unrender.studio.session import OverwriteError, Session
 from unrender.studio.teaching import Teaching
 from unrender.template import file
@@ -23,15 +23,15 @@ class Edit(msgspec.Struct, forbid_unknown_fields=True):
     page: int = 0
     path: Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=20)] = ("",)
     name: str = ""
-    value: Pick | list[Pick] | None = None
+    value: Picked = None
     item: int = 0
     content: bytes = b""
     """The bytes of the template file that is opened."""
 
 
-def perform(session: Session, page: str, action: str, edit: Edit) -> Row:
-    """Returns what the browser is to be told beside the new view."""
-    draft, teaching = session.draft, Teaching(session, page, edit.path)
+def perform(session: Session, key: str, action: str, edit: Edit) -> Row:
+    """`key` is that of the shown page. Returns what the browser is to be told beside the new view."""
+    draft, teaching = session.draft, Teaching(session, key, edit.path)
     match action:
         case "add":
             teaching.add(edit.name, edit.value)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from unrender import api
 from unrender.errors import ExampleError
 from unrender.page.text import collapse
-from unrender.studio.draft import free_name
+from unrender.studio.draft import checked_name
 from unrender.studio.session import Session
 from unrender.template.fill import leaves
 from unrender.template.model import Records
@@ -20,11 +20,13 @@ def add_by_names(session: Session, typed: str) -> tuple[list[str], list[str]]:
     draft, added, missing = session.draft, [], []
     for (name,), field in leaves(found.fields):
         if field.units if isinstance(field, Records) else field.rules:
-            draft = draft.with_field((free_name(name, draft.model.fields),), field)
+            draft = draft.with_field((checked_name(name, draft.model.fields),), field)
             added.append(name)
         else:
             missing.append(name)
     if not added:
         raise ExampleError(f"nothing on these pages was found for “{collapse(typed)}”; click its value instead")
-    session.commit(replace(draft, model=replace(draft.model, encoding=draft.model.encoding or found.encoding)))
+    unfold = ", ".join(filter(None, [draft.model.unfold, found.unfold]))
+    model = replace(draft.model, encoding=draft.model.encoding or found.encoding, unfold=unfold)
+    session.commit(replace(draft, model=model))
     return added, missing

@@ -1,8 +1,8 @@
 """The work at one moment, and the changes to it that need no learning. A change makes a new draft."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import chain, count
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from unrender.induction.locating.examples import VALUE
 from unrender.template.fill import Path, at, leaves
 from unrender.template.model import RESERVED, Field, Group, Model, Records, Value
 
-Fields = dict[str, Field]
+Fields: TypeAlias = dict[str, Field]
 
 
 class Draft(Struct, frozen=True):
@@ -36,8 +36,9 @@ class Draft(Struct, frozen=True):
         return {page: at(record, path) for page, record in self.examples.items() if has(record, path)}
 
     def with_taught(self, path: Path, values: Mapping[str, Any]) -> "Draft":
-        examples = all_moved(self.examples, path, None)
-        examples |= {page: merged(examples.get(page, {}), nested(path, value)) for page, value in values.items()}
+        """With these values by page in place of all that the field was taught."""
+        examples = _all_moved(self.examples, path, None)
+        examples |= {page: merged(examples.get(page, {}), record_of({path: value})) for page, value in values.items()}
         return replace(self, examples=examples)
 
     def with_doubts(self, path: Path, note: str, pages: list[str]) -> "Draft":
@@ -80,15 +81,16 @@ class Draft(Struct, frozen=True):
         """With another name for a field or a column of records; with None, without it."""
         field_at(self.model.fields, path)
         model = replace(self.model, fields=_renamed(self.model.fields, path, name), skeleton="")
-        old, new = ".".join(path), name and ".".join((*path[:-1], free_name(name, {})))
+        old, new = ".".join(path), name and ".".join((*path[:-1], checked_name(name)))
         notes, doubts = _rekeyed(self.notes, old, new), _rekeyed(self.doubts, old, new)
-        return replace(self, model=model, examples=all_moved(self.examples, path, name), notes=notes, doubts=doubts)
+        return replace(self, model=model, examples=_all_moved(self.examples, path, name), notes=notes, doubts=doubts)
 
     def declined(self, path: Path) -> "Draft":
+        """Without an offer."""
         return replace(self, offers=replace(self.offers, fields=_renamed(self.offers.fields, path, None)))
 
     def accepted_as(self, path: Path, name: str) -> "Draft":
-        place = (*path[:-1], free_name(name, fields_beside(self.model.fields, path)))
+        place = (*path[:-1], checked_name(name, fields_beside(self.model.fields, path)))
         return self.with_field(place, field_at(self.offers.fields, path)).declined(path)
 
     def accepted(self, paths: Iterable[Path]) -> "tuple[Draft, list[Path]]":
@@ -116,7 +118,8 @@ def _free_path(fields: Fields, path: Path) -> Path:
     return name, *_free_path(fields_beside(fields, (name, path[1])), path[1:])
 
 
-def unused_name(name: str, taken: Mapping[str, object]) -> str:
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name or, if that is taken, the first free one of "name 2", "name 3" and so on."""
     candidates = chain([name], (f"{name} {number}" for number in count(2)))
     return next(each for each in candidates if each not in taken)
 
@@ -133,7 +136,8 @@ def fields_beside(fields: Fields, path: Path) -> Fields:
     return fields
 
 
-def free_name(name: str, taken: Mapping[str, object]) -> str:
+def checked_name(name: str, taken: Container[str] = ()) -> str:
+    """The name with single spaces. Raises `ExampleError` if no field can have it."""
     name = " ".join(name.split())
     if not name or name in RESERVED:
         raise ExampleError("a field needs a name, other than _page and _fits")
@@ -153,7 +157,7 @@ def _placed(fields: Fields, path: Path, field: Field) -> Fields:
 
 def _renamed(fields: Fields, path: Path, name: str | None) -> Fields:
     if not path[1:]:
-        return _rekeyed(fields, path[0], name if name is None else free_name(name, fields))
+        return _rekeyed(fields, path[0], name if name is None else checked_name(name, fields))
     outer = fields.get(path[0])
     if outer is None or isinstance(outer, Value):
         return fields
@@ -165,24 +169,25 @@ def _renamed(fields: Fields, path: Path, name: str | None) -> Fields:
 
 
 def _rekeyed(items: Mapping[str, Any], old: str, new: str | None) -> Row:
+    """With another key in the same place; with None, without that item."""
     return {kept: value for key, value in items.items() if (kept := new if key == old else key) is not None}
 
 
-def all_moved(examples: Mapping[str, Row], path: Path, name: str | None) -> dict[str, Row]:
-    return {page: kept for page, record in examples.items() if (kept := moved(record, path, name))}
+def _all_moved(examples: Mapping[str, Row], path: Path, name: str | None) -> dict[str, Row]:
+    return {page: kept for page, record in examples.items() if (kept := _moved(record, path, name))}
 
 
-def moved(record: Row, path: Path, name: str | None) -> Row:
+def _moved(record: Row, path: Path, name: str | None) -> Row:
     """The record with another name for a value, or without it. A path leads through lists of records too."""
     if not path[1:]:
-        return _rekeyed(record, path[0], name and free_name(name, {}))
+        return _rekeyed(record, path[0], name and checked_name(name))
     outer = record.get(path[0])
     if not outer or not all(map(is_record, as_list(outer))):
         return record
     if isinstance(outer, list):
-        inner: Any = [kept for item in outer if (kept := moved(item, path[1:], name))]
+        inner: Any = [kept for item in outer if (kept := _moved(item, path[1:], name))]
     else:
-        inner = moved(outer, path[1:], name)
+        inner = _moved(outer, path[1:], name)
     return {**record, path[0]: inner} if inner else _rekeyed(record, path[0], None)
 
 
@@ -196,11 +201,19 @@ def is_record(value: Any) -> bool:
     return isinstance(value, dict) and VALUE not in value
 
 
-def nested(path: Path, value: Any) -> Row:
-    return {path[0]: nested(path[1:], value) if path[1:] else value}
+def record_of(values: Mapping[Path, Any]) -> Row:
+    """The record that has each value at its path."""
+    record: Row = {}
+    for (*groups, name), value in values.items():
+        holder = record
+        for group in groups:
+            holder = holder.setdefault(group, {})
+        holder[name] = value
+    return record
 
 
 def merged(record: Row, other: Row) -> Row:
+    """The values of both, group by group. Where both have one, `other` wins."""
     groups = [key for key in other if is_record(record.get(key)) and is_record(other[key])]
     return record | other | {key: merged(record[key], other[key]) for key in groups}
 

@@ -23,6 +23,7 @@ VERSION = 2
 """Version 1 has no such key. It lacks only parts that have defaults, so it is read as it stands."""
 UNDO_STEPS = 30
 _MAX_BYTES = 512 * 2**20
+_LONGEST_STEM = 60
 
 
 class _Versioned(msgspec.Struct):
@@ -40,7 +41,7 @@ class History(_Versioned):
     """The example files of the last save: the only ones that the next may remove."""
 
 
-class Files:
+class StudioFiles:
     """books.json has its journal in books.studio.json and its examples in books.examples/."""
 
     def __init__(self, template: Path) -> None:
@@ -81,9 +82,9 @@ class Files:
         except (msgspec.DecodeError, RecursionError) as error:
             raise TemplateError(f"{self.journal}: {error}; move this file away to start afresh") from error
 
-    def write(self, journal: History) -> None:
+    def write(self, history: History) -> None:
         with replacing(self.journal) as scratch:
-            scratch.write_bytes(msgspec.json.encode(msgspec.structs.replace(journal, version=VERSION)))
+            scratch.write_bytes(msgspec.json.encode(msgspec.structs.replace(history, version=VERSION)))
 
     def back_up(self) -> Path:
         """Copy the template to the first free name of books.old-1.json, books.old-2.json, ..."""
@@ -98,7 +99,7 @@ class Files:
         files: dict[str, str] = {}
         kept = []
         for key, record in examples.items():
-            stem = re.sub(r"[^\w-]+", "-", Path(key).stem).strip("-")[:60] or "page"
+            stem = re.sub(r"[^\w-]+", "-", Path(key).stem).strip("-")[:_LONGEST_STEM] or "page"
             while f"{stem}.json".casefold() in map(str.casefold, files) or self._is_foreign(stem, earlier):
                 stem += "_"
             files[f"{stem}.json"] = json.dumps(record, ensure_ascii=False, indent=2) + "\n"

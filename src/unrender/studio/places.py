@@ -1,7 +1,7 @@
 """Places on a page: from what was clicked to a value that says where it stands, and from a value to its elements."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -10,7 +10,6 @@ from unrender.induction.locating.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Document, Element, lineage
 from unrender.template.reader import Reader
-from unrender.trust.explain import Finding
 
 _ITEMS_PLACED = 12
 """The first items settle where a list stands, and only they are looked for on a page."""
@@ -22,13 +21,12 @@ class Pick(Struct, forbid_unknown_fields=True):
     """The number of the element that was clicked."""
 
 
-def numbered(tree: Document) -> dict[Element, int]:
-    """The numbers by which the browser and the studio speak of elements."""
-    return {element: number for number, element in enumerate(tree.iter_elements())}
+Picked: TypeAlias = Pick | list[Pick] | None
 
 
-def elements_of(finding: Finding, page: Page) -> list[Element]:
-    return [element for css in finding.where if (element := page.tree.select_one(css))]
+def numbered(tree: Document) -> dict[int, Element]:
+    """The elements by the numbers with which the browser and the studio speak of them."""
+    return dict(enumerate(tree.iter_elements()))
 
 
 class PagePlaces:
@@ -39,16 +37,17 @@ class PagePlaces:
         self._scope = Scope(Reader(page))
 
     @cached_property
-    def _elements(self) -> dict[int | None, Element]:
-        return {number: element for element, number in numbered(self._page.tree).items()}
+    def _elements(self) -> dict[int, Element]:
+        return numbered(self._page.tree)
 
-    def example(self, picked: Pick | list[Pick] | None) -> Any:
+    def example(self, picked: Picked) -> Any:
+        """What was picked, as a value of an example."""
         if isinstance(picked, list):
             placed = [self.example(pick) for pick in picked[:_ITEMS_PLACED]]
             return placed + [pick.text for pick in picked[_ITEMS_PLACED:]]
         if picked is None:
             return None
-        return self.placed(picked.text, self._elements.get(picked.element))
+        return self.placed(picked.text, None if picked.element is None else self._elements.get(picked.element))
 
     def placed(self, text: str, element: Element | None) -> Any:
         """The text with the nearest element, from this one outward, that holds it: a link's address is in its `a`."""

@@ -79,7 +79,7 @@ def shown(page: Page, folder: Folder, root: str) -> str:
         inner = inner[1:] if inner.startswith("/") else folder.inner + inner
         return root + inner if folder.asset(unquote(inner)) else ""
 
-    for element, number in numbered(tree).items():
+    for number, element in numbered(tree).items():
         is_image = element.tag == "img" or (element.tag == "input" and "src" in element.attrs)
         picture = (real_address(element) or element.attr("src") or "").strip() if is_image else ""
         address = {name: (element.attr(name) or "").strip() for name in _ADDRESSES if name in element.attrs}

@@ -115,10 +115,10 @@ class Studio:
 
     def _act(self, request: Request, body: bytes) -> Response:
         edit = msgspec.json.decode(body, type=Edit)
-        page = self._key(edit.page)
+        key = self._key(edit.page)
         if edit.revision != self.session.revision:
-            return self._view(request, page, stale=True)
-        return self._view(request, page, **perform(self.session, page, request.path_params["action"], edit))
+            return self._view(request, key, stale=True)
+        return self._view(request, key, **perform(self.session, key, request.path_params["action"], edit))
 
     def _wording(self, request: Request) -> views.Say:
         """Messages are in the user's language, and name the pages as the table does."""

@@ -1,4 +1,4 @@
-"""One sitting in the studio: the pages, the history of drafts, and saving."""
+"""The studio's state while it runs: the pages, the history of drafts, and saving."""
 
 import re
 import shlex
@@ -18,10 +18,11 @@ from unrender.formats import ResultWriter, Row
 from unrender.page import Page
 from unrender.page.series_encoding import series_encoding
 from unrender.sampling import spread
-from unrender.studio.draft import Draft, merged, nested
-from unrender.studio.journal import UNDO_STEPS, Files
+from unrender.studio.draft import Draft, merged, record_of
+from unrender.studio.journal import UNDO_STEPS, StudioFiles
 from unrender.studio.places import PagePlaces
 from unrender.studio.table import PageRows, ResultTable, changed_cells
+from unrender.template.extract import prepared
 from unrender.template.fill import Path, leaves
 from unrender.template.model import Model
 
@@ -40,15 +41,15 @@ class Session:
     @classmethod
     @contextmanager
     def opened(cls, places: Sequence[str], template: FilePath, encoding: str | None = None) -> "Iterator[Session]":
-        files = Files(template)
+        files = StudioFiles(template)
         with files.held():
             yield cls(places, files, encoding)
 
-    def __init__(self, places: Sequence[str], files: Files, encoding: str | None) -> None:
+    def __init__(self, places: Sequence[str], files: StudioFiles, encoding: str | None) -> None:
         self.places = places
         self.files = files
         self.encoding = encoding
-        self.journal = files.read()
+        self.history = files.read()
         self.revision = 0
         """Counts the changes, so that an edit from a tab that has not seen the last is known."""
         self.pages: dict[str, Page] = {}
@@ -61,18 +62,21 @@ class Session:
         """What the pages' names begin with, and is not worth showing."""
         self._table = ResultTable(self.pages)
         self._follow_moved_pages()
-        if not self.journal.drafts:
-            self.journal.drafts = [Draft(saved, Model(fields={})) if saved else self._discovered()]
-            self.journal.saved = saved
-        elif saved and saved != self.journal.saved:
+        if not self.history.drafts:
+            self.history.drafts = [Draft(saved, Model(fields={})) if saved else self._discovered()]
+            self.history.saved = saved
+        self._prepare_pages()
+        if saved and saved != self.history.saved:
             self.reopen()
 
     def _read_pages(self, saved: Model | None) -> int:
-        sources = {self.files.key(source.name): source for source in Sources(self.places, self.encoding)}
-        shown = set(spread(list(sources), MAX_PAGES))
+        """Returns how many pages there are in all. They are gone through twice, so that only those shown are held."""
+        sources = Sources(self.places, self.encoding)
+        keys = list(dict.fromkeys(self.files.key(source.name) for source in sources))
         taught = set(map(_file_name, self._taught_pages()))
-        for key, source in sources.items():
-            if key in shown or _file_name(key) in taught:
+        wanted = {*spread(keys, MAX_PAGES), *(key for key in keys if _file_name(key) in taught)}
+        for source in sources:
+            if (key := self.files.key(source.name)) in wanted:
                 try:
                     self.pages[key] = source.read().parsed()
                 except UnrenderError as error:
@@ -81,11 +85,17 @@ class Session:
             raise PageError(next(iter(self.unreadable.values())))
         encoding = (saved and saved.encoding) or series_encoding(list(self.pages.values()))
         self.pages = {key: page.in_series(encoding) for key, page in self.pages.items()}
-        return len(sources)
+        return len(keys)
+
+    def _prepare_pages(self) -> None:
+        """The pages are held and shown as the template reads them: in its encoding, and with its markup unfolded."""
+        pages = {key: prepared(self.draft.model, page) for key, page in self.pages.items()}
+        if pages != self.pages:
+            self.pages, self._table = pages, ResultTable(pages)
 
     def _taught_pages(self) -> dict[str, Row]:
         """Each page that was ever taught, with its latest record."""
-        drafts = [*self.journal.undone, *self.journal.drafts]
+        drafts = [*self.history.undone, *self.history.drafts]
         return {key: record for draft in drafts for key, record in draft.all_examples().items()}
 
     def _follow_moved_pages(self) -> None:
@@ -97,31 +107,32 @@ class Session:
                 showing = [key for key in namesakes if PagePlaces(self.pages[key]).shows(record)]
                 if len(showing) == 1 and showing[0] not in (*taught, *moves.values()):
                     moves[old] = showing[0]
-        self.journal.drafts = [draft.with_pages_moved(moves) for draft in self.journal.drafts]
-        self.journal.undone = [draft.with_pages_moved(moves) for draft in self.journal.undone]
+        self.history.drafts = [draft.with_pages_moved(moves) for draft in self.history.drafts]
+        self.history.undone = [draft.with_pages_moved(moves) for draft in self.history.undone]
 
     def _discovered(self) -> Draft:
         offers = Model(fields={})
         with suppress(TemplateError, PageError):  # teaching works where discovery does not
             offers = api.discover(self.pages.values()).model
-        return Draft(Model(fields={}, fit=offers.fit, encoding=offers.encoding), replace(offers, open=None))
+        empty = Model(fields={}, fit=offers.fit, encoding=offers.encoding, unfold=offers.unfold)
+        return Draft(empty, replace(offers, open=None))
 
     @property
     def draft(self) -> Draft:
-        return self.journal.drafts[-1]
+        return self.history.drafts[-1]
 
     def commit(self, draft: Draft, edited: CellKey | None = None) -> None:
-        self._move(drafts=[*self.journal.drafts[-UNDO_STEPS:], draft], undone=[])
+        self._move(drafts=[*self.history.drafts[-UNDO_STEPS:], draft], undone=[])
         if edited:
             self.changes.pop(edited, None)
 
     def undo(self) -> None:
-        if earlier := self.journal.drafts[:-1]:
-            self._move(drafts=earlier, undone=[*self.journal.undone, self.draft])
+        if earlier := self.history.drafts[:-1]:
+            self._move(drafts=earlier, undone=[*self.history.undone, self.draft])
 
     def redo(self) -> None:
-        if undone := self.journal.undone:
-            self._move(drafts=[*self.journal.drafts, undone[-1]], undone=undone[:-1])
+        if undone := self.history.undone:
+            self._move(drafts=[*self.history.drafts, undone[-1]], undone=undone[:-1])
 
     def reopen(self) -> None:
         """Go on from the template file, which was changed elsewhere. Undo leads to the earlier work."""
@@ -130,18 +141,19 @@ class Session:
         self._keep(saved=saved)
 
     def _move(self, drafts: list[Draft], undone: list[Draft]) -> None:
-        before = self.lines()
+        before = self.rows()
         self._keep(drafts=drafts, undone=undone)
-        self.changes = {(key, path): before[key].cells[path].value for key, path in changed_cells(before, self.lines())}
+        self._prepare_pages()
+        self.changes = {(key, path): before[key].cells[path].value for key, path in changed_cells(before, self.rows())}
         self.revision += 1
 
     def _keep(self, **changes: Any) -> None:
-        journal = replace(self.journal, **changes)
-        self.files.write(journal)
-        self.journal = journal
+        history = replace(self.history, **changes)
+        self.files.write(history)
+        self.history = history
 
-    def lines(self) -> PageRows:
-        return self._table.lines(self.draft.model)
+    def rows(self) -> PageRows:
+        return self._table.rows(self.draft.model)
 
     def save(self, *, overwrite: bool = False) -> FilePath | None:
         """Write the template and the examples. If the file held other work, returns where that is kept."""
@@ -154,8 +166,8 @@ class Session:
                 raise OverwriteError
             backup = self.files.back_up()
         api.Template(draft.model).save(self.files.template)
-        self._keep(saved=draft.model, drafts=[*self.journal.drafts[:-1], replace(draft, opened="")])
-        self._keep(written=self.files.write_examples(self._examples_to_save(), self.pages, self.journal.written))
+        self._keep(saved=draft.model, drafts=[*self.history.drafts[:-1], replace(draft, opened="")])
+        self._keep(written=self.files.write_examples(self._examples_to_save(), self.pages, self.history.written))
         return backup
 
     def _holds_other_work(self) -> bool:
@@ -165,22 +177,17 @@ class Session:
             stored = api.load(self.files.template).model
         except TemplateError:
             return True
-        return stored != self.draft.model and (stored != self.journal.saved or bool(self.draft.opened))
+        return stored != self.draft.model and (stored != self.history.saved or bool(self.draft.opened))
 
     def _examples_to_save(self) -> dict[str, Row]:
         """A field that was never taught gets its surest value as an example, so that the files name every field."""
-        examples = self.draft.all_examples()
+        examples, rows = self.draft.all_examples(), self.rows()
+        surest_values: dict[str, dict[Path, Any]] = {key: {} for key in examples}
         for path, _ in leaves(self.draft.model.fields):
-            if not any(self.draft.taught(path).values()) and (surest := self._surest(path)):
-                key = next((key for key in examples if key in surest), next(iter(surest)))
-                examples[key] = merged(nested(path, surest[key]), examples.get(key, {}))
-        return examples
-
-    def _surest(self, path: Path) -> dict[str, Any]:
-        """A field's values by page, the most certain first."""
-        found = {key: line.cells[path] for key, line in self.lines().items() if line.fits}
-        ranked = sorted(found, key=lambda key: -(found[key].confidence or 0))
-        return {key: found[key].value for key in ranked if found[key].value}
+            if not any(self.draft.taught(path).values()) and (surest := _surest(rows, path)):
+                key = next((key for key in surest_values if key in surest), next(iter(surest)))
+                surest_values.setdefault(key, {})[path] = surest[key]
+        return {key: merged(record_of(values), examples.get(key, {})) for key, values in surest_values.items()}
 
     def command(self) -> str:
         """The command that gives the table's records from the saved template."""
@@ -193,9 +200,16 @@ class Session:
     def export(self, output: ResultWriter) -> None:
         """Write the records of all pages, also of those that are not shown."""
         model = self.draft.model
-        sources = self.places if self.total > MAX_PAGES else self.pages.values()
+        sources = Sources(self.places, self.encoding) if self.total > MAX_PAGES else self.pages.values()
         with warnings.catch_warnings(action="ignore"):  # the table has marked these pages
             output.write(api.Template(model).extract_all(sources, jobs=1), model)
+
+
+def _surest(rows: PageRows, path: Path) -> dict[str, Any]:
+    """A field's values by page, the most certain first."""
+    cells = {key: row.cells[path] for key, row in rows.items() if row.fits}
+    ranked = sorted(cells, key=lambda key: -(cells[key].confidence or 0))
+    return {key: cells[key].value for key in ranked if cells[key].value}
 
 
 def _shared_folder(names: list[str]) -> str:

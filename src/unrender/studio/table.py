@@ -39,23 +39,23 @@ class ResultTable:
         self._columns: dict[bytes, dict[str, ValueCell]] = {}
         """What a field's rules give on each page, by the field as JSON. The last used is last."""
         self._model: Model | None = None
-        self._lines: PageRows = {}
+        self._rows: PageRows = {}
 
     @uncollected()
-    def lines(self, model: Model) -> PageRows:
+    def rows(self, model: Model) -> PageRows:
         if model != self._model:
             columns = {path: self._column(field) for path, field in leaves(model.fields)}
-            self._lines = {key: self._line(model, key, columns) for key in self._pages}
+            self._rows = {key: self._row(model, key, columns) for key in self._pages}
             self._model = model
             self._columns = dict(list(self._columns.items())[-len(columns) - _COLUMNS_KEPT :])
-        return self._lines
+        return self._rows
 
     def _column(self, field: Field) -> dict[str, ValueCell]:
         name = msgspec.json.encode(field)
         self._columns[name] = self._columns.pop(name, {})
         return self._columns[name]
 
-    def _line(self, model: Model, key: str, columns: Mapping[Path, dict[str, ValueCell]]) -> PageRow:
+    def _row(self, model: Model, key: str, columns: Mapping[Path, dict[str, ValueCell]]) -> PageRow:
         reader = Reader(self._pages[key])
         for path, field in leaves(model.fields):
             if key not in columns[path]:
@@ -81,8 +81,8 @@ def _is_by_rules_alone(model: Model, reader: Reader, cells: Mapping[Path, ValueC
 
 def changed_cells(before: PageRows, now: PageRows) -> Iterator[tuple[str, Path]]:
     """A field or a column that has come or gone changes no cell."""
-    for key, line in before.items():
-        for path, cell in line.cells.items():
+    for key, row in before.items():
+        for path, cell in row.cells.items():
             if _differs(cell.value, now[key].cells.get(path, cell).value):
                 yield key, path
 

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
@@ -14,8 +14,8 @@ from unrender.errors import AmbiguityWarning, ExampleError
 from unrender.page import Page
 from unrender.page.text import text_of
 from unrender.sampling import spread
-from unrender.studio.draft import Draft, as_list, field_at, fields_beside, free_name, nested, unused_name
-from unrender.studio.places import PagePlaces, Pick, elements_of
+from unrender.studio.draft import Draft, as_list, checked_name, field_at, fields_beside, record_of, unused_name
+from unrender.studio.places import PagePlaces, Picked
 from unrender.studio.session import Session
 from unrender.tasks.learn.records import TAUGHT_RECORDS
 from unrender.template.extract import extract
@@ -24,9 +24,11 @@ from unrender.template.model import Field, Model, Records, Value
 from unrender.template.reader import Reader
 from unrender.trust.explain import explain
 
-Picked = Pick | list[Pick] | None
-ExamplesByPage = dict[str, Any]
+ExamplesByPage: TypeAlias = dict[str, Any]
 """A field's examples by page."""
+
+_FEWEST_RECORDS = 2
+"""So many are taught with a column, as one alone does not show what a record is."""
 
 
 class Teaching:
@@ -45,7 +47,7 @@ class Teaching:
         return field_at(self.draft.model.fields, self.path)
 
     def add(self, name: str, picked: Picked) -> None:
-        self.path = (free_name(name, self.draft.model.fields),)
+        self.path = (checked_name(name, self.draft.model.fields),)
         self._commit(self._learned({self.key: self.places.example(picked)}))
 
     def correct(self, picked: Picked) -> None:
@@ -57,7 +59,7 @@ class Teaching:
         value = self._given(self.draft)
         if isinstance(value, str):
             finding = explain(self.draft.model, self.page).fields[".".join(self.path)]
-            value = self.places.placed(value, next(iter(elements_of(finding, self.page)), None))
+            value = self.places.placed(value, self.page.tree.select_one(finding.where[0]) if finding.where else None)
         self._commit(self.draft.with_taught(self.path, self._taught_with(value)).settled(self.path, self.key))
 
     def insert(self, item: int, picked: Picked) -> None:
@@ -78,20 +80,20 @@ class Teaching:
 
     def set_column(self, item: int, name: str, picked: Picked) -> None:
         """Teach a value of one of the page's records. A list of texts becomes a list of records."""
-        name, found = free_name(name, {}), self._items_up_to(item)
+        name, found = checked_name(name), self._items_up_to(item)
         if item >= TAUGHT_RECORDS:
             raise ExampleError(f"only the first {TAUGHT_RECORDS} records of a page can be taught; click in one of them")
         taught = self.draft.taught(self.path)
         given = as_list(taught.get(self.key))
-        taught[self.key] = given + found[len(given) : max(item + 1, 2)]
+        taught[self.key] = given + found[len(given) : max(item + 1, _FEWEST_RECORDS)]
         has_columns = isinstance(self.field, Records)
         if not has_columns:
             column = self.path[-1]
-            free_name(name, {column: self.field})
+            checked_name(name, {column: self.field})
             taught = {key: [{column: text} for text in as_list(texts)] for key, texts in taught.items()}
-            title = unused_name("items", fields_beside(self.draft.model.fields, self.path))
-            self.draft = self.draft.with_taught(self.path, {}).renamed(self.path, title)
-            self.path = (*self.path[:-1], title)
+            list_name = unused_name("items", fields_beside(self.draft.model.fields, self.path))
+            self.draft = self.draft.with_taught(self.path, {}).renamed(self.path, list_name)
+            self.path = (*self.path[:-1], list_name)
         taught[self.key][item] = {**taught[self.key][item], name: self.places.example(picked)}
         self._commit(self._refined(taught) if has_columns else self._learned(taught))
 
@@ -142,7 +144,8 @@ class Teaching:
         """The field is learned from its examples alone."""
         new, draft = self._run(partial(api.learn, method=self.draft.model.method), taught)
         draft = draft.with_field(self.path, field_at(new.fields, self.path))
-        model = replace(draft.model, boilerplate=draft.model.boilerplate or new.boilerplate, encoding=new.encoding)
+        boilerplate = draft.model.boilerplate or new.boilerplate
+        model = replace(draft.model, boilerplate=boilerplate, encoding=new.encoding, unfold=new.unfold)
         pages = [self.session.pages[key] for key in draft.examples if key in self.session.pages]
         if not model.fit.marks or not all(extract(model, page).fits for page in pages):
             model = replace(model, fit=new.fit)
@@ -155,7 +158,7 @@ class Teaching:
         draft, pages, usable = self.draft.with_taught(self.path, taught), self.session.pages, self._usable(taught)
         # The other taught pages go along, so that the template fits them as well.
         examples = [
-            (page, nested(self.path, usable[key]) if key in usable else {})
+            (page, record_of({self.path: usable[key]}) if key in usable else {})
             for key, page in pages.items()
             if key in draft.examples
         ]

@@ -71,6 +71,7 @@ export function act(action, edit = {}, changes = {}) {
     const revision = "item" in edit ? seen : state.view.revision;
     const answer = await (await request(`do/${action}`, { method: "POST", body: JSON.stringify({ page, revision, ...edit }) })).json();
     const view = page === state.page ? answer : await fetchView(state.page);
+    if (view.unfold !== state.view.unfold) return location.reload(); // the shown page has other elements now
     if (answer.stale) {
       update({ view, origin: null });
       return tell("error", t("stale"));
