@@ -5,12 +5,13 @@ The rules are chosen for the most right values less wrong ones, and a blank coun
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain, islice
 from math import exp, log
 from operator import ne
 from statistics import fmean
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
@@ -37,6 +38,7 @@ _LEAST_GAIN = 0.1
 _OF_A_STAND_IN = 0.85
 """Its confidence, as a share of that of the rule that it backs."""
 _FEW_VALUES = 3
+"""Two rules may agree on so few different values by chance."""
 _CONTENDERS = 14
 _ALTERNATIVES = 4
 
@@ -46,31 +48,40 @@ def worth(probability: float) -> float:
     return probability - COST_OF_WRONG * (1 - probability)
 
 
+def best_by_outputs(ranked: Sequence[Candidate]) -> dict[tuple[Output, ...], Candidate]:
+    """For each different way to fill the sample, the first rule that does so."""
+    best: dict[tuple[Output, ...], Candidate] = {}
+    for candidate in ranked:
+        best.setdefault(tuple(candidate.outputs), candidate)
+    return best
+
+
 def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The rules behind the weightiest different outputs, best first, and the synonyms."""
-    ranked = sorted(candidates, key=lambda candidate: -candidate.weight)
-    kept = set(list(dict.fromkeys(tuple(candidate.outputs) for candidate in ranked))[:_CONTENDERS])
+    ranked = _best_first(candidates)
+    kept = set(islice(best_by_outputs(ranked), _CONTENDERS))
     return [candidate for candidate in ranked if candidate.synonym or tuple(candidate.outputs) in kept]
+
+
+def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -candidate.weight)
 
 
 class Choice:
     def __init__(self, proposals: Sequence[Sequence[Candidate]], probabilities: Probabilities) -> None:
-        """`proposals` has the weighed candidates from each example that proposed any."""
-        each_example = list(map(contenders, proposals))
+        """`proposals` has the contenders from each example that proposed any."""
         self.probabilities = probabilities
-        self.candidates = sorted((each for found in each_example for each in found), key=lambda each: -each.weight)
+        self.candidates = _best_first(chain.from_iterable(proposals))
         weights: dict[tuple[Output, ...], float] = defaultdict(float)
-        best: dict[tuple[Output, ...], Candidate] = {}
         for candidate in self.candidates:
             weights[tuple(candidate.outputs)] += candidate.weight / len(proposals)
-            best.setdefault(tuple(candidate.outputs), candidate)
-        best = {outputs: _plainest(candidate, self.candidates) for outputs, candidate in best.items()}
-        self.contenders = list(best.values())
-        """For each different way to fill the sample, the best rule that does so."""
-        self._worths = {candidate: self._worths_of(candidate) for candidate in self.contenders}
-        self._priors = {best[outputs]: log(max(weight, LEAST_WEIGHT)) for outputs, weight in weights.items()}
-        originals = [each for each in self.contenders if not each.synonym]
-        self.rules = [max(originals, key=partial(self._merit, weightiest=max(originals, key=self._priors.__getitem__)))]
+        self._distinct = [_plainest(best, self.candidates) for best in best_by_outputs(self.candidates).values()]
+        """One rule for each different way to fill the sample."""
+        self._worths = {each: self._worths_of(each) for each in self._distinct}
+        self._priors = {each: log(max(weights[tuple(each.outputs)], LEAST_WEIGHT)) for each in self._distinct}
+        originals = [each for each in self._distinct if not each.synonym]
+        weightiest = max(originals, key=self._priors.__getitem__)
+        self.rules = [max(originals, key=partial(self._merit, weightiest=weightiest))]
         for _ in range(_ALTERNATIVES + len(self.rules[0].outcome.taught)):
             if not self._add_best():
                 break
@@ -98,7 +109,7 @@ class Choice:
         givers = self.givers
         now = [self._worths[giver][number] if giver else 0 for number, giver in enumerate(givers)]
         best, best_gain, comes_first = None, _LEAST_GAIN, False
-        for candidate in self.contenders:
+        for candidate in self._distinct:
             worths = self._worths[candidate]
             gain = sum(new for new, giver in zip(worths, givers, strict=True) if giver is None)
             if gain > best_gain:
@@ -114,7 +125,7 @@ class Choice:
     def chances(self, number: int) -> dict[Output, float]:
         """For each output on a scope, the greater of its probability and the weight of the rules that give it."""
         votes: dict[Output, float] = defaultdict(float)
-        for candidate in self.contenders:
+        for candidate in self._distinct:
             votes[candidate.outputs[number]] += exp(self._priors[candidate])
         return {output: max(chance, votes[output]) for output, chance in self.probabilities[number].items()}
 
@@ -140,14 +151,7 @@ class Choice:
         if not all(outputs) or len(set(outputs)) <= _FEW_VALUES:
             return None
         for each in self.candidates:
-            form = each.form
-            is_anchored = form["label_gap"] == 0 or (form["named"] and not form["by_label"] and not form["growth"])
-            is_other_kind = form["by_label"] != leader.form["by_label"] or form["cut"] < leader.form["cut"]
-            is_plain = (
-                not (form["positions"] or form["extent"] or form["in_head"]) and form["cut"] <= leader.form["cut"]
-            )
-            is_same = each.start == leader.start and each.outputs == outputs and not each.outcome.features["crowded"]
-            if is_anchored and is_other_kind and is_plain and is_same and each not in self.rules:
+            if each.outputs == outputs and each not in self.rules and _can_stand_in(each, leader):
                 return replace(each.rule, confidence=round(_OF_A_STAND_IN * self.rule(leader).confidence, 2))
         return None
 
@@ -158,25 +162,43 @@ class Choice:
         return replace(candidate.rule, confidence=round(sorted(given)[len(given) // 10], 2) if given else 0)
 
 
+def _can_stand_in(candidate: Candidate, leader: Candidate) -> bool:
+    """Whether a rule is a plain one of another kind, from the leader's mention."""
+    form = candidate.form
+    is_by_own_name = form["named"] and not (form["by_label"] or form["growth"])
+    is_anchored = form["label_gap"] == 0 or is_by_own_name
+    is_plain = not (form["positions"] or form["extent"] or form["in_head"]) and form["cut"] <= leader.form["cut"]
+    is_other_kind = form["by_label"] != leader.form["by_label"] or form["cut"] < leader.form["cut"]
+    is_in_its_place = candidate.start == leader.start and not candidate.outcome.features["crowded"]
+    return bool(is_anchored and is_plain and is_other_kind and is_in_its_place)
+
+
 def _plainest(best: Candidate, candidates: Sequence[Candidate]) -> Candidate:
     """Of the rules that find the same in the same way and are about as good, the one that asks the least."""
     alike = [each for each in candidates if each.outcome is best.outcome and each.weight >= NEAR_TIE * best.weight]
-    if _reads_a_run(best) and not best.form["many"]:
-        return next((each for each in alike if each.form["label_gap"] == 0 and not _reads_a_run(each)), best)
-    if best.form["by_label"] or not best.form["named"] or best.form["positions"]:
-        return best
-    named = [each for each in alike if each.form["named"] and not each.form["by_label"]]
-    return min(named, key=lambda each: each.form["compounds"] + each.form["positions"], default=best)
+    same_anchor = [each for each in alike if _anchor(each) == _anchor(best)]
+    return min(same_anchor, key=_demands, default=best) if _anchor(best) else best
 
 
-def _reads_a_run(candidate: Candidate) -> bool:
-    """Of siblings after a label. One element is quicker to read, and has a plain selector."""
-    return bool(candidate.form["to_next_label"] or candidate.form["extent_paragraph"])
+def _anchor(candidate: Candidate) -> Literal["label", "name", ""]:
+    """What ties a rule to its value: a label right before it, or its own name in the markup."""
+    form = candidate.form
+    if form["by_label"]:
+        return "label" if form["label_gap"] == 0 else ""
+    return "name" if form["named"] and not form["positions"] else ""
+
+
+def _demands(candidate: Candidate) -> float:
+    """One element after a label is quicker to read than a run of siblings, and a short selector breaks less often."""
+    form = candidate.form
+    if form["by_label"]:
+        return not form["many"] and (form["to_next_label"] or form["extent_paragraph"])
+    return form["compounds"]
 
 
 def judged_outputs(proposals: Sequence[Sequence[Candidate]], claim_features: ClaimFeatures) -> Probabilities:
-    """An output that the rules of several examples give has the mean of their verdicts."""
-    rows = [row for candidates in proposals for row in value_features(contenders(candidates), claim_features)]
+    """Of the contenders from each example. An output that several examples lead to has the mean of their verdicts."""
+    rows = [row for candidates in proposals for row in value_features(candidates, claim_features)]
     verdicts: list[dict[Output, list[float]]] = [defaultdict(list) for _ in proposals[0][0].outputs]
     probabilities = JUDGES["value"].probabilities([features for _, _, features in rows])
     for (number, output, _), probability in zip(rows, probabilities, strict=True):

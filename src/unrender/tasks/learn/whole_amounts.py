@@ -25,18 +25,24 @@ def with_whole_amounts(field: Value, number: str, example: Scope, scopes: Sequen
         return field  # the unit of another measure is often a field of its own
     if (conversion := next(conversions_to(plain_number(Decimal(number)), taught), None)) is None:
         return field
-    converting_whole = converting(uncut, conversion)
-    is_duration = taught.unit.dimension == "time" and taught.unit.size <= _SECONDS_OF_AN_HOUR
-    if is_duration and all(_text(converting_whole, scope) == _text(field, scope) for scope in scopes):
-        return converting_whole  # some page that was not seen will have hours and minutes
-    digits = with_rules(field, _without_scale)
-    for scope in scopes:
+    whole, digits = converting(uncut, conversion), with_rules(field, _without_scale)
+
+    def is_read_in_part(scope: Scope) -> bool:
         amount, part = _first_amount(uncut, scope), _text(digits, scope)
-        if amount and part and not amount.scale:  # 1K may be a kind of flat
-            whole = as_number(conversion, amount)
-            if whole and whole != converted(replace(conversion, unit=""), part):
-                return converting_whole
-    return field
+        if not (amount and part) or amount.scale:  # 1K may be a kind of flat
+            return False
+        return as_number(conversion, amount) not in ("", converted(replace(conversion, unit=""), part))
+
+    def is_read_the_same(scope: Scope) -> bool:
+        return _text(whole, scope) == _text(field, scope)
+
+    is_better = any(map(is_read_in_part, scopes)) or (_carries_over(taught) and all(map(is_read_the_same, scopes)))
+    return whole if is_better else field
+
+
+def _carries_over(amount: Amount) -> bool:
+    """Whether more of it is written in two units, as 80 minutes are. Some page that was not seen will do so."""
+    return amount.unit.dimension == "time" and amount.unit.size <= _SECONDS_OF_AN_HOUR
 
 
 def _to_the_end(rule: Rule) -> Rule:
