@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from unrender import crawler
 from unrender.errors import ExampleError, MisfitWarning, OutputError, TemplateError
-from unrender.files import read_text, replacing
+from unrender.files import read_text, write_whole
 from unrender.heap import uncollected
 from unrender.page import Page, PageLike
 from unrender.page.encoding import warn_of_encoding
@@ -125,8 +125,7 @@ class Template:
         raise OutputError(f'the format is "selectors", "json-schema" or "xsd", not {format!r}')
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        with replacing(Path(path)) as scratch:
-            scratch.write_bytes(file.dumps(self.model))
+        write_whole(Path(path), file.dumps(self.model))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Template) and self.model == other.model
@@ -264,18 +263,24 @@ def similar(
     page: PageLike, candidates: Iterable[PageLike], *, measure: Literal["slots", "tags"] = "slots"
 ) -> "list[Similarity]":
     """Each readable candidate with its `score` and whether it is a `match`. "tags" is Shimizu and Aida's measure."""
-    from unrender import series
-    from unrender.batch.sources import pages
+    from unrender.batch import sources
+    from unrender.batch.stored import storing
+    from unrender.series import Similarity, scores_against
 
-    return series.similar(Page.of(page), pages(candidates), measure)
+    stored: list[Page] = []
+    verdicts = scores_against(Page.of(page), storing(sources.pages(candidates), stored), measure)
+    return [Similarity(candidate, *verdict) for candidate, verdict in zip(stored, verdicts, strict=True)]
 
 
 def cluster(pages: Iterable[PageLike]) -> list[list[Page]]:
     """The readable pages by template, the largest group first."""
-    from unrender import series
     from unrender.batch import sources
+    from unrender.batch.stored import storing
+    from unrender.series import numbers_by_series
 
-    return series.cluster(sources.pages(pages))
+    stored: list[Page] = []
+    groups = numbers_by_series(storing(sources.pages(pages), stored))
+    return [[stored[number] for number in group] for group in groups]
 
 
 def crawl(

@@ -63,6 +63,11 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
 
 
+def write_whole(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
 def lock(file: BinaryIO, refusal: str) -> None:
     """Hold a file until it is closed. If another has it, `refusal` is raised."""
     if sys.platform != "win32":

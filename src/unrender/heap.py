@@ -10,7 +10,7 @@ _LARGE_BLOCK = 16 * 2**20
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Looking for garbage among them would cost a quarter of the time, and more the larger the pages."""
+    """Pause the garbage collector while many objects are made that stay. It would search them again and again."""
     enabled = gc.isenabled()
     gc.disable()
     try:

@@ -8,3 +8,12 @@ def unused_key(name: str, taken: Container[str]) -> str:
     while name in taken:
         name += "_"
     return name
+
+
+def claim_column(name: str, taken: set[str]) -> str:
+    """A column name that is new to `taken`, which it joins in lower case. Databases pay no heed to letter case."""
+    name = name or "_"
+    while name.lower() in taken:
+        name += "_"
+    taken.add(name.lower())
+    return name

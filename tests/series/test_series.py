@@ -1,5 +1,9 @@
+import gc
 import json
+import pickle
 import random
+import shutil
+import tracemalloc
 
 import pytest
 from click.testing import CliRunner
@@ -42,6 +46,22 @@ def test_with_no_sibling_nothing_matches(candidates):
 def test_a_copy_of_the_page_does_not_raise_the_bar():
     first = product(1, more="".join(f'<p class="note{c}">Note {c}</p><h5>On {c}</h5>' for c in "abc"))
     assert [one.match for one in unrender.similar(first, [first, product(2)])] == [True, True]
+
+
+def test_the_pages_that_come_back_wait_on_disk_and_outlive_their_files(tmp_path):
+    padding = f"<!--{'x' * 200_000}-->"
+    for number in range(40):
+        (tmp_path / f"{number:02}.html").write_text(product(number) + padding)
+    unrender.similar(product(0), [product(1)])  # for the imports
+    tracemalloc.start()
+    found, groups = unrender.similar(product(50), [tmp_path]), unrender.cluster([tmp_path])
+    gc.collect()
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 10 * len(padding)
+    shutil.rmtree(tmp_path)
+    for page in found[7].page, groups[0][7], pickle.loads(pickle.dumps(found))[7].page:
+        assert (page.name, page.text) == (str(tmp_path / "07.html"), product(7) + padding)
 
 
 def test_the_tag_measure_can_be_chosen():

@@ -9,9 +9,10 @@ from io import BytesIO
 from posixpath import dirname, join, normpath
 from typing import IO, Any
 
-from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, DiskStore, Walk, kept_open
+from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, Walk, kept_open
 from unrender.batch.sifting import PassedOver, why_not
 from unrender.batch.source import FAULTS, File, Source, content, ending, printable, reading
+from unrender.batch.stored import DiskStore
 from unrender.batch.warc import warc_pages
 from unrender.errors import PageError
 from unrender.page import Page

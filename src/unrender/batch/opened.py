@@ -1,6 +1,5 @@
 """What the readers of every kind of archive share."""
 
-import sqlite3
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -37,28 +36,6 @@ class Walk:
     def again(self) -> "Walk":
         """A further pass, for what one member needs of another."""
         return replace(self, passed_over=PassedOver(), used=0)
-
-
-class DiskStore:
-    """Members that others refer to. They wait on disk, as a packed archive cannot be read out of order."""
-
-    def __init__(self) -> None:
-        self._database = sqlite3.connect("", check_same_thread=False)  # a temporary file
-        self._database.execute("CREATE TABLE shelf (key BLOB PRIMARY KEY, data BLOB)")
-        weakref.finalize(self, self._database.close)
-
-    def put(self, key: str, data: bytes) -> None:
-        self._run("INSERT OR IGNORE INTO shelf VALUES (?, ?)", key, data)
-
-    def get(self, key: str) -> bytes | None:
-        row = self._run("SELECT data FROM shelf WHERE key = ?", key)
-        return row[0] if row else None
-
-    def _run(self, sql: str, key: str, *others: bytes) -> Any:
-        try:
-            return self._database.execute(sql, (key.encode(errors="backslashreplace"), *others)).fetchone()
-        except sqlite3.Error as error:
-            raise OSError(f"a temporary file failed: {error}") from error
 
 
 class _Kept:

@@ -9,10 +9,11 @@ from typing import IO, Any
 
 import msgspec
 
-from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, DiskStore, Walk, kept_open
+from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, Walk, kept_open
 from unrender.batch.payload import Payload
 from unrender.batch.sifting import NO_PAGE
 from unrender.batch.source import FAULTS, File, Source, content, reading, unpacked
+from unrender.batch.stored import DiskStore
 from unrender.errors import PageError
 from unrender.page import Page
 from unrender.page.source import MAX_PAGE_BYTES

@@ -173,12 +173,11 @@ def export(template: Path, format: Literal["selectors", "json-schema", "xsd"], o
     """Print the rules as XPath and CSS, or the records' schema."""
     from unrender.api import load
     from unrender.batch.sources import refuse_to_overwrite
-    from unrender.files import replacing
+    from unrender.files import write_whole
 
     text = load(template).export(format)
     if output is None or str(output) in ("-", "/dev/stdout"):
         click.echo(text, nl=False)
     else:
         refuse_to_overwrite([output], [template])
-        with replacing(output) as scratch:
-            scratch.write_bytes(text.encode())
+        write_whole(output, text.encode())

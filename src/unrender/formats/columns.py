@@ -6,8 +6,8 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from unrender.formats.destination import Row
-from unrender.formats.duck import unique
 from unrender.formats.table import columns, rows
+from unrender.keys import claim_column
 
 
 class TypedColumn(NamedTuple):
@@ -34,7 +34,7 @@ class TypedTable:
 
         keys = columns(map(noted, self._rows())) or ["_page"]
         taken: set[str] = set()
-        self.columns = {key: TypedColumn(unique(key, taken), _common(types[key]), key in lists) for key in keys}
+        self.columns = {key: TypedColumn(claim_column(key, taken), _common(types[key]), key in lists) for key in keys}
 
     def _rows(self) -> Iterator[Row]:
         return (row for record in self.records for row in rows(record))

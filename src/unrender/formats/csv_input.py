@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from unrender.errors import DataWarning, QueryError
-from unrender.formats.duck import unique
+from unrender.keys import claim_column
 from unrender.values.kinds import TEXT, YES_NO, kind_of
 from unrender.values.typed import ORIGIN
 
@@ -32,7 +32,9 @@ def table_records(text: str, path: Path, blanks: bool) -> Iterator[dict[str, Any
     titles = _titles(sample, path, first_stands_apart=bool(_BEFORE_AN_EMPTY_ROW.match(text)))
     table = islice(_rows(text, separator, path), titles, None)
     taken: set[str] = set()
-    names = [unique(cell.lower() if cell.lower() in ORIGIN else _unguarded(cell), taken) for cell in next(table, [])]
+    names = [
+        claim_column(cell.lower() if cell.lower() in ORIGIN else _unguarded(cell), taken) for cell in next(table, [])
+    ]
     for number, row in enumerate(table, 1):
         if any(row[len(names) :]):
             way_out = f"quote values that hold {separator} and delete any title above the header"

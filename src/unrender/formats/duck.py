@@ -35,12 +35,3 @@ def literal(text: str) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""').replace("\0", " ") + '"'
-
-
-def unique(name: str, taken: set[str]) -> str:
-    """A column name that is new to `taken`, which it joins. Databases pay no heed to letter case."""
-    name = name or "_"
-    while name.lower() in taken:
-        name += "_"
-    taken.add(name.lower())
-    return name

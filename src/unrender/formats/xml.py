@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from unrender.errors import TemplateError
-from unrender.files import replacing
+from unrender.files import write_whole
 from unrender.formats.destination import Destination, Row
 from unrender.formats.skeleton import Skeleton, attribute_list
 from unrender.formats.xml_input import parse
@@ -37,8 +37,7 @@ def write_files(records: Iterable[Row], destination: Destination) -> None:
     assert destination.path
     skeleton = skeleton_from(destination.skeleton)
     for path, record in zip(file_paths(records, destination.path), records, strict=True):
-        with replacing(path) as scratch:
-            scratch.write_bytes(_DECLARATION + _element(skeleton, record, ""))
+        write_whole(path, _DECLARATION + _element(skeleton, record, ""))
 
 
 def _element(skeleton: Skeleton, record: Row, margin: str) -> bytes:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from unrender.errors import DataWarning, QueryError
-from unrender.formats.duck import unique
+from unrender.keys import claim_column
 from unrender.page.text import fold
 from unrender.querying.hints import listed, near
 from unrender.querying.sites import Site, SiteColumn
@@ -82,7 +82,7 @@ def align(sites: list[Site], given: FieldMapping) -> list[AlignedField]:
         pairs = _pairs(free[site.name], [one for one in open_fields if site.name not in one.members])
         for member in free[site.name]:
             if member not in pairs:
-                found.append(AlignedField(unique(member.name, taken)))
+                found.append(AlignedField(claim_column(member.name, taken)))
             pairs.get(member, found[-1]).members[site.name] = member
     origins = [
         AlignedField(name, {site.name: Member(name, (name,), [SiteColumn((name,))]) for site in sites})

@@ -9,9 +9,10 @@ from typing import Any
 import msgspec
 
 from unrender.errors import DataWarning, QueryError
-from unrender.files import replacing
-from unrender.formats.duck import connect, unique
+from unrender.files import write_whole
+from unrender.formats.duck import connect
 from unrender.formats.loading import read_mapping
+from unrender.keys import claim_column
 from unrender.page.encoding import encoding_named
 from unrender.querying.alignment import AlignedField, FieldMapping, align, find, mapping
 from unrender.querying.cells import CellTable
@@ -35,8 +36,7 @@ class Answer(list[dict[str, Any]]):
     """The rows that might have passed, had a value of theirs been comparable."""
 
     def save_fields(self, path: str | os.PathLike[str]) -> None:
-        with replacing(Path(path)) as scratch:
-            scratch.write_bytes(msgspec.json.format(msgspec.json.encode(self.fields)) + b"\n")
+        write_whole(Path(path), msgspec.json.format(msgspec.json.encode(self.fields)) + b"\n")
 
 
 def run(
@@ -116,7 +116,7 @@ def _prepare(
     taken = {one.name.lower() for one in fields if one not in asked.values() or one.name in ORIGIN}
     for one, name in {one: name for name, one in reversed(asked.items())}.items():
         if one.name not in ORIGIN:
-            one.name = unique(name, taken)
+            one.name = claim_column(name, taken)
     return fields, asked
 
 

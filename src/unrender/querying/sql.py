@@ -8,7 +8,8 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from unrender.errors import DataWarning, QueryError
-from unrender.formats.duck import identifier, literal, unique
+from unrender.formats.duck import identifier, literal
+from unrender.keys import claim_column
 from unrender.querying.alignment import AlignedField
 from unrender.querying.cells import CellTable
 from unrender.querying.sites import Site
@@ -46,7 +47,7 @@ def run_sql(
         for table, cells in _typed_columns(one, holders).items():
             for suffix, cell in cells.items():
                 if suffix not in names:
-                    names[suffix] = unique(one.name + suffix, taken)
+                    names[suffix] = claim_column(one.name + suffix, taken)
                 columns[table].append(f"{cell} AS {identifier(names[suffix])}")
     selects = [
         f"SELECT {', '.join(columns[table])} FROM {table.source} WHERE {passes}"
@@ -61,7 +62,7 @@ def run_sql(
     if result is None:
         raise QueryError("the SQL gives no rows; end it with a SELECT from the table records")
     taken.clear()
-    header = [unique(name, taken) for name in result.columns]
+    header = [claim_column(name, taken) for name in result.columns]
     as_written = _by_instant(moments)
     return [
         {name: _plain(cell, as_written) for name, cell in zip(header, row, strict=True)} for row in result.fetchall()

@@ -1,7 +1,7 @@
 """The three questions: which pages are like this one, which belong together, and which may a template learn from."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -23,6 +23,7 @@ _SAMPLE = 32
 _REFERENCE_FLOOR = 0.15  # the least likeness of a reference to the seed
 _OF_TYPICAL = 0.35  # and the least share of the median likeness
 _OF_USUAL_SLOTS = 0.4  # and the least share of the seed's usual slots that it has
+_VARIANT_FLOOR = _REFERENCE_FLOOR / 2  # a page that is so like the seed, and was not kept, may be a layout variant
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +35,6 @@ class Similarity:
     """Whether the page shares the template."""
 
 
-def similar(page: Page, candidates: Iterable[Page], measure: Measure = "slots") -> list[Similarity]:
-    kept: list[Page] = []
-    verdicts = scores_against(page, _keeping(candidates, kept), measure)
-    return [Similarity(candidate, *verdict) for candidate, verdict in zip(kept, verdicts, strict=True)]
-
-
 def scores_against(page: Page, candidates: Iterable[Page], measure: Measure) -> list[tuple[float, bool]]:
     """Each candidate's likeness to the nearest page of the series of `page`, and whether it is of that series.
 
@@ -48,39 +43,25 @@ def scores_against(page: Page, candidates: Iterable[Page], measure: Measure) -> 
     pages = chain([page], candidates)
     if measure == "tags":
         return [(score, score > tags.THRESHOLD) for score in tags.cosines(list(map(tags.tag_counts, pages)))[1:]]
-    shapes = _outlines_of(pages)
-    pairs = [*near_pairs(shapes), *((0, index, likeness(shapes[0], shape)) for index, shape in enumerate(shapes))]
-    pairs = [pair for pair in pairs if pair[0] != pair[1]]
-    series = next(set(group) for group in groups(shapes, pairs) if group[0] == 0)
-    scores = [0.0] * len(shapes)
+    outlined = _outlines_of(pages)
+    with_first = [(0, index, likeness(outlined[0], outlined[index])) for index in range(1, len(outlined))]
+    pairs = [*near_pairs(outlined), *with_first]
+    series = next(set(group) for group in groups(outlined, pairs) if group[0] == 0)
+    scores = [0.0] * len(outlined)
     for one, other, score in pairs:
         for member, index in (one, other), (other, one):
             if member in series:
                 scores[index] = max(scores[index], score)
-    return [(scores[index], index in series) for index in range(1, len(shapes))]
-
-
-def cluster(pages: Iterable[Page]) -> list[list[Page]]:
-    """The pages by template, the largest group first."""
-    kept: list[Page] = []
-    return [[kept[index] for index in group] for group in numbers_by_series(_keeping(pages, kept))]
+    return [(scores[index], index in series) for index in range(1, len(outlined))]
 
 
 def numbers_by_series(pages: Iterable[Page]) -> list[list[int]]:
-    """As `cluster`, with each page's number in its place. No page is held."""
+    """The pages' numbers by template, the largest group first. No page is held."""
     return series_of(_outlines_of(pages))
 
 
 def _outlines_of(pages: Iterable[Page]) -> list[Outline]:
     return outlines([PageStructure(View(page.tree)) for page in pages])
-
-
-def _keeping(pages: Iterable[Page], kept: list[Page]) -> Iterator[Page]:
-    """The pages, each of which is then added to `kept` as it was before it was parsed."""
-    for page in pages:
-        yield page
-        page.unparse()
-        kept.append(page)
 
 
 def identity_of(page: Page) -> tuple[int, int]:
@@ -101,13 +82,14 @@ def references(pages: Sequence[Page], like: Sequence[Reader] = ()) -> list[Reade
     if not read:
         return []
     every = outlines([PageStructure(reader.view) for reader in (*like, *read)])
-    seeds, shapes = every[: len(like)], every[len(like) :]
-    kept = set().union(*(_siblings(seed, shapes) for seed in seeds or [_most_typical(shapes)]))
+    seeds, outlined = every[: len(like)], every[len(like) :]
+    kept = set().union(*(_siblings(seed, outlined) for seed in seeds or [_most_typical(outlined)]))
     return [read[index] for index in sorted(kept)]
 
 
-def _most_typical(shapes: list[Outline]) -> Outline:
-    sample = shapes[:: max(len(shapes) // _SAMPLE, 1)]
+def _most_typical(outlined: list[Outline]) -> Outline:
+    """In the series with the most distinct pages, the one that is most like the others."""
+    sample = outlined[:: max(len(outlined) // _SAMPLE, 1)]
     pairs = near_pairs(sample)
     weights: Counter[int] = Counter()
     for one, other, score in pairs:
@@ -117,20 +99,21 @@ def _most_typical(shapes: list[Outline]) -> Outline:
     return sample[max(main, key=lambda index: (weights[index], len(sample[index].slots)))]
 
 
-def _siblings(seed: Outline, shapes: list[Outline]) -> list[int]:
-    scores = {index: likeness(seed, shape) for index, shape in enumerate(shapes)}
+def _siblings(seed: Outline, outlined: list[Outline]) -> list[int]:
+    """The numbers of the pages of the seed's template."""
+    scores = {index: likeness(seed, outline) for index, outline in enumerate(outlined)}
     near = {index: score for index, score in scores.items() if score >= _REFERENCE_FLOOR}
     if not near:
         return []
     # A stray in the site's frame may have little else than slots of the series, but it lacks the usual ones.
-    usual = Series([shapes[index] for index in near]).usual(seed)
+    usual = Series([outlined[index] for index in near]).usual(seed)
     least = _OF_TYPICAL * median(near.values())
     kept = [
         index
         for index, score in near.items()
-        if score >= least and covered(usual, shapes[index].slots, shapes[index].texts) >= _OF_USUAL_SLOTS
+        if score >= least and covered(usual, outlined[index].slots, outlined[index].texts) >= _OF_USUAL_SLOTS
     ]
-    if len(kept) < sum(score >= _REFERENCE_FLOOR / 2 for score in scores.values()):
+    if len(kept) < sum(score >= _VARIANT_FLOOR for score in scores.values()):
         # A variant may be far from the seed, yet close to others of the series.
-        kept += next([index - 1 for index in group[1:]] for group in series_of([seed, *shapes]) if group[0] == 0)
+        kept += next([index - 1 for index in group[1:]] for group in series_of([seed, *outlined]) if group[0] == 0)
     return kept

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
 from math import sqrt
+from typing import TypeAlias
 
+from unrender.heap import uncollected
 from unrender.series.outline import Outline, Series, likeness
 
 _FLOOR = 0.4  # the least likeness of two pages that are joined
@@ -14,7 +16,8 @@ _REDUNDANT = 0.9  # a page that is so like an earlier one is not compared with l
 _NEIGHBOURS = 6  # with which a page is compared
 _PAGES_A_MARK = 16  # the latest that are remembered
 
-ScoredPair = tuple[int, int, float]
+ScoredPair: TypeAlias = tuple[int, int, float]
+"""The numbers of two pages, and their likeness."""
 
 
 def near_pairs(outlines: Sequence[Outline]) -> list[ScoredPair]:
@@ -24,6 +27,7 @@ def near_pairs(outlines: Sequence[Outline]) -> list[ScoredPair]:
     scores: dict[tuple[int, int], float] = {}
 
     def compare(index: int) -> float:
+        """Scores the page against its neighbours, and gives the best score."""
         votes: defaultdict[int, float] = defaultdict(float)
         for mark in _marks(outlines[index]):
             for other in holders.get(mark, ()):
@@ -47,6 +51,7 @@ def near_pairs(outlines: Sequence[Outline]) -> list[ScoredPair]:
 
 
 def _marks(outline: Outline) -> Iterator[object]:
+    """All that a page may have in common with another."""
     return chain(outline.markup, outline.slots, outline.texts)
 
 
@@ -90,5 +95,6 @@ def groups(outlines: Sequence[Outline], pairs: Sequence[ScoredPair]) -> list[lis
     return sorted(members.values(), key=len, reverse=True)
 
 
+@uncollected()
 def series_of(outlines: Sequence[Outline]) -> list[list[int]]:
     return groups(outlines, near_pairs(outlines))

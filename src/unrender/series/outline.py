@@ -10,16 +10,20 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from math import log1p, sqrt
+from sys import intern
+from typing import TypeAlias
 
+from unrender.heap import uncollected
 from unrender.page.text import BREAKING, UNSEEN
 from unrender.page.view import Box, View
 
 _NUMBER = re.compile(r"\d+")
-_OTHER_FRAME = 0.3
+_ONE_BODY_ID = 0.3
 """What is left of the likeness of two pages if only one has an id on its body."""
 _FIXED_TEXTS, _FIXED_SHARE = 8, 0.1
 """Siblings are expected to have so many texts in common, or this share of their texts if that is fewer."""
 _LEAST_WORDING = 1 / 3
+"""To have no texts in common leaves this much of the weight for the wording."""
 _ODD = 0.1
 """A slot that no greater share of a series has is not of the series."""
 _USUAL = 0.75
@@ -27,9 +31,10 @@ _USUAL = 0.75
 _MANY = 8
 """More texts than this add nothing to a slot's weight."""
 
-_Slot = tuple[str, str, str, bool]
+_TextSlot: TypeAlias = tuple[str, str, str, bool]
 """The nearest id above a text, the nearest class, the last two line-breaking tags, and whether it is a link."""
-_Slots = dict[_Slot, set[int]]
+_TextsBySlot: TypeAlias = dict[_TextSlot, tuple[int, ...]]
+"""The hashes of the distinct texts in each slot. A tuple takes a fraction of the room of a set."""
 
 
 class PageStructure:
@@ -42,51 +47,63 @@ class PageStructure:
         for box in view.boxes[1:]:
             if (above := step_of.get(box.parent)) is not None and box.tag not in UNSEEN:
                 step_of[box] = steps.setdefault((above, box.tag, box.element.attr("id"), box.classes), len(steps) + 1)
-        self.texts: defaultdict[int, set[int]] = defaultdict(set)
+        texts: defaultdict[int, set[int]] = defaultdict(set)
         for piece in view.pieces:
             if (step := step_of.get(piece.box)) is not None:
-                self.texts[step].add(hash(piece.text))
-        self.steps = [
-            (above, tag, "#" + _NUMBER.sub("", name) if name else "", classes.split() if classes else ())
-            for above, tag, name, classes in steps
-        ]
-        self.names = {name for _, _, id_, classes in self.steps for name in (id_, *classes)} - {"", "#"}
-        self.framed = body is not None and "id" in body.element.attrs
+                texts[step].add(hash(piece.text))
+        self.texts = {step: tuple(hashes) for step, hashes in texts.items()}
+        self.steps = tuple(
+            (above, intern(tag), "#" + _NUMBER.sub("", id_) if id_ else "", tuple(classes.split()))
+            for above, tag, id_, classes in steps
+        )
+        """Each step's parent by its number, and its tag, id and classes. The body is step 0, and not among them."""
+        self.names = tuple({name for _, _, id_, classes in self.steps for name in (id_, *classes)} - {"", "#"})
+        self.has_body_id = body is not None and "id" in body.element.attrs
 
 
 @dataclass(slots=True, eq=False)
 class Outline:
-    slots: _Slots
+    slots: _TextsBySlot
     texts: set[int]
-    markup: set[object]
+    markup: frozenset[object]
     """The page's paths of tags, and its ids and classes."""
-    framed: bool
-    """Whether <body> has an id. Its value may vary within a template, but a template writes one always or never."""
+    has_body_id: bool
+    """Its value may vary within a template, but a template writes one always or never."""
 
 
+@uncollected()
 def outlines(structures: Sequence[PageStructure]) -> list[Outline]:
     """An id or class counts only if two of the pages have it: one that is generated or names the record does not."""
     counts = Counter(name for structure in structures for name in structure.names)
     stable = {name: count for name, count in counts.items() if count > 1}
-    return [_outline(structure, stable) for structure in structures]
+    # Pages of one template often have the same steps, and then share their slots and markup.
+    known: dict[object, tuple[list[_TextSlot], frozenset[object]]] = {}
+    found = []
+    for structure in structures:
+        if (key := (structure.steps, structure.has_body_id)) not in known:
+            known[key] = _slots_and_markup(structure, stable)
+        slot_of_step, markup = known[key]
+        texts: dict[_TextSlot, set[int]] = {}
+        for step, hashes in structure.texts.items():
+            texts.setdefault(slot_of_step[step], set()).update(hashes)
+        slots = {slot: tuple(hashes) for slot, hashes in texts.items()}
+        found.append(Outline(slots, set().union(*texts.values()), markup, structure.has_body_id))
+    return found
 
 
-def _outline(structure: PageStructure, stable: dict[str, int]) -> Outline:
-    places: list[_Slot] = [("", "", "", False)]
-    paths = [int(structure.framed)]
+def _slots_and_markup(structure: PageStructure, stable: dict[str, int]) -> tuple[list[_TextSlot], frozenset[object]]:
+    """The slot of each step. `stable` has the ids and classes that count, each with its number of pages."""
+    slots: list[_TextSlot] = [("", "", "", False)]
+    paths = [int(structure.has_body_id)]
     for above, tag, id_, classes in structure.steps:
-        region, kind, tags, linked = places[above]
+        region, kind, tags, linked = slots[above]
         if classes and (known := [(stable[name], name) for name in classes if name in stable]):
             kind, tags = max(known)[1], ""  # the commonest: the others tell a state, such as "sold-out"
         if tag in BREAKING:
             tags = f"{tags.rpartition('/')[2]}/{tag}"
-        places.append((id_ if id_ in stable else region, kind, tags, linked or tag == "a"))
+        slots.append((id_ if id_ in stable else region, kind, tags, linked or tag == "a"))
         paths.append(hash((paths[above], tag)))
-    slots: _Slots = {}
-    for step, texts in structure.texts.items():
-        slots.setdefault(places[step], set()).update(texts)
-    markup: set[object] = {*paths, *(stable.keys() & structure.names)}
-    return Outline(slots, set().union(*slots.values()), markup, structure.framed)
+    return slots, frozenset([*paths, *(stable.keys() & structure.names)])
 
 
 class Series:
@@ -104,24 +121,24 @@ class Series:
         self.size += other.size
         self.holders.update(other.holders)
 
-    def usual(self, member: Outline) -> _Slots:
+    def usual(self, member: Outline) -> _TextsBySlot:
         """The slots of a member that are the template's own, and not an optional part."""
         least = _USUAL * self.size
         return {slot: texts for slot, texts in member.slots.items() if self.holders[slot] >= least}
 
 
-def covered(slots: _Slots, places: Container[_Slot], known: set[int]) -> float:
+def covered(slots: _TextsBySlot, places: Container[_TextSlot], known: set[int]) -> float:
     """The share of `slots` that is among `places`, each weighted by its texts that are not `known`."""
     found = total = 0.0
     for slot, texts in slots.items():
         if slot in places:
-            if not texts <= known:
-                weight = log1p(min(len(texts - known), _MANY))
+            if not known.issuperset(texts):
+                weight = log1p(min(len(texts) - len(known.intersection(texts)), _MANY))
                 found += weight
                 total += weight
         else:
             weight = log1p(min(len(texts), _MANY))
-            found += weight * len(texts & known) / len(texts)  # the same labels in another layout
+            found += weight * len(known.intersection(texts)) / len(texts)  # the same labels in another layout
             total += weight
     return found / total if total else 1.0
 
@@ -136,5 +153,6 @@ def likeness(one: Outline, other: Outline, within: tuple[Series, Series] | None 
     markup = len(one.markup & other.markup) / sqrt(len(one.markup) * len(other.markup))
     # Plain tables look the same on any site, but siblings with much text also have some labels in common.
     expected = min(_FIXED_SHARE * len(one.texts), _FIXED_SHARE * len(other.texts), _FIXED_TEXTS)
-    wording = min(max((len(one.texts & other.texts) + 1) / (expected + 1), _LEAST_WORDING), 1)
-    return sqrt(forth * back * markup * wording) * (1 if one.framed == other.framed else _OTHER_FRAME)
+    in_common = (len(one.texts & other.texts) + 1) / (expected + 1)
+    wording = min(max(in_common, _LEAST_WORDING), 1)
+    return sqrt(forth * back * markup * wording) * (1 if one.has_body_id == other.has_body_id else _ONE_BODY_ID)

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from unrender.errors import TemplateError
-from unrender.files import lock, read_text, replacing, writing
+from unrender.files import lock, read_text, replacing, write_whole, writing
 from unrender.formats import Row
 from unrender.page import Page
 from unrender.studio.draft import Draft
@@ -83,8 +83,7 @@ class StudioFiles:
             raise TemplateError(f"{self.journal}: {error}; move this file away to start afresh") from error
 
     def write(self, history: History) -> None:
-        with replacing(self.journal) as scratch:
-            scratch.write_bytes(msgspec.json.encode(msgspec.structs.replace(history, version=VERSION)))
+        write_whole(self.journal, msgspec.json.encode(msgspec.structs.replace(history, version=VERSION)))
 
     def back_up(self) -> Path:
         """Copy the template to the first free name of books.old-1.json, books.old-2.json, ..."""
@@ -108,8 +107,7 @@ class StudioFiles:
             elif f"{stem}.html" in earlier:
                 kept.append(f"{stem}.html")
         for name, text in files.items():
-            with replacing(self.examples / name) as scratch:
-                scratch.write_bytes(text.encode())
+            write_whole(self.examples / name, text.encode())
         with writing(self.examples):
             for name in set(earlier) - {*files, *kept}:
                 (self.examples / Path(name).name).unlink(missing_ok=True)
