@@ -25,8 +25,9 @@ from unrender.template.model import Field, Model
 
 if TYPE_CHECKING:
     from unrender.batch.collection import Collection
-    from unrender.batch.sources import SourcesLike
+    from unrender.batch.sources import Sources, SourcesLike
     from unrender.crawler.options import Visit
+    from unrender.formats.examples import WrittenExample
     from unrender.formats.fields import FieldsLike
     from unrender.querying.alignment import FieldMapping
     from unrender.querying.run import Answer
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 
 _PAGES_OF_A_PLACE = 64
 
-Examples: TypeAlias = Iterable[tuple[PageLike, Any]] | str | os.PathLike[str]
+Examples: TypeAlias = "Iterable[tuple[PageLike, Any] | WrittenExample] | str | os.PathLike[str]"
 """Pages with their records, or a corrected CSV or xlsx output. A record is a dict, a model, or the `Path` of a file."""
 
 
@@ -107,7 +108,7 @@ class Template:
         """A new template that also gives these records. Fields that they do not correct keep their rules."""
         from unrender.tasks.learn.refine import refine_model
 
-        taught, siblings = _examples(examples, pages, self.model.fields)
+        taught, siblings, _ = _examples(examples, pages, self.model.fields)
         taught = [(prepared(self.model, page), record) for page, record in taught]
         return Template(*refine_model(self.model, taught, [prepared(self.model, page) for page in siblings]))
 
@@ -149,7 +150,7 @@ def learn(
     from unrender.series.shell import refuse_shells
     from unrender.tasks.learn import learn_model
 
-    taught, siblings = _examples(examples, pages, {})
+    taught, siblings, skeleton = _examples(examples, pages, {})
     encoding = series_encoding(siblings, taught)
     taught = [(page.in_series(encoding), record) for page, record in taught]
     try:
@@ -157,7 +158,7 @@ def learn(
     except ExampleError:
         refuse_shells(page for page, _ in taught)
         raise
-    return Template(replace(model, encoding=encoding), least_sure)
+    return Template(replace(model, encoding=encoding, skeleton=skeleton), least_sure)
 
 
 def discover(
@@ -206,32 +207,42 @@ def discover(
 
 def _examples(
     examples: Examples, pages: "SourcesLike", known: Mapping[str, Field]
-) -> tuple[list[tuple[Page, Any]], list[Page]]:
-    """The pages with their records, and the other pages. `known` are the fields of a template that is corrected."""
-    from unrender.batch.examples import examples_in
+) -> tuple[list[tuple[Page, Any]], list[Page], str]:
+    """The pages with their records, the other pages, and the skeleton of the examples that are XML.
+
+    `known` are the fields of a template that is corrected.
+    """
     from unrender.batch.sources import Sources
     from unrender.formats.examples import records_of
+
+    sources = Sources.of(pages)
+    sources.given = list(sources.given)  # a table's rows are looked for among them, and then they are sampled
+    written = list(_written_examples(examples, sources, known))
+    records, skeleton = records_of(written)
+    taught = [(example.page, record) for example, record in zip(written, records, strict=True)]
+    return taught, list(_pages(sources)), skeleton
+
+
+def _written_examples(examples: Examples, pages: "Sources", known: Mapping[str, Field]) -> "Iterator[WrittenExample]":
+    from unrender.batch.examples import examples_in
+    from unrender.formats.examples import WrittenExample
     from unrender.formats.table_examples import is_table
     from unrender.induction.locating.examples import as_mapping
 
-    sources = pages if isinstance(pages, Sources) else Sources(list(Sources(pages).given))
-
-    def in_file(path: str | os.PathLike[str], page: Page | None) -> Iterable[tuple[Page, Any]]:
-        found = examples_in(Path(path), page, sources, known)
-        return zip((example.page for example in found), records_of(found)[0], strict=True)
-
     if isinstance(examples, str | os.PathLike) and is_table(os.fspath(examples)):
-        return list(in_file(examples, None)), list(_pages(sources))
-    pairs: list[Any] = list(examples) if isinstance(examples, Iterable) else [examples]
-    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-        raise ExampleError("the examples are a list of pairs, even if there is only one: [(page, record)]")
-    taught: list[tuple[Page, Any]] = []
-    for page, record in pairs:
-        if isinstance(record, os.PathLike):
-            taught += in_file(record, _page(page))
-        else:
-            taught.append((_page(page), as_mapping(record)))
-    return taught, list(_pages(sources))
+        yield from examples_in(Path(examples), None, pages, known)
+        return
+    given: Iterable[Any] = examples if isinstance(examples, Iterable) else [examples]
+    for example in given:
+        match example:
+            case WrittenExample():
+                yield example
+            case page, os.PathLike() as path:
+                yield from examples_in(Path(path), _page(page), pages, known)
+            case page, record:
+                yield WrittenExample(_page(page), as_mapping(record), "the example")
+            case _:
+                raise ExampleError("the examples are a list of pairs, even if there is only one: [(page, record)]")
 
 
 def _page(page: PageLike) -> Page:

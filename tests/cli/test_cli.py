@@ -133,6 +133,13 @@ def test_discover_crawls_from_one_url(site):
     assert years == ["2019", "2021", "2017", "2023", "2020", "2024"]
 
 
+def test_explain_goes_on_past_an_address_that_gives_no_page(serve):
+    run("learn", "pages/1.html", "1.json", "pages", "-o", "t.json")
+    result = run("explain", "t.json", serve({}).url + "/gone", "pages/2.html", "--json", status=1)
+    assert "404" in result.stderr
+    assert json.loads(result.stdout)["fields"]["title"]["value"] == TITLES[1]
+
+
 def test_a_page_on_stdin():
     result = run("convert", "pages/1.html", "1.json", "-", input=Path("pages/3.html").read_bytes())
     assert [(record["_page"], record["title"]) for record in lines(result.stdout)] == [("<stdin>", TITLES[2])]

@@ -6,10 +6,13 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import unrender
 from unrender import Page
+from unrender.cli import main
 from unrender.errors import ExampleError
 from unrender.formats import ResultWriter
 from unrender.formats.examples import read_example, records_of
@@ -205,3 +208,18 @@ def test_any_records_are_written_well_formed(written, records):
     assert [json.loads(line) for line in written("jsonl", *records).splitlines()] == records
     assert len(ElementTree.fromstring(written("xml", *records))) == len(records)
     assert len({len(row) for row in table(written("csv", *records))}) <= 1
+
+
+def test_the_library_keeps_the_shape_of_xml_examples_as_the_command_does(tmp_path):
+    pages = [tmp_path / "0.html", tmp_path / "1.html"]
+    pages[0].write_text("<h1>Oak</h1><ul><li>hard</ul>")
+    pages[1].write_text("<h1>Fir</h1><ul><li>soft<li>light</ul>")
+    records = [page.with_suffix(".xml") for page in pages]
+    records[0].write_text("<tree><name>Oak</name><trait>hard</trait></tree>")
+    records[1].write_text("<tree><name>Fir</name><trait>soft</trait><trait>light</trait></tree>")
+    template = unrender.learn(zip(pages, records, strict=True))
+    assert template.extract(pages[0]) == {"name": "Oak", "trait": ["hard"]}
+    assert '<xs:element name="tree">' in template.export("xsd")
+    examples = [word for pair in zip(pages, records, strict=True) for word in ("-e", *map(str, pair))]
+    CliRunner().invoke(main, ["learn", *examples, "-o", str(tmp_path / "t.json")])
+    assert unrender.load(tmp_path / "t.json") == template

@@ -20,7 +20,7 @@ RAISING = (
 )
 SPEAKING = (
     "trust/explain.py tasks/learn/doubts.py tasks/learn/sample.py series/shell.py formats/xlsx.py "
-    "batch/archives.py batch/opened.py"
+    "batch/archives.py batch/walk.py"
 )
 # What the terminal says when the studio cannot start, and what is no message.
 NOT_IN_THE_BROWSER = re.compile(r"--port|draft format|start afresh|yyyy-mm|please wait|no file in the archive")

@@ -9,10 +9,10 @@ from io import BytesIO
 from posixpath import dirname, join, normpath
 from typing import IO, Any
 
-from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, Walk, kept_open
 from unrender.batch.sifting import PassedOver, why_not
 from unrender.batch.source import FAULTS, File, Source, content, ending, printable, reading
 from unrender.batch.stored import DiskStore
+from unrender.batch.walk import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, ArchiveWalk, kept_open
 from unrender.batch.warc import warc_pages
 from unrender.errors import PageError
 from unrender.page import Page
@@ -35,7 +35,9 @@ def members(archive: File, size: int, carry: bool = True, passed_over: PassedOve
     With `carry` a source holds its page, which spares a second unpacking; without, only the page's place.
     """
     refusal = f"{archive.name}: the archive expands over {MAX_EXPANSION} times; if you trust it, unpack it"
-    walk = Walk(archive, carry, passed_over or PassedOver(), max(ANY_ARCHIVE_MAY_HOLD, MAX_EXPANSION * size), refusal)
+    walk = ArchiveWalk(
+        archive, carry, passed_over or PassedOver(), max(ANY_ARCHIVE_MAY_HOLD, MAX_EXPANSION * size), refusal
+    )
     source = None
     try:
         with reading(archive.name):
@@ -59,7 +61,7 @@ def _read(name: str, place: Callable[[], IO[bytes]]) -> Page:
         return Page(content(place(), name), name=name)
 
 
-def _zip_pages(walk: Walk) -> Iterator[Source]:
+def _zip_pages(walk: ArchiveWalk) -> Iterator[Source]:
     archive = walk.archive
     with archive.open() as file:
         opened = zipfile.ZipFile(file)
@@ -98,7 +100,7 @@ def _open_zip(file: IO[bytes], _: str) -> zipfile.ZipFile:
     return zipfile.ZipFile(file)
 
 
-def _wacz_pages(walk: Walk) -> Iterator[Source]:
+def _wacz_pages(walk: ArchiveWalk) -> Iterator[Source]:
     """A WACZ file is a zip of WARC files and their indexes."""
     whole = walk.archive
     with whole.open() as file:
@@ -114,7 +116,7 @@ class _TarHeader(tarfile.TarInfo):
         return super()._proc_member(archive)  # type: ignore[misc]
 
 
-def _tar_members(walk: Walk) -> Iterator[tuple[tarfile.TarInfo, Callable[[], IO[bytes]]]]:
+def _tar_members(walk: ArchiveWalk) -> Iterator[tuple[tarfile.TarInfo, Callable[[], IO[bytes]]]]:
     with walk.archive.open() as file:
         opened: Any = tarfile.open(fileobj=file, tarinfo=_TarHeader)  # noqa: SIM115
         while info := opened.next():
@@ -130,7 +132,7 @@ def _tar_members(walk: Walk) -> Iterator[tuple[tarfile.TarInfo, Callable[[], IO[
 class _TarIndex:
     """What a tar file says only in other members. Each takes a further pass, so it waits until it is asked for."""
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, walk: ArchiveWalk) -> None:
         self._walk = walk
 
     def _members(self) -> Iterator[tuple[tarfile.TarInfo, Callable[[], IO[bytes]]]]:
@@ -164,20 +166,20 @@ def _target(info: tarfile.TarInfo) -> str:
     return normpath(info.linkname) if info.islnk() else ""
 
 
-def _tar_pages(walk: Walk) -> Iterator[Source]:
+def _tar_pages(walk: ArchiveWalk) -> Iterator[Source]:
     index = _TarIndex(walk)
     for info, open_member in _tar_members(walk):
-        name, size, carry = f"{walk.archive.name}/{printable(info.name.removeprefix('./'))}", info.size, walk.carry
         if info.isdir():
             continue
-        if not info.isfile():
-            if (data := index.content_of(info)) is None:
-                walk.passed_over.add("no file in the archive", name)
-                continue
-            walk.spend(len(data))
-            open_member, size, carry = partial(BytesIO, data), len(data), True
+        name = f"{walk.archive.name}/{printable(info.name.removeprefix('./'))}"
+        if info.isfile():
+            open_member, size, carry = _read_once(open_member), info.size, walk.carry
+        elif (linked := index.content_of(info)) is not None:
+            walk.spend(len(linked))
+            open_member, size, carry = partial(BytesIO, linked), len(linked), True
         else:
-            open_member = _read_once(open_member)
+            walk.passed_over.add("no file in the archive", name)
+            continue
         if reason := why_not(info.name, open_member, index.exists):
             walk.passed_over.add(reason, name)
         else:
@@ -199,6 +201,9 @@ def _open_tar(file: IO[bytes], _: str) -> tarfile.TarFile:
     return tarfile.open(fileobj=file)
 
 
-_KINDS = {"zip": _zip_pages, "wacz": _wacz_pages, "warc": warc_pages} | dict.fromkeys(
-    ("tar", "tgz", "tbz2", "txz"), _tar_pages
-)
+_KINDS: dict[str, Callable[[ArchiveWalk], Iterator[Source]]] = {
+    "zip": _zip_pages,
+    "wacz": _wacz_pages,
+    "warc": warc_pages,
+    **dict.fromkeys(("tar", "tgz", "tbz2", "txz"), _tar_pages),
+}

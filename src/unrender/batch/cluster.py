@@ -13,7 +13,7 @@ from unrender.batch.archives import members
 from unrender.batch.ordering import in_order
 from unrender.batch.sifting import PassedOver
 from unrender.batch.source import File, Source
-from unrender.batch.sources import Sources
+from unrender.batch.sources import Sources, UnopenedArchive
 from unrender.batch.worker import PageOutcome, WorkerPool
 from unrender.errors import WorkerError
 
@@ -21,6 +21,7 @@ _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
 _RECOUNT_SECONDS = 5
 _TRIES = 5
+_TASKS_A_THREAD = 4  # so that none waits for its next
 
 
 @contextmanager
@@ -56,7 +57,7 @@ class Cluster:
             for source in items if is_page else self._members(items, passed_over):
                 yield source.in_encoding(sources.encoding, sources.usual_encoding)
 
-    def _members(self, archives: Iterator[tuple[File, int]], passed_over: PassedOver) -> Iterator[Source]:
+    def _members(self, archives: Iterator[UnopenedArchive], passed_over: PassedOver) -> Iterator[Source]:
         for places, others in in_order((_Task(self, _places, *archive) for archive in archives), self.threads):
             passed_over.update(others)
             yield from places
@@ -65,7 +66,7 @@ class Cluster:
         run = uuid4().hex
         # Dask looks into lists, item by item, but lets bytes be.
         tasks = (_Task(self, _process, run, job, pickle.dumps(chunk)) for chunk in chunks)
-        for done in in_order(tasks, lambda: 4 * self.threads()):
+        for done in in_order(tasks, lambda: _TASKS_A_THREAD * self.threads()):
             yield from pickle.loads(done)
 
     def threads(self) -> int:

@@ -36,7 +36,8 @@ def _pages_named(names: Collection[str], table: Path, pages: Sources) -> dict[st
     """Each name's page: among the given ones, else a file here or by the table, else by the name's last part."""
     alike: dict[str, dict[str, Source]] = {_last_part(name): {} for name in names}
     for source in pages:
-        alike.get(_last_part(source.name), {})[source.name] = source
+        if (last := _last_part(source.name)) in alike:
+            alike[last][source.name] = source
     found = {}
     for name in names:
         files = [path for path in (Path(name), table.parent / name) if os.path.isfile(path)]  # noqa: PTH113

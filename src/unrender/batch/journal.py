@@ -66,12 +66,12 @@ def journal_of(output: Path, is_folder: bool, template: bytes, resume: bool) -> 
 
 
 @contextmanager
-def _resumable(path: Path, empty: int) -> Iterator[None]:
+def _resumable(path: Path, heading_size: int) -> Iterator[None]:
     """Adds the way out to whatever stops a run that has something to show."""
     try:
         yield
     except BaseException as error:
-        if path.stat().st_size <= empty:
+        if path.stat().st_size <= heading_size:
             with suppress(OSError):
                 path.unlink()
         elif "--resume" not in str(error):

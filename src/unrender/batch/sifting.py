@@ -31,6 +31,8 @@ _PARTS_FOLDER = re.compile(
 
 
 class PassedOver:
+    """For each reason why files were left out, how many were, and the first of them."""
+
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
         self._firsts: dict[str, str] = {}

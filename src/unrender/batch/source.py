@@ -19,7 +19,9 @@ from unrender.page import Page
 from unrender.page.source import MAX_PAGE_BYTES
 
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+_FIRST_READ = 2**20
 FAULTS = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+"""What reading a missing, damaged or cut-off file may raise."""
 
 UNFINISHED = ".unfinished"
 """The ending of the file in which a run keeps its records until it is through."""
@@ -49,6 +51,7 @@ class Source(NamedTuple):
             return Source.failed(self.name, error)
 
     def in_encoding(self, given: str | None, usual: str) -> "Source":
+        """`given` is the user's encoding, and `usual` that of the page's series."""
         return self._replace(read=partial(_read_in, given, usual, self.read)) if given or usual else self
 
 
@@ -94,8 +97,8 @@ def reading(name: str) -> Iterator[None]:
 def content(file: IO[bytes], name: str = "") -> bytes:
     """A page's bytes, unpacked if its name says so. Reading stops once the page is over the limit."""
     stream = unpacked(file, name)
-    data = stream.read(2**20)  # asking for the limit at once would allocate as much for every page
-    return data + stream.read(MAX_PAGE_BYTES + 1 - len(data)) if len(data) == 2**20 else data
+    data = stream.read(_FIRST_READ)  # asking for the limit at once would allocate as much for every page
+    return data + stream.read(MAX_PAGE_BYTES + 1 - len(data)) if len(data) == _FIRST_READ else data
 
 
 def unpacked(file: IO[bytes], name: str) -> IO[bytes]:
@@ -106,7 +109,9 @@ def unpacked(file: IO[bytes], name: str) -> IO[bytes]:
 def ending(name: str) -> str:
     """What kind of file a name stands for: "html" for a.HTML.gz, "css" for a.css?v=2."""
     stem, dot, last = name.lower().partition("?")[0].rpartition(".")
-    return ending(stem) if last in _UNPACKERS and dot else last if dot else ""
+    if not dot:
+        return ""
+    return ending(stem) if last in _UNPACKERS else last
 
 
 def printable(name: str | bytes) -> str:

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import IO, TypeAlias
+from typing import IO, NamedTuple, TypeAlias
 
 from unrender.batch.archives import is_archive, members
 from unrender.batch.sifting import HIDDEN, NO_PAGE, PARTS, PassedOver, holds_parts, is_hidden, is_page, why_not
@@ -25,8 +25,18 @@ from unrender.page.source import is_place
 SourcesLike: TypeAlias = "Sources | PageLike | Iterable[PageLike]"
 
 SAMPLE_PAGES = 40
+_LEAST_SAMPLE = 3  # pages, however large
 _SAMPLE_BYTES = 32 * 2**20
 _GLOB = re.compile(r"[*?[]")
+_NAMES_A_PACK = 5000
+
+
+class UnopenedArchive(NamedTuple):
+    file: File
+    size: int
+
+
+_Listed: TypeAlias = Source | UnopenedArchive
 
 
 class Sources:
@@ -43,7 +53,8 @@ class Sources:
         """The encoding of the template that is to read the pages."""
         self.passed_over = PassedOver()
         """What the latest pass through the pages has left out."""
-        self._once: dict[str, Source] = {}
+        self._held: dict[str, Source] = {}
+        """What is to be read only once: stdin, pipes, and the URLs of a sample."""
 
     @staticmethod
     def of(given: SourcesLike) -> "Sources":
@@ -55,8 +66,8 @@ class Sources:
             for source in [found] if isinstance(found, Source) else members(*found, passed_over=passed_over):
                 yield source.in_encoding(self.encoding, self.usual_encoding)
 
-    def unopened(self, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
-        """Like iterating, but an archive comes whole, with its size."""
+    def unopened(self, passed_over: PassedOver) -> Iterator[_Listed]:
+        """Like iterating, but an archive comes whole."""
         for number, item in enumerate(self.given, 1):
             if is_place(item):
                 yield from self._at(os.fspath(item), passed_over)
@@ -66,14 +77,14 @@ class Sources:
                     page = page.replace(name=f"<page {number}>")
                 yield Source.holding(page)
 
-    def _at(self, place: str, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
+    def _at(self, place: str, passed_over: PassedOver) -> Iterator[_Listed]:
         name = "<stdin>" if place == "-" else printable(place)
         if is_url(place):
-            yield self._once.get(place) or Source(place, partial(fetch, place))
+            yield self._held.get(place) or Source(place, partial(fetch, place))
         elif place == "-" or is_stream(Path(place)):
-            if place not in self._once:
-                self._once[place] = Source(name, _stdin if place == "-" else File(name, place).read).held()
-            yield self._once[place]
+            if place not in self._held:
+                self._held[place] = Source(name, _stdin if place == "-" else File(name, place).read).held()
+            yield self._held[place]
         else:
             found = None
             try:
@@ -90,13 +101,13 @@ class Sources:
         If there were sources and none can be read, the first one's error is raised.
         """
         random = Random(0)
-        drawn = heapq.nsmallest(2 * count, enumerate(self), key=lambda _: random.random())
+        drawn = heapq.nsmallest(2 * count, enumerate(self), key=lambda _: random.random())  # some may be unreadable
         chosen: dict[int, Page] = {}
         faults: dict[int, UnrenderError] = {}
         room = _SAMPLE_BYTES
         for index, source in drawn:
             if is_url(source.name):
-                source = self._once[source.name] = source.held()  # so that the site is asked once
+                source = self._held[source.name] = source.held()  # so that the site is asked once
             try:
                 page = source.read().parsed()
             except UnrenderError as error:
@@ -104,7 +115,7 @@ class Sources:
                 continue
             chosen[index] = page
             room -= len(page.html)
-            if len(chosen) == count or (room < 0 and len(chosen) >= 3):
+            if len(chosen) == count or (room < 0 and len(chosen) >= _LEAST_SAMPLE):
                 break
         if faults and not chosen:
             raise faults[min(faults)]
@@ -183,38 +194,36 @@ def _matches(place: str) -> Iterable[str]:
     return _in_order(glob.iglob(os.path.expanduser(place), recursive=True))  # noqa: PTH111, PTH207
 
 
-def _local(place: str, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
-    here = str(Path.cwd())
+def _local(place: str, passed_over: PassedOver) -> Iterator[_Listed]:
+    cwd = str(Path.cwd())
     for path in _matches(place):
         if path.endswith(UNFINISHED):  # * matches the journal of the very run
             continue
         if not os.path.isdir(path):  # noqa: PTH112
-            yield _local_file(path, here)
+            yield _local_file(path, cwd)
         elif path == place or "**" not in place:  # ** has gone into the folder already
-            yield from _pages_or_answers(path.rstrip("/" + os.sep) + os.sep, here, passed_over)
+            yield from _pages_or_answers(path.rstrip("/" + os.sep) + os.sep, cwd, passed_over)
 
 
-def _pages_or_answers(folder: str, here: str, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
+def _pages_or_answers(folder: str, cwd: str, passed_over: PassedOver) -> Iterator[_Listed]:
     """Beside HTML, JSON files are records and templates. In a folder with none, they are the answers of an API."""
     left_out = PassedOver()
     found = None
-    for found in _folder(folder, here, left_out):
+    for found in _folder(folder, cwd, left_out):
         yield found
     if found is None:
-        yield from (_local_file(path, here) for path in _in_order(glob.iglob(glob.escape(folder) + "*.json")))  # noqa: PTH207
+        yield from (_local_file(path, cwd) for path in _in_order(glob.iglob(glob.escape(folder) + "*.json")))  # noqa: PTH207
     else:
         passed_over.update(left_out)
 
 
-def _folder(
-    folder: str, here: str, passed_over: PassedOver, above: tuple[str, ...] = ()
-) -> Iterator[Source | tuple[File, int]]:
+def _folder(folder: str, cwd: str, passed_over: PassedOver, above: tuple[str, ...] = ()) -> Iterator[_Listed]:
     # Paths stay text here: a Path for each of a million files would take longer than listing them.
     if (real := os.path.realpath(folder)) in above:
         return
     try:
         with reading(printable(folder)), os.scandir(folder) as entries:
-            names = _in_order(entry.name + os.sep * entry.is_dir() for entry in entries)
+            names = _in_order(entry.name + os.sep if entry.is_dir() else entry.name for entry in entries)
     except PageError as error:
         yield Source.failed(printable(folder), error)
         return
@@ -226,9 +235,9 @@ def _folder(
             elif holds_parts(path[:-1], os.path.exists):
                 passed_over.add(PARTS, printable(path))
             else:
-                yield from _folder(path, here, passed_over, (*above, real))
+                yield from _folder(path, cwd, passed_over, (*above, real))
         elif is_page(name, partial(_open_regular, path)):
-            yield _local_file(path, here)
+            yield _local_file(path, cwd)
         elif not name.endswith(UNFINISHED):
             passed_over.add(NO_PAGE, printable(path))
 
@@ -238,19 +247,19 @@ def _open_regular(path: str) -> IO[bytes]:
     return io.BytesIO() if is_stream(Path(path)) else Path(path).open("rb")
 
 
-def _local_file(path: str, here: str) -> Source | tuple[File, int]:
+def _local_file(path: str, cwd: str) -> _Listed:
     try:
         size = os.stat(path).st_size  # noqa: PTH116
     except (OSError, ValueError):
         size = 0  # reading will tell why
-    return _found(File(printable(path), os.path.join(here, path)), size)  # noqa: PTH118
+    return _page_or_archive(File(printable(path), os.path.join(cwd, path)), size)  # noqa: PTH118
 
 
-def _found(file: File, size: int) -> Source | tuple[File, int]:
-    return (file, size) if is_archive(file.name) else Source(file.name, file.read, size)
+def _page_or_archive(file: File, size: int) -> _Listed:
+    return UnopenedArchive(file, size) if is_archive(file.name) else Source(file.name, file.read, size)
 
 
-def _remote(address: str, passed_over: PassedOver) -> Iterator[Source | tuple[File, int]]:
+def _remote(address: str, passed_over: PassedOver) -> Iterator[_Listed]:
     try:
         from fsspec.core import url_to_fs
     except ImportError:
@@ -273,12 +282,12 @@ def _remote(address: str, passed_over: PassedOver) -> Iterator[Source | tuple[Fi
         raise PageError(f"{address}: {type(error).__name__}: {error}") from error
     for inner, info in sorted(files.items()):
         if info["type"] != "directory":
-            yield _found(File(printable(system.unstrip_protocol(inner)), inner, system), info["size"] or 0)
+            yield _page_or_archive(File(printable(system.unstrip_protocol(inner)), inner, system), info["size"] or 0)
 
 
 def _in_order(names: Iterator[str]) -> Iterator[str]:
     """Sorted names. They wait packed in long texts, at a fifth of what a list of them would take."""
     packs = []
-    while chunk := sorted(islice(names, 5000)):
+    while chunk := sorted(islice(names, _NAMES_A_PACK)):
         packs.append("\0".join(chunk))
     return heapq.merge(*((match[0] for match in re.finditer("[^\0]+", pack)) for pack in packs))

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from unrender.batch.worker import PageOutcome
 from unrender.formats import Row
+from unrender.formats.table import cell_text
 
 _SAMPLES = 3
 _MAX_FIELDS = 10_000  # open fields take their names from the pages, which could bring new ones for ever
 
 
 @dataclass
-class Fill:
+class _FieldTally:
     within: str
     """The list whose records hold the field; empty for a field of the page."""
     filled: int = 0
@@ -24,7 +25,8 @@ class Tally:
         self.failed = 0
         self.misfits = 0
         self.records: Counter[str] = Counter()
-        self.fields: dict[str, Fill] = {}
+        """How many records each list has had; under "", how many pages."""
+        self.fields: dict[str, _FieldTally] = {}
 
     @property
     def written(self) -> int:
@@ -47,7 +49,7 @@ class Tally:
             if (fill := self.fields.get(name)) is None:
                 if len(self.fields) == _MAX_FIELDS:
                     continue
-                fill = self.fields[name] = Fill(within)
+                fill = self.fields[name] = _FieldTally(within)
             if not value:
                 continue
             fill.filled += 1
@@ -56,7 +58,7 @@ class Tally:
                 for item in value:
                     self._count(item, name + ".", name)
             elif len(fill.samples) < _SAMPLES:
-                sample = "; ".join(value) if type(value) is list else str(value)
+                sample = cell_text(value)
                 if sample not in fill.samples:
                     fill.samples.append(sample)
 

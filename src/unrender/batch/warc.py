@@ -9,11 +9,11 @@ from typing import IO, Any
 
 import msgspec
 
-from unrender.batch.opened import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, Walk, kept_open
 from unrender.batch.payload import Payload
 from unrender.batch.sifting import NO_PAGE
 from unrender.batch.source import FAULTS, File, Source, content, reading, unpacked
 from unrender.batch.stored import DiskStore
+from unrender.batch.walk import CUT_OFF, MAX_HEADER_BYTES, VAST_HEADER, ArchiveWalk, kept_open
 from unrender.errors import PageError
 from unrender.page import Page
 from unrender.page.source import MAX_PAGE_BYTES
@@ -21,15 +21,15 @@ from unrender.page.source import MAX_PAGE_BYTES
 _ANSWERS = ("response", "resource")
 
 
-def warc_pages(walk: Walk, files: Sequence[File] = ()) -> Iterator[Source]:
+def warc_pages(walk: ArchiveWalk, files: Sequence[File] = ()) -> Iterator[Source]:
     """`files` are the WARC files in the archive, if it is not itself one. Their records may refer to one another."""
     files = files or [walk.archive]
-    related = _Related(walk, files)
+    referred = _ReferredRecords(walk, files)
     for file in files:
-        yield from _pages(walk, file, related)
+        yield from _pages(walk, file, referred)
 
 
-def _pages(walk: Walk, archive: File, related: "_Related") -> Iterator[Source]:
+def _pages(walk: ArchiveWalk, archive: File, referred: "_ReferredRecords") -> Iterator[Source]:
     # A place is an offset in the file if each record is packed by itself, and else in the unpacked stream.
     unpacks = walk.carry or _is_packed_whole(archive)
     for record, payload, place in _records(walk, archive, unpacks):
@@ -39,12 +39,12 @@ def _pages(walk: Walk, archive: File, related: "_Related") -> Iterator[Source]:
         if _status(record) != "200" and (kind, _status(record)) != ("revisit", "304"):
             walk.passed_over.add("an answer other than 200", url)
             continue
-        has_type = kind != "revisit" or _content_type(record)
+        has_type = kind != "revisit" or _content_type(record)  # a revisit need not repeat its answer's headers
         if has_type and not _is_html(record):
             walk.passed_over.add(NO_PAGE, url)
             continue
         try:
-            whole = related.original(record) if kind == "revisit" else related.joined(record, payload)
+            whole = referred.original(record) if kind == "revisit" else referred.joined(record, payload)
             if whole is None and not has_type:
                 walk.passed_over.add("a revisit of no page in the file", url)
                 continue
@@ -54,6 +54,7 @@ def _pages(walk: Walk, archive: File, related: "_Related") -> Iterator[Source]:
         except PageError as error:
             yield Source.failed(url, error)
             continue
+        # The record's own length has been counted already.
         walk.spend(source.size if kind == "revisit" else max(source.size - record.length, 0))
         is_in_place = not walk.carry and whole is payload
         yield source._replace(read=partial(_at, archive, unpacks, *place)) if is_in_place else source
@@ -102,7 +103,7 @@ class _LimitedStream:
         return self.stream.read(size)
 
 
-def _records(walk: Walk, archive: File, unpacks: bool = True) -> Iterator[tuple[Any, Payload, tuple[int, int]]]:
+def _records(walk: ArchiveWalk, archive: File, unpacks: bool = True) -> Iterator[tuple[Any, Payload, tuple[int, int]]]:
     """Each whole record, with its payload and the offsets at which it starts and ends."""
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
@@ -163,10 +164,10 @@ def _as_it_is(file: IO[bytes], _: str) -> IO[bytes]:
     return file
 
 
-class _Related:
+class _ReferredRecords:
     """The records that others refer to. Finding them takes two more passes, so it waits for the first such need."""
 
-    def __init__(self, walk: Walk, files: Sequence[File]) -> None:
+    def __init__(self, walk: ArchiveWalk, files: Sequence[File]) -> None:
         self._walk = walk
         self._files = files
 
@@ -178,7 +179,9 @@ class _Related:
 
     @cached_property
     def _store(self) -> DiskStore:
-        wanted = {key for record, _, _ in self._records() if record.rec_type == "revisit" for key in _wanted(record)}
+        wanted = {
+            key for record, _, _ in self._records() if record.rec_type == "revisit" for key in _names_sought(record)
+        }
         store = DiskStore()
         for record, payload, _ in self._records():
             if record.rec_type == "continuation":
@@ -187,12 +190,12 @@ class _Related:
                 store.put(key, msgspec.msgpack.encode((payload, is_last)))
             elif payload.body and _status(record) == "200":
                 is_whole = not (payload.is_cut or _header(record, "Segment-Number"))
-                for key in wanted.intersection(_names(record)):
+                for key in wanted.intersection(_names_of_answer(record)):
                     store.put(key, msgspec.msgpack.encode(payload._replace(is_cut=not is_whole)))
         return store
 
     def original(self, revisit: Any) -> Payload | None:
-        found = next(filter(None, map(self._store.get, _wanted(revisit))), None)
+        found = next(filter(None, map(self._store.get, _names_sought(revisit))), None)
         return msgspec.msgpack.decode(found, type=Payload) if found else None
 
     def joined(self, record: Any, payload: Payload) -> Payload:
@@ -210,13 +213,13 @@ class _Related:
         return payload._replace(body=bytes(body), is_cut=is_cut or not is_last)
 
 
-def _names(answer: Any) -> list[str]:
+def _names_of_answer(answer: Any) -> list[str]:
     """All by which a revisit may refer to an answer."""
     url = _header(answer, "Target-URI")
     return [_header(answer, "Record-ID"), _header(answer, "Payload-Digest"), f"{url} {_header(answer, 'Date')}", url]
 
 
-def _wanted(revisit: Any) -> list[str]:
+def _names_sought(revisit: Any) -> list[str]:
     """The names of the answer that a revisit stands for. A bare address counts only where nothing surer is given."""
     url, date = _header(revisit, "Refers-To-Target-URI"), _header(revisit, "Refers-To-Date")
     sure = [_header(revisit, "Refers-To"), _header(revisit, "Payload-Digest"), date and f"{url} {date}"]

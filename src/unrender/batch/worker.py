@@ -30,6 +30,7 @@ PAGE_SECONDS = 30.0
 _REACH_SECONDS = 600.0  # to a chunk's first page, which may lie deep in a compressed archive
 _TIMED_OUT = 1  # the exit status that faulthandler gives
 _TRIES = 3
+_REWIND_SHARE = 1 / 30  # of a page's time: to rewind the watchdog for each page would cost as much as a small one
 
 
 class PageOutcome(Struct, array_like=True):
@@ -172,7 +173,7 @@ def serve() -> None:
             outcomes = []
             last_reset = float("-inf")
             for source in first.held(), *others:
-                if monotonic() - last_reset > seconds / 30:  # winding the watchdog costs as much as a small page
+                if monotonic() - last_reset > _REWIND_SHARE * seconds:
                     watch(seconds)
                     last_reset = monotonic()
                 outcomes.append(attempt(work, source))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from unrender.cli.crawl import Crawler, archive_option, crawl_options
-from unrender.cli.learn import Method, parted, read_examples, starts_with_table, taught, teaching_options
+from unrender.cli.learn import Method, read_examples, split_example, starts_with_table, teaching_options
 from unrender.cli.options import encoding_option, refuse_options, run_options, save_option
 
 if TYPE_CHECKING:
@@ -48,9 +48,10 @@ def convert(
       unrender convert pages/1.html pages/ -f title="Tide Tables" -f price=12.50 -o books.csv
       unrender convert https://shop.example/books/1 1.xml --crawl -o books.xml
     """
+    from unrender import api
     from unrender.batch.sources import Sources, is_url, one_page
 
-    first, pages = parted([page, *rest], needs_record=not fields)
+    first, pages = split_example([page, *rest], needs_record=not fields)
     if not (pages or (crawl and (fields or first))):
         raise click.UsageError("give the example page, its record (or -f options), and the pages to convert")
     if crawl and not pages and starts_with_table([page]):
@@ -62,7 +63,7 @@ def convert(
     def fetch(place: str) -> "Page":
         """An example comes as the crawl's pages will: with its headers, and rendered if they are."""
         if crawl and is_url(place):
-            return one_page(next(iter(crawler(place, depth=0, listed=False))), encoding)
+            return one_page(next(iter(crawler.crawl(place, depth=0, listed=False))), encoding)
         return one_page(place, encoding)
 
     given = read_examples(page, fields, [*first, *examples], fetch, Sources([] if crawl else pages, encoding), {})
@@ -70,13 +71,13 @@ def convert(
         from unrender.crawler.crawl import DistinctPages
 
         with warnings.catch_warnings(action="ignore"):
-            taught(given, Sources([]), method)  # a slip in the example should not cost a crawl
-        crawled = [crawler(url) for url in pages] or [crawler(page, listed=False)]
+            api.learn(given, method=method)  # a slip in the example should not cost a crawl
+        crawled = [crawler.crawl(url) for url in pages] or [crawler.crawl(page, listed=False)]
         sources = Sources(DistinctPages(crawled), encoding)
     else:
         sources = Sources(pages, encoding)
-    template = taught(given, sources, method)
+    template = api.learn(given, sources.sample(), method=method)
     if save:
         template.save(save)
-    run.by_default("xml" if template.model.skeleton else "jsonl")
-    run(template, sources, failed=crawler.outcomes["failed"])
+    run.prefer_xml_for(template)
+    run.extract(template, sources, failed=crawler.failed)

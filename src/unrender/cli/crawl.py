@@ -36,22 +36,27 @@ class Crawler:
     is_cut: bool = False
     _began: float = 0.0
 
-    def __call__(self, url: str, **overrides: Any) -> "CrawlResult":
+    @property
+    def failed(self) -> int:
+        return self.outcomes["failed"]
+
+    def crawl(self, url: str, **overrides: Any) -> "CrawlResult":
         from unrender.crawler.crawl import crawl
         from unrender.crawler.options import Options
 
-        options = self._options(url) | overrides
+        options = self._begin(url) | overrides
         return self._sum_up(crawl(url, Options(**options)), options)
 
     def collect(self, start: str, **given: Any) -> "Collection":
         from unrender import api
 
-        options = self._options(start)
+        options = self._begin(start)
         collection = api.collect(start, **options, **given)
         self._sum_up(collection.found, options)
         return collection
 
-    def _options(self, start: str) -> dict[str, Any]:
+    def _begin(self, start: str) -> dict[str, Any]:
+        """Get ready for a crawl, and give its options."""
         from unrender.crawler.addresses import resolve, site
         from unrender.files import writing
 
@@ -100,10 +105,10 @@ class Crawler:
         try:
             yield
         except click.exceptions.Exit:
-            is_unfinished = self.is_cut or bool(self.outcomes["failed"])
+            is_unfinished = self.is_cut or bool(self.failed)
             raise
         except (UnrenderError, click.UsageError):
-            is_unfinished = self.resume or self.outcomes["wanted"] > 1
+            is_unfinished = self.resume or self.outcomes["wanted"] > 1  # more than the start page is worth keeping
             raise
         finally:
             if self._began and is_unfinished and any(self.scratch.glob("*")):
@@ -118,6 +123,7 @@ def _headers(_context: click.Context, _option: click.Parameter, lines: tuple[str
     values: defaultdict[str, list[str]] = defaultdict(list)
     for name, _, value in (line.partition(":") for line in lines):
         values[name.strip().title()].append(value.strip())
+    # Cookies add up. Of any other header, the last one counts.
     return {name: "; ".join(each) if name == "Cookie" else each[-1] for name, each in values.items()}
 
 
@@ -194,5 +200,5 @@ def crawl(url: str, output: Path, crawler: Crawler) -> None:
     Run it again to go on after an interruption, or with a higher --max-pages: no page is fetched twice.
     """
     crawler.options["archive"] = output
-    crawler(url)
-    click.get_current_context().exit(1 if crawler.outcomes["failed"] else 0)
+    crawler.crawl(url)
+    click.get_current_context().exit(1 if crawler.failed else 0)

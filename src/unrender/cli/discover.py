@@ -74,7 +74,7 @@ def discover(
             api.Template(collection.listing).save(save_list)
         elif save_list:
             say(f"No list was read, so {save_list} was not written.")
-        return run.collected(collection, failed=crawler.outcomes["failed"])
+        return run.write_collection(collection, failed=crawler.failed)
     refuse_options([*crawler.options, "list_template", "save_list"], _FOR_A_CRAWL)
     sources = Sources(pages, encoding)
     template = api.discover(sources.sample(), unlabelled=not labelled_only)
@@ -82,7 +82,7 @@ def discover(
         raise _no_field(labelled_only)
     if save:
         template.save(save)
-    return run(template, sources)
+    return run.extract(template, sources)
 
 
 def _discover_fields(
@@ -98,7 +98,7 @@ def _discover_fields(
     if len(pages) == 1 and is_url(pages[0]):
         with warnings.catch_warnings(action="ignore"):
             request_of(fields, Page("<html></html>", name=pages[0]))  # a slip in the fields should not cost a crawl
-        sources = Sources(crawler(pages[0]), encoding)
+        sources = Sources(crawler.crawl(pages[0]), encoding)
     else:
         refuse_options(crawler.options, _FOR_A_CRAWL)
         is_list = len(pages) == 1 and _is_crawled_list(pages[0])
@@ -112,8 +112,8 @@ def _discover_fields(
         )
     if save:
         template.save(save)
-    run.by_default("xml" if template.model.skeleton else "jsonl")
-    run(template, sources, failed=crawler.outcomes["failed"])
+    run.prefer_xml_for(template)
+    run.extract(template, sources, failed=crawler.failed)
 
 
 def _in_words(match: "NameMatch") -> str:

@@ -41,11 +41,11 @@ def extract(
     detail = load(template)
     if not (crawl or list_template):
         refuse_options(crawler.options, "is for a crawl: add --crawl or --list-template")
-        return run(detail, Sources(pages, encoding))
+        return run.extract(detail, Sources(pages, encoding))
     if len(pages) > 1:
         raise click.UsageError("a crawl starts from a single URL")
     if list_template:
         collection = crawler.collect(pages[0], listing=load(list_template), detail=detail, encoding=encoding)
-        return run.collected(collection, failed=crawler.outcomes["failed"])
-    sources = Sources(crawler(pages[0]), encoding)
-    return run(detail, sources, failed=crawler.outcomes["failed"])
+        return run.write_collection(collection, failed=crawler.failed)
+    sources = Sources(crawler.crawl(pages[0]), encoding)
+    return run.extract(detail, sources, failed=crawler.failed)

@@ -1,8 +1,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import click
 
@@ -10,13 +9,15 @@ from unrender.cli.options import FILE, encoding_option, template_argument
 from unrender.cli.screen import say, worth_checking
 
 if TYPE_CHECKING:
-    from unrender.api import Template
     from unrender.batch.sources import Sources
     from unrender.formats.examples import WrittenExample
     from unrender.page import Page
     from unrender.template.model import Field
 
-Method = Literal["rules", "cascade"]
+Method: TypeAlias = Literal["rules", "cascade"]
+
+_PLACES_LOOKED_AT = 4
+"""For a record file that stands in the wrong place."""
 
 
 def example_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -57,14 +58,14 @@ def starts_with_table(places: Sequence[str]) -> bool:
     return any(map(is_table, places[:1]))
 
 
-def parted(places: Sequence[str], *, needs_record: bool) -> tuple[list[tuple[str, Path]], Sequence[str]]:
+def split_example(places: Sequence[str], *, needs_record: bool) -> tuple[list[tuple[str, Path]], Sequence[str]]:
     """PAGE [RECORD] PAGES... as the example that a record makes, if there is one, and the places after it."""
     from unrender.formats.examples import is_record
 
     if starts_with_table(places):
         return [("", Path(places[0]))], places[1:]
     # A glob may well name many pages that end in .xml.
-    records = [at for at, place in enumerate(places[:4]) if is_record(place)]
+    records = [at for at, place in enumerate(places[:_PLACES_LOOKED_AT]) if is_record(place)]
     if needs_record and len(records) == 1 and records != [1]:
         raise click.UsageError(f"{places[records[0]]} is a record: give the example page first, then its record")
     if len(places) > 1 and (needs_record or records == [1]):
@@ -91,21 +92,10 @@ def read_examples(
     if page and fields and starts_with_table([page]):
         raise click.UsageError(f"-f gives a value of a page, and {page} is a table; add a column to it instead")
     paired = [paired_example(fetch(page), fields)] if page and fields else []
-    read = (examples_in(record, fetch(page) if page else None, siblings, known) for page, record in files)
-    return [*chain.from_iterable(read), *paired]
-
-
-def taught(examples: "Sequence[WrittenExample]", siblings: "Sources", method: Method) -> "Template":
-    from msgspec.structs import replace
-
-    from unrender.api import Template, learn
-    from unrender.formats.examples import records_of
-
-    records, skeleton = records_of(examples)
-    template = learn(
-        zip((example.page for example in examples), records, strict=True), siblings.sample(), method=method
-    )
-    return Template(replace(template.model, skeleton=skeleton), template.least_sure)
+    examples = []
+    for place, record in files:
+        examples += examples_in(record, fetch(place) if place else None, siblings, known)
+    return examples + paired
 
 
 @click.command()
@@ -132,7 +122,10 @@ def learn(
       unrender learn corrected.csv pages/ -o books.json
       unrender learn pages/1.html pages/ -f title="Tide Tables" -o books.json
     """
-    template = taught(*_given(pages, examples, fields, encoding, output, {}), method)
+    from unrender import api
+
+    given, siblings = _given(pages, examples, fields, encoding, output, {})
+    template = api.learn(given, siblings.sample(), method=method)
     template.save(output)
     say(f"Saved {output}, with the fields {', '.join(template.model.fields)}", *worth_checking(template.least_sure))
 
@@ -162,12 +155,11 @@ def refine(
       unrender refine books.json corrected.xlsx pages/ -o books.json
     """
     from unrender.api import load
-    from unrender.formats.examples import records_of
     from unrender.trust.changes import changes
 
     old = load(template)
     given, siblings = _given(pages, examples, fields, encoding, output, old.model.fields)
-    new = old.refine(zip((example.page for example in given), records_of(given)[0], strict=True), siblings.sample())
+    new = old.refine(given, siblings.sample())
     new.save(output)
     changed = [change for change in changes(old.model, new.model) if change.old != change.new]
     for change in changed:
@@ -186,7 +178,7 @@ def _given(
     """The examples and the other pages that a command line names."""
     from unrender.batch.sources import Sources, one_page, refuse_to_overwrite
 
-    first, rest = parted(pages, needs_record=not (fields or examples))
+    first, rest = split_example(pages, needs_record=not (fields or examples))
     if not (pages if fields else first or examples):
         raise click.UsageError("give an example: PAGE RECORD, or PAGE -f NAME=VALUE")
     refuse_to_overwrite([output], [*pages, *(name for pair in examples for name in pair)])

@@ -42,7 +42,7 @@ template_argument = click.argument("template", type=FILE, callback=_not_pages)
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds -o, --format and --typed, and hands them to the command as one `output: Output`."""
+    """Adds -o, --format and --typed, and hands them to the command as one `output: ResultWriter`."""
 
     @click.option("-o", "--output", metavar="OUT", help="The file to write; its ending sets the format.")
     @click.option("--format", type=click.Choice(list(FORMATS), case_sensitive=False), help="The format, if not OUT's.")

@@ -1,7 +1,7 @@
 """A template's run over many pages, as convert, discover and extract make it."""
 
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from unrender.batch.collection import Collection
 
 _FIELDS_SHOWN = 100
+_LONGEST_SAMPLE = 200
 _Results: TypeAlias = Callable[[Iterable[str]], Generator[PageOutcome, None, None]]
 """Gives the outcomes that follow those of the named pages."""
 
@@ -50,10 +51,12 @@ class Run:
         if len({path.resolve() for path in outputs}) < len(outputs):
             raise OutputError(f"{outputs[-1]}: the records and the template need a file each")
 
-    def by_default(self, format: str) -> None:
-        self.output = replace(self.output, format=self.output.format or format)
+    def prefer_xml_for(self, template: Template) -> None:
+        """Where the user has chosen no format, a template that was given in XML is answered in XML."""
+        if template.model.skeleton and not self.output.format:
+            self.output = replace(self.output, format="xml")
 
-    def __call__(self, template: Template, sources: Sources, failed: int = 0) -> None:
+    def extract(self, template: Template, sources: Sources, failed: int = 0) -> None:
         """Write the pages' records, sum up, and exit. `failed` counts pages that were lost before, in a crawl."""
         model = template.model
         sources.usual_encoding = model.encoding
@@ -61,7 +64,7 @@ class Run:
         tally = self._write(model, results, sources.count)
         self._end(tally, failed, [*sources.passed_over.lines(), *worth_checking(template.least_sure)])
 
-    def collected(self, collection: "Collection", failed: int) -> None:
+    def write_collection(self, collection: "Collection", failed: int) -> None:
         """Write a crawl's rows, sum up, and exit. A run that resumes makes them all afresh from the archive."""
         tally = replace(self, resume=False)._write(collection.detail, lambda _: collection.outcomes(), collection.count)
         self._end(tally, failed)
@@ -92,8 +95,9 @@ class Run:
         click.get_current_context().exit(1 if tally.failed or tally.misfits else 0)
 
     def _fill(self, journal: Journal, results: _Results, count: Callable[[], int | None], tally: Tally) -> None:
-        for _ in _reported(journal.outcomes(), tally):
-            pass
+        """Count what an earlier run has left in the journal, and add the rest."""
+        for outcome in journal.outcomes():
+            _report(outcome, tally)
         done = (outcome.name for outcome in journal.outcomes())
         with closing(self._shown(results(done), count, tally)) as shown:
             for outcome in shown:
@@ -103,19 +107,19 @@ class Run:
         self, results: Generator[PageOutcome, None, None], count: Callable[[], int | None], tally: Tally
     ) -> Generator[PageOutcome, None, None]:
         with closing(results):
-            flowing = self.output.path is None and sys.stdout.isatty()  # the records themselves show progress
-            shown = results if flowing else progress(results, count, tally.written + tally.failed)
-            yield from _reported(with_first_doubt(shown), tally)
+            prints_records = self.output.path is None and sys.stdout.isatty()  # which is progress enough
+            shown = results if prints_records else progress(results, count, tally.written + tally.failed)
+            for outcome in with_first_doubt(shown):
+                _report(outcome, tally)
+                yield outcome
 
 
-def _reported(results: Iterable[PageOutcome], tally: Tally) -> Iterator[PageOutcome]:
-    for outcome in results:
-        tally.add(outcome)
-        if outcome.error:
-            say(outcome.error)
-        elif not outcome.fits:
-            say(f"{outcome.name} does not fit the template")
-        yield outcome
+def _report(outcome: PageOutcome, tally: Tally) -> None:
+    tally.add(outcome)
+    if outcome.error:
+        say(outcome.error)
+    elif not outcome.fits:
+        say(f"{outcome.name} does not fit the template")
 
 
 def _summary(tally: Tally, path: Path | None) -> list[str]:
@@ -131,7 +135,7 @@ def _summary(tally: Tally, path: Path | None) -> list[str]:
         # A share is rounded down, so that 100% means all.
         remark = f"{filled:>{width},}/{total:<{width},} {100 * filled // total:>3}%"
         if sys.stderr.isatty():
-            remark += "  " + " | ".join(" ".join(sample[:200].split()) for sample in samples)
+            remark += "  " + " | ".join(" ".join(sample[:_LONGEST_SAMPLE].split()) for sample in samples)
         rows.append((name, remark))
     lines = [", ".join(heading), *aligned(rows)]
     if len(fills) > _FIELDS_SHOWN:

@@ -12,7 +12,7 @@ from unicodedata import east_asian_width
 
 T = TypeVar("T")
 
-_PATIENCE = 1.0
+_SECONDS_BEFORE_BAR = 1.0
 _WIDEST_NAME = 40
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -51,7 +51,7 @@ def aligned(rows: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _width(text: str) -> int:
-    return sum(1 + (east_asian_width(char) in "WF") for char in text)
+    return sum(2 if east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def _cut(text: str, room: int) -> str:
@@ -65,7 +65,7 @@ def progress(items: Iterable[T], total: Callable[[], int | None] = lambda: None,
         began = monotonic()
         for count, item in enumerate(items, done + 1):
             yield item
-            if monotonic() - began > _PATIENCE:
+            if monotonic() - began > _SECONDS_BEFORE_BAR:
                 yield from _with_bar(items, total, count)
     yield from items
 

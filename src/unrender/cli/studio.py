@@ -9,6 +9,8 @@ import click
 from unrender.cli.options import FILE, encoding_option, pages_argument
 from unrender.cli.screen import say
 
+_LONGEST_STEM = 80
+
 
 @click.command()
 @pages_argument
@@ -49,4 +51,5 @@ def _named_after(pages: Sequence[str]) -> Path:
     """shop-pages.json for shop/pages/: the folder's name alone is often the same for every site."""
     places = [Path(re.split(r"[*?[]", page)[0]).absolute() for page in pages]
     shared = Path(os.path.commonpath([place for place in places if place.drive == places[0].drive])).parts
-    return Path(re.sub(r"\W+", "-", " ".join(shared[-2:])).strip("-")[-80:] or "template").with_suffix(".json")
+    stem = re.sub(r"\W+", "-", " ".join(shared[-2:])).strip("-")[-_LONGEST_STEM:]
+    return Path(f"{stem or 'template'}.json")

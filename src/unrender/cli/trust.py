@@ -9,12 +9,14 @@ import click
 from unrender.cli.options import FILE, encoding_option, pages_argument, template_argument
 from unrender.cli.reading import ReadablePages
 from unrender.cli.screen import counted, printable, say, shortened
+from unrender.errors import UnrenderError
 
 if TYPE_CHECKING:
     from unrender.trust.check import FieldReport
     from unrender.trust.explain import Finding
 
 _LONGEST_SHOWN = 80
+_PLACES_SHOWN = 2
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
@@ -41,21 +43,21 @@ def explain(template: Path, pages: tuple[str, ...], encoding: str | None, as_jso
 
     from unrender.api import load
     from unrender.batch.sources import Sources
-    from unrender.errors import PageError
 
     loaded = load(template)
     if not pages:
         rules = {name: finding.rule for name, finding in loaded.explain().fields.items()}
         _print(*([_json(rules)] if as_json else (f"{name}: {rule}" for name, rule in rules.items())))
-    read = trouble = False
+    has_read = has_trouble = False
     for source in Sources(pages, encoding):
         try:
             explanation = loaded.explain(source.read())
-        except PageError as error:
+        except UnrenderError as error:
             say(str(error))
-            trouble = True
+            has_trouble = True
             continue
-        read, trouble = True, trouble or not explanation.fits
+        has_read = True
+        has_trouble |= not explanation.fits
         if as_json:
             fields = {name: asdict(finding) for name, finding in explanation.fields.items()}
             _print(
@@ -64,14 +66,15 @@ def explain(template: Path, pages: tuple[str, ...], encoding: str | None, as_jso
         else:
             _print(f"{source.name} fits" if explanation.fits else f"{source.name} does not fit: {explanation.reason}")
             _print(*(line for item in explanation.fields.items() for line in _finding_lines(*item)))
-    click.get_current_context().exit(0 if not trouble else 1 if read else 2)
+    if has_trouble:
+        click.get_current_context().exit(1 if has_read else 2)
 
 
 def _finding_lines(name: str, finding: "Finding") -> list[str]:
-    listed = isinstance(finding.value, list) and finding.value and isinstance(finding.value[0], dict)
-    value = f"{len(finding.value)} records" if listed else _json(finding.value)
+    is_records = isinstance(finding.value, list) and finding.value and isinstance(finding.value[0], dict)
+    value = f"{len(finding.value)} records" if is_records else _json(finding.value)
     details = {
-        "where": ", ".join([*finding.where[:2], "…"] if finding.where[2:] else finding.where),
+        "where": ", ".join([*finding.where[:_PLACES_SHOWN], "…"] if finding.where[_PLACES_SHOWN:] else finding.where),
         "rule": finding.rule,
         "confidence": "" if finding.confidence is None else f"{finding.confidence:.2f}",
         "why": finding.why,

@@ -32,6 +32,7 @@ class TypedTable:
                     types[key].add(_type(value))
             return row
 
+        # The types are noted in the same pass that finds the columns.
         keys = columns(map(noted, self._rows())) or ["_page"]
         taken: set[str] = set()
         self.columns = {key: TypedColumn(claim_column(key, taken), _common(types[key]), key in lists) for key in keys}
@@ -55,11 +56,15 @@ def _type(value: object) -> str:
         return "BIGINT" if abs(value) < 2**63 else "VARCHAR"
     if isinstance(value, datetime):
         return "TIMESTAMPTZ" if value.tzinfo else "TIMESTAMP"
-    return "DOUBLE" if isinstance(value, float) else "DATE" if isinstance(value, date) else "VARCHAR"
+    if isinstance(value, date):
+        return "DATE"
+    return "DOUBLE" if isinstance(value, float) else "VARCHAR"
 
 
 def _common(types: set[str]) -> str:
-    return "DOUBLE" if types == {"BIGINT", "DOUBLE"} else next(iter(types)) if len(types) == 1 else "VARCHAR"
+    if len(types) == 1:
+        return next(iter(types))
+    return "DOUBLE" if types == {"BIGINT", "DOUBLE"} else "VARCHAR"
 
 
 def _cell(value: Any, column: TypedColumn) -> Any:

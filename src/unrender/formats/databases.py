@@ -19,6 +19,7 @@ _SQLITE_DEPENDANTS = """SELECT sql FROM sqlite_master
     WHERE lower(tbl_name) = 'records' AND type IN ('index', 'trigger') AND sql IS NOT NULL"""
 _DUCKDB_INDEXES = """SELECT sql FROM duckdb_indexes()
     WHERE database_name = 'output' AND schema_name = 'main' AND lower(table_name) = 'records'"""
+_DUCKDB_LINE_BYTES = 2**24  # what it reads unless it is told of longer lines
 _SQLITE_TYPES = {"VARCHAR": "TEXT", "BIGINT": "INTEGER", "DOUBLE": "REAL", "TIMESTAMPTZ": "TIMESTAMP"}
 
 
@@ -44,7 +45,7 @@ def _select(records: Iterable[Row], scratch: Path) -> str:
     """SQL that reads the table. Rows reach DuckDB far faster through a file than through INSERT."""
     table, path = TypedTable(records), scratch / "rows.jsonl"
     keys = [f"c{at}" for at in range(len(table.columns))]
-    longest = 2**24
+    longest = _DUCKDB_LINE_BYTES
     with path.open("wb") as file:
         for row in table:
             longest = max(longest, file.write(encode(dict(zip(keys, row, strict=True))) + b"\n"))
@@ -76,4 +77,6 @@ def write_sqlite(records: Iterable[Row], destination: Destination) -> None:
 
 def _for_sqlite(value: Any) -> Any:
     """Lists and dates in the forms that SQLite's JSON and date functions read."""
-    return encode(value).decode() if type(value) is list else str(value) if isinstance(value, date) else value
+    if type(value) is list:
+        return encode(value).decode()
+    return str(value) if isinstance(value, date) else value

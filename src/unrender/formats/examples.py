@@ -6,7 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from unrender.errors import ExampleError
 from unrender.files import read_text
@@ -48,7 +48,7 @@ def is_record(place: str) -> bool:
 
 def read_example(page: Page, path: Path) -> WrittenExample:
     text = read_text(path, MAX_EXAMPLE_BYTES, ExampleError)
-    opening = text.lstrip()[:20].lower()
+    opening = text.lstrip().lower()
     if opening.startswith(("<!doctype html", "<html")) or path.suffix.lower() in (".html", ".htm"):
         raise ExampleError(f"{path}: this is a page, where the example's record (XML, JSON, CSV or xlsx) belongs")
     if opening.startswith("<"):
@@ -68,9 +68,10 @@ def paired_example(page: Page, pairs: Iterable[str]) -> WrittenExample:
         key = name.strip().removesuffix("[]")
         if not (equals and key):
             raise ExampleError(f"--field {pair}: write it as name=value")
-        if key in record or key != name.strip():
+        if key in record or name.strip().endswith("[]"):
             earlier = record.get(key, [])
-            record[key] = [item for item in [*(earlier if isinstance(earlier, list) else [earlier]), value] if item]
+            items = earlier if isinstance(earlier, list) else [earlier]
+            record[key] = [item for item in (*items, value) if item]
         else:
             record[key] = value
     return WrittenExample(page, record, "--field")
@@ -103,13 +104,13 @@ def records_of(examples: Sequence[WrittenExample]) -> tuple[list[Row], str]:
     """The examples' records, and the skeleton of those in XML. What is a list in one of these is a list in all."""
     roots = [(example, example.record) for example in examples if isinstance(example.record, Element)]
     if not roots:
-        return [example.record for example in examples if isinstance(example.record, dict)], ""
-    form = _Form(roots)
-    records = [form.fields(record) if isinstance(record, Element) else record for _, record, _ in examples]
-    return records, str(form.skeleton)
+        return [cast(Row, example.record) for example in examples], ""
+    shape = _XmlShape(roots)
+    records = [shape.fields(record) if isinstance(record, Element) else record for _, record, _ in examples]
+    return records, str(shape.skeleton)
 
 
-class _Form:
+class _XmlShape:
     """What all the elements in one place of the examples have in common."""
 
     def __init__(self, found: list[tuple[WrittenExample, Element]], many: bool = False) -> None:
@@ -127,13 +128,13 @@ class _Form:
             repeated.update(key for key, times in Counter(map(key_of, inner)).items() if times > 1)
             for child in inner:
                 places.setdefault(key_of(child), []).append((example, child))
-        self.parts = {key: _Form(inner, key in repeated) for key, inner in places.items()}
+        self.parts = {key: _XmlShape(inner, key in repeated) for key, inner in places.items()}
         if self.parts and self.has_text:
             example, element = next(pair for pair in found if own_text(pair[1]))
             raise ExampleError(f"{example.name}: <{element.tag}> holds text in one place and elements in another")
         names = dict.fromkeys(name for _, element in found for name in element.attrs if name not in _NO_FIELDS)
         attributes = {name: _fixed_value(name, found) for name in names}
-        parts = {key: form.skeleton for key, form in self.parts.items()}
+        parts = {key: shape.skeleton for key, shape in self.parts.items()}
         self.skeleton: Skeleton = Skeleton(found[0][1].tag, attributes, parts)
 
     def value(self, element: Element) -> Row | str | None:
@@ -150,9 +151,9 @@ class _Form:
         if self.has_text:
             record[TEXT] = _placed_text(element)
         for child in children(element):
-            form = self.parts[key := key_of(child)]
-            value = form.value(child)
-            if form.many:
+            shape = self.parts[key := key_of(child)]
+            value = shape.value(child)
+            if shape.many:
                 record.setdefault(key, []).extend([value] if value else [])
             else:
                 record[key] = value
@@ -160,6 +161,7 @@ class _Form:
 
 
 def _placed_text(element: Element) -> Row | str | None:
+    """The element's text, with its place on the page if it names one."""
     text, place = own_text(element), element.attr(AT)
     return {VALUE: text, AT: place} if text and place else text or None
 

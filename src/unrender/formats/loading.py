@@ -18,6 +18,8 @@ from unrender.formats.xml_input import parse, records_in
 from unrender.page.encoding import decode, warn_of_encoding
 
 MAX_BYTES = 2**30  # for a file that is read whole; JSON Lines in UTF-8 is not, and has no limit
+_MAX_MAPPING_BYTES = 16 * 2**20
+_SNIFFED = 4096
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[{\]\["\d])')
 _XML_RECORDS = re.compile(r"<(?:[\w.-]+:)?records[\s>/]|<[^<>]*\s_page\s*=")
 _decode_record = msgspec.json.Decoder(dict[str, Any]).decode
@@ -40,7 +42,7 @@ def read_mapping(given: object) -> dict[str, dict[str, str | list[str]]]:
     path = Path(given) if isinstance(given, str | os.PathLike) else None
     try:
         if path:
-            return msgspec.json.decode(read_text(path, 2**24, QueryError), type=shape)
+            return msgspec.json.decode(read_text(path, _MAX_MAPPING_BYTES, QueryError), type=shape)
         return msgspec.convert(given, shape)
     except (ValueError, RecursionError) as cause:
         example = '{"price": {"shop-a": "価格", "shop-b": "Our Price"}}'
@@ -52,9 +54,10 @@ def read_records(path: Path, encoding: str | None = None, *, blanks: bool = Fals
     data = sys.stdin.buffer.read() if str(path) == "-" else read_bytes(path, MAX_BYTES, QueryError)
     text, _, _, doubt = decode(data, given=encoding)
     is_markup = text.lstrip().startswith("<")
-    if is_markup and _XML_RECORDS.search(text, 0, 4096):
+    if is_markup and _XML_RECORDS.search(text, 0, _SNIFFED):
         return iter(records_in(parse(text, str(path), QueryError)))
-    if is_markup or text.count("\0", 0, 4096) > 2:
+    is_binary = text.count("\0", 0, _SNIFFED) > 2
+    if is_markup or is_binary:
         is_page = is_markup or path.suffix.lower() in (".gz", ".warc")
         hint = "`unrender discover` makes them from pages" if is_page else "save the file as one of these"
         raise QueryError(f"{path}: records must be JSON Lines, JSON, CSV or unrender's XML; {hint}")

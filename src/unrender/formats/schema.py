@@ -1,7 +1,7 @@
 """Reading a JSON Schema as the fields that are asked for. Its titles, descriptions and types are evidence."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import unquote
 
 from unrender.errors import TemplateError
@@ -10,7 +10,7 @@ from unrender.tasks.names.request import MAX_FIELDS, FieldRequest, Hint
 from unrender.template.fill import Path
 from unrender.template.model import Field, Group, Profile, Records, Value
 
-Schema = Mapping[str, Any]
+JsonSchema: TypeAlias = Mapping[str, Any]
 
 _KINDS = {
     "date": "date",
@@ -29,7 +29,7 @@ _MOST_PARTS = 10 * MAX_FIELDS
 """References let a short schema stand for an endless one."""
 
 
-def is_schema(data: Schema) -> bool:
+def is_schema(data: JsonSchema) -> bool:
     """Whether it is one, and no record that has a field named "type" or "properties"."""
     properties = data.get("properties")
     has_schemas = isinstance(properties, Mapping) and all(isinstance(each, Mapping) for each in properties.values())
@@ -37,8 +37,8 @@ def is_schema(data: Schema) -> bool:
     return "$schema" in data or "$ref" in data or is_typed or (has_schemas and bool(properties))
 
 
-def schema_request(schema: Schema) -> FieldRequest:
-    reader = _Reader(schema)
+def schema_request(schema: JsonSchema) -> FieldRequest:
+    reader = _SchemaReader(schema)
     is_list = "items" in reader.resolved(schema)
     field = reader.field(schema, ("items",) if is_list else ())
     if not is_list and not isinstance(field, Group):
@@ -46,8 +46,8 @@ def schema_request(schema: Schema) -> FieldRequest:
     return FieldRequest(field.fields if isinstance(field, Group) else {"items": field}, reader.hints)
 
 
-class _Reader:
-    def __init__(self, root: Schema) -> None:
+class _SchemaReader:
+    def __init__(self, root: JsonSchema) -> None:
         self.root = root
         self.hints: dict[Path, Hint] = {}
         self.parts = 0
@@ -71,7 +71,7 @@ class _Reader:
         texts = tuple((str(each),) for each in samples if isinstance(each, str | int | float))
         return Value(many=many, profile=Profile(samples=texts) if texts else None)
 
-    def resolved(self, given: object) -> Schema:
+    def resolved(self, given: object) -> JsonSchema:
         """Joined with what it refers to, with all of "allOf" and, of several choices, the first that is not null."""
         joined: dict[str, Any] = {}
         properties: dict[str, Any] = {}
@@ -90,7 +90,7 @@ class _Reader:
                 waiting += [each for each in choices if each.get("type") != "null"][:1]
         raise TemplateError("the schema's references run in a circle")
 
-    def _referred(self, reference: str) -> Schema:
+    def _referred(self, reference: str) -> JsonSchema:
         """A JSON Pointer within the schema. Nothing is fetched."""
         address, _, pointer = reference.partition("#")
         target: object = None if address else self.root
@@ -103,7 +103,7 @@ class _Reader:
         return target
 
 
-def _types(schema: Schema) -> list[str]:
+def _types(schema: JsonSchema) -> list[str]:
     return [each for each in _listed(schema.get("type")) if isinstance(each, str)]
 
 
@@ -111,6 +111,6 @@ def _listed(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
 
 
-def _text(schema: Schema, key: str) -> str:
+def _text(schema: JsonSchema, key: str) -> str:
     value = schema.get(key)
     return value if isinstance(value, str) else ""

@@ -80,7 +80,9 @@ def named(key: str) -> Skeleton:
 
 
 def _text(value: object) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if value is None:
+        return ""
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def attribute_list(attributes: dict[str, str]) -> str:

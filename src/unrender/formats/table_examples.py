@@ -9,7 +9,7 @@ from datetime import datetime, time
 from decimal import Decimal
 from itertools import groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
@@ -34,7 +34,7 @@ _NUMBER = re.compile(rf"{PLAIN_NUMBER.pattern}(?:E[-+][0-9]{{2}})?")
 _DIGITS = 15
 """A spreadsheet shows no more, so 0.1 + 0.2 is 0.3."""
 
-Rows = list[Row]
+Rows: TypeAlias = list[Row]
 """The rows of one page, or of one record."""
 
 
@@ -83,10 +83,11 @@ def _as_text(cell: object) -> str:
 def records_in(tables: Sequence[tuple[Page, Rows]], fields: Mapping[str, Field], path: Path) -> list[Row]:
     """Each page's record. `fields` are those of the template that wrote the table, if that is known."""
     own = [[{name: cell for name, cell in row.items() if name not in RESERVED} for row in rows] for _, rows in tables]
-    for name in own[0][0]:
-        if (group := _nested_in(name, fields)) in own[0][0]:
+    header = own[0][0].keys()
+    for name in header:
+        if (group := _nested_in(name, fields)) in header:
             raise ExampleError(f"{path}: the dot in {name!r} makes it a part of the column {group!r}; rename either")
-    if _is_list(own) and not any(_nested_in(name, fields) for name in own[0][0]):
+    if _is_list(own) and not any(_nested_in(name, fields) for name in header):
         own = [[{f"items.{name}": cell for name, cell in row.items()} for row in rows] for rows in own]
     scopes = [Scope(Reader(page)) for page, _ in tables]
     for scope, rows in zip(scopes, own, strict=True):
@@ -106,6 +107,7 @@ def _nested_in(name: str, fields: Mapping[str, Field]) -> str:
 
 
 def _own_cells(row: Row) -> tuple[object, ...]:
+    """Those that stand in no group or inner list."""
     return tuple(cell for name, cell in row.items() if not _nested_in(name, {}))
 
 

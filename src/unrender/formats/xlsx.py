@@ -17,6 +17,9 @@ from unrender.formats.table import cell_text
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 MAX_TEXT = 32_767
+_EXACT_BELOW = 10**15
+_FIRST_YEAR = 1900
+_COLUMN_WIDTH = 19  # that of a date with its time, which shows as #### where it does not fit
 
 
 def write(records: Iterable[Row], destination: Destination) -> None:
@@ -43,9 +46,9 @@ def _fill(book: Any, names: list[str], rows: Iterator[list[Any]]) -> None:
     def put(row: int, column: int, value: Any, *style: Any) -> None:
         if isinstance(value, bool):
             sheet.write_boolean(row, column, value)
-        elif isinstance(value, int | float) and math.isfinite(value) and abs(value) < 10**15:
+        elif isinstance(value, int | float) and math.isfinite(value) and abs(value) < _EXACT_BELOW:
             sheet.write_number(row, column, value)
-        elif isinstance(value, date) and value.year >= 1900 and not getattr(value, "tzinfo", None):
+        elif isinstance(value, date) and value.year >= _FIRST_YEAR and not getattr(value, "tzinfo", None):
             sheet.write_datetime(row, column, value, styles[type(value)])
         elif value is not None:  # with what Excel has no type for: lists, early dates, time zones, long numbers
             text = cell_text(value)
@@ -59,7 +62,7 @@ def _fill(book: Any, names: list[str], rows: Iterator[list[Any]]) -> None:
 
     sheet = book.add_worksheet("records")
     sheet.freeze_panes(1, 0)
-    sheet.set_column(0, len(names) - 1, 19)  # a date that does not fit its column shows as ####
+    sheet.set_column(0, len(names) - 1, _COLUMN_WIDTH)
     for column, name in enumerate(names):
         put(0, column, name, bold)
     row = 0

@@ -55,7 +55,7 @@ def file_paths(records: Iterable[Row], folder: Path) -> Iterator[Path]:
     for place in places:
         while place[: len(common)] != common:
             common.pop()
-    taken: dict[str, int] = {}
+    taken: dict[str, int] = {}  # each name, with the highest number that it has been given
     for record in records:
         *folders, name = _steps(record)[len(common) :]
         stem = "/".join([*folders, re.sub(r"(?i)(?<=.)\.[sx]?html?(\.gz)?$", "", name)])
@@ -69,6 +69,7 @@ def file_paths(records: Iterable[Row], folder: Path) -> Iterator[Path]:
 
 
 def _steps(record: Row) -> list[str]:
+    """The folders and the file in the name of the record's page, as any file system takes them."""
     *folders, name = re.split(r"[/\\]+", str(record.get("_page", "")))
     # A folder must not get the name of another page's file.
     steps = [re.sub(r"(?i)\.xml$", "_xml", step) for step in folders if step not in ("", ".")] + [name or "index"]

@@ -10,6 +10,8 @@ from unrender.page.tree import Element, HTMLParseError, children, parse_xml
 MAX_NESTING = 20
 TEXT = "#text"
 """The key of an element's own text, where it has attributes as fields ("@name") too."""
+_QUOTED_AROUND = 40
+"""How many characters a message shows on either side of a fault."""
 
 
 def parse(text: str, name: str, error: type[UnrenderError]) -> Element:
@@ -21,7 +23,8 @@ def parse(text: str, name: str, error: type[UnrenderError]) -> Element:
     except HTMLParseError as cause:
         fault = cause.error
         what = fault.code.removeprefix("xml-").replace("-", " ")
-        line = (text.split("\n")[fault.line - 1 :] or [""])[0][max(fault.col - 40, 0) : fault.col + 40].strip()
+        whole_line = "".join(text.split("\n")[fault.line - 1 : fault.line])
+        line = whole_line[max(fault.col - _QUOTED_AROUND, 0) : fault.col + _QUOTED_AROUND].strip()
         hint = "; write & as &amp;" if re.search(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)", line) else ""
         raise error(
             f"{name}: line {fault.line + blank_lines}, column {fault.col + 1}: malformed XML ({what}) at `{line}`{hint}"

@@ -3,7 +3,7 @@
 from unrender.formats.skeleton import Skeleton, attribute_list, named
 from unrender.formats.xml import skeleton_from
 from unrender.formats.xml_input import TEXT
-from unrender.template.model import Field, Group, Model, Records
+from unrender.template.model import Field, Group, Model, Records, Value
 
 _OPTIONAL = {"minOccurs": "0"}
 _REPEATED = {"minOccurs": "0", "maxOccurs": "unbounded"}
@@ -18,7 +18,7 @@ def xml_schema(model: Model) -> str:
     head = {"xmlns:xs": "http://www.w3.org/2001/XMLSchema"}
     if target:
         head |= {"xmlns": target, "targetNamespace": target, "elementFormDefault": "qualified"}
-    record = _Schema(target).element(root, Group(model.fields), {}, {}, is_root=True, is_open=model.open is not None)
+    record = _XsdWriter(target).element(root, Group(model.fields), {}, {}, is_root=True, is_open=model.open is not None)
     each = _tag("sequence", {}, _tag("element", {"ref": _local(root.tag), **_REPEATED}))
     document = (
         [] if _local(root.tag) == _DOCUMENT else _tag("element", {"name": _DOCUMENT}, _tag("complexType", {}, each))
@@ -40,7 +40,7 @@ def _namespace(skeleton: Skeleton, around: dict[str, str]) -> str:
     return (around | skeleton.attributes).get(skeleton.declaration, "")
 
 
-class _Schema:
+class _XsdWriter:
     def __init__(self, target: str) -> None:
         self._target = target
 
@@ -54,6 +54,7 @@ class _Schema:
         is_root: bool = False,
         is_open: bool = False,
     ) -> list[str]:
+        """The lines that declare an element. `traits` are attributes of the declaration, such as minOccurs."""
         fields = field.fields if isinstance(field, Group | Records) else {}
         keys = [
             key
@@ -107,4 +108,5 @@ class _Schema:
 
 
 def _occurs(field: Field | None) -> dict[str, str]:
-    return _OPTIONAL if field is None or isinstance(field, Group) or not getattr(field, "many", True) else _REPEATED
+    is_list = isinstance(field, Records) or (isinstance(field, Value) and field.many)
+    return _REPEATED if is_list else _OPTIONAL

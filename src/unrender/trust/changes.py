@@ -22,8 +22,10 @@ def changes(old: Model, new: Model) -> list[Change]:
     found = []
     for name in before | after:
         was, now = (findings[name].rule if name in findings else NO_RULE for findings in (before, after))
-        is_lost = name.partition("[]")[0] in lost or now == NO_RULE
-        found.append(Change(name, "lost" if is_lost else "kept" if now == was else "relearned", was, now))
+        if now == NO_RULE or name.partition("[]")[0] in lost:
+            found.append(Change(name, "lost", was, now))
+        else:
+            found.append(Change(name, "kept" if now == was else "relearned", was, now))
     return found
 
 

@@ -27,6 +27,7 @@ _UNUSUAL = 0.3
 _STANDARD_ERRORS = 3.3
 """Strict, as many fields are tested, and a discovered one may be there only because its sample had it so often."""
 _NAMED = 20
+"""How many misfits, differences and unmatched records are named."""
 
 
 @dataclass
@@ -103,37 +104,48 @@ def check(model: Model, pages: Iterable[Page], truth: Iterable[Mapping[str, Any]
             report.misfits += 1
             if report.misfits <= _NAMED:
                 report.misfit_names.append(page.name)
-        for name, texts in _slots(record):
-            if (leaf := fields.get(name)) is not None:
-                tally = report.fields[name]
-                tally.slots += 1
-                tally.filled += bool(texts)
-                if texts and isinstance(leaf, Value):
-                    tally.unusual += not _is_familiar(texts[0], leaf.profile)
+        _count_fills(record, fields, report)
         known.offer(page.name, record)
     if not report.pages:
         raise PageError("no page could be read, so nothing was checked")
+    if truth is not None:
+        _score(known, report)
+    for tally in report.fields.values():
+        tally.drift = _drift(tally, model.fit.pages)
+    return report
+
+
+def _count_fills(record: Mapping[str, Any], fields: Mapping[str, Value | Records], report: Report) -> None:
+    for name, texts in _slots(record):
+        if (leaf := fields.get(name)) is not None:
+            tally = report.fields[name]
+            tally.slots += 1
+            tally.filled += bool(texts)
+            if texts and isinstance(leaf, Value):
+                tally.unusual += not _is_familiar(texts[0], leaf.profile)
+
+
+def _score(known: Truth, report: Report) -> None:
     scored = set()
-    for about, name, counts, differences in known.compare():
-        scored.add(about)
+    for page, name, counts, differences in known.compare():
+        scored.add(page)
         report.fields[name].truth.update(counts)
         report.differences += differences[: _NAMED - len(report.differences)]
     report.scored = len(scored)
-    if truth is not None and report.accuracy is None:
+    if report.accuracy is None:
         raise ExampleError('no true record is about these pages and fields: each needs a "_page" that names its page')
     report.unmatched = known.unmatched()
     if report.unmatched:
         names = ", ".join(name or "one without a _page" for name in report.unmatched[:_NAMED])
         more = f" and {len(report.unmatched) - _NAMED:,} more" if report.unmatched[_NAMED:] else ""
         message = f"not scored, as no single page matches these true records: {names}{more}"
-        warnings.warn(message, DataWarning, stacklevel=3)
-    for tally in report.fields.values():
-        tally.drift = _drift(tally, model.fit.pages)
-    return report
+        warnings.warn(message, DataWarning, stacklevel=4)
 
 
 def _learned_fill(leaf: Value | Records) -> float | None:
-    return leaf.fill if isinstance(leaf, Records) else leaf.profile.fill if leaf.profile else None
+    if isinstance(leaf, Records):
+        return leaf.fill
+    return leaf.profile.fill if leaf.profile else None
 
 
 def _is_familiar(text: str, profile: Profile | None) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 _ESCAPE = r"\\(?:[0-9A-Fa-f]{1,6}\s?|.)"
 _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
@@ -25,7 +25,7 @@ class ChainLink(NamedTuple):
     compound: str
 
 
-Chain = list[ChainLink]
+Chain: TypeAlias = list[ChainLink]
 
 
 def chains(css: str) -> list[Chain]:
@@ -48,7 +48,7 @@ def _unwrapped(chain: Chain) -> list[Chain]:
     first = chain[0].compound
     if not (first.startswith(":is(") and _closes_at_the_end(first)):
         return [chain]
-    return [inner + chain[1:] for inner in chains(first[4:-1])]
+    return [inner + chain[1:] for inner in chains(first.removeprefix(":is(").removesuffix(")"))]
 
 
 def _closes_at_the_end(compound: str) -> bool:

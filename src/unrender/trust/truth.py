@@ -32,7 +32,7 @@ class Difference(NamedTuple):
 
 
 @dataclass
-class _Match:
+class _PageMatch:
     shared: int
     """How many last parts of their names the page and the known record share."""
     page: str
@@ -43,9 +43,12 @@ class _Match:
 class Truth:
     def __init__(self, fields: Mapping[str, Value | Records], known: Iterable[Mapping[str, Any]]) -> None:
         self._fields = fields
-        self._names = {_key(name): name for name in fields} | {_exact(name): name for name in fields}
+        self._by_column = {_column(name): name for name in fields}
+        self._by_folded = {_folded_key(name): name for name in fields}
         self._unknown: dict[str, str] = {}
+        """The names in known records that are no field's, by their folded form."""
         self._extracted: set[str] = set()
+        """The folded names in the pages' records. An open template gives more than its fields."""
         self._rows: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
         for record in known:
             marks = {name: fold(name) for name in record if fold(str(name)) in ("_page", "_fits", "_site")}
@@ -57,17 +60,17 @@ class Truth:
         for page in self._rows:
             for ending in _endings(page):
                 self._by_ending[ending].append(page)
-        self._matches: dict[str, _Match] = {}
+        self._matches: dict[str, _PageMatch] = {}
 
     def offer(self, page: str, record: Mapping[str, Any]) -> None:
         """Keep a page's record if no other page has a name as close to a known one."""
-        self._extracted.update(map(_key, record))
+        self._extracted.update(map(_folded_key, record))
         ending = next((ending for ending in _endings(page) if ending in self._by_ending), ())
         found = [page] if page in self._rows else self._by_ending.get(ending, [])
         if len(found) == 1:
             shared, best = len(ending) + (page in self._rows), self._matches.get(found[0])
             if best is None or shared > best.shared:
-                self._matches[found[0]] = _Match(shared, page, record)
+                self._matches[found[0]] = _PageMatch(shared, page, record)
             elif shared == best.shared and page != best.page:
                 best.record = None
 
@@ -84,22 +87,21 @@ class Truth:
                     yield match.page, name, *self._compared(match.page, name, given.get(name, []), slots)
         unknown = {key: name for key, name in self._unknown.items() if key not in self._extracted}
         for key, name in unknown.items():
-            if (typed := _OF_TYPED.fullmatch(key)) and typed[1] in self._names:
+            if (typed := _OF_TYPED.fullmatch(key)) and typed[1] in self._by_folded:
                 raise ExampleError(f'the true records are typed ("{name}"); write them without --typed')
         if unknown:
             names = ", ".join(f'"{name}"' for name in unknown.values())
             warnings.warn(f"not scored, as the template has no such field: {names}", DataWarning, stacklevel=2)
 
     def _compared(self, page: str, name: str, got: Slots, wanted: Slots) -> tuple[Counter[str], list[Difference]]:
-        if isinstance(leaf := self._fields[name], Value) and leaf.many:  # a table has a list in one cell
-            joined = {fold("; ".join(texts)): texts for texts in got}
-            wanted = [joined.get(fold(t[0]), re.split(r"\s*;\s*", t[0])) if len(t) == 1 else t for t in wanted]
-        have, want = (Counter(_plain(text) for texts in side for text in texts) for side in (got, wanted))
+        if isinstance(leaf := self._fields[name], Value) and leaf.many:
+            wanted = _with_cells_split(wanted, got)
+        have, want = (Counter(_comparable(text) for texts in side for text in texts) for side in (got, wanted))
         pairs = list(zip_longest(got, wanted))
         differences = [
             Difference(page, name, one or [], other or [])
             for one, other in pairs
-            if one is None or other is None or list(map(_plain, one)) != list(map(_plain, other))
+            if one is None or other is None or list(map(_comparable, one)) != list(map(_comparable, other))
         ]
         counts = Counter(right=(have & want).total(), given=have.total(), wanted=want.total())
         counts.update(slots=len(pairs), exact=len(pairs) - len(differences))
@@ -111,7 +113,8 @@ class Truth:
         named: dict[str, None] = {}
 
         def enter(value: Any, path: str, rows: dict[str, dict[str, list[str]]]) -> None:
-            name = self._names.get(_exact(path)) or self._names.get(_key(path), "")
+            """Put a value into `tables`. `rows` has the row that is being filled of each list around it."""
+            name = self._by_column.get(_column(path)) or self._by_folded.get(_folded_key(path), "")
             leaf = self._fields.get(name)
             if isinstance(leaf, Value):
                 if (owner := _owner(name)) not in rows:
@@ -132,19 +135,31 @@ class Truth:
             elif isinstance(leaf, Records) and leaf.side and isinstance(value, str):
                 enter(_side_list(str(value), path), path, rows)  # the decoder takes no subclass of str
             elif value and not path.rpartition(".")[2].startswith("@"):
-                self._unknown[_key(path)] = path
+                self._unknown[_folded_key(path)] = path
 
         for record in records:
             enter(record, "", {})
         outer = {_owner(name) for name, leaf in self._fields.items() if isinstance(leaf, Records)}
         for owner, rows in tables.items():
             filled = [row for row in rows if any(row.values())]
-            # A table repeats the fields around a list in each of its rows.
-            tables[owner] = [row for row, _ in groupby(filled)] if owner in outer else filled
-            if not owner:
+            if not owner:  # the page's own fields are one row
                 tables[owner] = (filled or rows)[:1]
+            elif owner in outer:  # a table repeats the fields around a list in each of its rows
+                tables[owner] = [row for row, _ in groupby(filled)]
+            else:
+                tables[owner] = filled
         values = (name for name in named if isinstance(self._fields[name], Value))
         return {name: [row.get(name, []) for row in tables[_owner(name)]] for name in values}
+
+
+def _with_cells_split(wanted: Slots, got: Slots) -> Slots:
+    """A table has a list in one cell. Where that reads as a list of the page's does, its items may hold semicolons."""
+    as_cells = {fold("; ".join(texts)): texts for texts in got}
+
+    def split(cell: str) -> list[str]:
+        return as_cells.get(fold(cell), re.split(r"\s*;\s*", cell))
+
+    return [split(texts[0]) if len(texts) == 1 else texts for texts in wanted]
 
 
 def _side_list(cell: str, name: str) -> Taught:
@@ -160,12 +175,13 @@ def _owner(name: str) -> str:
     return name.rpartition("[].")[0]
 
 
-def _exact(name: str) -> str:
-    return "=" + name.replace("[].", ".")
+def _column(name: str) -> str:
+    """A field's name as a table has it."""
+    return name.replace("[].", ".")
 
 
-def _key(name: str) -> str:
-    return fold(name.replace("[].", "."))
+def _folded_key(name: str) -> str:
+    return fold(_column(name))
 
 
 def _endings(page: str) -> Iterator[tuple[str, ...]]:
@@ -173,7 +189,7 @@ def _endings(page: str) -> Iterator[tuple[str, ...]]:
     return (parts[at:] for at in range(len(parts)))
 
 
-def _plain(text: str) -> str | Decimal:
+def _comparable(text: str) -> str | Decimal:
     """A spreadsheet saves 12.50 as 12.5 or, in another locale, as 12,5."""
     text = fold(text)
     readings = (signed_number(text, mark) for mark in ".," if _NUMBER.fullmatch(text))

@@ -16,7 +16,7 @@ CUT_OFF = "the archive is cut off or damaged"
 
 
 @dataclass
-class Walk:
+class ArchiveWalk:
     """One pass through an archive."""
 
     archive: File
@@ -33,7 +33,7 @@ class Walk:
         if self.used > self.room:
             raise PageError(self.refusal)
 
-    def again(self) -> "Walk":
+    def again(self) -> "ArchiveWalk":
         """A further pass, for what one member needs of another."""
         return replace(self, passed_over=PassedOver(), used=0)
 
