@@ -17,7 +17,7 @@ from training.network import NOISE, fit_network
 from training.sites import FOLDS, corpus, folds, referee
 from training.variants import variant_of
 from unrender.heap import uncollected
-from unrender.induction.features.labels import neighbour_features
+from unrender.induction.features.neighbours import neighbour_features
 from unrender.induction.judge import JUDGES, Judge
 from unrender.sampling import spread
 from unrender.tasks.discover.pairs import LIKELY

@@ -13,18 +13,18 @@ from rapidfuzz.distance import Indel
 from training.fitting import Samples
 from training.generator import is_made_up
 from training.sites import referee
-from unrender.induction.features.labels import Neighbours
+from unrender.induction.features.neighbours import Neighbours
 from unrender.induction.features.reaches import reach_features
 from unrender.induction.judge import Features
 from unrender.induction.untaught.excerpts import Excerpt
+from unrender.induction.untaught.label_judging import DescribedLabels, describe_labels
 from unrender.induction.untaught.labels import LabelCandidate
-from unrender.induction.untaught.names import DescribedLabels, describe_labels
 from unrender.induction.untaught.reaches import Reach, propose_reaches
 from unrender.layout import AlignedPage
-from unrender.layout.repeats import Repeat, RepeatUnit, rules_of
+from unrender.layout.repeats import Repeat, RepeatUnit
 from unrender.page import Page
 from unrender.tasks.discover.column_candidates import describe_columns
-from unrender.tasks.discover.facts import describe_facts
+from unrender.tasks.discover.fact_candidates import describe_facts
 from unrender.tasks.discover.lists import describe_repeats
 from unrender.tasks.discover.records import SampledRecords
 from unrender.tasks.discover.study import study_of
@@ -202,7 +202,7 @@ class Labeller:
             self.rows["label"].append((features, 0, is_known * _UNLABELLED * len(label.pages) / len(self.study.pages)))
 
     def _columns(self, repeat: Repeat) -> None:
-        records = SampledRecords(self.study, repeat, rules_of(self.study.layout, repeat))
+        records = SampledRecords(self.study, repeat)
         for cells in records.cells():
             true = {
                 page: rows[unit.number]

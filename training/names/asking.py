@@ -14,7 +14,6 @@ from training.generator.words import Words
 from training.sites import referee
 from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
-from unrender.layout.repeats import rules_of
 from unrender.page import Page
 from unrender.tasks.discover.lists import accepted_repeats
 from unrender.tasks.discover.records import SampledRecords
@@ -83,7 +82,7 @@ class Asker:
 
     def _study_records(self, rows: dict[AlignedPage, Any]) -> None:
         for repeat, _ in accepted_repeats(self.study, [], len(self.study.pages)):
-            cells = SampledRecords(self.study, repeat, rules_of(self.study.layout, repeat)).whole()
+            cells = SampledRecords(self.study, repeat).whole()
             if cells and all(len(units) == len(rows[page]["records"]) for page, units in repeat.units.items()):
                 self.study = cells.study
                 for page, unit in zip(cells.study.pages, cells.units, strict=True):

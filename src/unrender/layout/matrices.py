@@ -5,9 +5,11 @@ the first row, or after the first column.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log
+from operator import sub
 from statistics import fmean
+from typing import NamedTuple
 
 from unrender.layout.series import AlignedPage
 from unrender.page.view import Box
@@ -18,7 +20,16 @@ _LONG_TEXT = 100
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
 _STRESSED = frozenset({"th", "dt", "b", "strong"})
 
-Cell = tuple[float, ...]
+
+class _Cell(NamedTuple):
+    """Each feature is from 0 to 1. A blank cell has none."""
+
+    digits: float = 0
+    letters: float = 0
+    length: float = 0
+    aligned: float = 0
+    stressed: float = 0
+    linked: float = 0
 
 
 class Matrix:
@@ -47,27 +58,23 @@ def holder_of(row: Box) -> Box:
     return holder.parent if holder.tag in _ROW_GROUPS and holder.parent else holder
 
 
-def _features(page: AlignedPage, cell: Box) -> Cell:
-    """Character classes, length, whether it is shared with other pages, and its markup."""
+def _features(page: AlignedPage, cell: Box) -> _Cell:
     if cell.start == cell.end:
-        return (0,) * 6
+        return _Cell()
     first = page.view.pieces[cell.start]
     head = first.text[:_LONG_TEXT]
-    return (
-        sum(map(str.isdigit, head)) / len(head),
-        sum(map(str.isalpha, head)) / len(head),
-        log(min(page.size(cell.start, cell.end), _LONG_TEXT)) / log(_LONG_TEXT),
-        max(page.aligned[cell.start], 0),
-        cell.tag in _STRESSED or first.box.tag in _STRESSED,
-        first.box.linked,
+    return _Cell(
+        digits=sum(map(str.isdigit, head)) / len(head),
+        letters=sum(map(str.isalpha, head)) / len(head),
+        length=log(min(page.size(cell.start, cell.end), _LONG_TEXT), _LONG_TEXT),
+        aligned=max(page.aligned[cell.start], 0),
+        stressed=cell.tag in _STRESSED or first.box.tag in _STRESSED,
+        linked=first.box.linked,
     )
 
 
-def _first_change(lines: Sequence[Sequence[Cell]]) -> float:
+def _first_change(lines: Sequence[Sequence[_Cell]]) -> float:
     """How much more the first line differs from the second than later lines do from their neighbours."""
-    changes = [
-        fmean([abs(a - b) for one, other in zip(line, following, strict=True) for a, b in zip(one, other, strict=True)])
-        for line, following in pairwise(lines)
-        if line
-    ]
+    features = [list(chain.from_iterable(line)) for line in lines if line]
+    changes = [sum(map(abs, map(sub, line, following))) / len(line) for line, following in pairwise(features)]
     return changes[0] - fmean(changes[1:] or [0]) if changes else 0.0

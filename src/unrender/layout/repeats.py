@@ -1,22 +1,20 @@
 """Every way in which the pages repeat something: like elements, runs of siblings, lines and paragraphs."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from heapq import nlargest
-from itertools import chain, compress, groupby, islice, pairwise
+from itertools import chain, compress, groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of, step_of, tag_of
+from unrender.layout.selectors import BoxesByPage, step_of, tag_of
 from unrender.layout.series import AlignedPage, Layout
 from unrender.page.tree import Element, Text, escape_identifier
 from unrender.page.view import Box
 from unrender.sampling import spread
-from unrender.template.model import Parting, Step, Units
+from unrender.template.model import Parting
 
 _LEAST_OWN = 0.02
 """Boxes that hold less than this share of a page's own text are no list of its records."""
@@ -24,18 +22,21 @@ _MAY_NEST = frozenset({"dl", "article", "blockquote"})
 """Replies stand within one another, and so do records whose tags were left open."""
 _MOST_REPEATS = 150
 """Each is compared with all the others."""
-_LOOKED_INTO = 40
-_MOST_CONDITIONS = 5
+_MAY_START_RUNS = ("hr", "img", "a", "input")
+"""Though they have no text."""
+
+_SAMPLED_BOXES = 40
 _INNER_BOXES = 60
-_MOST_SELECTORS = 40
 _MOST_CELLS = 12
-_MOST_NEEDS = 3
-_NUMBERED_CLASS = re.compile(r"\.[A-Za-z_-]++\d\d?$")
-_FEWEST_TO_NARROW = 5
-_LARGE_SHARE = 0.4
-"""Of a page's own text."""
+"""Conditions are sought in so many like boxes, and in so many of the boxes and cells within each."""
+_MOST_CONDITIONS = 5
 _RAREST = 5
 """A condition is met by at least one of so many boxes."""
+
+_FEWEST_TO_NARROW = 5
+_LARGE_SHARE = 0.4
+"""Runs and lines are narrowed only if a page has so many, and they hold this share of its own text."""
+_MOST_NEEDS = 3
 
 
 class RepeatUnit(NamedTuple):
@@ -59,12 +60,31 @@ class Repeat:
     """CSS for an element with text that each unit holds. Runs and lines that lack it are headers or the like."""
     probability: float = 0.0
 
+    @property
+    def all_units(self) -> list[RepeatUnit]:
+        return [unit for units in self.units.values() for unit in units]
+
+    @property
+    def pieces(self) -> dict[AlignedPage, range]:
+        """From the first unit to the last, on each page that has any."""
+        return {page: range(units[0].start, units[-1].end) for page, units in self.units.items() if units}
+
+    def overlaps(self, other: "Repeat") -> bool:
+        """Whether most of the smaller stands where the larger does."""
+        shared = smaller = 0
+        for page, units in self.units.items():
+            if units and (others := other.units.get(page)):
+                shared += max(min(units[-1].end, others[-1].end) - max(units[0].start, others[0].start), 0)
+                smaller += min(units[-1].end - units[0].start, others[-1].end - others[0].start)
+        return self is other or 2 * shared > smaller
+
 
 def propose_repeats(layout: Layout, pages: list[AlignedPage]) -> list[Repeat]:
     """Of those that cut the pages in the same places, the first is kept."""
     found: dict[object, Repeat] = {}
     repeats = [*_of_elements(layout, pages), *_of_lines(pages)]
-    for repeat in (*repeats, *(narrower for each in repeats if each.part for narrower in _narrowed(each))):
+    repeats += [narrower for repeat in repeats if repeat.part for narrower in _narrowed(repeat)]
+    for repeat in repeats:
         if any(len(units) > 1 for units in repeat.units.values()):
             cuts = tuple((page, *(unit[1:] for unit in units)) for page, units in repeat.units.items() if units)
             found.setdefault(cuts, repeat)
@@ -73,23 +93,29 @@ def propose_repeats(layout: Layout, pages: list[AlignedPage]) -> list[Repeat]:
 
 
 def _pieces_in(repeat: Repeat) -> int:
-    return sum(unit.end - unit.start for units in repeat.units.values() for unit in units)
+    return sum(unit.end - unit.start for unit in repeat.all_units)
 
 
 def _of_elements(layout: Layout, pages: list[AlignedPage]) -> Iterator[Repeat]:
     seen = set()
-    for boxes in _families(layout, pages):
-        if (key := tuple(map(tuple, boxes.values()))) in seen:
+    conditions = cache(_conditions)  # a box is in several families
+    for family in _families(layout, pages):
+        if (key := tuple(map(tuple, family.values()))) in seen:
             continue
         seen.add(key)
-        is_large = _own_share(boxes, _whole) >= _LEAST_OWN
-        if not is_large and _own_share(boxes, _with_siblings) < _LEAST_OWN:
+        is_large = _own_share(family, _whole) >= _LEAST_OWN
+        if not is_large and _own_share(family, _with_siblings) < _LEAST_OWN:
             continue
-        for condition, kept in [("", boxes), *(_subsets(layout, boxes) if is_large else ())]:
+        for condition in ["", *_likely_conditions(family, conditions)] if is_large else [""]:
+            kept = {page: _meeting(condition, boxes) for page, boxes in family.items()}
             if is_large:
-                yield Repeat({page: list(_elements(each)) for page, each in kept.items()}, boxes, "", condition)
-            if any(_are_apart(each) for each in kept.values()):
-                yield Repeat({page: list(_runs(each)) for page, each in kept.items()}, boxes, "runs", condition)
+                yield Repeat({page: _elements(boxes) for page, boxes in kept.items()}, family, "", condition)
+            if any(map(_are_apart, kept.values())):
+                yield Repeat({page: list(_runs(boxes)) for page, boxes in kept.items()}, family, "runs", condition)
+
+
+def _meeting(condition: str, boxes: list[Box]) -> list[Box]:
+    return [box for box in boxes if box.element.matches(condition)] if condition else boxes
 
 
 def _families(layout: Layout, pages: list[AlignedPage]) -> Iterator[BoxesByPage]:
@@ -108,7 +134,7 @@ def _families(layout: Layout, pages: list[AlignedPage]) -> Iterator[BoxesByPage]
                 own_name = layout.stable_id(table), layout.stable_classes(table), _heading_of(page, table)
             for box in parent.children:
                 tag_paths[box] = hash((tag_paths[parent], box.tag))
-                if box.tag == "br" or (box.end == box.start and box.tag not in ("hr", "img", "a", "input")):
+                if box.tag == "br" or (box.end == box.start and box.tag not in _MAY_START_RUNS):
                     continue
                 families["path", paths[box.index]][page].append(box)
                 families["tag", above, box.tag][page].append(box)
@@ -134,6 +160,7 @@ def _whole(boxes: list[Box]) -> Iterator[tuple[int, int]]:
 
 
 def _with_siblings(boxes: list[Box]) -> Iterator[tuple[int, int]]:
+    """Each with all that stands before the next."""
     return ((box.start, later.start) for box, later in pairwise(boxes) if box.parent is later.parent)
 
 
@@ -148,33 +175,34 @@ def _are_apart(boxes: list[Box]) -> bool:
     return 2 * sum(gaps) > len(gaps)
 
 
-def _elements(boxes: list[Box]) -> Iterator[RepeatUnit]:
+def _elements(boxes: list[Box]) -> list[RepeatUnit]:
     """One that holds the next ends where that starts."""
     ends = [*(min(box.end, later.start) for box, later in pairwise(boxes)), *(box.end for box in boxes[-1:])]
-    return (RepeatUnit(box, box.start, end) for box, end in zip(boxes, ends, strict=True) if end > box.start)
+    return [RepeatUnit(box, box.start, end) for box, end in zip(boxes, ends, strict=True) if end > box.start]
 
 
 def _runs(boxes: list[Box]) -> Iterator[RepeatUnit]:
+    """From each box up to the next. What stands before the first divider is a run too."""
     for parent, group in groupby(boxes, attrgetter("parent")):
         siblings = list(group)
-        if siblings[0].tag == "hr" and parent.start < siblings[0].start and siblings == _rules_in(parent):
+        if siblings[0].tag == "hr" and parent.start < siblings[0].start and siblings == dividers_in(parent):
             yield RepeatUnit(siblings[0], parent.start, siblings[0].start)
         ends = [*(box.start for box in siblings[1:]), parent.end]
         yield from (RepeatUnit(box, box.start, end) for box, end in zip(siblings, ends, strict=True) if end > box.start)
 
 
-def _rules_in(parent: Box) -> list[Box]:
+def dividers_in(parent: Box) -> list[Box]:
     return [box for box in parent.children if box.tag == "hr"]
 
 
-def _subsets(layout: Layout, found: BoxesByPage) -> Iterator[tuple[str, BoxesByPage]]:
-    """Conditions that part the records from headers, advertisements and spacers, each with the boxes that meet it."""
+def _likely_conditions(found: BoxesByPage, conditions: Callable[[AlignedPage, Box], list[str]]) -> list[str]:
+    """Those that may part the records from headers, advertisements and spacers. `conditions` gives a box's own."""
     boxes = [(page, box) for page, each in found.items() for box in each]
     edges = [(page, box) for page, each in found.items() for box in (*each[:2], *each[-1:])]
-    sample = list(dict.fromkeys([*edges, *spread(boxes, _LOOKED_INTO)]))
+    sample = list(dict.fromkeys([*edges, *spread(boxes, _SAMPLED_BOXES)]))
     meeting: dict[str, list[int]] = defaultdict(list)
     for number, (page, box) in enumerate(sample):
-        for condition in _conditions(layout, page, box):
+        for condition in conditions(page, box):
             meeting[condition].append(number)
     by_members: dict[tuple[int, ...], list[str]] = defaultdict(list)
     for condition, numbers in meeting.items():
@@ -182,15 +210,14 @@ def _subsets(layout: Layout, found: BoxesByPage) -> Iterator[tuple[str, BoxesByP
             by_members[tuple(numbers)].append(condition)
     # Where many conditions draw the same line, two kinds of thing are mixed. One alone may be an optional part.
     ranked = sorted(by_members, key=lambda members: -len(members) * len(by_members[members]))
-    for condition in [*(by_members[members][0] for members in ranked[:_MOST_CONDITIONS]), *_turns(found)]:
-        yield condition, {page: [b for b in each if b.element.matches(condition)] for page, each in found.items()}
+    return [*(by_members[members][0] for members in ranked[:_MOST_CONDITIONS]), *_turns(found)]
 
 
 def _turns(found: BoxesByPage) -> Iterator[str]:
     """Conditions for siblings that take turns, as the rows "Name", "Price", "Name", "Price" do."""
     page, boxes = max(found.items(), key=lambda each: len(each[1]))
     parent = boxes[0].parent
-    siblings = [box for box in parent.children if box.tag == boxes[0].tag][:_LOOKED_INTO] if parent else []
+    siblings = [box for box in parent.children if box.tag == boxes[0].tag][:_SAMPLED_BOXES] if parent else []
     pieces = page.view.pieces
     texts = [pieces[box.start].text if box.end > box.start else "" for box in siblings]
     builds = [
@@ -199,18 +226,20 @@ def _turns(found: BoxesByPage) -> Iterator[str]:
     for marks in texts, builds:
         for first, mark in enumerate(marks[:2]):
             places = [at for at, each in enumerate(marks) if each == mark]
-            steps = {later - at for at, later in pairwise(places)}
-            if (
-                len(steps) == 1
-                and places[0] == first
-                and (step := steps.pop()) > 1
-                and places[-1] + step >= len(marks) - 1
-            ):
-                yield f":nth-of-type({step}n+{first + 1})"
+            if places[0] == first and (period := _period(places, len(marks))) > 1:
+                yield f":nth-of-type({period}n+{first + 1})"
 
 
-def _conditions(layout: Layout, page: AlignedPage, box: Box) -> Iterator[str]:
-    """Those that rest on less come first."""
+def _period(places: list[int], count: int) -> int:
+    """The distance at which some of `count` siblings recur, if they keep to it up to the end. Otherwise 0."""
+    distances = {later - at for at, later in pairwise(places)}
+    period = distances.pop() if len(distances) == 1 else 0
+    return period if places[-1] + period >= count - 1 else 0
+
+
+def _conditions(page: AlignedPage, box: Box) -> list[str]:
+    """CSS that a box meets. Those that rest on less come first."""
+    layout = page.layout
     conditions = [f".{escape_identifier(name)}" for name in layout.stable_classes(box)]
     if box.tag == "tr":
         later_cells = enumerate(box.children[1:_MOST_CELLS], 2)
@@ -221,7 +250,7 @@ def _conditions(layout: Layout, page: AlignedPage, box: Box) -> Iterator[str]:
         if inner.end > inner.start:
             conditions.append(f":has({step_of(layout, inner)})")
     conditions += (f"[{key}]" for key in box.element.attrs if key.isascii() and key.replace("-", "").isalpha())
-    return iter(dict.fromkeys(conditions))
+    return list(dict.fromkeys(conditions))
 
 
 def _of_lines(pages: list[AlignedPage]) -> Iterator[Repeat]:
@@ -233,9 +262,14 @@ def _of_lines(pages: list[AlignedPage]) -> Iterator[Repeat]:
             if (breaks[box] > 1 or box in preformatted) and page.own_share(box.start, box.end) >= _LEAST_OWN:
                 holders[page.paths[box.index]][page].append(box)
     for found in holders.values():
-        lines = {page: [(box, list(_lines(page, box))) for box in boxes] for page, boxes in found.items()}
-        yield Repeat({p: [u for _, each in held for u in each if u] for p, held in lines.items()}, found, "lines")
-        paragraphs = {page: [u for box, each in held for u in _paragraphs(box, each)] for page, held in lines.items()}
+        lines: dict[AlignedPage, list[RepeatUnit]] = {page: [] for page in found}
+        paragraphs: dict[AlignedPage, list[RepeatUnit]] = {page: [] for page in found}
+        for page, boxes in found.items():
+            for box in boxes:
+                with_blanks = list(_lines(page, box))
+                lines[page] += filter(None, with_blanks)
+                paragraphs[page] += _paragraphs(box, with_blanks)
+        yield Repeat(lines, found, "lines")
         yield Repeat(paragraphs, found, "paragraphs")
 
 
@@ -245,8 +279,11 @@ def _lines(page: AlignedPage, holder: Box) -> Iterator[RepeatUnit | None]:
     line: list[int] = []
     for node in holder.element.children:
         bounds = page.view.bounds(node) or ()
-        if type(node) is Element and node.tag in ("br", "hr"):
-            parts = [False] * (2 if node.tag == "br" else 3)
+        # Whether the node has text on each line that it touches. A divider leaves a blank line.
+        if type(node) is Element and node.tag == "br":
+            parts = [False, False]
+        elif type(node) is Element and node.tag == "hr":
+            parts = [False, False, False]
         elif type(node) is Text and is_preformatted:
             parts = [bool(part.strip()) for part in node.data.split("\n")]
         else:
@@ -281,66 +318,6 @@ def _narrowed(repeat: Repeat) -> Iterator[Repeat]:
 
 def _steps_in(page: AlignedPage, unit: RepeatUnit) -> list[str]:
     """Of the elements within a unit in which its texts stand."""
-    boxes = (piece.box for piece in page.view.pieces[unit.start : unit.end][:_INNER_BOXES])
-    return list(
-        dict.fromkeys(step_of(page.layout, box) for box in boxes if unit.start <= box.start and box.end <= unit.end)
-    )
-
-
-def _exact_rule(layout: Layout, repeat: Repeat) -> Units:
-    """The rule that finds the repeat's units the most exactly, on all the pages that were looked at."""
-    anchors = repeat.anchors
-    sample = max(anchors.values(), key=len)
-    box = sample[len(sample) // 2]
-    steps = {step_of(layout, each) for boxes in anchors.values() for each in boxes}
-    last_step = steps.pop() if len(steps) == 1 else tag_of(box)
-    holders = {page: [each.parent for each in boxes if each.parent] for page, boxes in anchors.items()}
-    if repeat.part == "runs" and box.parent:
-        css = most_exact(selectors_of(layout, box.parent), holders)
-        start = last_step + _other_classes(layout, anchors, last_step) + repeat.condition
-        return Units((Step(css),), "runs", "hr" if _is_parted_by_every_rule(repeat) else start)
-    if repeat.part or not box.parent:
-        return Units((Step(most_exact(selectors_of(layout, box), anchors)),), repeat.part)
-    ends = dict.fromkeys([last_step, last_step + _other_classes(layout, anchors, last_step), tag_of(box)])
-    below_parent = [
-        f"{css} > {end}" for end in ends for css in islice(selectors_of(layout, box.parent), _MOST_SELECTORS)
-    ]
-    wanted = {page: [unit.box for unit in units] for page, units in repeat.units.items()}
-    # A class such as "kind-1" may have other numbers on other pages.
-    choices = sorted([*islice(selectors_of(layout, box), _MOST_SELECTORS), *below_parent, last_step], key=_is_numbered)
-    css = most_exact((css if css.endswith(repeat.condition) else css + repeat.condition for css in choices), wanted)
-    is_nested = any(unit.end < unit.box.end for units in repeat.units.values() for unit in units)
-    return Units((Step(css),), omit=f":scope {last_step}" if is_nested else "")
-
-
-def _is_parted_by_every_rule(repeat: Repeat) -> bool:
-    """Then a bare `hr` must start the runs, as only that makes a record of what stands before the first one."""
-    anchors = set(chain.from_iterable(repeat.anchors.values()))
-    parents = filter(None, {box.parent for box in anchors})
-    return not repeat.condition and anchors == {box for parent in parents for box in _rules_in(parent)}
-
-
-def _is_numbered(css: str) -> bool:
-    return _NUMBERED_CLASS.search(css) is not None
-
-
-def _other_classes(layout: Layout, anchors: BoxesByPage, step: str) -> str:
-    """CSS that rules out the siblings which the anchors' step would match too, where their classes tell them apart."""
-    boxes = {box for each in anchors.values() for box in each}
-    own = {name for box in boxes for name in box.classes.split()}
-    siblings = (child for parent in {box.parent for box in boxes} if parent for child in parent.children)
-    names = {layout.main_class(each) for each in siblings if each not in boxes and each.element.matches(step)}
-    return "".join(f":not(.{escape_identifier(name)})" for name in sorted(names - own) if name)
-
-
-def rules_of(layout: Layout, repeat: Repeat) -> tuple[Units, ...]:
-    """The exact rule and then, for pages on which it finds nothing, one that asks only for the units' own class."""
-    rule = _exact_rule(layout, repeat)
-    boxes = [unit.box for units in repeat.units.values() for unit in units]
-    usual = Counter(step_of(layout, box) for box in boxes).most_common(1)[0][0]
-    loose = replace(rule, find=(Step(usual + repeat.condition),))
-    if repeat.part or "." not in usual or loose == rule:
-        return (rule,)
-    units = {box.element for box in boxes}
-    finds_others = any(not units.issuperset(page.view.scope.select(loose.find[0].css)) for page in repeat.units)
-    return (rule,) if finds_others else (rule, loose)
+    boxes = (piece.box for piece in page.first_pieces(unit.start, unit.end, _INNER_BOXES))
+    within = (box for box in boxes if unit.start <= box.start and box.end <= unit.end)
+    return list(dict.fromkeys(step_of(page.layout, box) for box in within))

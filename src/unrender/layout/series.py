@@ -1,17 +1,20 @@
 """The pages of a sample side by side: which texts and which markup are the template's, and which a page's own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, count
+from operator import attrgetter
 
 from unrender.layout.alignment import Nodes, aligned_pieces
-from unrender.page.view import Box, View
+from unrender.page.view import Box, Piece, View
 
 UNKNOWN = -1.0
 """Stands for a share of the other pages where there is no other page."""
 
 _REFERENCES = 2
+"""Each page is aligned with so many of the others."""
+_MOST_SIBLINGS = 200
 
 
 class Siblings:
@@ -32,6 +35,8 @@ class Layout:
 
     def __init__(self, views: Sequence[View]) -> None:
         self.views = views
+        self._least_pages = min(2, len(views))
+        """So many must have a class or an id for it to be the template's."""
         self._text_pages = Counter(chain.from_iterable({piece.text for piece in view.pieces} for view in views))
         self._class_pages: Counter[str] = Counter()
         self._class_uses: Counter[str] = Counter()
@@ -60,7 +65,7 @@ class Layout:
         """The classes that another page has too, the commonest first: the others tell a state, such as "sold-out"."""
         stable = self._stable.get(box.classes)
         if stable is None:
-            shared = [name for name in box.classes.split() if self._class_pages[name] >= min(2, len(self.views))]
+            shared = [name for name in box.classes.split() if self._class_pages[name] >= self._least_pages]
             shared.sort(key=lambda name: (-self._class_pages[name], -self._class_uses[name]))
             stable = self._stable[box.classes] = tuple(dict.fromkeys(shared))
         return stable
@@ -68,7 +73,7 @@ class Layout:
     def stable_id(self, box: Box) -> str:
         """The box's id, if another page has it too."""
         identifier = box.element.attr("id") or ""
-        return identifier if identifier and self._id_pages[identifier] >= min(2, len(self.views)) else ""
+        return identifier if identifier and self._id_pages[identifier] >= self._least_pages else ""
 
     @cached_property
     def _id_pages(self) -> Counter[str | None]:
@@ -112,6 +117,7 @@ class AlignedPage:
         self.layout = layout
         self.view = view
         self.number = number
+        self._child_paths: dict[Box, Counter[int]] = {}
 
     @cached_property
     def paths(self) -> list[int]:
@@ -126,6 +132,16 @@ class AlignedPage:
         """For each box, how many before it have its path."""
         counters: dict[int, Iterator[int]] = defaultdict(count)
         return [next(counters[path]) for path in self.paths]
+
+    def like_siblings(self, box: Box) -> int:
+        """How many siblings of a box's outermost wrapper have text and its path, itself included."""
+        outer = box.outermost()
+        if outer.parent is None:
+            return 1
+        if outer.parent not in self._child_paths:
+            counted = (child for child in outer.parent.children[:_MOST_SIBLINGS] if child.end > child.start)
+            self._child_paths[outer.parent] = Counter(self.paths[child.index] for child in counted)
+        return self._child_paths[outer.parent][self.paths[outer.index]] or 1
 
     @cached_property
     def shared(self) -> list[float]:
@@ -142,6 +158,9 @@ class AlignedPage:
             return [UNKNOWN] * len(self.view.pieces)
         matches = [aligned_pieces(nodes[self.number], reference) for reference in references]
         return [sum(each) / len(references) for each in zip(*matches, strict=True)]
+
+    def first_pieces(self, start: int, end: int, most: int) -> list[Piece]:
+        return self.view.pieces[start : min(end, start + most)]
 
     def size(self, start: int, end: int) -> int:
         """In characters."""
@@ -175,3 +194,13 @@ class AlignedPage:
     @cached_property
     def _linked(self) -> list[int]:
         return [0, *accumulate([len(piece.text) if piece.box.linked else 0 for piece in self.view.pieces])]
+
+
+def disjoint(stretches: Iterable[range]) -> list[range]:
+    """The same numbers, with none in two stretches."""
+    found, reached = [], 0
+    for stretch in sorted(stretches, key=attrgetter("start")):
+        if stretch.stop > reached:
+            found.append(range(max(stretch.start, reached), stretch.stop))
+            reached = stretch.stop
+    return found

@@ -8,8 +8,6 @@ from unrender.layout.series import AlignedPage
 from unrender.page.text import BREAKING
 from unrender.page.view import Box
 
-_MOST_SIBLINGS = 200
-
 
 def slots_of(pages: Sequence[AlignedPage], least: int) -> list[BoxesByPage]:
     """The boxes of each slot that has text on at least so many pages."""
@@ -17,15 +15,15 @@ def slots_of(pages: Sequence[AlignedPage], least: int) -> list[BoxesByPage]:
     for page in pages:
         for key, box in _keyed(page):
             by_key[key][page].append(box)
-    by_text: dict[object, BoxesByPage] = {}
+    distinct: dict[object, BoxesByPage] = {}
     for slot in by_key.values():
         if len(slot) >= least:
-            text = tuple((page, boxes[0].start, boxes[0].end, len(boxes)) for page, boxes in slot.items())
+            extents = tuple((page, boxes[0].start, boxes[0].end, len(boxes)) for page, boxes in slot.items())
             box = next(iter(slot.values()))[0]
-            # A plain inline tag, such as a link, may hold only a part of the value on other pages.
-            if text not in by_text or box.classes or box.tag in BREAKING or box.tag == "time":
-                by_text[text] = dict(slot)
-    return list(by_text.values())
+            # Of boxes with one text the innermost is kept, but a plain inline tag may hold only part of it elsewhere.
+            if extents not in distinct or box.classes or box.tag in BREAKING or box.tag == "time":
+                distinct[extents] = dict(slot)
+    return list(distinct.values())
 
 
 def table_columns(pages: Sequence[AlignedPage]) -> list[BoxesByPage]:
@@ -42,36 +40,29 @@ def table_columns(pages: Sequence[AlignedPage]) -> list[BoxesByPage]:
     return [column for column in columns.values() if max(map(len, column.values())) > 1]
 
 
-def like_siblings(page: AlignedPage, box: Box) -> list[Box]:
-    """A box's outermost wrapper, and those of its siblings that have text and the same path."""
-    outer = box.outermost()
-    path = page.paths[outer.index]
-    siblings = outer.parent.children[:_MOST_SIBLINGS] if outer.parent else []
-    return [each for each in siblings if page.paths[each.index] == path and each.end > each.start] or [outer]
-
-
 def _keyed(page: AlignedPage) -> Iterator[tuple[object, Box]]:
-    """Each box under its path, its path with numbered siblings, and each of its classes."""
+    """Each box that has text, under each key by which it may be known on other pages."""
     root = page.view.root
     if root.end:
         yield "root", root
-    numbered: dict[Box | None, int] = {root: 0}
-    by_tags: dict[Box | None, int] = {root: 0}
-    earlier: dict[int, int] = {}
+    # Hashes of the steps from the root, each with its number among like siblings: by tag and class, and by tag alone.
+    exact_paths: dict[Box | None, int] = {root: 0}
+    tag_paths: dict[Box | None, int] = {root: 0}
+    counts: dict[int, int] = defaultdict(int)
     for box, path in zip(page.view.boxes, page.paths, strict=True):
-        if box.parent not in numbered:
+        if box.parent not in exact_paths:
             continue
-        within = hash((numbered[box.parent], path))
-        number = earlier[within] = earlier.get(within, 0) + 1
-        with_tag = hash((by_tags[box.parent], box.tag))
-        earlier[with_tag] = earlier.get(with_tag, 0) + 1
+        like_siblings, tag_siblings = hash((exact_paths[box.parent], path)), hash((tag_paths[box.parent], box.tag))
+        counts[like_siblings] += 1
+        counts[tag_siblings] += 1
         if box.end > box.start:
-            numbered[box], by_tags[box] = hash((within, number)), hash((with_tag, earlier[with_tag]))
+            exact_paths[box] = hash((like_siblings, counts[like_siblings]))
+            tag_paths[box] = hash((tag_siblings, counts[tag_siblings]))
             yield ("path", path), box
-            yield ("numbered", numbered[box]), box
-            if root.tag != "html":  # a whole page has too much before a value for that to hold
-                yield ("tags", by_tags[box]), box
-            yield ("within", within), box
+            yield ("exact path", exact_paths[box]), box
+            if root.tag != "html":  # on a whole page, too much that is optional precedes a value
+                yield ("tag path", tag_paths[box]), box
+            yield ("siblings", like_siblings), box
             for name in page.layout.stable_classes(box):
                 yield ("class", box.tag, name), box
             if box.tag in ("h1", "time"):

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, groupby
 from math import log1p
 from operator import attrgetter
 from statistics import fmean
 
 from unrender.induction.features.excerpts import excerpt_features
+from unrender.induction.features.measures import agreement, averaged
 from unrender.induction.features.place import Places
-from unrender.induction.untaught.characters import Characters, bits_of, compact, first_of, starts_of, stretch
+from unrender.induction.untaught.characters import Characters, bits_at, bits_of, compact, first_of, has_bit, starts_of
+from unrender.induction.untaught.cuts import WORD
 from unrender.induction.untaught.excerpts import Excerpt, Place
 from unrender.induction.untaught.labels import LabelCandidate
 from unrender.induction.untaught.parts import values_in
@@ -21,31 +23,37 @@ from unrender.sampling import spread
 from unrender.template.model import Cut
 
 _RECORDS = 6
+"""A column's characters are looked at in so many of the records."""
 _LONGEST_PARTED = 300
 """A longer piece of text is running text, in which nothing is fixed."""
 _FIXED = 0.8
+"""A word is fixed if more than this share of the records have it at one path."""
 _PLAIN_KINDS = ("measure", "code", "count")
-_TOKENS = re.compile(r"\d++|[A-Za-zÀ-ɏЀ-ӿ]++|\S").findall
+"""Such a value may be a part of another, as a number is of a date."""
+_TOKENS = re.compile(rf"\d++|{WORD}|\S").findall
+
+Token = tuple[int, str]
+"""A word, a number or a sign, after the path of the element in which it stands."""
 
 
 class Anatomy:
-    """What each character of one record is. Each attribute is a set of characters, as `Characters` gives them."""
+    """What each character of one record is. Each attribute is a set of characters, with a bit for each."""
 
-    def __init__(self, page: AlignedPage, tokens: list[list[str]], fixed: set[tuple[int, str]]) -> None:
-        """`tokens` are those of each piece. `fixed` has those that most records have at some path."""
+    def __init__(self, page: AlignedPage, tokens: list[Token], fixed: set[Token]) -> None:
+        """`tokens` make up all of its text. `fixed` has those that most records have."""
         pieces = page.view.pieces
         self.characters = characters = Characters(page)
         offsets = characters.offsets
-        placed = [(page.paths[piece.box.index], token) for piece in pieces for token in tokens[piece.index]]
-        self.fixed = bits_of((each in fixed, len(each[1])) for each in placed)
-        self.signs = bits_of((not token[0].isalnum(), len(token)) for _, token in placed)
+        self.fixed = bits_of(((path, text) in fixed, len(text)) for path, text in tokens)
+        self.signs = bits_of((not text[0].isalnum(), len(text)) for _, text in tokens)
         self.piece_starts = sum({1 << offset for offset in offsets})
         self.line_starts = 1 << offsets[-1]
         self.word_starts = self.piece_starts
         self.labels = 0
         self.in_values = 0
-        """Those that go on with a date, a price or the like."""
+        """Those of a date, a price or the like, but for its first."""
         self.values: set[int] = set()
+        """Each of those values, whole."""
         for _, group in groupby(pieces, attrgetter("line")):
             line = list(group)
             offset = offsets[line[0].index]
@@ -58,28 +66,28 @@ class Anatomy:
         for kind, value in values_in(text):
             start = offset + len(compact(text[: value.start()]))
             end = start + len(compact(value[0]))
-            if kind in _PLAIN_KINDS and self.in_values & stretch(start, start + 1):
+            if kind in _PLAIN_KINDS and has_bit(self.in_values, start):
                 continue  # it is a part of a date or the like
-            self.values.add(stretch(start, end))
+            self.values.add(bits_at(range(start, end)))
             if kind != "measure":  # its unit may be a fixed word
-                self.in_values |= stretch(start + 1, end)
+                self.in_values |= bits_at(range(start + 1, end))
             if kind not in _PLAIN_KINDS:
-                self.fixed &= ~stretch(start, end)
+                self.fixed &= ~bits_at(range(start, end))
 
     @property
-    def idle(self) -> int:
+    def ignorable(self) -> int:
         """The characters that no column need hold."""
         return self.fixed | self.signs | self.labels
 
 
 def anatomies(pages: Sequence[AlignedPage], labels: Iterable[LabelCandidate]) -> dict[AlignedPage, Anatomy]:
-    tokens = {page: [_tokens(piece.text) for piece in page.view.pieces] for page in pages}
+    tokens = {page: _tokens(page) for page in pages}
     paths: Counter[int] = Counter()
-    uses: Counter[tuple[int, str]] = Counter()
+    uses: Counter[Token] = Counter()
     for page in pages:
         paths.update({page.paths[piece.box.index] for piece in page.view.pieces})
-        uses.update({(page.paths[p.box.index], token) for p in page.view.pieces for token in tokens[page][p.index]})
-    common = (each for each, count in uses.items() if count > _FIXED * paths[each[0]] + 1)
+        uses.update(set(tokens[page]))
+    common = ((path, token) for (path, token), count in uses.items() if count > _FIXED * paths[path] + 1)
     # A number that most records have is a value all the same, unless it stands by itself in all, as on a button.
     fixed = {(path, token) for path, token in common if not token.isdigit() or pages[0].layout.showing(token) == 1}
     found = {page: Anatomy(page, tokens[page], fixed) for page in pages}
@@ -87,18 +95,24 @@ def anatomies(pages: Sequence[AlignedPage], labels: Iterable[LabelCandidate]) ->
         if label.form.mark != "bracket":  # brackets as often hold a value
             for each in label.firsts:
                 anatomy = found[each.page]
-                anatomy.labels |= anatomy.characters.of_texts([label.name], Place(each.box, each.start, each.end))
+                anatomy.labels |= bits_at(
+                    *anatomy.characters.of_texts([label.name], Place(each.box, each.start, each.end))
+                )
     return found
 
 
-def _tokens(text: str) -> list[str]:
-    return _TOKENS(text) if len(text) <= _LONGEST_PARTED else [compact(text)]
+def _tokens(page: AlignedPage) -> list[Token]:
+    return [
+        (page.paths[piece.box.index], text)
+        for piece in page.view.pieces
+        for text in (_TOKENS(piece.text) if len(piece.text) <= _LONGEST_PARTED else [compact(piece.text)])
+    ]
 
 
 def bits_in(excerpt: Excerpt, records: Mapping[AlignedPage, Anatomy]) -> dict[AlignedPage, int]:
     """The characters that it holds in each record."""
     return {
-        page: records[page].characters.of_texts(texts, excerpt.places[page], records[page].in_values)
+        page: bits_at(*records[page].characters.of_texts(texts, excerpt.places[page], records[page].in_values))
         for page, texts in excerpt.texts.items()
     }
 
@@ -116,8 +130,7 @@ def column_features(
             alike[each].append(excerpt)
     for excerpt, bits in held.items():
         some = spread(list(bits), _RECORDS)
-        each_record = [_in_record(records[page], bits[page], excerpt.places[page]) for page in some]
-        means = {name: sum([each[name] for each in each_record]) / len(some) for name in each_record[0]}
+        means = averaged([_in_record(records[page], bits[page], excerpt.places[page]) for page in some])
         rivals = [held[other] for other in alike[some[0], bits[some[0]]] if other is not excerpt]
         general = excerpt_features(excerpt, len(records), places)
         found.append(general | means | _across_records(excerpt, bits, records) | _among_rivals(bits, rivals))
@@ -132,8 +145,8 @@ def _in_record(record: Anatomy, bits: int, place: Place) -> dict[str, float]:
     inner = bits & ~first
     fixed_words = record.fixed & ~record.signs
     unfixed = bits & ~record.fixed & ~record.labels
-    varying = bits & ~record.idle
-    rest = record.characters.of_pieces(place.start, place.end) & ~bits
+    varying = bits & ~record.ignorable
+    rest = bits_at(record.characters.of_pieces(place.start, place.end)) & ~bits
     return {
         "starts_piece": bool(first & record.piece_starts),  # it starts where a piece of text does
         "ends_piece": bool(after & record.piece_starts),  # or ends so
@@ -164,17 +177,11 @@ def _in_record(record: Anatomy, bits: int, place: Place) -> dict[str, float]:
         "ends_in_value": bool(after & record.in_values),  # likewise
         "in_values": (bits & record.in_values).bit_count() / size,  # share of it that such values are
         "value_count": min((bits & starts_of(record.in_values)).bit_count(), 6),  # in it
-        "rest_varying": log1p((rest & ~record.idle).bit_count()),  # characters that it leaves at its place
-        "rest_fixed": log1p((rest & record.idle).bit_count()),  # likewise
+        "rest_varying": log1p((rest & ~record.ignorable).bit_count()),  # characters that it leaves at its place
+        "rest_fixed": log1p((rest & record.ignorable).bit_count()),  # likewise
         "rest_in_values": (rest & record.in_values).bit_count() / (rest.bit_count() or 1),  # share of those
         "of_record": size / (record.characters.offsets[-1] or 1),  # its share of the record's text
     }
-
-
-def _agreement(values: Iterable[object]) -> float:
-    """The share of the values that are the commonest one."""
-    counts = Counter(values)
-    return max(counts.values()) / counts.total()
 
 
 def _across_records(
@@ -189,22 +196,24 @@ def _across_records(
     cut = excerpt.rule.cut or Cut()
     delimiter = (cut.after or cut.starts or cut.split) + (cut.until or cut.before or cut.trim)
     wholes = [page.view.text(place.start, place.end) for page, place in places]
+    delimiters = list(filter(None, (cut.starts, cut.after, cut.before, cut.until, cut.trim, cut.split)))
+    delimiter_counts = (tuple(map(whole.count, delimiters)) for whole in wholes)
     one_value = fmean([bits[page] in records[page].values for page in bits])
     return {
         "records": len(records),  # in the sample
-        "same_path": _agreement(page.paths[place.box.index] for page, place in places),  # of its element
-        "same_classes": _agreement(place.box.classes for _, place in places),  # likewise
-        "same_first_element": _agreement((piece.box.tag, piece.box.classes) for piece in firsts),  # of its first piece
-        "same_icon": _agreement(_icon(place.box) for _, place in places),  # that opens its element
-        "same_lead": _agreement(leads),  # the piece before it
-        "same_pieces": _agreement(place.end - place.start for _, place in places),  # in number
-        "same_lines": _agreement(whole.count("\n") for whole in wholes),  # at its place, in number
-        "same_parent_pieces": _agreement(parent.end - parent.start for parent in parents),  # and around it
-        "same_shape": _agreement(shape(text[:12])[:4] for text in texts),  # at the start
-        "same_digits": _agreement(any(map(str.isdigit, text[:20])) for text in texts),  # all have some, or none
-        "same_signs": _agreement((bits[page] & records[page].signs).bit_count() for page in bits),  # in number
+        "same_path": agreement(page.paths[place.box.index] for page, place in places),  # of its element
+        "same_classes": agreement(place.box.classes for _, place in places),  # likewise
+        "same_first_element": agreement((piece.box.tag, piece.box.classes) for piece in firsts),  # of its first piece
+        "same_icon": agreement(_icon(place.box) for _, place in places),  # that opens its element
+        "same_lead": agreement(leads),  # the piece before it
+        "same_pieces": agreement(place.end - place.start for _, place in places),  # in number
+        "same_lines": agreement(whole.count("\n") for whole in wholes),  # at its place, in number
+        "same_parent_pieces": agreement(parent.end - parent.start for parent in parents),  # and around it
+        "same_shape": agreement(shape(text[:12])[:4] for text in texts),  # at the start
+        "same_digits": agreement(any(map(str.isdigit, text[:20])) for text in texts),  # all have some, or none
+        "same_signs": agreement((bits[page] & records[page].signs).bit_count() for page in bits),  # in number
         "repeated_items": fmean([len(set(each)) < len(each) for each in excerpt.texts.values()]),  # share of records
-        "same_text": _agreement(texts),  # as a button has
+        "same_text": agreement(texts),  # as a button has
         "sometimes_a_value": min(one_value, 1 - one_value),  # in some records, and not in others
         "in_link": fmean([piece.box.linked for piece in firsts]),  # share of the records
         "in_hidden": fmean([piece.box.hidden for piece in firsts]),  # likewise
@@ -213,17 +222,12 @@ def _across_records(
         "path_counts": len({page.path_uses[page.paths[place.box.index]] for page, place in places}),  # that occur
         "path_rank": fmean([page.path_ranks[place.box.index] for page, place in places]),  # earlier like elements
         "place_length": log1p(fmean(map(len, wholes))),  # of all the text at its place
-        "same_delimiters": _agreement(map(_counter(cut), wholes)) if delimiter else UNKNOWN,  # in number
+        "same_delimiters": agreement(delimiter_counts) if delimiter else UNKNOWN,  # in number
         "delimiter_length": min(len(delimiter), 12),  # of the texts at which it is cut
         "delimiter_word": any(map(str.isalpha, delimiter)),  # they have letters
         "delimiter_comma": delimiter.strip() in (",", "、", ".", "。", "・"),  # as within a value
         "first_of_many": fmean([len(boxes) > 1 for boxes in excerpt.slot.values()]) if excerpt.slot else 0,  # boxes
     }
-
-
-def _counter(cut: Cut) -> Callable[[str], tuple[int, ...]]:
-    delimiters = list(filter(None, (cut.starts, cut.after, cut.before, cut.until, cut.trim, cut.split)))
-    return lambda text: tuple(map(text.count, delimiters))
 
 
 def _icon(box: Box) -> tuple[str | None, ...]:

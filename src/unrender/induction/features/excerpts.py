@@ -6,19 +6,28 @@ from itertools import islice
 from math import log1p
 from statistics import fmean
 
-from unrender.induction.features.labels import digit_share, variety
+from unrender.induction.features.measures import (
+    agreement,
+    digit_share,
+    has_open_bracket,
+    is_action,
+    is_wordless,
+    variety,
+)
 from unrender.induction.features.place import Places
 from unrender.induction.untaught.excerpts import Excerpt, Place
-from unrender.induction.words import ACTION, thing_named
+from unrender.induction.words import thing_named
 from unrender.layout import UNKNOWN, AlignedPage
-from unrender.layout.slots import like_siblings
 from unrender.page.text import BREAKING, HEADINGS, shape
 from unrender.template.model import Cut
 from unrender.values.kinds import DATE, TEXT, kind_of
 
 _TEXTS = 6
+_PLACES = 12
 _PIECES = 200
+"""So many of an excerpt's texts, of its places, and of the pieces at one place are looked at."""
 _LONG_LINE = 60
+_ACTION_START = 30
 
 
 def usual_kind(excerpt: Excerpt) -> str:
@@ -34,9 +43,8 @@ def excerpt_features(excerpt: Excerpt, pages: int, places: Mapping[AlignedPage, 
     lengths = sorted(map(len, texts))
     rule, cut = excerpt.rule, excerpt.rule.cut or Cut()
     kind = usual_kind(excerpt)
-    shapes = Counter(shape(text[:30]) for text in some)
     counts = [len(boxes) for boxes in excerpt.slot.values()] if excerpt.slot else [1]
-    siblings = [len(like_siblings(page, place.box)) for page, place in list(excerpt.places.items())[: 2 * _TEXTS]]
+    siblings = [page.like_siblings(place.box) for page, place in islice(excerpt.places.items(), _PLACES)]
     titles = [places[page].window_title for page in excerpt.texts]
     in_title = [(text in title, len(text) / (len(title) or 1)) for text, title in zip(texts, titles, strict=True)]
     page = sorted(excerpt.texts, key=lambda page: len(excerpt.texts[page][0]))[len(texts) // 2]
@@ -47,12 +55,12 @@ def excerpt_features(excerpt: Excerpt, pages: int, places: Mapping[AlignedPage, 
         "length_spread": log1p(lengths[-1]) - log1p(lengths[0]),  # longest against shortest
         "words": log1p(fmean([text.count(" ") for text in some])),  # in a value
         "digits": fmean(map(digit_share, some)),  # share of digits
-        "wordless": fmean([not any(map(str.isalnum, text)) for text in some]),  # it is only signs
-        "one_shape": max(shapes.values()) / len(some),  # share of the values that have the commonest shape
+        "wordless": fmean([is_wordless(text) for text in some]),  # it is only signs
+        "one_shape": agreement(shape(text[:30]) for text in some),  # share that have the commonest shape
         "same_start": fmean([text[:2] == some[0][:2] for text in some]),  # as with a label left in
         "same_end": fmean([text[-2:] == some[0][-2:] for text in some]),  # as with a unit left in
         "loose_ends": fmean([text[0] in ")）],、:|-/" or text[-1] in "(（[,、:|-/" for text in some]),  # cut badly
-        "unbalanced": fmean([text.count("(") != text.count(")") for text in some]),  # its brackets are
+        "unbalanced": fmean([has_open_bracket(text) for text in some]),  # its brackets are
         "separators": fmean([any(sign in text for sign in ("|", "｜", " - ", ": ")) for text in some]),  # in it
         "sentences": fmean([text[-1] in ".。!?" for text in some]),  # it ends as prose does
         "date": kind == DATE,  # by its spelling
@@ -80,7 +88,7 @@ def excerpt_features(excerpt: Excerpt, pages: int, places: Mapping[AlignedPage, 
 
 def _at_place(page: AlignedPage, place: Place, text: str, places: Places) -> dict[str, float]:
     box, start, end = place
-    pieces = page.view.pieces[start:end][:_PIECES]
+    pieces = page.first_pieces(start, end, _PIECES)
     outer, inner = box.outermost(), box.innermost()
     wrappers = outer.wrappers()
     tags = {each.tag for each in wrappers}
@@ -92,6 +100,8 @@ def _at_place(page: AlignedPage, place: Place, text: str, places: Places) -> dic
     thing = thing_named(wrappers)
     parts = [page.own(child.start, child.end) for child in inner.children[:_PIECES]]
     all_pieces = page.view.pieces
+    has_button = any(piece.box.tag == "button" for piece in pieces)
+    are_in_paragraphs = [piece.box.tag in ("p", inner.tag) for piece in pieces]
     return (
         {
             "of_place": len(text) / (size or 1),  # its length beside all the text at its place
@@ -99,12 +109,9 @@ def _at_place(page: AlignedPage, place: Place, text: str, places: Places) -> dic
             "lines": log1p(len(lines)),  # that they stand on
             "paths": len({page.paths[piece.box.index] for piece in pieces}),  # kinds of element that they stand in
             "link_and_more": len({piece.box.linked for piece in pieces}) > 1,  # only some of them are links
-            "control": any(piece.box.tag == "button" for piece in pieces)
-            or bool(ACTION.search(text[:30].lower())),  # "Add"
+            "control": has_button or is_action(text, _ACTION_START),  # such as "Add to basket"
             "prose": sum(n for n in lines.values() if n >= _LONG_LINE) / (lines.total() or 1),  # share in long lines
-            "in_paragraphs": fmean(
-                [piece.box.tag in ("p", inner.tag) for piece in pieces] or [0]
-            ),  # or in the box itself
+            "in_paragraphs": fmean(are_in_paragraphs or [0]),  # share of its pieces in those, or in the box itself
             "largest_part": max(parts, default=0) / (page.own(start, end) or 1),  # share of its text in one child
             "of_parent": size / (page.size(parent.start, parent.end) or 1),  # its share of the text around it
             "own_share": page.own_share(start, end),  # and of the page's own text

@@ -1,14 +1,12 @@
 """Features of a label candidate: of its name, its form, and what stands beside it."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
 from math import log1p
 from statistics import fmean
-from typing import NamedTuple
 
+from unrender.induction.features.measures import digit_share, is_action, variety
 from unrender.induction.features.place import Places
-from unrender.induction.untaught.labels import LabelCandidate, Occurrence
+from unrender.induction.untaught.labels import NAMING_TAGS, LabelCandidate, Occurrence
 from unrender.induction.words import ACTION, ATTRIBUTE, ATTRIBUTE_NAME, OTHER_ITEMS, SMALL_WORD, suggestions_of
 from unrender.layout import UNKNOWN, AlignedPage, Layout
 from unrender.layout.headings import Headings, spans_of
@@ -18,19 +16,13 @@ from unrender.page.view import Box
 from unrender.sampling import spread
 
 _PAGES = 6
-_SHORT = 40
+"""A label's values are looked at on so many of its pages."""
+_ACTION_START = 40
+_COMPARED_SECTIONS = 3
+_BEFORE_CJK = "\u2e7f"
 _MEASURE = re.compile(r"\W{0,2}\d")
 _FAR = 12
 """In pieces of text. What stands further from a label says little of it."""
-
-
-def variety(texts: Sequence[str]) -> float:
-    """0 where all are the same, 1 where all differ."""
-    return (len(set(texts)) - 1) / (len(texts) - 1) if len(texts) > 1 else UNKNOWN
-
-
-def digit_share(text: str) -> float:
-    return sum(map(str.isdigit, text[:60])) / (len(text[:60]) or 1)
 
 
 def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]:
@@ -55,12 +47,12 @@ def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]
         "below_variety": variety([_below(occurrence) for occurrence in firsts]),  # or the text below it
         "value_fill": fmean([has_word(value) is not None for value in values]),  # share of pages with a value
         "value_longest": log1p(max(map(len, values))),  # in characters
-        "value_action": bool(ACTION.search(following[0][:_SHORT].lower())),  # it speaks to the reader
+        "value_action": is_action(following[0], _ACTION_START),  # it speaks to the reader
         "value_measure": fmean([_MEASURE.match(value) is not None for value in values]),  # it starts with a number
         "next_digits": fmean(map(digit_share, following[:4])),  # share of digits in the text after it
         "next_length": log1p(fmean(map(len, following))),  # its length
         "next_colon": fmean([text.endswith(COLONS) for text in following]),  # it ends in a colon itself
-        "length": len(name) + 2 * sum(character > "\u2e7f" for character in name),  # a CJK character counts 3
+        "length": len(name) + 2 * sum(character > _BEFORE_CJK for character in name),  # a CJK character counts 3
         "words": name.count(" ") + 1,  # in the name
         "digits": digit_share(name),  # share of digits in the name
         "lower_case": name[0].islower(),  # it starts so
@@ -84,9 +76,9 @@ def _is_sectioned(candidate: LabelCandidate) -> bool:
     def is_like_it(box: Box) -> bool:
         return page.paths[box.index] == path and not spans_of(box)
 
-    headings = Headings(is_like_it)
-    found = {headings.over(page, each.box) for each in occurrences[:3]}
-    return len({page.view.text_of(heading) for heading in found if heading}) == len(occurrences[:3])
+    headings, compared = Headings(is_like_it), occurrences[:_COMPARED_SECTIONS]
+    found = {headings.over(page, each.box) for each in compared}
+    return len({page.view.text_of(heading) for heading in found if heading}) == len(compared)
 
 
 def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]], layout: Layout) -> dict[str, float]:
@@ -139,81 +131,95 @@ def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]
 
 def setting_features(occurrence: Occurrence, places: Places) -> dict[str, float]:
     """Of one occurrence. Where on the page it stands is left out: with it, a judge does worse on unseen sites."""
-    page, box, start = occurrence.page, occurrence.box, occurrence.start
+    return {
+        **_of_label(occurrence, places),
+        **_of_what_follows(occurrence, places),
+        **_of_row(occurrence, places),
+        **places.surroundings(occurrence.box, occurrence.start, occurrence.end),
+    }
+
+
+def _of_label(occurrence: Occurrence, places: Places) -> dict[str, float]:
+    page, box, start, piece = occurrence.page, occurrence.box, occurrence.start, occurrence.piece
     pieces = page.view.pieces
-    piece = pieces[min(start, len(pieces) - 1)]
-    row = occurrence.row
-    at = min(occurrence.value_start, len(pieces) - 1)
-    value = pieces[at]
-    end = max(_value_end(occurrence), at)
+    label_pieces = pieces[start : occurrence.end]
     wrappers = _wrappers(occurrence.icon or piece.box, box)
     tags = {each.tag for each in wrappers}
+    return {
+        "aligned": page.aligned[piece.index],  # the alignment finds it on the reference pages
+        "header_cell": not tags.isdisjoint(NAMING_TAGS),  # by its tag
+        "stressed": not tags.isdisjoint(("b", "strong", "em")),  # by its tag
+        "heading": not tags.isdisjoint(HEADINGS),  # by its tag
+        "list_item": box.tag in ("li", "option", "dd"),  # by its tag
+        "spans": bool(spans_of(box)),  # it is a cell over several rows or columns
+        "label_tag": "label" in tags,  # by its tag
+        "block": box.tag in BREAKING,  # it has a line to itself
+        "label_class": any("label" in suggestions_of(each.classes) for each in wrappers),  # such as "key"
+        "starts_line": not start or pieces[start - 1].line != piece.line,  # its piece does
+        "starts_piece": not (occurrence.inline and occurrence.inline.start),  # no text is before it in its piece
+        "label_pieces": sum(not each.box.hidden for each in label_pieces),  # that it shows
+        "label_mixed": len({each.box.linked for each in label_pieces}) > 1,  # a link and more
+        "label_lines": len({each.line for each in label_pieces}),  # that it stands on
+        "in_title": bool(places.window_title) and piece.text in places.window_title,  # the window's title has it
+        "previous_shared": page.shared[start - 1] if start else 1,  # share of pages that have the text before
+        "previous_digits": digit_share(occurrence.preceding),  # share of digits in it
+    }
+
+
+def _of_what_follows(occurrence: Occurrence, places: Places) -> dict[str, float]:
+    page, box, row, piece = occurrence.page, occurrence.box, occurrence.row, occurrence.piece
+    at = min(occurrence.value_start, len(page.view.pieces) - 1)
+    end = max(_value_end(occurrence), at)
+    value = page.view.pieces[at]
     value_wrappers = _wrappers(value.box, value.box.outermost()) if value.box is not row else []
-    matrix = places.matrix(row) if len(row.children) > 1 and not occurrence.inline else None
-    below = matrix.rows[1].children[row.children.index(box)] if matrix and matrix.rows[1:] and box.parent else None
-    is_first_row = bool(matrix and matrix.rows[0] is row)
+    return {
+        "value_class": any("value" in suggestions_of(each.classes) for each in value_wrappers),  # what follows
+        "value_in_piece": bool(occurrence.rest),  # more text follows in its piece
+        "value_on_line": value.line == piece.line,  # the next text is on its line
+        "value_aligned": page.aligned[at],  # the alignment finds the next text on the reference pages
+        "value_shared": page.shared[at],  # share of the other pages that have the next text
+        "value_like_label": page.paths[value.box.index] == page.paths[piece.box.index],  # it has the same path
+        "value_linked": value.box.linked,  # the next text is a link
+        "value_link_fixed": value.box.linked and page.shared[at] >= 1,  # the same link on every page
+        "value_anchor": value.box.linked and (value.box.element.attr("href") or "").startswith("#"),  # to this page
+        "value_code": value.box.tag == "code" or ("pre" in places.hints(box) and bool(box.classes)),  # a program
+        "value_control": value.box.tag == "label" or places.is_in_control(value.box),  # or part of a form
+        "value_pieces": log1p(end - at),  # up to the next label like it, or the end of the box
+        "value_size": log1p(page.size(at, end)),  # in characters
+        "value_lines": log1p(len({each.line for each in page.first_pieces(at, end, 4 * _FAR)})),  # in lines
+        "value_fixed": page.fixed(at, end),  # share of it that other pages have
+        "value_links": page.linked(at, end),  # share of it in links
+        "ends_row": end >= row.end,  # no other label like it follows in the box
+    }
+
+
+def _of_row(occurrence: Occurrence, places: Places) -> dict[str, float]:
+    """Of the box around the label, and of the matrix in which that is a row."""
+    page, box, row, start = occurrence.page, occurrence.box, occurrence.row, occurrence.start
+    cells, row_pieces = row.children[:_FAR], page.first_pieces(row.start, row.end, 2 * _FAR)
+    matrix = places.matrix(row) if len(cells) > 1 and not occurrence.inline else None
+    rows = matrix.rows if matrix else []
+    is_first_row = bool(rows) and rows[0] is row
+    below = rows[1].children[box.place] if is_first_row and len(rows) > 1 and box.parent else None
     group = row.outermost().parent or row
-    return (
-        {
-            "aligned": page.aligned[piece.index],  # the alignment finds it on the reference pages
-            "header_cell": not tags.isdisjoint(("th", "dt")),  # by its tag
-            "stressed": not tags.isdisjoint(("b", "strong", "em")),  # by its tag
-            "heading": not tags.isdisjoint(HEADINGS),  # by its tag
-            "list_item": box.tag in ("li", "option", "dd"),  # by its tag
-            "spans": bool(spans_of(box)),  # it is a cell over several rows or columns
-            "label_tag": "label" in tags,  # by its tag
-            "block": box.tag in BREAKING,  # it has a line to itself
-            "label_class": any("label" in suggestions_of(each.classes) for each in wrappers),  # such as "key"
-            "value_class": any("value" in suggestions_of(each.classes) for each in value_wrappers),  # what follows
-            "starts_line": not start or pieces[start - 1].line != piece.line,  # its piece does
-            "starts_piece": not (occurrence.inline and occurrence.inline.start),  # no text is before it in its piece
-            "pieces_before": min(start - row.start, _FAR),  # in the box around it
-            "pieces_after": min(row.end - occurrence.end, _FAR),  # in the box around it
-            "label_pieces": sum(not each.box.hidden for each in pieces[start : occurrence.end]),  # that it shows
-            "label_mixed": len({each.box.linked for each in pieces[start : occurrence.end]}) > 1,  # a link and more
-            "label_lines": len({each.line for each in pieces[start : occurrence.end]}),  # that it stands on
-            "in_title": bool(places.window_title) and piece.text in places.window_title,  # the window's title has it
-            "value_in_piece": bool(occurrence.rest),  # more text follows in its piece
-            "value_on_line": value.line == piece.line,  # the next text is on its line
-            "value_aligned": page.aligned[at],  # the alignment finds the next text on the reference pages
-            "value_shared": page.shared[at],  # share of the other pages that have the next text
-            "value_like_label": page.paths[value.box.index] == page.paths[piece.box.index],  # it has the same path
-            "value_linked": value.box.linked,  # the next text is a link
-            "value_link_fixed": value.box.linked and page.shared[at] >= 1,  # the same link on every page
-            "value_anchor": value.box.linked and (value.box.element.attr("href") or "").startswith("#"),  # to this page
-            "value_code": value.box.tag == "code" or ("pre" in places.hints(box) and bool(box.classes)),  # a program
-            "value_control": value.box.tag == "label" or places.is_in_control(value.box),  # or part of a form
-            "value_pieces": log1p(end - at),  # up to the next label like it, or the end of the box
-            "value_size": log1p(page.size(at, end)),  # in characters
-            "value_lines": log1p(len({each.line for each in pieces[at:end][: 4 * _FAR]})),  # in lines
-            "value_fixed": page.fixed(at, end),  # share of it that other pages have
-            "value_links": page.linked(at, end),  # share of it in links
-            "ends_row": end >= row.end,  # no other label like it follows in the box
-            "previous_shared": page.shared[start - 1] if start else 1,  # share of pages that have the text before
-            "previous_digits": digit_share(occurrence.preceding),  # share of digits in it
-            "row_width": min(len(row.children), _FAR),  # elements in the box around it
-            "matrix_rows": min(len(matrix.rows), _FAR) if matrix else 0,  # like boxes beside that one
-            "two_rows": bool(matrix and len(matrix.rows) == 2),  # as a header over one row of values has
-            "row_fixed": fmean(
-                [page.shared[each.index] for each in pieces[row.start : row.end][: 2 * _FAR]]
-            ),  # its texts
-            "row_alike": len(row.children) > 1
-            and len({(c.tag, c.classes) for c in row.children[:_FAR]}) == 1,  # its cells
-            "row_of_headers": len(row.children) > 1
-            and all(c.tag == "th" for c in row.children[:_FAR]),  # by their tags
-            "header_above": _header_above(page, matrix.rows[0])
-            if matrix and not is_first_row
-            else 0,  # how fixed or marked
-            "first_row": is_first_row,  # it is the first of them
-            "first_row_change": matrix.first_row_change if matrix else 0,  # how much that row stands out
-            "first_column_change": matrix.first_column_change if matrix else 0,  # or the first column
-            "below_fixed": page.fixed(below.start, below.end) if below and is_first_row else UNKNOWN,  # the cell below
-            "group_fixed": page.fixed(group.start, group.end),  # of the box around its row, what other pages have
-            "group_linked": page.linked(group.start, group.end),  # share of it in links
-            "group_own": page.own_share(group.start, group.end),  # its share of the page's own text
-        }
-        | places.surroundings(box, start, occurrence.end)
-    )
+    return {
+        "pieces_before": min(start - row.start, _FAR),  # in the box around it
+        "pieces_after": min(row.end - occurrence.end, _FAR),  # in the box around it
+        "row_width": len(cells),  # elements in the box around it
+        "matrix_rows": min(len(rows), _FAR),  # like boxes beside that one
+        "two_rows": len(rows) == 2,  # as a header over one row of values has
+        "row_fixed": fmean([page.shared[each.index] for each in row_pieces]),  # share of the pages with its texts
+        "row_alike": len(cells) > 1 and len({(each.tag, each.classes) for each in cells}) == 1,  # in its cells
+        "row_of_headers": len(cells) > 1 and all(each.tag == "th" for each in cells),  # by their tags
+        "header_above": _header_above(page, rows[0]) if rows and not is_first_row else 0,  # in the first row
+        "first_row": is_first_row,  # it is the first of them
+        "first_row_change": matrix.first_row_change if matrix else 0,  # how much that row stands out
+        "first_column_change": matrix.first_column_change if matrix else 0,  # or the first column
+        "below_fixed": page.fixed(below.start, below.end) if below else UNKNOWN,  # the cell below
+        "group_fixed": page.fixed(group.start, group.end),  # of the box around its row, what other pages have
+        "group_linked": page.linked(group.start, group.end),  # share of it in links
+        "group_own": page.own_share(group.start, group.end),  # its share of the page's own text
+    }
 
 
 def _header_above(page: AlignedPage, first_row: Box) -> float:
@@ -236,16 +242,17 @@ def _value_end(occurrence: Occurrence) -> int:
     """Roughly where a value after the label would end."""
     box, row, start = occurrence.box, occurrence.row, occurrence.value_start
     if occurrence.inline:
-        pieces = occurrence.page.view.pieces[start : min(row.end, start + _FAR)]
+        pieces = occurrence.page.first_pieces(start, row.end, _FAR)
         return next((each.index for each in pieces if each.line != pieces[0].line), start + len(pieces))
-    later = row.children[bisect_right(row.children, box.index, key=lambda child: child.index) :][: 4 * _FAR]
+    after = box.place + 1 if box.parent else 0
+    later = row.children[after : after + 4 * _FAR]
     twins = (each for each in later if each.tag == box.tag and each.classes == box.classes and each.start > start)
     return next((twin.start for twin in twins), row.end)
 
 
 def _value_of(occurrence: Occurrence) -> str:
-    start = occurrence.value_start + bool(occurrence.rest)
-    pieces = occurrence.page.view.pieces[start : min(_value_end(occurrence), start + _FAR)]
+    start = occurrence.start + 1 if occurrence.rest else occurrence.value_start
+    pieces = occurrence.page.first_pieces(start, _value_end(occurrence), _FAR)
     return " ".join([occurrence.rest, *[piece.text for piece in pieces]]).strip() or _icon_after(occurrence)
 
 
@@ -261,50 +268,3 @@ def _below(occurrence: Occurrence) -> str:
     row, pieces = occurrence.row, occurrence.page.view.pieces
     at = occurrence.start + row.end - row.start
     return pieces[at].text if at < len(pieces) else ""
-
-
-class Neighbours(NamedTuple):
-    """The other candidates that bear on one, by their numbers."""
-
-    form: list[int]
-    """Shared by all of one form, the candidate itself among them."""
-    look: list[int]
-    holder: list[int]
-    """Likewise for its form's `look` and `holder`."""
-    near: list[int]
-    rivals: list[int]
-    """Those that read the same text in another way."""
-    next: list[int]
-    """Those that stand where its value would."""
-    previous: list[int]
-    """Those whose value it would be."""
-    namesakes: list[int]
-
-
-def neighbour_features(neighbours: Sequence[Neighbours], first: Sequence[float]) -> list[dict[str, float]]:
-    """What a first look, which gave these probabilities, found around each candidate."""
-    groups = {id(group): group for each in neighbours for group in (each.form, each.look, each.holder)}
-    sums = {key: sum(first[number] for number in group) for key, group in groups.items()}
-    bests = {key: max(first[number] for number in group) for key, group in groups.items()}
-
-    def best(numbers: list[int]) -> float:
-        return max([first[number] for number in numbers], default=0)
-
-    return [
-        {
-            "first_look": own,  # its own probability
-            "form_mean": sums[id(each.form)] / len(each.form),  # that of its form's names
-            "form_others": sums[id(each.form)] - own,  # how many other labels the form is likely to have
-            "form_best": bests[id(each.form)],  # the likeliest of them all
-            "look_mean": sums[id(each.look)] / len(each.look),  # that of the names that look like it, anywhere
-            "look_others": sums[id(each.look)] - sums[id(each.form)],  # how many of those, in other forms, are labels
-            "holder_others": sums[id(each.holder)] - sums[id(each.form)],  # and how many in its table
-            "near_best": best(each.near),  # the likeliest label nearby
-            "near_sum": sum(first[number] for number in each.near),  # how many there are likely to be
-            "over_rival": own - best(each.rivals),  # its lead over another reading of its text
-            "next_is_label": best(each.next),  # what follows is a label itself
-            "previous_is_label": best(each.previous),  # it is the value of what stands before
-            "over_namesake": own - best(each.namesakes),  # its lead over the same name at another place
-        }
-        for each, own in zip(neighbours, first, strict=True)
-    ]

@@ -133,7 +133,7 @@ class Places:
         return [box for box in self.page.view.boxes if box.tag in HEADINGS and box.end > box.start]
 
     @cached_property
-    def rules(self) -> list[int]:
+    def dividers(self) -> list[int]:
         """The pieces before which horizontal rules stand."""
         return [box.start for box in self.page.view.boxes if box.tag == "hr"]
 

@@ -3,15 +3,17 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log1p, sqrt
 from statistics import fmean, median
 
-from unrender.induction.features.labels import digit_share, variety
+from unrender.induction.features.measures import agreement, averaged, digit_share, variety
 from unrender.induction.features.place import Places
+from unrender.induction.untaught.labels import NAMING_TAGS
 from unrender.induction.words import suggestions_of
-from unrender.layout import AlignedPage
+from unrender.layout import UNKNOWN, AlignedPage
 from unrender.layout.repeats import Repeat, RepeatUnit
+from unrender.layout.series import disjoint
 from unrender.page.names import COLONS
 from unrender.page.text import BREAKING, HEADINGS
 from unrender.page.view import Box
@@ -21,17 +23,23 @@ _FEW_PAGES = 3
 """Of more pages, the two with the most units are looked into, and otherwise the one."""
 _UNITS = 20
 _PIECES = 60
+"""So many of a page's units are looked into, and so many of the pieces of each."""
+_FIRST_TEXTS = 8
 _SLIGHTLY = 0.15
+"""A rival is as regular if its oddest unit is less alike by no more than this."""
+_ABOUT_AS_LARGE = 0.1
 _WIDE_GAP = 4
+"""In line breaks."""
 
 
 def repeat_features(repeats: Sequence[Repeat], places: Mapping[AlignedPage, Places]) -> list[dict[str, float]]:
     """Of each repeat. `places` has the pages that were looked at."""
     kinds = {page: _piece_kinds(page) for page in places}
+    looked_into = 2 if len(places) > _FEW_PAGES else 1
     found = []
     for repeat in repeats:
         counts = [len(repeat.units.get(page, ())) for page in places]
-        fullest = sorted(repeat.units, key=lambda page: -len(repeat.units[page]))[: 1 + (len(places) > _FEW_PAGES)]
+        fullest = sorted(repeat.units, key=lambda page: -len(repeat.units[page]))[:looked_into]
         each_page = [_on_page(repeat, places[page], kinds[page]) for page in fullest if len(repeat.units[page]) > 1]
         shares = [_coverage(page, repeat.units.get(page, [])) for page in places]
         own = {
@@ -45,23 +53,20 @@ def repeat_features(repeats: Sequence[Repeat], places: Mapping[AlignedPage, Plac
             "fill": fmean(map(bool, counts)),  # share of the pages that have units
             "count": log1p(fmean(counts)),  # units on a page
             "least_count": log1p(min(counts)),  # on the page with the fewest
-            "count_variety": variety(list(map(str, counts))),  # how much the number varies
+            "count_variety": variety(counts),  # how much the number varies
             "round_count": max(counts) % 5 == 0,  # as a full page of results has
             "coverage": fmean(shares),  # share of a page's own text in the units
             "least_coverage": min(shares),  # on the page where that is the least
         }
-        found.append(own | {name: fmean([each[name] for each in each_page]) for name in each_page[0]})
+        found.append(own | averaged(each_page))
     most_agreed = max(Counter(own["count"] for own in found).values(), default=1)
     return [own | _among_rivals(own, found, most_agreed) for own in found]
 
 
 def _coverage(page: AlignedPage, units: list[RepeatUnit]) -> float:
-    covered, reached = 0.0, 0
-    for unit in units:
-        if unit.end > reached:
-            covered += page.own_share(max(unit.start, reached), unit.end)
-            reached = unit.end
-    return covered
+    """The share of the page's own text that stands in the units."""
+    covered = disjoint([range(unit.start, unit.end) for unit in units])
+    return sum(page.own_share(pieces.start, pieces.stop) for pieces in covered)
 
 
 def _piece_kinds(page: AlignedPage) -> list[int]:
@@ -74,9 +79,12 @@ def _piece_kinds(page: AlignedPage) -> list[int]:
     return [by_path[page.paths[piece.box.index]] for piece in page.view.pieces]
 
 
+def _likeness(one: set[int], other: set[int]) -> float:
+    return len(one & other) / (len(one | other) or 1)
+
+
 def _halves_alike(kinds: list[int]) -> float:
-    first, second = set(kinds[: len(kinds) // 2]), set(kinds[len(kinds) // 2 :])
-    return len(first & second) / len(first | second)
+    return _likeness(set(kinds[: len(kinds) // 2]), set(kinds[len(kinds) // 2 :]))
 
 
 def _starts_line(page: AlignedPage, at: int) -> bool:
@@ -92,7 +100,7 @@ def _starts_line(page: AlignedPage, at: int) -> bool:
 
 def _gap_lead(page: AlignedPage, unit: RepeatUnit) -> float:
     """By how many line breaks the gap before a unit is wider than any within it."""
-    lines = [piece.line for piece in page.view.pieces[max(unit.start - 1, 0) : unit.end][:_PIECES]]
+    lines = [piece.line for piece in page.first_pieces(max(unit.start - 1, 0), unit.end, _PIECES)]
     before, *within = [later - line for line, later in pairwise(lines)] or [0]
     return max(-_WIDE_GAP, min(before - max(within, default=0), _WIDE_GAP))
 
@@ -102,7 +110,8 @@ def _build(box: Box) -> tuple[str, ...]:
     return tuple(each.tag for child in box.children[:_UNITS] for each in (child, *child.children[:1]))
 
 
-def _spread_of(values: list[int]) -> float:
+def _relative_spread(values: list[int]) -> float:
+    """The standard deviation over the mean."""
     mean = fmean(values)
     return sqrt(fmean([(value - mean) ** 2 for value in values])) / (mean or 1)
 
@@ -116,129 +125,172 @@ def _left_out(repeat: Repeat, page: AlignedPage, others: list[Box]) -> list[tupl
 
 def _on_page(repeat: Repeat, places: Places, kinds: list[int]) -> dict[str, float]:
     page = places.page
-    pieces = page.view.pieces
     units = repeat.units[page]
     sample = spread(units, _UNITS)
-    start, end = units[0].start, units[-1].end
-    contents = [Counter(kinds[unit.start : unit.end][:_PIECES]) for unit in sample]
-    having = Counter(kind for content in contents for kind in content)
-    core = {kind for kind, count in having.items() if 2 * count > len(sample)}
+    middle = sample[len(sample) // 2].box
+    return {
+        **_of_sizes(page, sample),
+        **_of_breaks(places, sample),
+        **_of_likeness(repeat, page, sample, kinds),
+        **_of_texts(page, sample),
+        **_of_markup(repeat, places, sample, middle),
+        **_of_place(places, units),
+        **places.surroundings(middle, units[0].start, units[-1].end),
+    }
 
-    def likeness(start: int, end: int) -> float:
-        own = set(kinds[start:end][:_PIECES])
-        return len(own & core) / (len(own | core) or 1)
 
-    alike = [likeness(unit.start, unit.end) for unit in sample]
+def _of_sizes(page: AlignedPage, sample: list[RepeatUnit]) -> dict[str, float]:
     sizes = [page.size(unit.start, unit.end) for unit in sample]
     lengths = [unit.end - unit.start for unit in sample]
-    firsts = [pieces[unit.start] for unit in sample]
-    lasts = [pieces[unit.end - 1] for unit in sample]
-    texts = [[piece.text for piece in pieces[unit.start : unit.end][:_PIECES]] for unit in sample]
-    recurring = Counter(text for each in texts for text in set(each))
-    starts = {unit.box for unit in units}
+    usual_length = median(lengths)
+    return {
+        "size": log1p(median(sizes)),  # characters in a unit
+        "size_spread": _relative_spread(sizes),  # how much that varies
+        "pieces": log1p(usual_length),  # pieces of text in a unit
+        "pieces_spread": _relative_spread(lengths),  # how much that varies
+        "fewest_pieces": min(lengths) / usual_length,  # the poorest unit beside a usual one
+        "first_pieces": lengths[0] / usual_length,  # the first unit beside a usual one
+        "last_pieces": lengths[-1] / usual_length,  # the last likewise
+        "same_pieces": agreement(lengths),  # share of units with the usual number
+    }
+
+
+def _of_breaks(places: Places, sample: list[RepeatUnit]) -> dict[str, float]:
+    """Whether the units are set apart from each other."""
+    page, pieces, dividers = places.page, places.pieces, places.dividers
+    line_breaks = [pieces[unit.end - 1].line - pieces[unit.start].line for unit in sample]
+    with_divider = [bisect(dividers, unit.start) < bisect(dividers, unit.end - 1) for unit in sample]
+    after_divider = [bisect(dividers, unit.start - 1) < bisect(dividers, unit.start) for unit in sample]
+    return {
+        "unit_lines": log1p(median(line_breaks)),  # within a unit
+        "starts_line": fmean([_starts_line(page, unit.start) for unit in sample]),  # share of the units
+        "ends_line": fmean([_starts_line(page, unit.end) for unit in sample]),  # likewise
+        "gap_lead": fmean([_gap_lead(page, unit) for unit in sample]),  # the break before a unit is the widest
+        "rule_inside": fmean(with_divider),  # share of the units that hold a divider
+        "rule_before": fmean(after_divider),  # or follow one
+    }
+
+
+def _of_likeness(repeat: Repeat, page: AlignedPage, sample: list[RepeatUnit], kinds: list[int]) -> dict[str, float]:
+    """How alike the units are in their kinds of element, and how unlike what stands between them."""
+
+    def kinds_in(start: int, end: int) -> list[int]:
+        return kinds[start : min(end, start + _PIECES)]
+
+    unit_kinds = [kinds_in(unit.start, unit.end) for unit in sample]
+    contents = list(map(Counter, unit_kinds))
+    having = Counter(chain.from_iterable(contents))
+    core = {kind for kind, count in having.items() if 2 * count > len(sample)}
+    alike = [_likeness(set(each), core) for each in unit_kinds]
+    starts = {unit.box for unit in repeat.units[page]}
     others = [box for box in repeat.anchors[page] if box not in starts and box.end > box.start][:_UNITS]
-    left_out = [likeness(*each) for each in _left_out(repeat, page, others)]
-    builds = {_build(unit.box) for unit in sample}
-    swallowed = [box for box in others if start <= box.start < end and _build(box) in builds]
-    box = sample[len(sample) // 2].box
+    left_out = [_likeness(set(kinds_in(*each)), core) for each in _left_out(repeat, page, others)]
+    start, end = sample[0].start, sample[-1].end
+    between = [box for box in others if start <= box.start < end]
+    builds = {_build(unit.box) for unit in sample} if between else set()
+    swallowed = [box for box in between if _build(box) in builds]
+    return {
+        "previous_like_end": start > 0 and kinds[start - 1] == kinds[sample[0].end - 1],  # a record starts before it
+        "next_like_start": end < len(kinds) and kinds[end] == kinds[start],  # or follows the last
+        "core": len(core),  # kinds of element that most units have
+        "once_each": sum(all(content[kind] == 1 for content in contents) for kind in core),  # that all have once
+        "likeness": fmean(alike),  # of the units to that core
+        "least_likeness": min(alike),  # of the oddest
+        "first_likeness": alike[0],  # of the first
+        "last_likeness": alike[-1],  # of the last
+        "others_likeness": max(left_out, default=UNKNOWN),  # of those left out
+        "others_mean_likeness": fmean(left_out or [UNKNOWN]),  # likewise
+        "swallowed": len(swallowed) / len(sample),  # siblings left out between them, built as they start
+        "inner_repeats": fmean([content.total() / len(content) for content in contents]),  # pieces of one kind
+        "halves_alike": fmean([_halves_alike(each) for each in unit_kinds]),  # as two records are
+        "same_start": agreement(kinds[unit.start] for unit in sample),  # in kind
+        "same_end": agreement(kinds[unit.end - 1] for unit in sample),  # in kind
+    }
+
+
+def _of_texts(page: AlignedPage, sample: list[RepeatUnit]) -> dict[str, float]:
+    firsts = [page.view.pieces[unit.start] for unit in sample]
+    lasts = [page.view.pieces[unit.end - 1] for unit in sample]
+    texts = [[piece.text for piece in page.first_pieces(unit.start, unit.end, _PIECES)] for unit in sample]
+    recurring = Counter(chain.from_iterable(map(set, texts)))
+    return {
+        "distinct": variety(["".join(each) for each in texts]),  # how much the units differ
+        "recurring_texts": sum(2 * count > len(sample) for count in recurring.values()),  # labels in most units
+        "start_variety": variety([piece.text for piece in firsts]),  # how much their first texts differ
+        "start_fixed": fmean([page.shared[piece.index] for piece in firsts]),  # how many pages have those
+        "start_aligned": fmean([page.aligned[piece.index] for piece in firsts]),  # at the same place
+        "start_colon": fmean([piece.text.endswith(COLONS) for piece in firsts]),  # they end in a colon
+        "start_term": fmean([piece.box.outermost().tag in NAMING_TAGS for piece in firsts]),  # they are headers
+        "start_linked": fmean([piece.box.linked for piece in firsts]),  # or links
+        "with_own": fmean([page.own(unit.start, unit.end) > 0 for unit in sample]),  # units that have own text
+        "with_link": fmean([page.linked(unit.start, unit.end) > 0 for unit in sample]),  # units that have one
+        "with_digits": fmean([any(map(digit_share, each[:_FIRST_TEXTS])) for each in texts]),  # or digits
+        "sentences": fmean([piece.text[-1] in ".。" for piece in lasts]),  # units that end as prose does
+    }
+
+
+def _of_markup(repeat: Repeat, places: Places, sample: list[RepeatUnit], box: Box) -> dict[str, float]:
+    """`box` is that of a unit in the middle."""
+    page = places.page
+    units = repeat.units[page]
+    start, end = units[0].start, units[-1].end
     parent = (box.parent or box) if repeat.part in ("", "runs") else box
+    inner = [box, *(each for each in page.view.boxes[box.index + 1 : box.index + _PIECES] if each.start < box.end)]
     matrix = places.matrix(box) if len(box.children) > 1 and not repeat.part else None
-    header = matrix.rows[0] if matrix and matrix.rows[0] not in starts else None
-    halves = [_halves_alike(kinds[unit.start : unit.end][:_PIECES]) for unit in sample]
-    rules = places.rules
+    header = matrix.rows[0] if matrix and all(unit.box is not matrix.rows[0] for unit in units) else None
+    return {
+        "hidden_units": fmean([unit.box.hidden for unit in sample]),  # share of them
+        "with_heading": any(each.tag in HEADINGS for each in inner),  # a unit has a heading
+        "with_image": any(each.tag == "img" for each in inner),  # or an image
+        "of_parent": (end - start) / max(parent.end - parent.start, 1),  # above 1 where they have several
+        "parents": len({unit.box.parent for unit in units}) / len(units),  # for each unit
+        "paths": len({page.paths[unit.box.index] for unit in units}),  # on which the units stand
+        "row": box.tag == "tr",  # by its tag
+        "item": box.tag in ("li", "article", "dt", "table"),  # by its tag
+        "paragraph": box.tag == "p",  # by its tag
+        "inline": box.tag not in BREAKING,  # by its tag
+        "classed": bool(box.classes),  # it has a class
+        "item_class": "list" in suggestions_of(box.classes),  # such as "card"
+        "list_class": "list" in suggestions_of(parent.classes),  # such as "results"
+        "nested": fmean([unit.end < unit.box.end for unit in sample]),  # share of the units that hold the next
+        "width": len(box.children),  # elements in a unit
+        "first_row_change": matrix.first_row_change if matrix else 0,  # how much the matrix's first row stands out
+        "first_column_change": matrix.first_column_change if matrix else 0,  # or its first column
+        "header": page.fixed(header.start, header.end) if header else UNKNOWN,  # of a first row that is no unit
+        "header_cells": bool(header and header.children[-1].tag == "th"),  # it is marked as a header
+        "first_header_cells": any(each.tag == "th" for each in units[0].box.children[-1:]),  # the first unit is
+    }
+
+
+def _of_place(places: Places, units: list[RepeatUnit]) -> dict[str, float]:
+    page, count = places.page, len(places.pieces)
+    start, end = units[0].start, units[-1].end
+    total_length = sum(unit.end - unit.start for unit in units)
     heading = places.heading_before(start)
-    inner = page.view.boxes[box.index : box.index + _PIECES]
-    inner = [each for each in inner if each.start < box.end or each is box]
-    return (
-        {
-            "size": log1p(median(sizes)),  # characters in a unit
-            "size_spread": _spread_of(sizes),  # how much that varies
-            "pieces": log1p(median(lengths)),  # pieces of text in a unit
-            "pieces_spread": _spread_of(lengths),  # how much that varies
-            "fewest_pieces": min(lengths) / median(lengths),  # the poorest unit beside a usual one
-            "first_pieces": lengths[0] / median(lengths),  # the first unit beside a usual one
-            "last_pieces": lengths[-1] / median(lengths),  # the last likewise
-            "unit_lines": log1p(median([b.line - a.line for a, b in zip(firsts, lasts, strict=True)])),  # line breaks
-            "same_pieces": max(Counter(lengths).values()) / len(sample),  # share of units with the usual number
-            "starts_line": fmean([_starts_line(page, unit.start) for unit in sample]),  # share of the units
-            "ends_line": fmean([_starts_line(page, unit.end) for unit in sample]),  # likewise
-            "previous_like_end": start > 0 and kinds[start - 1] == kinds[lasts[0].index],  # a record starts before it
-            "next_like_start": end < len(pieces) and kinds[end] == kinds[firsts[0].index],  # or follows the last
-            "gap_lead": fmean([_gap_lead(page, unit) for unit in sample]),  # the break before a unit is the widest
-            "rule_inside": fmean([bisect(rules, u.start) < bisect(rules, u.end - 1) for u in sample]),  # an hr
-            "rule_before": fmean([bisect(rules, u.start - 1) < bisect(rules, u.start) for u in sample]),  # likewise
-            "hidden_units": fmean([unit.box.hidden for unit in sample]),  # share of them
-            "core": len(core),  # kinds of element that most units have
-            "once_each": sum(all(content[kind] == 1 for content in contents) for kind in core),  # that all have once
-            "likeness": fmean(alike),  # of the units to that core
-            "least_likeness": min(alike),  # of the oddest
-            "first_likeness": alike[0],  # of the first
-            "last_likeness": alike[-1],  # of the last
-            "others_likeness": max(left_out, default=-1),  # of those left out
-            "others_mean_likeness": fmean(left_out or [-1]),  # likewise
-            "swallowed": len(swallowed) / len(sample),  # siblings left out between them, built as they start
-            "inner_repeats": fmean([content.total() / len(content) for content in contents]),  # pieces of one kind
-            "halves_alike": fmean(halves),  # as two records are
-            "same_start": max(Counter(kinds[piece.index] for piece in firsts).values()) / len(sample),  # in kind
-            "same_end": max(Counter(kinds[piece.index] for piece in lasts).values()) / len(sample),  # in kind
-            "distinct": variety(["".join(each) for each in texts]),  # how much the units differ
-            "recurring_texts": sum(2 * count > len(sample) for count in recurring.values()),  # labels in most units
-            "start_variety": variety([piece.text for piece in firsts]),  # how much their first texts differ
-            "start_fixed": fmean([page.shared[piece.index] for piece in firsts]),  # how many pages have those
-            "start_aligned": fmean([page.aligned[piece.index] for piece in firsts]),  # at the same place
-            "start_colon": fmean([piece.text.endswith(COLONS) for piece in firsts]),  # they end in a colon
-            "start_term": fmean([piece.box.outermost().tag in ("th", "dt") for piece in firsts]),  # they are headers
-            "start_linked": fmean([piece.box.linked for piece in firsts]),  # or links
-            "first_fixed": page.fixed(units[0].start, units[0].end),  # share of the first unit that other pages have
-            "last_fixed": page.fixed(units[-1].start, units[-1].end),  # and of the last
-            "fixed": page.fixed(start, end),  # and of all
-            "linked": page.linked(start, end),  # share of the text in links
-            "with_own": fmean([page.own(unit.start, unit.end) > 0 for unit in sample]),  # units that have own text
-            "with_link": fmean([page.linked(unit.start, unit.end) > 0 for unit in sample]),  # units that have one
-            "with_digits": fmean([any(map(digit_share, each[:8])) for each in texts]),  # units that have digits
-            "sentences": fmean([piece.text[-1] in ".。" for piece in lasts]),  # units that end as prose does
-            "with_heading": any(each.tag in HEADINGS for each in inner),  # a unit has a heading
-            "with_image": any(each.tag == "img" for each in inner),  # or an image
-            "size_share": sum(page.size(u.start, u.end) for u in units) / page.size(0, len(pieces)),  # of all the text
-            "piece_share": sum(unit.end - unit.start for unit in units) / len(pieces),  # of all the pieces
-            "density": sum(unit.end - unit.start for unit in units) / max(end - start, 1),  # below 1 with gaps between
-            "of_parent": (end - start) / max(parent.end - parent.start, 1),  # above 1 where they have several
-            "parents": len({unit.box.parent for unit in units}) / len(units),  # for each unit
-            "paths": len({page.paths[unit.box.index] for unit in units}),  # on which the units stand
-            "row": box.tag == "tr",  # by its tag
-            "item": box.tag in ("li", "article", "dt", "table"),  # by its tag
-            "paragraph": box.tag == "p",  # by its tag
-            "inline": box.tag not in BREAKING,  # by its tag
-            "classed": bool(box.classes),  # it has a class
-            "item_class": "list" in suggestions_of(box.classes),  # such as "card"
-            "list_class": "list" in suggestions_of(parent.classes),  # such as "results"
-            "nested": sum(unit.end < unit.box.end for unit in sample)
-            / len(sample),  # share of units that hold the next
-            "width": len(box.children),  # elements in a unit
-            "first_row_change": matrix.first_row_change if matrix else 0,  # how much the matrix's first row stands out
-            "first_column_change": matrix.first_column_change if matrix else 0,  # or its first column
-            "header": page.fixed(header.start, header.end)
-            if header
-            else -1,  # how fixed a first row is that is no unit
-            "header_cells": bool(header and header.children[-1].tag == "th"),  # it is marked as a header
-            "first_header_cells": any(each.tag == "th" for each in units[0].box.children[-1:]),  # the first unit is
-            "own_before": page.own_share(0, start),  # share of the page's own text before the units
-            "own_after": page.own_share(end, len(pieces)),  # and after them
-            "pairs_before": log1p(places.pairs_in(0, start)),  # as a detail page has about its subject
-            "pairs_after": log1p(places.pairs_in(end, len(pieces))),  # likewise
-            "pairs_within": log1p(places.pairs_in(start, end)),  # as a table of pairs has
-            "from_heading": log1p(start - heading.end) if heading else -1,  # in pieces, from the last one before it
-            "under_subheading": bool(heading and heading.tag != "h1"),  # that is not the page's own
-            "holds_title": start <= places.title < end,  # the page's title stands among the units
-        }
-        | places.surroundings(box, start, end)
-    )
+    return {
+        "first_fixed": page.fixed(units[0].start, units[0].end),  # share of the first unit that other pages have
+        "last_fixed": page.fixed(units[-1].start, units[-1].end),  # and of the last
+        "fixed": page.fixed(start, end),  # and of all
+        "linked": page.linked(start, end),  # share of the text in links
+        "size_share": sum(page.size(unit.start, unit.end) for unit in units) / page.size(0, count),  # of all the text
+        "piece_share": total_length / count,  # of all the pieces
+        "density": total_length / max(end - start, 1),  # below 1 with gaps between
+        "own_before": page.own_share(0, start),  # share of the page's own text before the units
+        "own_after": page.own_share(end, count),  # and after them
+        "pairs_before": log1p(places.pairs_in(0, start)),  # as a detail page has about its subject
+        "pairs_after": log1p(places.pairs_in(end, count)),  # likewise
+        "pairs_within": log1p(places.pairs_in(start, end)),  # as a table of pairs has
+        "from_heading": log1p(start - heading.end) if heading else -1,  # in pieces, from the last one before it
+        "under_subheading": bool(heading and heading.tag != "h1"),  # that is not the page's own
+        "holds_title": start <= places.title < end,  # the page's title stands among the units
+    }
 
 
 def _among_rivals(own: dict[str, float], everyone: list[dict[str, float]], most_agreed: int) -> dict[str, float]:
     """`most_agreed` is the greatest number of repeats that have as many units."""
     as_many = [other for other in everyone if other["count"] == own["count"]]
-    as_large = [other for other in everyone if abs(other["coverage"] - own["coverage"]) < own["coverage"] / 10]
+    margin = _ABOUT_AS_LARGE * own["coverage"]
+    as_large = [other for other in everyone if abs(other["coverage"] - own["coverage"]) < margin]
     as_regular = [other for other in as_large if other["least_likeness"] >= own["least_likeness"] - _SLIGHTLY]
     return {
         "of_largest": own["coverage"] / (max(other["coverage"] for other in everyone) or 1),  # its coverage

@@ -11,7 +11,7 @@ from unrender.induction.untaught.excerpts import Excerpt, Place, excerpts_of
 from unrender.induction.untaught.parts import cuts_around_values, cuts_into_parts
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import BoxesByPage, path_of, step_of, tag_of
-from unrender.layout.slots import like_siblings, slots_of
+from unrender.layout.slots import slots_of
 from unrender.page.tree import css_string, escape_identifier
 from unrender.page.view import Box
 from unrender.template.cuts import apply
@@ -23,6 +23,7 @@ _MOST_BOXES = 8
 _MOST_OMISSIONS = 2
 _MOST_SLOTS = 300
 _LOOKED_INTO = 200
+"""Loose selectors are made for so many of a record's boxes."""
 _OPTIONAL_PARTS = 2
 """Like siblings whose number varies by more are the items of a list within the record."""
 
@@ -35,7 +36,7 @@ def slot_excerpts(pages: list[AlignedPage], readers: Readers, least: int) -> Ite
     """`pages` are the records. Each excerpt's place is in at least so many of them."""
     seen = set()
     by_path = (((), slot) for slot in slots_of(pages, least) if not _is_in_later_item(slot))
-    for find, slot in chain(islice(by_path, _MOST_SLOTS), _selected(pages, least)):
+    for find, slot in chain(islice(by_path, _MOST_SLOTS), _loose_slots(pages, least)):
         extents = tuple((page, *((box.start, box.end) for box in boxes)) for page, boxes in slot.items())
         if extents not in seen:
             seen.add(extents)
@@ -44,7 +45,7 @@ def slot_excerpts(pages: list[AlignedPage], readers: Readers, least: int) -> Ite
                 yield excerpt
 
 
-def _selected(pages: list[AlignedPage], least: int) -> Iterator[tuple[tuple[Step, ...], BoxesByPage]]:
+def _loose_slots(pages: list[AlignedPage], least: int) -> Iterator[tuple[tuple[Step, ...], BoxesByPage]]:
     """The slots that a path from the top misses, where records are built differently or have optional parts."""
     counts = Counter(css for page in pages for css in dict.fromkeys(_loose_selectors(page)))
     for css, count in counts.items():
@@ -69,7 +70,7 @@ def _loose_selectors(page: AlignedPage) -> Iterator[str]:
             yield step
             if box.parent.parent:
                 yield f"{step_of(layout, box.parent)} > {step}"
-        if box.parent.end == box.end and len(like_siblings(page, box)) > 1:
+        if box.parent.end == box.end and page.like_siblings(box) > 1:
             yield path_of(layout, box, page.view.root) + ":last-of-type"
 
 
@@ -118,14 +119,14 @@ def _omissions(slot: BoxesByPage) -> list[str]:
     counts: Counter[str] = Counter()
     for page, (box, *_) in slot.items():
         children = [child for child in box.innermost().children if child.end > child.start]
-        if len(children) > 2 or box.end - box.start > len(children):  # otherwise the rest is a slot itself
+        if len(children) > 2 or box.end - box.start > len(children):  # otherwise what is left is a slot itself
             edges = (child for child in reversed(children) if child.end == box.end or child.start == box.start)
             counts.update(dict.fromkeys([step_of(page.layout, child) for child in edges], 1))
     return [css for css, count in counts.most_common(_MOST_OMISSIONS) if count > 1]
 
 
 def _texts(reading: Rule, boxes: list[Box], reader: Reader) -> list[tuple[Place, str]]:
-    return [(Place(box, box.start, box.end), reader.texts(reading, box.element)[0]) for box in boxes[:_MOST_BOXES]]
+    return [(Place.of(box), reader.texts(reading, box.element)[0]) for box in boxes[:_MOST_BOXES]]
 
 
 def parts_of(whole: Excerpt, texts: Texts, least: int) -> Iterator[Excerpt]:

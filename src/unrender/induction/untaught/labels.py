@@ -14,15 +14,18 @@ from unrender.template.extents import Label
 LabelKind: TypeAlias = Literal["label", "opening", "name", "icon"]
 """The name is an element's whole text, its first piece of text, part of its own text, or an icon's caption."""
 
+NAMING_TAGS = ("th", "dt")
 CAPTIONS = ("alt", "title", "aria-label")
 """The attributes that may say what an icon shows."""
 
 _LONGEST_MARKED_TEXT = 1500
 _MOST_PIECES = 5
+"""Of one label, with its bullet, its colon or its translation."""
 _MOST_SIBLINGS = 90
+"""Among more, it is not worked out which are odd."""
 _LONGEST_NUMBER = 3
+"""So many characters may open a label without being a name, as in "<b>3</b>rd lap"."""
 _BLANK = " \n\t\r\xa0\u3000\u200e\u200f"
-_NAMING_TAGS = ("th", "dt")
 _ICONS = "img[alt], img[title], :is(i, span, svg):is([title], [aria-label])"
 
 
@@ -62,23 +65,36 @@ class Occurrence:
     """The label's pieces."""
     inline: Name | None = None
     icon: Box | None = None
+    rest: str = field(init=False)
+    """What follows the name in its own piece of text."""
+    value_start: int = field(init=False)
+    """The piece in which a value after the label would start."""
+
+    def __post_init__(self) -> None:
+        pieces = self.page.view.pieces
+        self.rest = pieces[self.start].node.data[self.inline.end :].strip() if self.inline else ""
+        if self.rest:
+            self.value_start = self.start
+        elif self.end < len(pieces) and pieces[self.end].text in COLONS:
+            self.value_start = self.end + 1
+        else:
+            self.value_start = self.end
+
+    @property
+    def piece(self) -> Piece:
+        """The label's first. An icon has none, and takes the nearest."""
+        pieces = self.page.view.pieces
+        return pieces[min(self.start, len(pieces) - 1)]
+
+    def is_like(self, other: Piece) -> bool:
+        """Whether another piece is marked up as the label is."""
+        paths, own = self.page.paths, self.piece
+        has_its_path = paths[other.box.index] == paths[own.box.index]
+        return has_its_path and other is not own and (not self.inline or MARKED.search(other.text) is not None)
 
     @property
     def label(self) -> Label:
         return Label(self.page.view.pieces[self.start].node, self.inline) if self.inline else Label(self.box.element)
-
-    @property
-    def rest(self) -> str:
-        """What follows the name in its own piece of text."""
-        return self.page.view.pieces[self.start].node.data[self.inline.end :].strip() if self.inline else ""
-
-    @property
-    def value_start(self) -> int:
-        """The piece in which a value after the label would start."""
-        if self.rest:
-            return self.start
-        pieces = self.page.view.pieces
-        return self.end + (self.end < len(pieces) and pieces[self.end].text in COLONS)
 
     @property
     def row(self) -> Box:
@@ -118,13 +134,17 @@ class LabelCandidate:
         return [occurrences[0] for occurrences in self.pages.values()]
 
 
+_Found: TypeAlias = tuple[str, LabelKind, Mark, Occurrence]
+"""A name, how it stands there, and where."""
+
+
 def propose_labels(layout: Layout) -> dict[Form, list[LabelCandidate]]:
     """The candidates of each form in which some text recurs or is marked as a name."""
     found: dict[object, LabelCandidate] = {}
     forms: dict[Form, list[LabelCandidate]] = defaultdict(list)
     for page in layout.pages:
         for name, kind, mark, occurrence in _occurrences(page):
-            place = _place(page, occurrence.box)
+            place = _form_place(page, occurrence.box)
             candidate = found.get(key := (name, place, kind, mark))
             if candidate is None:
                 form = Form(place, kind, mark, layout.stable_classes(occurrence.box), _is_odd(occurrence))
@@ -134,7 +154,7 @@ def propose_labels(layout: Layout) -> dict[Form, list[LabelCandidate]]:
     return {form: candidates for form, candidates in forms.items() if _is_plausible(form, candidates, layout)}
 
 
-def _place(page: AlignedPage, box: Box) -> tuple[int, str, str, str]:
+def _form_place(page: AlignedPage, box: Box) -> tuple[int, str, str, str]:
     row = box.parent or box
     return page.paths[(row.parent or row).index], row.tag, box.tag, page.layout.main_class(box)
 
@@ -142,19 +162,20 @@ def _place(page: AlignedPage, box: Box) -> tuple[int, str, str, str]:
 def _is_plausible(form: Form, candidates: list[LabelCandidate], layout: Layout) -> bool:
     if len(layout.pages) == 1 or form.mark in STRONG_MARKS:
         return True
-    return any(len(each.pages) > 1 for each in candidates) or candidates[0].first.box.tag in _NAMING_TAGS
+    return any(len(each.pages) > 1 for each in candidates) or candidates[0].first.box.tag in NAMING_TAGS
 
 
 def _is_odd(occurrence: Occurrence) -> bool:
     box = occurrence.box
-    if occurrence.inline or box.parent is None or box.tag in _NAMING_TAGS:
+    if occurrence.inline or box.parent is None or box.tag in NAMING_TAGS:
         return False
     siblings = box.parent.children
     before = siblings[: box.place] if len(siblings) < _MOST_SIBLINGS else []
-    return sum(each.tag == box.tag and each.classes == box.classes and each.end > each.start for each in before) % 2 > 0
+    twins = [each for each in before if each.tag == box.tag and each.classes == box.classes and each.end > each.start]
+    return len(twins) % 2 == 1
 
 
-def _occurrences(page: AlignedPage) -> Iterator[tuple[str, LabelKind, Mark, Occurrence]]:
+def _occurrences(page: AlignedPage) -> Iterator[_Found]:
     for piece in page.view.pieces:
         size = len(piece.text)
         if size <= MAX_NAME or (size <= _LONGEST_MARKED_TEXT and MARKED.search(piece.text)):
@@ -167,10 +188,10 @@ def _occurrences(page: AlignedPage) -> Iterator[tuple[str, LabelKind, Mark, Occu
                 yield name, "icon", "none", Occurrence(page, box, box.start, box.end, icon=icon)
 
 
-def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[tuple[str, LabelKind, Mark, Occurrence]]:
+def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[_Found]:
     data, at = piece.node.data, piece.index
     holder = None
-    whole = ""
+    whole = ""  # the name that all of the piece is, if any
     for name in names_in(data):
         if not name.start and not data[name.end :].strip(_BLANK):
             whole, holder = name.text, _holder(page, piece)
@@ -181,9 +202,11 @@ def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[tuple[str, LabelKind,
             mark = "colon" if after and after[0].text.startswith(COLONS) else name.mark
             for box in *_before_empty_value(piece, holder), holder:
                 yield name.text, "label", mark, Occurrence(page, box, box.start, box.end)
-    if not whole and len(piece.text) <= _LONGEST_NUMBER:  # as in "<b>3</b>rd lap"
+    if not whole and len(piece.text) <= _LONGEST_NUMBER:
         holder = _holder(page, piece)
-    if (whole or holder) and (wider := _wider_holder(page, holder or piece.box, piece, is_own=holder is None)):
+    around = holder.parent if holder else piece.box if whole else None
+    if around and _is_one_label(page, around, piece):
+        wider = around.outermost()
         text = page.view.text_of(wider)
         mark = "colon" if text.endswith(COLONS) else "none"
         if whole:
@@ -199,10 +222,8 @@ def _holder(page: AlignedPage, piece: Piece) -> Box | None:
     box: Box | None = piece.box
     while box and box.parent and box.end - box.start < _MOST_PIECES:
         if box.end - box.start > 1:
-            after = pieces[piece.index + 1 : box.end]
-            if any(each.text not in COLONS for each in after) or any(
-                has_word(each.text) for each in pieces[box.start : piece.index]
-            ):
+            before, after = pieces[box.start : piece.index], pieces[piece.index + 1 : box.end]
+            if any(each.text not in COLONS for each in after) or any(has_word(each.text) for each in before):
                 break
         holder, box = box, box.parent
     return holder
@@ -221,16 +242,12 @@ def _before_empty_value(piece: Piece, holder: Box) -> list[Box]:
     return found
 
 
-def _wider_holder(page: AlignedPage, box: Box, piece: Piece, *, is_own: bool) -> Box | None:
-    """A box in which other fixed text follows the piece: a translation, a unit or a tip."""
-    wider = box if is_own else box.parent
-    if wider is None or wider.start != piece.index or not 1 < wider.end - wider.start <= _MOST_PIECES:
-        return None
-    first, *others = page.shared[wider.start : wider.end]
-    if first in (0, UNKNOWN):
-        is_one_label = wider.outermost().tag in _NAMING_TAGS or page.view.pieces[wider.end - 1].text.endswith(COLONS)
-    else:
-        is_one_label = min(others) >= first / 2 or all(
-            each.box.hidden for each in page.view.pieces[piece.index + 1 : wider.end]
-        )
-    return wider.outermost() if is_one_label else None
+def _is_one_label(page: AlignedPage, box: Box, piece: Piece) -> bool:
+    """Whether the box opens with the piece, and goes on only with fixed text: a translation, a unit or a tip."""
+    if box.start != piece.index or not 1 < box.end - box.start <= _MOST_PIECES:
+        return False
+    first, *others = page.shared[box.start : box.end]
+    later = page.view.pieces[box.start + 1 : box.end]
+    if first in (0, UNKNOWN):  # no other page can tell what is fixed
+        return box.outermost().tag in NAMING_TAGS or later[-1].text.endswith(COLONS)
+    return min(others) >= first / 2 or all(each.box.hidden for each in later)

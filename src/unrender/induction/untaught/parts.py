@@ -9,7 +9,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from unrender.induction.untaught.excerpts import propose_cuts
+from unrender.induction.untaught.cuts import MOST, propose_cuts, tokens_of
 from unrender.page.text import has_word
 from unrender.template.cuts import outline, words_of
 from unrender.template.model import Cut
@@ -21,11 +21,10 @@ _MOST_DELIMITERS = 6
 _MOST_VALUES = 16
 _MODELS = 3
 """Delimiters are sought in so many of the texts."""
-_MOST = 0.75
 _SOME = 0.2
+"""The share of the texts that must have an optional part."""
 _SIGNS = (" - ", " – ", " — ", "— ", " | ", " · ", " • ", " / ", "／", "｜", " » ")
-_BRACKETS = ("()", "（）", "[]", "【】")
-_TOKENS = re.compile(r"\d++(?:[.,:/-]\d++)*+|[A-Za-zÀ-ɏЀ-ӿ]++|.").findall
+_BRACKETS = (("(", ")"), ("（", "）"), ("[", "]"), ("【", "】"))
 _NUMBER = Cut(shape="9", signed=True)
 _WEEKDAY = r"(?:\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?"
 _CURRENCY_SIGNS = "$€£¥￥"
@@ -77,7 +76,8 @@ def _between_delimiters(texts: Sequence[str]) -> Iterator[Cut]:
         return
     for model in texts[:_MODELS]:
         delimiters = ["", *_delimiters(model, texts)[:_MOST_DELIMITERS], ""]
-        for left, right in [*pairwise(delimiters), *zip(delimiters, delimiters[2:], strict=False)]:
+        next_but_one = zip(delimiters, delimiters[2:], strict=False)  # the one between may belong to the value
+        for left, right in [*pairwise(delimiters), *next_but_one]:
             if left or right:
                 yield Cut(after=left, until=right)
 
@@ -89,10 +89,10 @@ def _delimiters(model: str, texts: Sequence[str]) -> list[str]:
         counts = [text.count(part) for text in texts]
         # Running text has its small words any number of times.
         agreeing = counts.count(model.count(part)) if has_word(part) else len(counts) - counts.count(0)
-        return not any(map(str.isdigit, part)) and agreeing >= _MOST * len(texts)
+        return not any(map(str.isdigit, part)) and agreeing >= MOST * len(texts)
 
     found = [""]
-    for token in _TOKENS(model[:_LONGEST]):
+    for token in tokens_of(model[:_LONGEST]):
         if is_fixed(found[-1] + token):
             found[-1] += token
         else:
@@ -109,7 +109,7 @@ def _around_optional_parts(texts: Sequence[str]) -> Iterator[Cut]:
 
     for sign in filter(some_have, _SIGNS):
         yield from (Cut(until=sign), Cut(after=sign), Cut(before=sign), Cut(split=sign, item=-1))
-    for opener, closer in map(tuple, _BRACKETS):
+    for opener, closer in _BRACKETS:
         if some_have(opener):
             yield from (Cut(until=opener), Cut(after=opener, before=closer), Cut(split=closer, item=-1))
 
@@ -126,7 +126,8 @@ def _around_values(text: str) -> Iterator[Cut]:
         yield from (_NUMBER, replace(_NUMBER, last=True))
         before, after = text[: number.start()].rpartition("\n")[2], text[number.end() :].partition("\n")[0]
         if (following := words_of(after)[:1]) and following[0].isalpha():
-            unit = after[: after.index(following[0])] + (following[0].removesuffix("s") or "s")
+            singular = following[0].removesuffix("s") or "s"  # it is found in "1 vote" and in "2 votes"
+            unit = after[: after.index(following[0])] + singular
             yield replace(_NUMBER, before=unit, last=True)
         elif (preceding := words_of(before)[-1:]) and preceding[0].isalpha():
             yield replace(_NUMBER, after=preceding[0])

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from unrender.induction.untaught.labels import LabelCandidate, Occurrence
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import step_of
 from unrender.page.tree import Element, Node
-from unrender.page.view import Box
+from unrender.page.view import Box, Piece
 from unrender.sampling import spread
 from unrender.template.extents import led_by
 from unrender.template.model import Cut, Extent, Rule, Step
@@ -25,9 +26,14 @@ PAGES = 6
 """On so many pages a label's reaches are tried."""
 _LONGEST_VALUE = 10_000
 _MOST_PIECES = 400
+_MOST_LABELS_PASSED = 20
+"""No value holds more labels. Without this bound, each label of a long series would read all those after it."""
 _MOST_TRIMMINGS = 3
 _FIXED_ENDING = 0.25
-_FIXED_LINK_TEXTS = 2
+"""A value may end before a text that this share of the other pages have."""
+_MOST_LINK_WORDINGS = 2
+_MOST_LINK_PIECES = 2
+"""A short text that hardly varies, such as "click here", may stand for its link's address."""
 _OPENERS = re.compile(r"[(\[（|,›»·-]? ?$")
 
 
@@ -38,6 +44,10 @@ class Span(NamedTuple):
     element: Element
     start: int
     end: int
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return self.occurrence.page.view.pieces[self.start : self.end]
 
 
 @dataclass(slots=True, eq=False)
@@ -60,6 +70,11 @@ class Reach:
         return self.reading.is_plain and not self.reading.find
 
     @property
+    def is_forward(self) -> bool:
+        """Whether the value follows the label."""
+        return self.extents[0] not in ("below", "previous")
+
+    @property
     def values(self) -> list[tuple[Span, str]]:
         """Of the occurrences that have one."""
         return [(span, text) for span, text in zip(self.spans, self.texts, strict=True) if span and text]
@@ -69,11 +84,11 @@ def propose_reaches(
     candidate: LabelCandidate, readers: Mapping[AlignedPage, Reader], pages: int = PAGES
 ) -> list[Reach]:
     occurrences = spread(candidate.firsts, pages)
-    by_nodes: dict[tuple[object, ...], tuple[list[list[Node]], list[Extent]]] = {}
     labels = [occurrence.label for occurrence in occurrences]
-    spans_rows = any(occurrence.box.element.attr("rowspan") not in (None, "1") for occurrence in occurrences)
-    for extent in ("rows",) if spans_rows and candidate.form.kind != "name" else EXTENTS:  # a cell heads all its rows
+    by_nodes: dict[tuple[object, ...], tuple[list[list[Node]], list[Extent]]] = {}
+    for extent in _possible_extents(occurrences):
         runs = [led_by(label, extent) for label in labels]
+        # A part of a text is a new node each time, so it is compared by what it says.
         key = tuple(tuple(node if node.parent else node.text for node in run) for run in runs)
         by_nodes.setdefault(key, (runs, []))[1].append(extent)
     wholes, trimmed = [], []
@@ -91,6 +106,24 @@ def propose_reaches(
     return [reach for reach in reaches.values() if any(reach.texts)]
 
 
+def _possible_extents(occurrences: list[Occurrence]) -> list[Extent]:
+    if any(not each.inline and each.box.element.attr("rowspan") not in (None, "1") for each in occurrences):
+        return ["rows"]  # a cell heads all its rows
+    endless = set.intersection(*map(_endless_extents, occurrences))
+    return [extent for extent in EXTENTS if extent not in endless]
+
+
+def _endless_extents(label: Occurrence) -> set[Extent]:
+    """Those that do not end at the next label, where they would pass very many."""
+    page, own = label.page, label.piece
+    later = page.first_pieces(label.end, label.row.end, _MOST_PIECES)
+    labels = (piece for piece in later if page.shared[piece.index] >= page.shared[own.index] and label.is_like(piece))
+    too_far = next(islice(labels, _MOST_LABELS_PASSED, None), None)
+    if too_far is None:
+        return set()
+    return {"rows", "line"} if too_far.line == own.line else {"rows"}
+
+
 def _read(reading: Rule, span: Span, readers: Mapping[AlignedPage, Reader]) -> str:
     return readers[span.occurrence.page].value(reading, span.element) or ""
 
@@ -99,10 +132,11 @@ def _span(occurrence: Occurrence, run: list[Node], readers: Mapping[AlignedPage,
     if not run:
         return None
     page = occurrence.page
-    known = [bounds for node in run if (bounds := page.view.bounds(node))]
-    start = min(known[0][0] if page.view.bounds(run[0]) else occurrence.value_start, len(page.view.pieces))
-    end = max([start, *(bounds[1] for bounds in known)]) + (page.view.bounds(run[-1]) is None)
-    end = min(end, len(page.view.pieces))
+    bounds = [page.view.bounds(node) for node in run]  # a part of a text is a new node, and has none
+    start = bounds[0][0] if bounds[0] else occurrence.value_start
+    end = max([start, *(stop for _, stop in filter(None, bounds))])
+    if bounds[-1] is None:
+        end = min(end + 1, len(page.view.pieces))
     if end - start > _MOST_PIECES or page.size(start, end) > _LONGEST_VALUE:
         return None
     return Span(occurrence, readers[page].holding(run, occurrence.label), start, end)
@@ -111,14 +145,10 @@ def _span(occurrence: Occurrence, run: list[Node], readers: Mapping[AlignedPage,
 def inner_boxes(span: Span) -> list[Box]:
     """The boxes with text that lie within the span and hold less than all of it."""
     found: dict[Box, None] = {}
-    for piece in span.occurrence.page.view.pieces[span.start : span.end]:
+    for piece in span.pieces:
         for box in piece.box.lineage():
-            if (
-                box in found
-                or box.start < span.start
-                or box.end > span.end
-                or box.end - box.start == span.end - span.start
-            ):
+            is_part = span.start <= box.start and box.end <= span.end and box.end - box.start < span.end - span.start
+            if box in found or not is_part:
                 break
             found[box] = None
     return list(found)
@@ -128,39 +158,47 @@ def _trimmings(spans: list[Span]) -> Iterator[Rule]:
     """Readings that leave out what may be no part of the value."""
     first_parts: Counter[str] = Counter()
     omissions: Counter[str] = Counter()
-    endings: Counter[str] = Counter()
-    is_hidden = has_lines = False
+    has_hidden_part = False
     for span in spans:
         page = span.occurrence.page
-        pieces = page.view.pieces[span.start : span.end]
-        has_lines |= len({piece.line for piece in pieces}) > 1 or span.element.tag == "pre"
         for box in inner_boxes(span):
-            is_hidden |= box.hidden
-            css = step_of(page.layout, box)
+            has_hidden_part |= box.hidden
             if box.start == span.start and not box.hidden:
-                first_parts[css] += 1
-            elif box.end == span.end or (not page.own(box.start, box.end) and box.classes):
-                omissions[css] += 1
-        for piece in pieces[1:]:
-            if (
-                page.shared[piece.index] >= _FIXED_ENDING
-                and any(map(str.isalpha, piece.text))
-                and piece.box is not pieces[0].box
-            ):
-                before = page.view.text(piece.index - 1, piece.index + 1)[: -len(piece.text)]
-                opener = _OPENERS.search(before)
-                endings[((opener[0] if opener else "") + piece.text).lstrip()] += 1
-    if is_hidden:
-        yield Rule(read="unglossed")
-    if has_lines:
+                first_parts[step_of(page.layout, box)] += 1
+            elif box.end == span.end or (box.classes and not page.own(box.start, box.end)):
+                omissions[step_of(page.layout, box)] += 1
+    for css in first_parts:  # that would leave out the value itself
+        del omissions[css]
+    endings = Counter(ending for span in spans for ending in _fixed_endings(span))
+    shown = Rule(read="unglossed") if has_hidden_part else Rule()
+    if has_hidden_part:
+        yield shown
+    if any(map(_has_lines, spans)):
         yield Rule(cut=Cut(line=0))
-    plain = Rule(read="unglossed") if is_hidden else Rule()
-    yield from (replace(plain, cut=Cut(until=text)) for text, _ in endings.most_common(_MOST_TRIMMINGS))
+    yield from (replace(shown, cut=Cut(until=text)) for text, _ in endings.most_common(_MOST_TRIMMINGS))
     yield from (Rule((Step(css),)) for css, _ in first_parts.most_common(_MOST_TRIMMINGS))
-    omissions -= Counter(dict.fromkeys(first_parts, omissions.total()))  # that would leave out the value itself
-    yield from (replace(plain, omit=css) for css, _ in omissions.most_common(_MOST_TRIMMINGS))
+    yield from (replace(shown, omit=css) for css, _ in omissions.most_common(_MOST_TRIMMINGS))
     if any(span.start == span.end for span in spans):
         yield Rule(read="icons")
-    texts = {span.occurrence.page.view.text(span.start, span.end) for span in spans if span.end > span.start}
-    if len(texts) <= _FIXED_LINK_TEXTS and all(span.end - span.start < 3 for span in spans):
+    if _may_be_link_text(spans):
         yield Rule((Step(xpath="descendant-or-self::a[@href]"),), attribute="href")
+
+
+def _fixed_endings(span: Span) -> Iterator[str]:
+    """Fixed words in an element of their own, such as "See more", each with the sign that opens it."""
+    page, pieces = span.occurrence.page, span.pieces
+    for piece in pieces[1:]:
+        is_fixed = page.shared[piece.index] >= _FIXED_ENDING
+        if is_fixed and piece.box is not pieces[0].box and any(map(str.isalpha, piece.text)):
+            before = page.view.text(piece.index - 1, piece.index + 1).removesuffix(piece.text)
+            opener = _OPENERS.search(before)
+            yield ((opener[0] if opener else "") + piece.text).lstrip()
+
+
+def _has_lines(span: Span) -> bool:
+    return len({piece.line for piece in span.pieces}) > 1 or span.element.tag == "pre"
+
+
+def _may_be_link_text(spans: list[Span]) -> bool:
+    texts = {span.occurrence.page.view.text(span.start, span.end) for span in spans if span.end > span.start}
+    return len(texts) <= _MOST_LINK_WORDINGS and all(span.end - span.start <= _MOST_LINK_PIECES for span in spans)

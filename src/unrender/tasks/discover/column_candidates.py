@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from unrender.induction.features.columns import Anatomy, anatomies, bits_in, column_features
 from unrender.induction.untaught.columns import Texts, parts_of, read_by, slot_excerpts
 from unrender.induction.untaught.excerpts import Excerpt, Place, distinct
-from unrender.induction.untaught.labels import LabelCandidate, propose_labels
+from unrender.induction.untaught.labels import NAMING_TAGS, LabelCandidate, propose_labels
 from unrender.layout import AlignedPage
 from unrender.page.names import STRONG_MARKS
 from unrender.page.text import has_word
@@ -36,7 +36,7 @@ def describe_columns(study: Study) -> DescribedColumns:
         label
         for form, each in propose_labels(study.layout).items()
         for label in each
-        if len(label.pages) > least and (form.mark in STRONG_MARKS or label.first.box.tag in ("th", "dt"))
+        if len(label.pages) > least and (form.mark in STRONG_MARKS or label.first.box.tag in NAMING_TAGS)
     ]
     proposed = chain(slot_excerpts(study.pages, study.readers, least), _labelled(study, labels, least))
     records = anatomies(study.pages, labels)

@@ -11,11 +11,12 @@ from unrender.layout import AlignedPage
 
 _COST = 0.05
 """What a column must be worth, in probability, so that a text is not parted for nothing."""
-_PLAUSIBLE = 0.02
-_LIKELY = 0.3
-"""A column that has nothing but fixed text, such as a badge, must be likelier than this."""
-_SURE = 0.45
-"""And one that only joins or parts what others hold, likelier than this."""
+_LEAST = 0.02
+"""A column must be likelier than this."""
+_LEAST_IF_FIXED = 0.3
+"""Likewise for one that has nothing but fixed text, such as a badge."""
+_LEAST_IF_OVERLAPPING = 0.45
+"""And for one that only joins or parts what others hold."""
 _SLIGHTLY = 0.1
 """Columns overlap if they share more than this of the smaller."""
 _LARGE_PART = 0.1
@@ -32,20 +33,18 @@ class ColumnChoice:
     ) -> None:
         sizes = [record.characters.offsets[-1] for record in records.values()]
         offsets = dict(zip(records, accumulate(sizes, initial=0), strict=False))
-        idle = sum(record.idle << offsets[page] for page, record in records.items())
+        ignorable = sum(record.ignorable << offsets[page] for page, record in records.items())
         self._held = held
         self._records = records
         self._ranked = sorted(held, key=lambda excerpt: -excerpt.probability)
         self._all = {each: sum(bits << offsets[page] for page, bits in held[each].items()) for each in held}
-        self._varying = {each: bits & ~idle for each, bits in self._all.items()}
-        self._is_copy = cache(self._reads_as)
-        self._size = sum(sizes) - idle.bit_count()
+        self._varying = {each: bits & ~ignorable for each, bits in self._all.items()}
+        self._is_copy = cache(self._reads_the_same)
+        self._size = sum(sizes) - ignorable.bit_count()
 
     def best(self, is_usable: Callable[[Excerpt], bool]) -> list[Excerpt]:
         """`is_usable` is asked only of the columns that would be chosen."""
-        plausible = [
-            each for each in self._ranked if each.probability > (_PLAUSIBLE if self._varies(each) else _LIKELY)
-        ]
+        plausible = [each for each in self._ranked if self._is_plausible(each)]
         chosen = self._apart(plausible, is_usable)
         # The likeliest column may stand in the way of several that are likelier together, as a whole does of its parts.
         for doubted in list(chosen):
@@ -55,13 +54,15 @@ class ColumnChoice:
         for excerpt in self._ranked:
             if len(chosen) == _MOST_COLUMNS:
                 break
-            is_wanted = excerpt.probability > _SURE or self._new(excerpt, chosen) > _LARGE_PART * self._size
+            is_likely = excerpt.probability > _LEAST_IF_OVERLAPPING
+            is_wanted = is_likely or self._new(excerpt, chosen) > _LARGE_PART * self._size
             if is_wanted and not any(self._is_copy(excerpt, other) for other in chosen) and is_usable(excerpt):
                 chosen.append(excerpt)
         return sorted(chosen, key=lambda excerpt: -excerpt.probability)
 
-    def _varies(self, excerpt: Excerpt) -> bool:
-        return bool(self._varying[excerpt]) and len({texts[0] for texts in excerpt.texts.values()}) > 1
+    def _is_plausible(self, excerpt: Excerpt) -> bool:
+        varies = self._varying[excerpt] and len({texts[0] for texts in excerpt.texts.values()}) > 1
+        return excerpt.probability > (_LEAST if varies else _LEAST_IF_FIXED)
 
     def _apart(self, excerpts: Sequence[Excerpt], is_usable: Callable[[Excerpt], bool]) -> list[Excerpt]:
         """Each that shares next to no text with an earlier one, and does not say the same."""
@@ -85,12 +86,12 @@ class ColumnChoice:
             bits &= ~self._all[other]
         return bits.bit_count()
 
-    def _reads_as(self, excerpt: Excerpt, other: Excerpt) -> bool:
+    def _reads_the_same(self, excerpt: Excerpt, other: Excerpt) -> bool:
         """Whether, but for fixed words and signs, it reads what the other does in half of its records."""
         own, others = self._held[excerpt], self._held[other]
         same = 0
         for page in own.keys() & others.keys():
-            differing = (own[page] ^ others[page]) & ~self._records[page].idle
+            differing = (own[page] ^ others[page]) & ~self._records[page].ignorable
             same += excerpt.texts[page] == other.texts[page] or bool(own[page] & others[page] and not differing)
         return 2 * same >= len(own)
 

@@ -14,31 +14,33 @@ from unrender.tasks.discover.study import Study
 from unrender.template.fill import values
 from unrender.template.model import Field, Reading, Rule, Value
 
-_MOST_ASTRAY = 0.15
+ADDRESSES = ("url", "image")
+"""The names of the columns that come last."""
+
+_MOST_MISREAD = 0.15
 """The share of the records in which a column's rule may read something else than was judged."""
-_LAST = ("url", "image")
 
 
 def columns_of(records: SampledRecords, *, unlabelled: bool) -> dict[str, Field]:
     columns: dict[str, Field] = {}
-    unshown: dict[str, Field] = {}
+    in_attributes: dict[str, Field] = {}
     confidence = round(records.repeat.probability, 2)
     for cells in records.cells():
         has_sort_keys = bool(cells.header) and _has_sort_keys(cells)
         chosen = _chosen(cells, confidence) if unlabelled and not has_sort_keys else {}
         names = column_names(list(chosen), cells.header)
         if cells.header and len(chosen) < 2 and not any(each.many for each in chosen):
-            reading: Reading = "unglossed" if has_sort_keys else "icons" if _has_icons_only(cells) else "text"
             if not cells.is_spacer:
-                columns[unused(cells.header, columns)] = Value((Rule(cells.find, reading, confidence=confidence),))
+                rule = Rule(cells.find, _reading(cells), confidence=confidence)
+                columns[unused(cells.header, columns)] = Value((rule,))
         else:
             for excerpt, name in names.items():
                 columns[unused(name, columns)] = with_full_text(chosen[excerpt], excerpt)
         if unlabelled:
             for name, value in attribute_columns(cells, names, confidence):
-                unshown.setdefault(name, value)
-    for name in sorted(unshown, key=lambda name: name in _LAST):
-        columns[unused(name, columns)] = unshown[name]
+                in_attributes.setdefault(name, value)
+    for name in sorted(in_attributes, key=lambda name: name in ADDRESSES):
+        columns[unused(name, columns)] = in_attributes[name]
     return dict(sorted(columns.items(), key=lambda column: column[0] != "title"))
 
 
@@ -48,8 +50,12 @@ def _has_sort_keys(cells: Cells) -> bool:
     return 2 * marks.count([False, True]) > len(marks)
 
 
-def _has_icons_only(cells: Cells) -> bool:
-    return any(not page.view.pieces and page.view.root.children for page in cells.study.pages)
+def _reading(cells: Cells) -> Reading:
+    """For whole cells."""
+    if _has_sort_keys(cells):
+        return "unglossed"
+    has_bare_icons = any(not page.view.pieces and page.view.root.children for page in cells.study.pages)
+    return "icons" if has_bare_icons else "text"
 
 
 def _chosen(cells: Cells, confidence: float) -> dict[Excerpt, Value]:
@@ -73,7 +79,7 @@ def _is_faithful(value: Value, excerpt: Excerpt, cells: Cells) -> bool:
         values(value, value.rules, cells.study.readers[page], unit.element)[0] != excerpt.texts.get(page, [])
         for page, unit in zip(cells.study.pages, cells.units, strict=True)
     )
-    return wrong <= _MOST_ASTRAY * len(cells.units)
+    return wrong <= _MOST_MISREAD * len(cells.units)
 
 
 def _is_one_line(study: Study) -> bool:

@@ -3,45 +3,57 @@
 from collections.abc import Mapping
 from functools import cache
 
-from unrender.induction.untaught.characters import Characters, bits_of
+from unrender.induction.untaught.characters import Characters
 from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
+from unrender.layout.series import disjoint
 from unrender.page.text import has_word
 
 _MOSTLY_FIXED = 0.75
+"""A text that more than this share of the other pages have belongs to the template."""
+_FIXED, _FREE, _COVERED = b"-", b"?", b"x"
 
 
 class Coverage:
+    """Each character of each page has a byte for its state."""
+
     def __init__(self, pages: list[AlignedPage]) -> None:
         self._characters = {page: Characters(page) for page in pages}
-        self._covered = dict.fromkeys(pages, 0)
-        self._of = cache(self._bits_of)
-        self._fixed = {
-            page: bits_of(
-                (shared > _MOSTLY_FIXED or not has_word(text), len(text))
-                for text, shared in zip(characters.pieces, page.shared, strict=True)
-            )
-            for page, characters in self._characters.items()
-        }
+        self._states = {page: _initial_states(page, self._characters[page]) for page in pages}
+        self._held_by = cache(self._stretches)
 
     def cover(self, pieces: Mapping[AlignedPage, range]) -> None:
-        for page in pieces.keys() & self._covered.keys():
-            self._covered[page] |= self._characters[page].of_pieces(pieces[page].start, pieces[page].stop)
+        for page in pieces.keys() & self._states.keys():
+            self._cover(page, [self._characters[page].of_pieces(pieces[page].start, pieces[page].stop)])
 
     def take(self, excerpt: Excerpt) -> None:
-        for page in excerpt.texts.keys() & self._covered.keys():
-            self._covered[page] |= self._of(excerpt, page)
-            if excerpt.name:  # its label is spoken for too
-                self._covered[page] |= self._characters[page].of_texts([excerpt.name], excerpt.places[page])
+        """Cover it, and its label."""
+        for page in excerpt.texts.keys() & self._states.keys():
+            self._cover(page, self._held_by(excerpt, page))
+            if excerpt.name:
+                self._cover(page, self._characters[page].of_texts([excerpt.name], excerpt.places[page]))
 
     def new_share(self, excerpt: Excerpt) -> float:
         """The share of an excerpt's characters that no field holds yet. Fixed texts and mere signs do not count."""
-        new = total = 0
-        for page in excerpt.texts.keys() & self._covered.keys():
-            bits = self._of(excerpt, page) & ~self._fixed[page]
-            new += (bits & ~self._covered[page]).bit_count()
-            total += bits.bit_count()
-        return new / total if total else 0.0
+        free = covered = 0
+        for page in excerpt.texts.keys() & self._states.keys():
+            for stretch in self._held_by(excerpt, page):
+                free += self._states[page].count(_FREE, stretch.start, stretch.stop)
+                covered += self._states[page].count(_COVERED, stretch.start, stretch.stop)
+        return free / (free + covered) if free else 0.0
 
-    def _bits_of(self, excerpt: Excerpt, page: AlignedPage) -> int:
-        return self._characters[page].of_texts(excerpt.texts[page], excerpt.places[page])
+    def _cover(self, page: AlignedPage, stretches: list[range]) -> None:
+        states = self._states[page]
+        for stretch in stretches:
+            states[stretch.start : stretch.stop] = states[stretch.start : stretch.stop].replace(_FREE, _COVERED)
+
+    def _stretches(self, excerpt: Excerpt, page: AlignedPage) -> list[range]:
+        return disjoint(self._characters[page].of_texts(excerpt.texts[page], excerpt.places[page]))
+
+
+def _initial_states(page: AlignedPage, characters: Characters) -> bytearray:
+    states = bytearray()
+    for text, shared in zip(characters.pieces, page.shared, strict=True):
+        is_fixed = shared > _MOSTLY_FIXED or not has_word(text)
+        states += (_FIXED if is_fixed else _FREE) * len(text)
+    return states

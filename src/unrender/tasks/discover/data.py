@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -23,12 +24,14 @@ _LITTLE_TEXT = 200
 """In characters that are a page's own."""
 _MOST_FIELDS = 80
 _UNITS = 60
+"""About so many of a list's records are looked at, over all pages."""
 _DEPTH = 12
 _RAREST = 4
 """A field is in at least one of so many pages or records."""
 _FOR_MACHINES = re.compile(r"(?i)^[_@$]|token|nonce|csrf|session|timestamp|(?:build|request|trace)_?id|cursor|hash$")
 _VAGUE_KEYS = frozenset({"value", "text", "amount", "url", "src", "node", "edges", "nodes", "list", "data"})
 _TYPE = re.compile(r"[A-Za-z_]++:")
+"""The start of a key such as "Product:42"."""
 
 
 class _Source(NamedTuple):
@@ -46,7 +49,7 @@ class _Found(NamedTuple):
     """On each page, or in each record."""
 
 
-def data_findings(study: Study, others: Sequence[FoundField]) -> list[FoundField]:
+def data_fields(study: Study, others: Sequence[FoundField]) -> list[FoundField]:
     """`others` are the fields of the markup. What they say is not said again."""
     if median(page.own(0, len(page.view.pieces)) for page in study.pages) >= _LITTLE_TEXT:
         return []
@@ -57,7 +60,7 @@ def data_findings(study: Study, others: Sequence[FoundField]) -> list[FoundField
         for each in _Walk(source, [_data_of(source, reader) for reader in readers]).fields((), ())
     ]
     shown = [each.field for each in others if isinstance(each.field, Value) and not each.field.many]
-    said = {tuple(tuple(texts_at(entry(field, r, r.tree), ())) for r in readers) for field in shown}
+    said = {tuple(tuple(texts_at(entry(field, reader, reader.tree), ())) for reader in readers) for field in shown}
     fields = _named([each for each in found if each.texts not in said], {each.path[0] for each in others})
     return [FoundField((name,), field, {}) for name, field in fields.items()]
 
@@ -138,12 +141,13 @@ def _keys_of(things: list[list[dict[str, Any]]]) -> list[str]:
     pages_with = Counter(key for each in things for key in {key for thing in each for key in thing})
     is_fixed = {key: count > 1 for key, count in pages_with.items()}
     keys = []
-    for thing in (thing for each in things for thing in each):
+    has_only_own_keys = len(things) > 2 and not any(is_fixed.values())
+    for thing in chain.from_iterable(things):
         for key, value in thing.items():
-            has_digits = any(map(str.isdigit, key))
-            is_own = not is_fixed[key] and (has_digits or (len(things) > 2 and not any(is_fixed.values())))
-            if isinstance(value, dict) and (is_own or (has_digits and _TYPE.match(key)) or key.isdigit()):
-                keys.append((kind[0] if (kind := _TYPE.match(key)) else "") + ANY)
+            has_digits, kind = any(map(str.isdigit, key)), _TYPE.match(key)
+            is_id = key.isdigit() or has_only_own_keys or (has_digits and (kind or not is_fixed[key]))
+            if is_id and isinstance(value, dict):
+                keys.append((kind[0] if kind else "") + ANY)
             elif key.isprintable() and not (_FOR_MACHINES.search(key) and not isinstance(value, dict | tuple)):
                 keys.append(key)
     return list(dict.fromkeys(keys))
@@ -160,9 +164,9 @@ def _named(found: Sequence[_Found], taken: set[str]) -> dict[str, Field]:
     for each in distinct:
         last = each.names[-1:]
         is_plain = (uses[last] == 1 or shallowest[last] is each) and _VAGUE_KEYS.isdisjoint(last)
-        name = " ".join(each.names[-1 if is_plain else -2 :]) or "items"
+        name = " ".join(last if is_plain else each.names[-2:]) or "items"
         field = each.field
         if isinstance(field, Records):  # beside more facts than it has columns, a list is one of them
             field = replace(field, side=values >= len(field.fields))
-        fields[unused(name, {*fields, *taken})] = field
+        fields[unused(name, fields, taken)] = field
     return fields

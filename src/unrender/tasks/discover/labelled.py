@@ -14,7 +14,7 @@ from unrender.tasks.discover.open_rule import open_rule
 from unrender.tasks.discover.pairs import Pair
 from unrender.tasks.discover.sections import NO_SECTION, Section, Sections, sections_of
 from unrender.tasks.discover.study import FoundField, Study
-from unrender.template.model import Open, Value
+from unrender.template.model import Open, Rule, Value
 
 _GRADES = 3
 """Labels are about as likely if their probabilities are the same in so many grades."""
@@ -35,9 +35,9 @@ def labelled_fields(pairs: Sequence[Pair], study: Study) -> tuple[list[FoundFiel
             beside = {page for other, _ in namesakes for page in other.label.pages}.intersection(pair.label.pages)
             if 2 * len(beside) <= len(pair.label.pages):
                 namesakes.append((pair, rules.value(pair, under, exact=name in distinct)))
-    findings = [_merged(section, alternatives) for (section, _), alternatives in grouped.items()]
-    names = {name for finding in findings for name in finding.path}
-    return findings, open_rule(pairs, rules, sections, names)
+    fields = [_merged(section, alternatives) for (section, _), alternatives in grouped.items()]
+    names = {name for field in fields for name in field.path}
+    return fields, open_rule(pairs, rules, sections, names)
 
 
 def _precedence(pair: Pair) -> tuple[float, int, int]:
@@ -74,10 +74,10 @@ def _merged(section: str, alternatives: list[tuple[Pair, Value]]) -> FoundField:
     """One field for a name that stands in several forms or spellings."""
     pair, first = alternatives[0]
     values = [value for _, value in alternatives]
-    rules = {replace(rule, confidence=1): rule for value in reversed(values) for rule in value.rules}
-    ordered = tuple(dict.fromkeys(rules[replace(rule, confidence=1)] for value in values for rule in value.rules))
-    field = replace(first, rules=ordered, many=any(value.many for value in values))
-    inline = pair.label.first.inline
-    return FoundField(
-        (section, pair.label.name) if section else (pair.label.name,), field, pair.pieces, inline.start if inline else 0
-    )
+    rules: dict[Rule, Rule] = {}  # of those that differ only in confidence, the first
+    for value in values:
+        for rule in value.rules:
+            rules.setdefault(replace(rule, confidence=1), rule)
+    field = replace(first, rules=tuple(rules.values()), many=any(value.many for value in values))
+    name, inline = pair.label.name, pair.label.first.inline
+    return FoundField((section, name) if section else (name,), field, pair.pieces, inline.start if inline else 0)

@@ -2,19 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import compress, filterfalse
-from statistics import fmean, median
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean, median, mode
+from typing import NamedTuple
 
 from unrender.induction.features.repeats import repeat_features
 from unrender.induction.judge import JUDGES, as_rivals
 from unrender.induction.untaught.labels import Occurrence
 from unrender.layout import AlignedPage
 from unrender.layout.matrices import holder_of
-from unrender.layout.repeats import Repeat, propose_repeats, rules_of
+from unrender.layout.repeats import Repeat, propose_repeats
 from unrender.page.names import is_name, name_of
 from unrender.sampling import spread
-from unrender.tasks.discover.columns import columns_of
+from unrender.tasks.discover.columns import ADDRESSES, columns_of
 from unrender.tasks.discover.pairs import Pair
 from unrender.tasks.discover.records import SampledRecord, SampledRecords
 from unrender.tasks.discover.study import FoundField, Study
@@ -28,6 +28,8 @@ _PAGES = 8
 _FIRST_LOOK = 2
 """Most series have no list, which so many pages of a long one show."""
 _LIKELY = 0.4
+"""A list is kept if the repeats at its place are together likelier than this."""
+_LIKELY_MAIN = 0.5
 _MOST_LISTS = 5
 _HEADING_DISTANCE = 2
 """In pieces of text, besides the headers of a table."""
@@ -39,55 +41,63 @@ def describe_repeats(study: Study, count: int = _PAGES) -> tuple[list[Repeat], l
     return repeats, repeat_features(repeats, {page: study.places[page] for page in pages})
 
 
+class _Judged(NamedTuple):
+    repeat: Repeat
+    is_list: float
+    is_main: float
+    """The probability that it is what the pages are for."""
+
+
 def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterator[tuple[Repeat, bool]]:
-    """The likeliest first, each with whether it is what the pages are for."""
+    """The likeliest first, each with whether it is what the pages are for. They are sought on `count` pages."""
     repeats, features = describe_repeats(study, count)
-    is_list, is_main = (JUDGES[name].probabilities(features) for name in ("list", "main_list"))
-    in_pairs: dict[AlignedPage, set[int]] = defaultdict(set)
-    for pair in filterfalse(_heads_rows, pairs):
-        for page, pieces in pair.pieces.items():
-            in_pairs[page].update(pieces)
-        for each in pair.label.occurrences:
-            in_pairs[each.page].update(range(each.start, each.value_start + 1))
-    remaining = [each for each in zip(repeats, is_list, is_main, strict=True) if not _is_pairs(each[0], in_pairs)]
-    remaining.sort(key=lambda each: -each[1])
+    judged = map(_Judged, repeats, JUDGES["list"].probabilities(features), JUDGES["main_list"].probabilities(features))
+    in_pairs = _pieces_of(pair for pair in pairs if not _heads_rows(pair))
+    remaining = [each for each in judged if not _is_pairs(each.repeat, in_pairs)]
+    remaining.sort(key=lambda each: -each.is_list)
     for number in range(_MOST_LISTS):
         if not remaining:
             return
-        overlaps = [overlap(remaining[0][0], other) for other, _, _ in remaining]
-        rivals = list(compress(remaining, overlaps))
-        remaining = [each for each, is_rival in zip(remaining, overlaps, strict=True) if not is_rival]
-        probabilities = as_rivals([probability for _, probability, _ in rivals])
-        # Rivals that find as many records on every page differ only in where a record ends, so they add up.
-        agreed: dict[tuple[int, ...], float] = defaultdict(float)
-        for (rival, _, _), probability in zip(rivals, probabilities, strict=True):
-            agreed[_counts(rival, study)] += probability
-        # Of those, one that is nearly as likely and holds more loses less.
-        merits = [
-            (agreed[_counts(rival, study)], probability * _size(rival))
-            for (rival, _, _), probability in zip(rivals, probabilities, strict=True)
-        ]
-        repeat, _, main = rivals[merits.index(max(merits))]
-        repeat.probability = agreed[_counts(repeat, study)]
+        rivals = {each.repeat: each for each in remaining if remaining[0].repeat.overlaps(each.repeat)}
+        remaining = [each for each in remaining if each.repeat not in rivals]
+        probabilities = dict(zip(rivals, as_rivals([each.is_list for each in rivals.values()]), strict=True))
+        best = _best_of(probabilities, study)
         # A page that is for a list has one, so there the likeliest is taken even if it is not likely.
-        is_main_list = not number and main > 0.5
-        if sum(probabilities) > _LIKELY or is_main_list:
-            yield repeat, is_main_list
+        is_main_list = number == 0 and rivals[best].is_main > _LIKELY_MAIN
+        if sum(probabilities.values()) > _LIKELY or is_main_list:
+            yield best, is_main_list
+
+
+def _best_of(rivals: dict[Repeat, float], study: Study) -> Repeat:
+    """Rivals that find as many records on every page differ only in where a record ends, so they add up."""
+    counts = {repeat: tuple(len(repeat.units.get(page, ())) for page in study.pages) for repeat in rivals}
+    totals: dict[tuple[int, ...], float] = defaultdict(float)
+    for repeat, probability in rivals.items():
+        totals[counts[repeat]] += probability
+    for repeat in rivals:
+        repeat.probability = totals[counts[repeat]]
+    # Of those, one that is nearly as likely and holds more loses less.
+    return max(rivals, key=lambda repeat: (repeat.probability, rivals[repeat] * _size(repeat)))
+
+
+def _pieces_of(pairs: Iterable[Pair]) -> dict[AlignedPage, set[int]]:
+    pieces: dict[AlignedPage, set[int]] = defaultdict(set)
+    for pair in pairs:
+        for page, where in pair.pieces.items():
+            pieces[page].update(where)
+        for each in pair.label.occurrences:
+            pieces[each.page].update(range(each.start, each.value_start + 1))
+    return pieces
 
 
 def _heads_rows(pair: Pair) -> bool:
     """Whether its label is the header of a column over several rows, which a list would read better."""
-    labels = (each.page.view.pieces[each.start : each.start + 1] for each in pair.label.firsts)
-    return any(piece.box.element.closest(_COLUMN_HEADER) is not None for pieces in labels for piece in pieces)
-
-
-def _counts(repeat: Repeat, study: Study) -> tuple[int, ...]:
-    return tuple(len(repeat.units.get(page, ())) for page in study.pages)
+    return any(each.piece.box.element.closest(_COLUMN_HEADER) is not None for each in pair.label.firsts)
 
 
 def _size(repeat: Repeat) -> float:
     """Of a usual unit, in pieces."""
-    return median(unit.end - unit.start for units in repeat.units.values() for unit in units)
+    return median(unit.end - unit.start for unit in repeat.all_units)
 
 
 def _is_pairs(repeat: Repeat, in_pairs: dict[AlignedPage, set[int]]) -> bool:
@@ -96,29 +106,18 @@ def _is_pairs(repeat: Repeat, in_pairs: dict[AlignedPage, set[int]]) -> bool:
     return fmean([not in_pairs[page].isdisjoint(pieces) for page, pieces in starts]) > 0.5
 
 
-def overlap(one: Repeat, other: Repeat) -> bool:
-    """Whether most of the smaller stands where the larger does."""
-    shared = total = 0
-    for page, units in one.units.items():
-        if units and (others := other.units.get(page)):
-            shared += max(min(units[-1].end, others[-1].end) - max(units[0].start, others[0].start), 0)
-            total += min(units[-1].end - units[0].start, others[-1].end - others[0].start)
-    return one is other or 2 * shared > total
-
-
 def list_fields(study: Study, pairs: Sequence[Pair], *, unlabelled: bool) -> Iterator[tuple[FoundField, list[Pair]]]:
     """Each list, with the pairs that turn out to be its headers."""
     if len(study.pages) > _PAGES and not any(accepted_repeats(study, pairs, _FIRST_LOOK)):
         return
     for repeat, is_main in accepted_repeats(study, pairs, _PAGES):
-        records = SampledRecords(study, repeat, rules_of(study.layout, repeat))
-        if (unlabelled or records.headers) and (fields := columns_of(records, unlabelled=unlabelled)):
-            if not is_main and len(fields.keys() - {"url", "image"}) < 2:
-                continue  # a list of texts, which is one of the page's facts
-            pieces = {page: range(units[0].start, units[-1].end) for page, units in repeat.units.items() if units}
-            heading = _heading(study, pieces, len(records.headers))
-            field = Records(records.rules, fields, least_filled(fields, records), side=not is_main)
-            yield FoundField((heading or "items",), field, pieces), _headers_among(pairs, records)
+        records = SampledRecords(study, repeat)
+        columns = columns_of(records, unlabelled=unlabelled) if unlabelled or records.headers else {}
+        is_list_of_texts = len(columns.keys() - ADDRESSES) < 2  # beside a page's subject, that is one of its facts
+        if columns and (is_main or not is_list_of_texts):
+            name = _heading(study, repeat.pieces, len(records.headers)) or "items"
+            field = Records(records.rules, columns, least_filled(columns, records), side=not is_main)
+            yield FoundField((name,), field, repeat.pieces), _headers_among(pairs, records)
 
 
 def _headers_among(pairs: Sequence[Pair], records: SampledRecords) -> list[Pair]:
@@ -139,9 +138,9 @@ def _headers_among(pairs: Sequence[Pair], records: SampledRecords) -> list[Pair]
 
 
 def least_filled(fields: dict[str, Field], records: SampledRecords) -> int:
-    """A unit that has nothing but a link or an image is no record, nor is one that lacks what the records have.
+    """How many fields a unit must fill to be a record: more than its addresses, and more than a header does.
 
-    Neither holds where records can be as poor.
+    It is never more than the poorest sampled record fills.
     """
     addresses = sum(
         isinstance(field, Value) and any(rule.attribute in LINKS for rule in field.rules[:1])
@@ -164,5 +163,5 @@ def _heading(study: Study, pieces: dict[AlignedPage, range], headers: int) -> st
         heading = study.places[page].heading_before(where.start)
         if heading and heading.tag != "h1" and where.start - heading.end <= _HEADING_DISTANCE + 2 * headers:
             names.append(name_of(_COUNT.sub("", page.view.pieces[heading.start].text)))
-    usual = max(names, key=names.count, default="")
+    usual = mode(names or [""])
     return usual if 2 * names.count(usual) > len(pieces) and is_name(usual) else ""

@@ -19,8 +19,11 @@ _NOT_FACTS = frozenset(
     """comment height isAccessibleForFree isPartOf isRelatedTo isSimilarTo mainEntityOfPage potentialAction publisher
     review reviews speakable width""".split()  # noqa: SIM905
 )
-_MAIN_KEYS = ("name", "text", "url")
+_NAMING_KEYS = ("name", "text")
+"""An inner thing that has one of these, such as a brand or an author, is given by that alone."""
 _DEPTH = 3
+_ITEMS = 3
+"""So many items of a list are looked into."""
 _META = (
     ("image", 'meta[property="og:image"]'),
     ("price", 'meta[property$=":price:amount"], meta[itemprop=price]'),
@@ -47,8 +50,8 @@ def window_titles(study: Study) -> Iterator[Excerpt]:
 
 
 def read_everywhere(study: Study, name: str, rule: Rule, *, many: bool = False) -> Excerpt:
-    found = {page: study.readers[page].values(rule, page.view.scope)[: None if many else 1] for page in study.pages}
-    texts = {page: values for page, values in found.items() if values}
+    found = {page: study.readers[page].values(rule, page.view.scope) for page in study.pages}
+    texts = {page: values if many else values[:1] for page, values in found.items() if values}
     return Excerpt(rule, texts, {page: Place(page.view.root, 0, 0) for page in texts}, many=many, name=name)
 
 
@@ -74,7 +77,7 @@ def json_ld_of(study: Study) -> Iterator[Excerpt]:
             leaves |= dict.fromkeys(keys for subject, keys in found if subject == richest)
     for keys in leaves:
         *outer, last = keys
-        name = outer[-1] if outer and last in _MAIN_KEYS else last
+        name = outer[-1] if outer and last in (*_NAMING_KEYS, "url") else last
         name = SAME_THING.get(name, name)
         may_be_list = name not in ("image", "price", "title") and "offers" not in outer
         first, *others = (Rule((Step(_JSON_LD),), json=subject + keys) for subject in subjects)
@@ -101,12 +104,12 @@ def _subjects(data: Any, above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ..
 
 
 def _leaves(data: Any, keys: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    for item in data[:_DEPTH] if isinstance(data, list) else [data]:
+    for item in data[:_ITEMS] if isinstance(data, list) else [data]:
         if not isinstance(item, dict):
             yield keys
         elif len(keys) < _DEPTH:
-            # An inner thing with a name, such as a brand or an author, is that name.
-            main = [key for key in _MAIN_KEYS[:2] if key in item and keys and keys[-1] != "offers"][:1]
-            for key in main or item:
+            is_inner = keys and keys[-1] != "offers"
+            naming = [key for key in _NAMING_KEYS if is_inner and key in item]
+            for key in naming[:1] or item:
                 if key.strip() and not key.startswith("@") and key not in _NOT_FACTS:
                     yield from _leaves(item[key], (*keys, key))

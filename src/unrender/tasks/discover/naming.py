@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from itertools import count, permutations
+from itertools import chain, count, permutations
 
 from unrender.induction.features.excerpts import usual_kind
 from unrender.induction.untaught.excerpts import Excerpt
@@ -28,15 +28,16 @@ _FIRST_WORDS = re.compile(r"(?: ?[^\W\d]{1,20}+){1,2}")
 _LONGEST_WORD = 20
 _PROSE = 100
 _LONG_TITLE = 40
+"""All three are in characters."""
 _MOST = 0.8
+"""A value is named by its looks if more than this share of its texts have them."""
 
 
 def name_for(excerpt: Excerpt) -> str:
     """Empty where nothing tells."""
     if excerpt.name:
         return excerpt.name
-    page = next(iter(excerpt.texts))
-    box = excerpt.places[page].box
+    box = excerpt.first_place.box
     wrappers = box.outermost().wrappers()
     if excerpt.many and wrappers[-1].parent:
         wrappers.append(wrappers[-1].parent)
@@ -59,7 +60,7 @@ def _look_of(excerpt: Excerpt) -> str:
 
 def itemprop_of(excerpt: Excerpt) -> str:
     """The attribute may list several names. The first is taken."""
-    box = excerpt.places[next(iter(excerpt.texts))].box
+    box = excerpt.first_place.box
     elements = [each.element for each in box.outermost().wrappers()]
     naming = [each for each in elements if each.attr("itemscope") is None or box.end - box.start == 1]
     name = next((word for each in reversed(naming) for word in (each.attr("itemprop") or "").split()), "")
@@ -69,7 +70,7 @@ def itemprop_of(excerpt: Excerpt) -> str:
 
 def plain_name(excerpt: Excerpt) -> str:
     """For a value of which nothing more is known."""
-    box = excerpt.places[next(iter(excerpt.texts))].box
+    box = excerpt.first_place.box
     if excerpt.many:
         return "tags" if box.innermost().linked else "texts"
     if usual_kind(excerpt) == "number":
@@ -106,6 +107,7 @@ def is_whole_cell(excerpt: Excerpt) -> bool:
 
 
 def _size(excerpt: Excerpt) -> int:
+    """Of its different texts. To be longer than a title gains nothing."""
     return sum(min(len(text), _LONG_TITLE) for text in {texts[0] for texts in excerpt.texts.values()})
 
 
@@ -129,7 +131,8 @@ def _words_at(excerpt: Excerpt, page: AlignedPage) -> Iterator[str]:
     if not after:
         after = page.view.text(end - 1, end + 1).removeprefix(page.view.text(end - 1, end))
     rest = value.lstrip("0123456789.,")
-    if rest != value and (unit := _FIRST_WORDS.fullmatch(rest) if rest else _FIRST_WORDS.match(after)):
+    unit = _FIRST_WORDS.fullmatch(rest) if rest else _FIRST_WORDS.match(after)
+    if unit and rest != value:
         yield unit[0]
     if label := _LAST_WORDS.search(before.rpartition("\n")[2][-_PROSE:]):
         yield label[0]
@@ -140,6 +143,7 @@ def _with_icon(box: Box) -> list[Box]:
     return [outer, *(child for child in outer.children[:1] if child.start == child.end)]
 
 
-def unused(name: str, taken: Container[str]) -> str:
-    numbered = (f"{name}_{number}" for number in count(2))
-    return name if name not in taken else next(each for each in numbered if each not in taken)
+def unused(name: str, *taken: Container[str]) -> str:
+    """The name, with a number if it is taken."""
+    choices = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(choice for choice in choices if not any(choice in names for names in taken))

@@ -1,7 +1,7 @@
 """The values that the pages name: the labels that the judges accept, each with its likeliest reach."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, permutations
 from math import prod
@@ -20,6 +20,7 @@ LIKELY = 0.45
 
 Where = tuple[AlignedPage, int]
 """A page, and the number of a piece of it."""
+_LabelsByPiece = dict[Where, LabelCandidate]
 
 
 @dataclass(eq=False)
@@ -61,58 +62,74 @@ def judged_reaches(
 def pairs_of(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
     """Each label that has any value, with the reach that suits it and the others of its form."""
     reaches = judged_reaches(labels, study)
-    standing = {key: label for label in labels for key, _ in _label_places(label)}
-    for label, rivals in reaches.items():
-        for reach in rivals:
-            reach.probability *= prod(1 - other.probability for other in _run_into(reach, standing) - {label})
+    label_at = _by_piece(labels)
     # The labels of one form are mostly read alike, so each extent gathers what all of them give to it.
-    support: dict[Form, dict[Extent, float]] = defaultdict(lambda: dict.fromkeys(EXTENTS, 0.0))
+    support: dict[tuple[Form, Extent], float] = defaultdict(float)
     for label, rivals in reaches.items():
         for reach in rivals:
+            reach.probability *= prod(1 - other.probability for other in _run_into(reach, label_at) - {label})
             for extent in reach.extents:
-                support[label.form][extent] += reach.probability
-    pairs = []
-    for label, rivals in reaches.items():
-        of_form = support[label.form]
-        if choices := [
-            Pair(label, reach, extent) for reach in rivals for extent in sorted(reach.extents, key=EXTENTS.index)
-        ]:
-            pairs.append(max(choices, key=lambda pair: pair.reach.probability * round(of_form[pair.extent], 1)))
-    return pairs
+                support[label.form, extent] += reach.probability
+
+    def merit(pair: Pair) -> float:
+        """The support is rounded, so that of extents with nearly the same the earlier wins."""
+        return pair.reach.probability * round(support[pair.label.form, pair.extent], 1)
+
+    return [max(_choices(label, rivals), key=merit) for label, rivals in reaches.items() if rivals]
 
 
-def _run_into(reach: Reach, standing: Mapping[Where, LabelCandidate]) -> set[LabelCandidate]:
+def _choices(label: LabelCandidate, reaches: list[Reach]) -> Iterator[Pair]:
+    return (Pair(label, reach, extent) for reach in reaches for extent in EXTENTS if extent in reach.extents)
+
+
+def _run_into(reach: Reach, label_at: _LabelsByPiece) -> set[LabelCandidate]:
     """The labels that stand in most of its values, after their start. Such a reach is right only if they are none."""
     starts = {(span.occurrence.page, span.start) for span in reach.spans if span}
-    labelled = [key for key in _value_places(reach) if key in standing]
+    labelled = [where for where in _value_pieces(reach) if where in label_at]
     if not starts.isdisjoint(labelled):
         return set()
-    pages = Counter(label for _, label in {(key[0], standing[key]) for key in labelled})
+    pages = Counter(label for _, label in _labels_in(labelled, label_at))
     return {label for label, count in pages.items() if 2 * count > len(starts)}
 
 
 def accepted_pairs(labels: Sequence[LabelCandidate], study: Study) -> list[Pair]:
     """The likeliest first. A text is one label at most, and no label is part of another's value."""
     likely = _with_whole_names(_likely(labels))
-    pairs = pairs_of(likely, study)
-    pairs = _without_headings(_without_blanks(pairs, likely))
-    accepted = []
-    as_label: dict[Where, list[tuple[range, Pair]]] = defaultdict(list)
-    as_value: dict[Where, Pair] = {}
+    pairs = _without_headings(_without_blanks(pairs_of(likely, study), likely))
+    accepted = _Accepted()
     for pair in sorted(pairs, key=lambda pair: (_is_unit(pair), -pair.label.probability)):
-        places, values = list(_label_places(pair.label)), list(_value_places(pair.reach))
-        is_taken = any(
-            own.start < other.stop and other.start < own.stop for key, own in places for other, _ in as_label[key]
-        )
-        # Labels of one form never rule each other out: if one reaches too far, the next is a label all the same.
-        around = {key[0] for key, _ in places if key in as_value and as_value[key].label.form != pair.label.form}
-        inside = {key[0] for key in values for _, other in as_label[key] if other.label.form != pair.label.form}
-        if not is_taken and 2 * len(around | inside) <= len(pair.spans):
-            accepted.append(pair)
-            as_value |= dict.fromkeys(values, pair)
-            for key, characters in places:
-                as_label[key].append((characters, pair))
-    return accepted
+        if accepted.has_room_for(pair):
+            accepted.add(pair)
+    return accepted.pairs
+
+
+class _Accepted:
+    """The pairs so far, and the pieces that their labels and their values take."""
+
+    def __init__(self) -> None:
+        self.pairs: list[Pair] = []
+        self._labels: dict[Where, list[tuple[range, Form]]] = defaultdict(list)
+        self._values: dict[Where, Form] = {}
+
+    def add(self, pair: Pair) -> None:
+        self.pairs.append(pair)
+        self._values |= dict.fromkeys(_value_pieces(pair.reach), pair.label.form)
+        for where, characters in _label_pieces(pair.label):
+            self._labels[where].append((characters, pair.label.form))
+
+    def has_room_for(self, pair: Pair) -> bool:
+        """Labels of one form never rule each other out: if one reaches too far, the next is a label all the same."""
+        form = pair.label.form
+        clashing_pages = set()
+        for where, own in _label_pieces(pair.label):
+            if any(own.start < other.stop and other.start < own.stop for other, _ in self._labels[where]):
+                return False
+            if self._values.get(where, form) != form:
+                clashing_pages.add(where[0])
+        for where in _value_pieces(pair.reach):
+            if any(other != form for _, other in self._labels[where]):
+                clashing_pages.add(where[0])
+        return 2 * len(clashing_pages) <= len(pair.spans)
 
 
 def _likely(labels: Sequence[LabelCandidate]) -> list[LabelCandidate]:
@@ -149,7 +166,7 @@ def _with_whole_names(labels: list[LabelCandidate]) -> list[LabelCandidate]:
 
 def _without_blanks(pairs: list[Pair], labels: Sequence[LabelCandidate]) -> list[Pair]:
     """A label that has no value on any page would take the next label of its form for one."""
-    starts = {(where, label.form) for label in labels for where, own in _label_places(label) if not own.start}
+    starts = {(where, label.form) for label in labels for where, own in _label_pieces(label) if not own.start}
 
     def is_label(span: Span, form: Form) -> bool:
         return span.start >= span.occurrence.end and ((span.occurrence.page, span.start), form) in starts
@@ -159,29 +176,37 @@ def _without_blanks(pairs: list[Pair], labels: Sequence[LabelCandidate]) -> list
 
 def _without_headings(pairs: list[Pair]) -> list[Pair]:
     """A label gives way if its value holds labels that are together likelier than it: it is their heading."""
-    standing = {key: pair.label for pair in pairs if not _is_unit(pair) for key, _ in _label_places(pair.label)}
+    label_at = _by_piece(pair.label for pair in pairs if not _is_unit(pair))
 
     def gain(label: LabelCandidate) -> float:
         return max(label.probability - LIKELY, 0)
 
     def is_heading(pair: Pair) -> bool:
-        inner = [(key[0], standing[key]) for key in _heads(pair) if key in standing]
+        inner = [label for _, label in _labels_in(_headed_pieces(pair), label_at)]
         if pair.label.first.box.element.attr("rowspan"):
-            return any(label is not pair.label for _, label in inner)
-        gains = [gain(label) for _, label in set(inner) if label.form != pair.label.form]
-        return sum(gains) > gain(pair.label) * len(pair.spans)
+            return any(label is not pair.label for label in inner)
+        return sum(gain(label) for label in inner if label.form != pair.label.form) > gain(pair.label) * len(pair.spans)
 
     return [pair for pair in pairs if not is_heading(pair)]
 
 
-def _heads(pair: Pair) -> Iterator[Where]:
+def _headed_pieces(pair: Pair) -> Iterator[Where]:
     """The pieces that a label stands over. A cell heads all of its rows, whatever part of them its value is."""
     if pair.extent != "rows":
-        return _value_places(pair.reach)
+        return _value_pieces(pair.reach)
     return ((span.occurrence.page, at) for span in pair.spans for at in range(span.start, span.end))
 
 
-def _label_places(label: LabelCandidate) -> Iterator[tuple[Where, range]]:
+def _by_piece(labels: Iterable[LabelCandidate]) -> _LabelsByPiece:
+    return {where: label for label in labels for where, _ in _label_pieces(label)}
+
+
+def _labels_in(pieces: Iterable[Where], label_at: _LabelsByPiece) -> set[tuple[AlignedPage, LabelCandidate]]:
+    """Each once for each page."""
+    return {(page, label_at[page, at]) for page, at in pieces if (page, at) in label_at}
+
+
+def _label_pieces(label: LabelCandidate) -> Iterator[tuple[Where, range]]:
     """Each piece, with the characters in it."""
     for each in label.occurrences:
         for at in range(each.start, each.end):
@@ -189,9 +214,7 @@ def _label_places(label: LabelCandidate) -> Iterator[tuple[Where, range]]:
             yield (each.page, at), range(each.inline.start, each.inline.end) if each.inline else whole
 
 
-def _value_places(reach: Reach) -> Iterator[Where]:
+def _value_pieces(reach: Reach) -> Iterator[Where]:
     """The pieces that are wholly in its values."""
-    for span, text in zip(reach.spans, reach.texts, strict=True):
-        if span:
-            page = span.occurrence.page
-            yield from ((page, piece.index) for piece in page.view.pieces[span.start : span.end] if piece.text in text)
+    for span, text in reach.values:
+        yield from ((span.occurrence.page, piece.index) for piece in span.pieces if piece.text in text)

@@ -21,8 +21,7 @@ def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator =
     rule = replace(excerpt.rule, confidence=round(confidence, 2))
     if excerpt.slot is None or rule.find:
         return Value((replace(rule, find=start + rule.find), *excerpt.alternatives), many=excerpt.many)
-    page = next(iter(excerpt.texts))
-    box = excerpt.places[page].box
+    page, box = excerpt.first_page, excerpt.first_place.box
     if box.parent is None:
         return Value((replace(rule, find=start),))
     scope = scope_of(page)
@@ -33,10 +32,7 @@ def value_of(excerpt: Excerpt, study: Study, confidence: float, start: Locator =
     choices = chain(selectors_of(study.layout, box, scope), _among_optional_parts(study, box, scope))
     css = most_exact(choices, wanted, first_only=is_first and not excerpt.many)
     rule = replace(rule, find=(*start, Step(css)))
-    backups: tuple[Rule, ...] = ()
-    if scope is None and (portable := _portable(excerpt, study, rule, tags_of(box).split(" > "))):
-        backups = (portable,)
-    return Value((rule,), many=excerpt.many, backups=backups)
+    return Value((rule,), many=excerpt.many, backups=() if scope else _backups(excerpt, study, rule))
 
 
 def _among_optional_parts(study: Study, box: Box, record: Box | None) -> Iterator[str]:
@@ -46,16 +42,17 @@ def _among_optional_parts(study: Study, box: Box, record: Box | None) -> Iterato
         yield from (f"{path}:last-of-type", f"{path}:not([class])", f"{path}:not([class]):last-of-type")
 
 
-def _portable(excerpt: Excerpt, study: Study, rule: Rule, tags: list[str]) -> Rule | None:
+def _backups(excerpt: Excerpt, study: Study, rule: Rule) -> tuple[Rule, ...]:
     """The shortest path of tags that reads the same on the sample, if there is one."""
+    tags = tags_of(excerpt.first_place.box).split(" > ")
     pages = spread(list(excerpt.texts), _BACKUP_PAGES)
     for length in range(1, len(tags)):
         backup = replace(rule, find=(Step(" > ".join(tags[-length:])),))
         if backup == rule:
             break
         if all(_texts(excerpt, study, backup, page) == excerpt.texts[page] for page in pages):
-            return backup
-    return None
+            return (backup,)
+    return ()
 
 
 def _texts(excerpt: Excerpt, study: Study, rule: Rule, page: AlignedPage) -> list[str | None]:

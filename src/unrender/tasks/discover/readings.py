@@ -16,10 +16,11 @@ from unrender.template.reader import Reader
 from unrender.template.units import find_units
 
 _Place = tuple[Reader, Node]
+"""A page, or one of its records."""
 
 _PLACES = 6
 _PARTS = 3
-"""An aside holds at most one of so many pieces of a body. A larger box only has a class that sounds like one."""
+"""An aside holds at most one in so many of a body's pieces. A larger box only has a class that sounds like one."""
 
 
 def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[str, Field]:
@@ -28,13 +29,7 @@ def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[s
     changed: dict[Path, Field] = {}
     for path, field in leaves(fields):
         if isinstance(field, Records):
-            units = [(r, unit) for r, node in places for unit in islice(find_units(r, field.units[0], node), _PLACES)]
-            columns = {
-                name: _value(each, spread(units, _PLACES))
-                for name, each in leaves(field.fields)
-                if isinstance(each, Value)
-            }
-            changed[path] = replace(field, fields=regrouped(field.fields, columns))
+            changed[path] = _records(field, places)
         elif path == ("body",) or (path == ("description",) and _is_short_article(field, places)):
             changed[path] = _body(field, places)
         else:
@@ -42,18 +37,32 @@ def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[s
     return regrouped(fields, changed)
 
 
+def _records(field: Records, pages: Sequence[_Place]) -> Records:
+    units: list[_Place] = []
+    for reader, node in pages:
+        units += ((reader, unit) for unit in islice(find_units(reader, field.units[0], node), _PLACES))
+    units = spread(units, _PLACES)
+    columns = {path: _value(column, units) for path, column in leaves(field.fields) if isinstance(column, Value)}
+    return replace(field, fields=regrouped(field.fields, columns))
+
+
+def _first_found(field: Value, places: Sequence[_Place]) -> list[tuple[Reader, Element]]:
+    """The first element that its first rule finds at each place."""
+    return [(reader, element) for reader, node in places for element in reader.find(field.rules[0].find, node)[:1]]
+
+
 def _value(field: Value, places: Sequence[_Place]) -> Value:
-    leader = field.rules[0]
-    if leader.attribute == "src":
+    first = field.rules[0]
+    if first.attribute == "src":
         return with_rules(field, lambda rule: replace(rule, image="real"))
-    if leader.attribute or leader.json or leader.cut:
+    if first.attribute or first.json or first.cut:
         return field
-    found = [(reader, element) for reader, node in places for element in reader.find(leader.find, node)[:1]]
+    found = _first_found(field, places)
     elements = [element for _, element in found if type(element) is Element]
     if elements and all(map(_is_one_select, elements)):
         inward = (Step(CHOSEN_OPTION),) if elements[0].tag == "select" else (Step("select"), Step(CHOSEN_OPTION))
-        return Value((replace(leader, find=leader.find + inward),))
-    texts = ("".join(reader.read(leader, element)) for reader, element in found)
+        return Value((replace(first, find=first.find + inward),))
+    texts = ("".join(reader.read(first, element)) for reader, element in found)
     if field.many or (price := price_reading(elements, texts)) is None:
         return field
     return with_rules(field, lambda rule: rule if rule.cut else replace(rule, to_pay=price.to_pay, cut=price.cut))
@@ -61,12 +70,12 @@ def _value(field: Value, places: Sequence[_Place]) -> Value:
 
 def _body(field: Value, places: Sequence[_Place]) -> Value:
     """Without its title, its teasers, and the kinds of aside that the pages have in it."""
-    leader = field.rules[0]
-    if leader.read != "text" or leader.json or leader.cut:
+    first = field.rules[0]
+    if first.read != "text" or first.json or first.cut:
         return field
-    omit = dict.fromkeys(filter(None, [leader.omit, "h1"]))
-    for reader, node in places:
-        for body in filter(None, map(reader.view.box_of.get, reader.find(leader.find, node)[:1])):
+    omit = dict.fromkeys(filter(None, [first.omit, "h1"]))
+    for reader, element in _first_found(field, places):
+        if body := reader.view.box_of.get(element):
             inner = filter(None, map(reader.view.box_of.get, body.element.select("[class]")))
             small = (box for box in inner if 0 < _PARTS * (box.end - box.start) <= body.end - body.start)
             omit |= dict.fromkeys(aside_css(box) for box in small if box.tag in BREAKING)
@@ -75,7 +84,7 @@ def _body(field: Value, places: Sequence[_Place]) -> Value:
 
 
 def _is_short_article(field: Value, places: Sequence[_Place]) -> bool:
-    found = (element for reader, node in places for element in reader.find(field.rules[0].find, node)[:1])
+    found = (element for _, element in _first_found(field, places))
     return any(element.closest("article") is not None and element.select_one("p ~ p") is not None for element in found)
 
 

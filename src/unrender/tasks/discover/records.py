@@ -9,6 +9,7 @@ from string import digits
 from typing import NamedTuple
 
 from unrender.layout import AlignedPage, Layout
+from unrender.layout.repeat_rules import rules_of
 from unrender.layout.repeats import Repeat
 from unrender.page.names import is_name, name_of
 from unrender.page.text import collapse, text_of
@@ -17,14 +18,16 @@ from unrender.page.view import Box, View
 from unrender.sampling import spread
 from unrender.tasks.discover.study import Study
 from unrender.template.extents import opening_of
-from unrender.template.model import Rule, Step, Units
+from unrender.template.model import Rule, Step
 from unrender.template.reader import Reader
 from unrender.template.units import find_units
 
 _UNITS = 24
 _FIRST_UNITS = 200
+"""So many records are studied, from among the first so many of each page."""
 _HEADER_ROWS = 3
 _FIXED_HEADER = 0.7
+"""Unmarked cells are headers if they are names that, on average, more than this share of the other pages have."""
 _UNNAMED = "column "
 """With its number, the name of a column whose header is blank."""
 _SHOWN = Rule(read="unglossed")
@@ -33,6 +36,7 @@ _SHOWN = Rule(read="unglossed")
 class SampledRecord(NamedTuple):
     page: AlignedPage
     number: int
+    """Among those of its page, from 0."""
     element: Element
 
 
@@ -53,16 +57,16 @@ class Cells(NamedTuple):
 
 
 class SampledRecords:
-    def __init__(self, study: Study, repeat: Repeat, rules: tuple[Units, ...]) -> None:
+    def __init__(self, study: Study, repeat: Repeat) -> None:
         self.study = study
         self.repeat = repeat
-        self.rules = rules
+        self.rules = rules_of(study.layout, repeat)
         every: list[SampledRecord] = []
         self.others: list[SampledRecord] = []
         """The units that the rule finds too, but that lack what the records have."""
         for page in repeat.units:
             numbers = count()
-            for element in islice(find_units(study.readers[page], rules[0], page.view.scope), _FIRST_UNITS):
+            for element in islice(find_units(study.readers[page], self.rules[0], page.view.scope), _FIRST_UNITS):
                 if repeat.needs and not any(map(opening_of, element.select(repeat.needs))):
                     self.others.append(SampledRecord(page, -1, element))
                 elif opening_of(element):
@@ -121,13 +125,13 @@ def _of_table(page: AlignedPage, reader: Reader, table: Element, first: Element)
     boxes = [page.view.box_of[line] for line in grid.lines[: min(start, 2 * _HEADER_ROWS)]]
     rows = [number for number, box in enumerate(boxes) if _is_header_row(page, box)][-_HEADER_ROWS:]
     columns: dict[Step, str] = {}
-    seen: dict[tuple[str, ...], list[Element | None]] = defaultdict(list)
+    cells_under: dict[tuple[str, ...], set[Element | None]] = defaultdict(set)
     for column in range(len(grid.rows[start]) if rows else 0):
         cells = [cell for cell in dict.fromkeys(grid.cell(row, column) for row in rows) if cell and text_of(cell)]
         key = tuple(collapse(cell.text) for cell in cells)
         name = " ".join(name_of(reader.texts(_SHOWN, cell)[0]) or collapse(cell.text) for cell in cells)
-        if grid.cell(start, column) not in seen[key]:
-            is_first = key and not seen[key]
+        if grid.cell(start, column) not in cells_under[key]:  # a cell that spans columns is read once
+            is_first = key and not cells_under[key]
             columns[Step(column=key if is_first else column + 1)] = name or f"{_UNNAMED}{column + 1}"
-        seen[key].append(grid.cell(start, column))
+        cells_under[key].add(grid.cell(start, column))
     return columns

@@ -9,9 +9,10 @@ from unrender.page import Page, PageLike
 from unrender.sampling import spread
 from unrender.series import identity_of
 
-_SKIMMED = 64
 SPREAD = 8
+"""So many pages are taken from all over the series."""
 _UNUSUAL = 4
+_SKIMMED = 64
 _LEAD = re.compile(r"^\s*+([^\d:：]{1,30})[:：】]")
 
 

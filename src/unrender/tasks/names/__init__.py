@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from unrender.heap import uncollected
 from unrender.induction.locating.examples import texts_in
 from unrender.induction.locating.scopes import Sample, Scope
-from unrender.tasks.discover.data import data_findings
+from unrender.tasks.discover.data import data_fields
 from unrender.tasks.discover.lists import least_filled
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.guesses import Guess, guess
@@ -88,7 +88,7 @@ class _Search:
     @cached_property
     def _data(self) -> dict[str, Field]:
         """By their keys. There are none unless the pages show next to nothing."""
-        return {finding.path[0]: finding.field for finding in data_findings(self.study, [])}
+        return {found.path[0]: found.field for found in data_fields(self.study, [])}
 
     def _take(self, path: Path, field: Value, basis: Basis) -> None:
         self.found[path] = field

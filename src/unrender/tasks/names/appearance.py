@@ -1,11 +1,11 @@
 """Features of a reading that are the same for every field: how its texts look, and how they lie on the page."""
 
 import re
-from collections import Counter
 from math import log1p
 from statistics import fmean
 
 from unrender.induction.features.excerpts import excerpt_features
+from unrender.induction.features.measures import agreement, averaged
 from unrender.induction.untaught.excerpts import Excerpt
 from unrender.layout import AlignedPage
 from unrender.page.names import COLONS
@@ -56,7 +56,7 @@ def _of_excerpt(excerpt: Excerpt, study: Study) -> FeatureRow:
         "items_spread": log1p(lengths[-1]) - log1p(lengths[0]),  # the longest against the shortest
         "items_uncut": fmean([study.layout.pages_with(item) > 0 for item in items]),  # each is a piece of text
         "items_boxed": excerpt.many and not excerpt.rule.cut,  # each has an element
-        "items_alike": max(Counter(shape(item[:_SHAPED]) for item in items).values()) / len(items),  # in shape
+        "items_alike": agreement(shape(item[:_SHAPED]) for item in items),  # in shape
         "fixed_start": _is_fixed([each[0].partition(" ")[0] for each in excerpt.texts.values()], texts),  # word
         "fixed_end": _is_fixed([each[0].rpartition(" ")[2] for each in excerpt.texts.values()], texts),  # word
         "label_inside": fmean([_LABEL_INSIDE(text) is not None for text in texts]),  # by a colon
@@ -93,9 +93,8 @@ def _item_forms(excerpt: Excerpt) -> int:
 
 def _of_edges(reading: PlacedTexts) -> FeatureRow:
     """How its ends lie among the pieces of text and the elements."""
-    each_page = [_edges(page, stretch) for page, stretch in zip(reading.excerpt.texts, reading.stretches, strict=False)]
-    row = {name: sum(each[name] for each in each_page) / len(each_page) for name in each_page[0]}
-    return row | {
+    pages = zip(reading.excerpt.texts, reading.stretches, strict=False)
+    return averaged([_edges(page, stretch) for page, stretch in pages]) | {
         "before_varies": len({each.before for each in reading.stretches}) > 1,  # what is cut off in front
         "after_varies": len({each.after for each in reading.stretches}) > 1,  # or behind
     }

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from unrender.induction.untaught.excerpts import Excerpt, Place, excerpts_of, propose_cuts
+from unrender.induction.untaught.cuts import propose_cuts
+from unrender.induction.untaught.excerpts import Excerpt, Place, excerpts_of
 from unrender.layout import AlignedPage
 from unrender.layout.selectors import BoxesByPage
 from unrender.page.text import has_word

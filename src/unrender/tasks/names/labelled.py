@@ -7,8 +7,8 @@ from functools import cache
 from heapq import nlargest
 
 from unrender.induction.untaught.excerpts import Excerpt, Place
+from unrender.induction.untaught.label_judging import labels_judged_alone
 from unrender.induction.untaught.labels import LabelCandidate
-from unrender.induction.untaught.names import labels_judged_alone
 from unrender.induction.untaught.reaches import Reach, inner_boxes
 from unrender.layout.selectors import BoxesByPage
 from unrender.tasks.discover.pairs import judged_reaches

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from unrender.induction.judge import JUDGES
 from unrender.induction.locating.scopes import Sample, Scope
 from unrender.induction.untaught.excerpts import Excerpt, Place
-from unrender.layout.repeats import Repeat, rules_of
+from unrender.layout.repeats import Repeat
 from unrender.page.tree import Element
-from unrender.tasks.discover.lists import describe_repeats, overlap
+from unrender.tasks.discover.lists import describe_repeats
 from unrender.tasks.discover.records import Cells, SampledRecords
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import cues_of
@@ -58,7 +58,7 @@ class Lists:
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        self._records = cache(lambda repeat: SampledRecords(study, repeat, rules_of(study.layout, repeat)))
+        self._records = cache(lambda repeat: SampledRecords(study, repeat))
         self._cells = cache(lambda repeat: self._records(repeat).whole())
         self._names = cache(lambda repeat: _names_around(study, repeat))
 
@@ -103,7 +103,7 @@ class Lists:
         probabilities = JUDGES["list"].probabilities(features)
         apart: dict[Repeat, float] = {}
         for repeat, probability in sorted(zip(repeats, probabilities, strict=True), key=lambda pair: -pair[1]):
-            if not any(overlap(other, repeat) for other in apart):
+            if not any(other.overlaps(repeat) for other in apart):
                 apart[repeat] = probability
         return apart
 

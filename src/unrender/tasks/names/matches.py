@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from unrender.induction.untaught.names import judged_labels
+from unrender.induction.untaught.label_judging import judged_labels
 from unrender.page.text import fold
 from unrender.tasks.discover.pairs import LIKELY
 from unrender.tasks.discover.study import Study

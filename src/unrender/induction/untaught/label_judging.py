@@ -4,21 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from unrender.induction.features.labels import (
-    Neighbours,
-    form_features,
-    name_features,
-    neighbour_features,
-    setting_features,
-)
+from unrender.induction.features.labels import form_features, name_features, setting_features
+from unrender.induction.features.neighbours import Neighbours, neighbour_features
 from unrender.induction.features.place import Places
 from unrender.induction.judge import JUDGES
-from unrender.induction.untaught.labels import Form, LabelCandidate, Occurrence, propose_labels
+from unrender.induction.untaught.labels import NAMING_TAGS, Form, LabelCandidate, Occurrence, propose_labels
 from unrender.layout import AlignedPage, Layout
+from unrender.page.names import STRONG_MARKS
 
 _NEAR = 8
+"""In pieces of text, to either side."""
 _MOST_NAMESAKES = 8
 _VARYING_IN_MENU = 0.25
+"""The share of a menu's links after which the text may vary."""
 _RECURRING_SHARE = 0.2
 """A name that one page has is a candidate where it is marked, or where this share of its form's names recur."""
 
@@ -51,7 +49,7 @@ def labels_judged_alone(
 
 def describe_labels(layout: Layout, places: Mapping[AlignedPage, Places]) -> DescribedLabels:
     forms = {form: members for form, members in propose_labels(layout).items() if not _is_menu(form, members)}
-    candidates, features = _described(layout, places, forms, bool)
+    candidates, features = _described(layout, places, forms)
     return DescribedLabels(candidates, features, _neighbours(candidates))
 
 
@@ -61,9 +59,9 @@ def _is_menu(form: Form, members: list[LabelCandidate]) -> bool:
         return False
     varying = 0
     for member in members:
-        first = next(iter(member.pages.values()))[0]
+        first = member.first
         pieces, shared = first.page.view.pieces, first.page.shared
-        if not pieces[first.start].box.linked or first.box.tag in ("th", "dt"):
+        if not pieces[first.start].box.linked or first.box.tag in NAMING_TAGS:
             return False
         varying += first.end < len(pieces) and shared[first.end] < 1
     return varying <= _VARYING_IN_MENU * len(members)
@@ -73,15 +71,15 @@ def _described(
     layout: Layout,
     places: Mapping[AlignedPage, Places],
     forms: Mapping[Form, list[LabelCandidate]],
-    is_sought: Callable[[str], bool],
+    is_sought: Callable[[str], bool] = lambda name: True,
 ) -> tuple[list[LabelCandidate], list[dict[str, float]]]:
     candidates: list[LabelCandidate] = []
     features = []
     for form, members in forms.items():
         recurring = sum(len(each.pages) for each in members if len(each.pages) > 1)
         total = sum(len(each.pages) for each in members)
-        is_open = form.mark not in ("none", "count", "dash") or recurring >= _RECURRING_SHARE * total or not recurring
-        sought = {each for each in members if (is_open or len(each.pages) > 1) and is_sought(each.name)}
+        has_rare_names = form.mark in STRONG_MARKS or recurring >= _RECURRING_SHARE * total or not recurring
+        sought = {each for each in members if (has_rare_names or len(each.pages) > 1) and is_sought(each.name)}
         if not sought:
             continue
         names = [name_features(each, layout) for each in members]
@@ -101,34 +99,33 @@ def _typical(candidate: LabelCandidate) -> Occurrence:
 
 
 def _neighbours(candidates: list[LabelCandidate]) -> list[Neighbours]:
-    forms, names = defaultdict(list), defaultdict(list)
-    starting, leading = defaultdict(list), defaultdict(list)
-    looks, holders = defaultdict(list), defaultdict(list)
-    firsts = [candidate.first for candidate in candidates]
+    by_form, by_look, by_holder, by_name = defaultdict(list), defaultdict(list), defaultdict(list), defaultdict(list)
+    by_start, by_value_start = defaultdict(list), defaultdict(list)
     for number, candidate in enumerate(candidates):
-        forms[candidate.form].append(number)
-        looks[candidate.form.look].append(number)
-        holders[candidate.form.holder].append(number)
-        names[candidate.name].append(number)
+        by_form[candidate.form].append(number)
+        by_look[candidate.form.look].append(number)
+        by_holder[candidate.form.holder].append(number)
+        by_name[candidate.name].append(number)
         for occurrence in candidate.firsts:
-            starting[occurrence.page, occurrence.start].append(number)
-            leading[occurrence.page, occurrence.value_start].append(number)
+            by_start[occurrence.page, occurrence.start].append(number)
+            by_value_start[occurrence.page, occurrence.value_start].append(number)
     found = []
-    for number, (candidate, first) in enumerate(zip(candidates, firsts, strict=True)):
+    for number, candidate in enumerate(candidates):
+        first = candidate.first
         page, start = first.page, first.start
-        here = [other for other in starting[page, start] if other != number]
-        rivals = [o for o in here if _overlap(candidates[o].pages[page][0], first)]
-        near = [o for at in range(start - _NEAR, start + _NEAR + 1) for o in starting.get((page, at), ())]
+        here = by_start[page, start]
+        rivals = [other for other in here if other != number and _overlap(candidates[other].pages[page][0], first)]
+        near = [other for at in range(start - _NEAR, start + _NEAR + 1) for other in by_start.get((page, at), ())]
         found.append(
             Neighbours(
-                forms[candidate.form],
-                looks[candidate.form.look],
-                holders[candidate.form.holder],
-                [other for other in near if other != number and other not in rivals],
-                rivals,
-                [] if first.rest else starting.get((page, first.value_start), []),
-                [other for other in leading.get((page, start), ()) if other != number and other not in here],
-                [other for other in names[candidate.name][:_MOST_NAMESAKES] if other != number],
+                form=by_form[candidate.form],
+                look=by_look[candidate.form.look],
+                holder=by_holder[candidate.form.holder],
+                near=[other for other in near if other != number and other not in rivals],
+                rivals=rivals,
+                next=[] if first.rest else by_start.get((page, first.value_start), []),
+                previous=[other for other in by_value_start.get((page, start), ()) if other not in here],
+                namesakes=[other for other in by_name[candidate.name][:_MOST_NAMESAKES] if other != number],
             )
         )
     return found

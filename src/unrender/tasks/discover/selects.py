@@ -13,9 +13,9 @@ from unrender.template.model import CHOSEN_OPTION, Rule, Step, Value
 _IN_THE_FRAME = "nav, header, footer, aside"
 
 
-def chosen_findings(study: Study, others: Sequence[FoundField]) -> Iterator[FoundField]:
+def select_fields(study: Study, others: Sequence[FoundField]) -> Iterator[FoundField]:
     """`others` are the fields so far, one of which may have read a select by its label already."""
-    taken = {finding.path[-1] for finding in others}
+    taken = {other.path[-1] for other in others}
     selects = {_css_of(box): (page, box) for page in study.pages for box in page.view.select("select:has([selected])")}
     for css, (page, box) in selects.items():
         name = _label_of(box, page.view)
