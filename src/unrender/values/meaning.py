@@ -18,7 +18,6 @@ _NEAREST = 0.7
 _FURTHER = 0.9
 _NEAR_IN_RETURN = 0.45
 """The other word has this one among its near words."""
-_SPELLED_ALIKE = 0.8
 _GUESSED = 0.8
 """One seems to be a form of a synonym of the other."""
 _PART_OF_WORD = 0.6
@@ -27,6 +26,10 @@ _DESCRIBED = 0.75
 
 _SHORTEST_ABBREVIATION = 3
 _SHORTEST_STEM = 5
+_SPELLED_ALIKE = 0.8
+"""Words are forms of one if they start with such a stem, or with one letter and are more alike than this."""
+_SHORTEST_PART = 4
+"""Of a compound."""
 _SAME_START = 4
 _INFLECTED = 0.75
 """An unknown word is taken for a known one that starts with the same letters and is at least so much like it."""
@@ -34,6 +37,7 @@ _SHORTEST_FORM = 6
 """Shorter words in ASCII are too often like unrelated ones: "marker" and the German "Marke"."""
 _ALTERNATIVES = re.compile(r"[/／|｜]")
 _LIGHT, _HEAVY = 0.35, 1.5
+"""The weight of one of the `_LIGHT_WORDS` in a phrase, and that of one of the `CONTRASTS`. Others weigh 1."""
 _LIGHT_WORDS = frozenset(
     """name date number count url text type id code info list value main by detail content person
     at on in for to and or is this""".split()  # noqa: SIM905
@@ -49,6 +53,7 @@ _SETTLING_KINDS = ("url", "image", "date", "count")
 """Wherever a word of such a kind stands in a name, it tells the kind: "date_of_issue", "url_of_author"."""
 _KIND_LEFT_OPEN = ("name", "text", "value")
 """At the end of a name these leave the kind to the word before: "author_name"."""
+_NO_ENTRY = GlossaryEntry("", (), (), ())
 
 Words = tuple[str, ...]
 
@@ -71,6 +76,7 @@ class Likeness(NamedTuple):
 
 
 def _score(recall: float, precision: float) -> float:
+    """A text that says all of a name keeps a third of its score, however much else it says."""
     return recall * (1 + 2 * precision) / 3
 
 
@@ -83,12 +89,13 @@ class Meaning:
         self._words = {word for name in self._names for word in name}
         self._alike: dict[str, dict[str, float]] = {}
         self._likenesses: dict[str, Likeness] = {}
-        heads = [head for name in [*self._names, words(description)[::-1]] if (head := _head(name))]
-        self.kinds = heads[0].kinds if heads else ()
-        self.kind = heads[0].kind if heads else ""
+        described = words(description)[::-1]  # a description says what it is about first, and a name last
+        head = next(filter(None, map(_head, [*self._names, described])), _NO_ENTRY)
+        self.kinds = head.kinds
+        self.kind = head.kind
         """Of `looks.KINDS`, or empty."""
-        self.signs = [sign for head in heads[:1] for sign in head.signs]
-        self.is_common = any(head.word in COMMON for head in heads[:1])
+        self.signs = head.signs
+        self.is_common = head.word in COMMON
         self.is_light = bool(self._names) and _LIGHT_WORDS.issuperset(self._names[0])
         self.is_qualified = bool(self._names) and len(set(self._names[0]) - _LIGHT_WORDS) > 1
 
@@ -153,8 +160,10 @@ def _readings(text: str) -> tuple[Words, ...]:
 def _parts(word: str) -> Words:
     """Of an unknown word that ends in a known one, such as "postedby" or "Erscheinungsjahr"."""
     known = glossary()
-    shortest = 2 if "가" <= word < "힤" else _SAME_START  # a letter of Korean is a syllable
-    for at in range(shortest, len(word) - 1) if word not in known else ():
+    shortest = 2 if "가" <= word < "힤" else _SHORTEST_PART  # a letter of Korean is a syllable
+    if word in known:
+        return (word,)
+    for at in range(shortest, len(word) - 1):
         front, back = word[:at], word[at:]
         if back in known and (len(back) >= shortest or front in known):
             return words(f"{front} {back}")

@@ -36,6 +36,8 @@ _UNSPACED = "々〆〒ぁ-ヺー一-鿿"
 _TOKEN = re.compile(rf"[0-9]+|[{_UNSPACED}]|[^\W\d{_UNSPACED}]+")
 """A number, a word, or one character of a script that has no spaces."""
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_LONGEST_NAME = 200
+"""Of a longer text only so many characters are read."""
 _LONGEST_PHRASE = 4
 """In words."""
 _LONGEST_UNSPACED = 12
@@ -52,7 +54,7 @@ def stated_unit(name: str) -> Unit:
 
 
 def _all_words(name: str, longest_phrase: int = 1) -> list[str]:
-    bare = normalize("NFKC", name[:200])
+    bare = normalize("NFKC", name[:_LONGEST_NAME])
     if stated_unit(bare) is not NO_UNIT:
         bare = _STATED_UNIT.sub("", bare)
     tokens = _TOKEN.findall(_HUMP.sub(" ", bare).lower().replace("_", " "))
@@ -81,9 +83,11 @@ def _segmented(tokens: list[str], space: str, longest: int) -> Iterator[str]:
 
 
 def _known(phrase: str) -> str:
+    """The word that stands for a phrase, or empty."""
     entries = glossary()
-    entry = entries.get(phrase) or (phrase.endswith("s") and entries.get(_singular(phrase)))
-    return entry.word if entry else phrase if phrase in FILLERS else ""
+    if entry := entries.get(phrase) or (phrase.endswith("s") and entries.get(_singular(phrase))):
+        return entry.word
+    return phrase if phrase in FILLERS else ""
 
 
 def _singular(word: str) -> str:

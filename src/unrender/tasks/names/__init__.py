@@ -10,7 +10,7 @@ from unrender.induction.locating.scopes import Sample, Scope
 from unrender.tasks.discover.data import data_fields
 from unrender.tasks.discover.lists import least_filled
 from unrender.tasks.discover.study import Study
-from unrender.tasks.names.guesses import Guess, guess
+from unrender.tasks.names.guesses import Guess, guess_fields
 from unrender.tasks.names.keyed import keyed_lists, keyed_values
 from unrender.tasks.names.lists import GuessedList, Lists
 from unrender.tasks.names.matches import Basis, NameMatch, labels_in_records, labels_on, nearest
@@ -30,12 +30,12 @@ def named_model(study: Study, request: FieldRequest) -> Named:
     search = _Search(study, request)
     search.in_markup()
     search.in_data()
-    fields = search.filled(request.fields)
+    fields = search.as_found(request.fields)
     return Named(Model(fields=fields, skeleton=request.skeleton), list(search.matches(fields)))
 
 
 class _Search:
-    """A column's path is that of its list, and then its own."""
+    """Gathers the fields as they are found. A column's path is that of its list, and then its own."""
 
     def __init__(self, study: Study, request: FieldRequest) -> None:
         self.study = study
@@ -55,13 +55,13 @@ class _Search:
     def in_markup(self) -> None:
         self.guessed_lists = self.lists.guessed(self.columns)
         taken = {cell for guessed in self.guessed_lists.values() for cell in guessed.taken}
-        guesses = guess(self.study, self.wanted, taken) if self.wanted else []
+        guesses = guess_fields(self.study, self.wanted, taken) if self.wanted else []
         self._teach(self.pages, guesses)
         self.shown |= {each.wanted.path for each in guesses if each.boxes} & self.found.keys()
         for path, guessed in self.guessed_lists.items():
             if self._teach(guessed.sample(self.pages), guessed.guesses, path):
                 asked = self.asked_lists[path]
-                fields = self.filled(asked.fields, path)
+                fields = self.as_found(asked.fields, path)
                 least = least_filled(fields, guessed.records)
                 self.found[path] = Records(guessed.records.rules, fields, least, side=asked.side)
                 self.shown.add(path)
@@ -83,18 +83,18 @@ class _Search:
             for column, (field, basis) in keyed.columns.items():
                 self._take(path + column, field, basis)
             asked = self.asked_lists[path]
-            self.found[path] = Records(keyed.records.units, self.filled(asked.fields, path), side=asked.side)
+            self.found[path] = Records(keyed.records.units, self.as_found(asked.fields, path), side=asked.side)
 
     @cached_property
     def _data(self) -> dict[str, Field]:
-        """By their keys. There are none unless the pages show next to nothing."""
+        """The fields in the pages' data, by their keys. There are none unless the pages show next to nothing."""
         return {found.path[0]: found.field for found in data_fields(self.study, [])}
 
     def _take(self, path: Path, field: Value, basis: Basis) -> None:
         self.found[path] = field
         self.bases[path] = basis
 
-    def filled(self, asked: dict[str, Field], above: Path = ()) -> dict[str, Field]:
+    def as_found(self, asked: dict[str, Field], above: Path = ()) -> dict[str, Field]:
         """The fields with the rules that were found. The others are blank."""
         return regrouped(asked, {path: self.found.get(above + path) or _blank(leaf) for path, leaf in leaves(asked)})
 
@@ -135,7 +135,7 @@ class _Search:
 
 
 def _blank(leaf: Value | Records) -> Field:
-    """With nothing of the other site, if it is from a template."""
+    """Without rules. One from another site's template must keep nothing of that site."""
     if isinstance(leaf, Value):
         return without_rules(leaf)
     columns = {path: _blank(column) for path, column in leaves(leaf.fields)}

@@ -12,7 +12,7 @@ from unrender.page.names import COLONS
 from unrender.page.prices import STRUCK
 from unrender.page.text import shape
 from unrender.tasks.discover.study import Study
-from unrender.tasks.names.candidates import PlacedTexts
+from unrender.tasks.names.candidates import PlacedReading
 from unrender.tasks.names.sources import first_texts, is_address
 from unrender.tasks.names.stretches import Stretch
 from unrender.values.looks import looks
@@ -34,7 +34,7 @@ _SHAPED = 8
 FeatureRow = dict[str, float]
 
 
-def appearance(reading: PlacedTexts, study: Study) -> FeatureRow:
+def appearance(reading: PlacedReading, study: Study) -> FeatureRow:
     return _of_excerpt(reading.excerpt, study) | _of_place(reading.excerpt) | _of_edges(reading)
 
 
@@ -72,7 +72,7 @@ def _is_fixed(ends: list[str], texts: list[str]) -> bool:
 
 
 def _of_place(excerpt: Excerpt) -> FeatureRow:
-    page = next(iter(excerpt.texts))
+    page = excerpt.first_page
     box = excerpt.places[page].box
     is_struck = any(each.element.matches(STRUCK) for each in box.outermost().wrappers())
     return {
@@ -85,13 +85,13 @@ def _of_place(excerpt: Excerpt) -> FeatureRow:
 
 def _item_forms(excerpt: Excerpt) -> int:
     """The kinds of element in which the texts of a list start, on its first page."""
-    page = next(iter(excerpt.texts))
+    page = excerpt.first_page
     _, start, end = excerpt.places[page]
     starts = [box.start for box in excerpt.slot.get(page, ())] if excerpt.slot else range(start, end)
     return len({page.paths[page.view.pieces[at].box.index] for at in starts[:_ITEMS] if at < len(page.view.pieces)})
 
 
-def _of_edges(reading: PlacedTexts) -> FeatureRow:
+def _of_edges(reading: PlacedReading) -> FeatureRow:
     """How its ends lie among the pieces of text and the elements."""
     pages = zip(reading.excerpt.texts, reading.stretches, strict=False)
     return averaged([_edges(page, stretch) for page, stretch in pages]) | {
@@ -108,14 +108,15 @@ def _edges(page: AlignedPage, stretch: Stretch) -> FeatureRow:
     has_next = start < end < len(pieces) and pieces[end].line == pieces[end - 1].line
     has_previous = 0 < start < end and pieces[start - 1].line == pieces[start].line
     is_uncut = start < end and not (before or after)
+    starts_in_words = bool(before) and not before.rstrip().endswith(_PUNCTUATION)
+    ends_in_words = bool(after) and not after.lstrip().startswith(_PUNCTUATION)
     return {
         "whole_box": is_uncut and (box.start, box.end) == (start, end),  # it is all the text of an element
         "one_piece": is_uncut and end - start == 1,  # it is one piece of text
         "cut_before": log1p(len(before)),  # characters of its first piece
         "cut_after": log1p(len(after)),  # and of its last
         "cut_label": before.rstrip().endswith(COLONS),  # what is cut off in front is a label
-        "cut_in_words": (bool(before) and not before.rstrip().endswith(_PUNCTUATION))
-        + (bool(after) and not after.lstrip().startswith(_PUNCTUATION)),  # ends at which no sign parts it from the rest
+        "cut_in_words": starts_in_words + ends_in_words,  # ends at which no sign parts it from the rest
         "cut_at_bracket": after.lstrip().startswith(("(", "（", "[")),  # a remark follows
         "own_next": has_next and page.shared[end] < 1,  # its line goes on with text that varies
         "own_previous": has_previous and page.shared[start - 1] < 1,  # or starts with such

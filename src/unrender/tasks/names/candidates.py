@@ -34,16 +34,17 @@ _SEPARATORS = ("\n", ",", "、", "/", "|", ";", "・", " · ", "›", ">")
 
 
 @dataclass(eq=False)
-class PlacedTexts:
-    """Some texts at just the places where they stand."""
+class PlacedReading:
+    """One way to read a source, narrowed to just the places where its texts stand."""
 
     excerpt: Excerpt
     stretches: list[Stretch]
+    """On its first few pages."""
     cues: Cues
 
 
 class NamedCandidate(NamedTuple):
-    reading: PlacedTexts
+    reading: PlacedReading
     leads: list[Lead]
     """Of the labels whose value it is, or is part of."""
 
@@ -57,25 +58,30 @@ class NamedProposer:
 
     def __init__(self, shortlists: Shortlists) -> None:
         self.shortlists = shortlists
-        self._readings: dict[object, PlacedTexts] = {}
+        self._readings: dict[object, PlacedReading] = {}
         self._texts = cache(lambda source: self._placed(_texts(source, shortlists.study)))
         self._parts = cache(lambda source, kind: self._placed(_parts(source.excerpt, kind)))
         self._paragraphs = cache(lambda source: self._placed(_paragraphs(source, shortlists.study)))
         self._lists = cache(lambda source: self._placed(_lists(source, shortlists.study)))
 
     def candidates(self, wanted: Wanted) -> list[NamedCandidate]:
-        found: dict[PlacedTexts, list[Lead]] = {}
+        found: dict[PlacedReading, list[Lead]] = {}
         kinds = dict.fromkeys(part for kind in wanted.kinds for part in PARTS.get(kind, ()))
         for source in self.shortlists.of(wanted):
-            readings = [*self._texts(source), *(self._lists(source) if wanted.many else ())]
-            readings += self._paragraphs(source) if wanted.kind == "prose" and not wanted.many else ()
-            readings += [part for kind in kinds for part in self._parts(source, kind)]
+            readings = list(self._texts(source))
+            if wanted.many:
+                readings += self._lists(source)
+            elif wanted.kind == "prose":
+                readings += self._paragraphs(source)
+            for kind in kinds:
+                readings += self._parts(source, kind)
+            leads = [source.lead] if source.lead else []
             for reading in readings:
                 if wanted.many or not reading.excerpt.many:
-                    found.setdefault(reading, []).extend(filter(None, [source.lead]))
+                    found.setdefault(reading, []).extend(leads)
         return [NamedCandidate(*each) for each in found.items()]
 
-    def _placed(self, excerpts: Iterable[Excerpt]) -> list[PlacedTexts]:
+    def _placed(self, excerpts: Iterable[Excerpt]) -> list[PlacedReading]:
         """Excerpts that read the same at the same place are one reading, whichever source they are from."""
         found = []
         for excerpt in excerpts:
@@ -85,12 +91,13 @@ class NamedProposer:
             if key not in self._readings:
                 placed = replace(excerpt, places={page: each.place for page, each in stretches.items()})
                 some = list(stretches.values())[:PAGES]
-                self._readings[key] = PlacedTexts(placed, some, cues_of(placed, self.shortlists.study, some))
+                self._readings[key] = PlacedReading(placed, some, cues_of(placed, self.shortlists.study, some))
             found.append(self._readings[key])
         return found
 
 
 def _texts(source: ValueSource, study: Study) -> Iterator[Excerpt]:
+    """The whole text and, if it is short and varies, its parts."""
     whole = source.excerpt
     may_be_cut = varies(whole) and whole.usual_length <= _LONGEST_TO_CUT
     if whole.slot and not whole.rule.attribute:
@@ -139,7 +146,7 @@ def _with_cut(rule: Rule, cut: Cut) -> Rule:
 
 
 def _lists(source: ValueSource, study: Study) -> Iterator[Excerpt]:
-    """A sign between the items is none of them, though it may have an element or a line like theirs."""
+    """By elements, and by separators. Mere signs are no items, even in an element or on a line of their own."""
     yield from _boxed_lists(source, study)
     whole = source.excerpt
     if whole.many or (whole.usual_length > _LONGEST_TO_CUT and not source.lead):
@@ -172,7 +179,7 @@ def _inner_items(whole: Excerpt) -> list[BoxesByPage]:
     """The links, the list items and the paragraphs that stand in a text, whatever their classes."""
     by_tag: dict[str, BoxesByPage] = defaultdict(dict)
     for page, (box, start, end) in whole.places.items():
-        reached = dict.fromkeys(_ITEM_TAGS, start)
+        reached = dict.fromkeys(_ITEM_TAGS, start)  # so that no item stands in an earlier one
         for inner in page.view.boxes[box.index + 1 : box.index + _MOST_INNER_BOXES]:
             if inner.start >= end:
                 break

@@ -14,16 +14,19 @@ from unrender.page.view import Box
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.stretches import Stretch
 
+PAGES = 4
+"""A candidate's surroundings are looked at on so many of its pages."""
+
 _NAMING_ATTRIBUTES = ("id", "itemprop", "property", "rel", "name", "title", "aria-label")
-_NAMING_TAGS = {"time": "date", "address": "address", "h1": "title", "img": "image", "article": "article"}
+_TAG_NAMES = {"time": "date", "address": "address", "h1": "title", "img": "image", "article": "article"}
 _LEVELS = 3
 """Of elements around a value whose names count."""
 _INNER_BOXES = 6
 _LOOK_BACK = 3
 """In pieces of text."""
 _LONGEST_CUE = 40
-PAGES = 4
-"""A candidate's surroundings are looked at on so many of its pages."""
+"""In characters."""
+_BOXES_OF_ICON = 2
 _LONGEST_ADDRESS = 200
 _NEXT_LINE = 2
 """The end of one block and the start of the next each count as a line."""
@@ -61,19 +64,20 @@ class Cues(NamedTuple):
 
 OWN_CUES = ("key", "markup", "before", "header")
 """These speak of the value itself, and of nothing larger."""
+_NO_CUES = Cues._make([] for _ in Cues._fields)
 
 
 def cues_of(excerpt: Excerpt, study: Study, stretches: Sequence[Stretch] = ()) -> Cues:
     """`stretches` are those of its first pages, if it may be less than whole pieces of text."""
-    page = next(iter(excerpt.texts))
+    page = excerpt.first_page
     box, start, end = excerpt.places[page]
     key = [excerpt.name] if excerpt.name else []
     if box.tag in ("html", "meta", "link") and start == end:
-        return Cues(key, [], [], [], [], [], [], [], [], [], [])
+        return _NO_CUES._replace(key=key)
     outermost = box.outermost() if end > start else box
     own = outermost.wrappers()
     around = list(islice(outermost.lineage(), 1, _LEVELS + 1))
-    places = list(islice(((page, excerpt.places[page]) for page in excerpt.texts), PAGES))
+    places = [(page, excerpt.places[page]) for page in islice(excerpt.texts, PAGES)]
     heading = study.places[page].heading_before(start)
     return Cues(
         key=key,
@@ -97,14 +101,15 @@ def _names_of(boxes: Iterable[Box]) -> list[str]:
 
 
 def _names(box: Box) -> Iterator[str]:
+    """What its classes, its tag, its attributes and its picture call it."""
     for name in box.classes.split():
         yield name
         if "__" in name:  # what stands before names the block around it
             yield name.rpartition("__")[2]
-        elif name.count("-") + name.count("_") > 1:
-            yield " ".join(re.split("[-_]", name)[-2:])
-    if box.tag in _NAMING_TAGS:
-        yield _NAMING_TAGS[box.tag]
+        elif len(parts := re.split("[-_]", name)) > 2:
+            yield " ".join(parts[-2:])
+    if box.tag in _TAG_NAMES:
+        yield _TAG_NAMES[box.tag]
     element = box.element
     for attribute in element.attrs:
         if attribute in _NAMING_ATTRIBUTES or attribute.startswith("data-"):
@@ -122,7 +127,7 @@ def _names(box: Box) -> Iterator[str]:
 def _inner_boxes(page: AlignedPage, innermost: Box, outermost: Box) -> list[Box]:
     boxes = page.view.boxes
     inside = [box for box in boxes[innermost.index + 1 : innermost.index + _INNER_BOXES] if innermost.holds(box)]
-    icons = [box for box in boxes[max(outermost.index - 2, 0) : innermost.index] if box.start == box.end]
+    icons = [box for box in boxes[max(outermost.index - _BOXES_OF_ICON, 0) : innermost.index] if box.start == box.end]
     return inside + icons
 
 
@@ -143,7 +148,7 @@ def _link_words(page: AlignedPage, box: Box) -> list[str]:
 def _last_words(text: str) -> list[str]:
     """The last one, and the last two."""
     words = _WORD.findall(text[-_LONGEST_CUE:])
-    colon = ":" * text.rstrip().endswith(COLONS)
+    colon = ":" if text.rstrip().endswith(COLONS) else ""
     return [" ".join(words[-count:]) + colon for count in (1, 2) if len(words) >= count]
 
 
@@ -164,8 +169,8 @@ def _fixed_words(texts: list[str]) -> list[str]:
 
 
 def _headers(page: AlignedPage, box: Box, study: Study) -> list[str]:
-    cell = box.element.closest("td")
-    line, table = box.element.closest("tr"), box.element.closest("table")
+    """Those over the cell in which a box stands. Failing any, the top cell of its column."""
+    cell, line, table = map(box.element.closest, ("td", "tr", "table"))
     if not (cell and line and table):
         return []
     grid = study.readers[page].grid(table)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
-from math import log
+from math import log, sqrt
 from statistics import fmean, median
 
 from unrender.induction.untaught.excerpts import Excerpt
-from unrender.layout import AlignedPage
+from unrender.layout import UNKNOWN, AlignedPage
 from unrender.page.text import label_key
 from unrender.tasks.names.appearance import FeatureRow, appearance
-from unrender.tasks.names.candidates import NamedCandidate, PlacedTexts
+from unrender.tasks.names.candidates import NamedCandidate, PlacedReading
 from unrender.tasks.names.cues import OWN_CUES, Cues
 from unrender.tasks.names.products import evidence, where_they_apply
 from unrender.tasks.names.request import Wanted
@@ -24,10 +24,11 @@ from unrender.values.names import single_words, words
 
 _DISTINCTIVE = ("date", "time", "money", "phone", "email", "url", "image", "address", "duration")
 """The kinds that other values seldom look like."""
-_BARE_NUMBERS = ("count", "year", "rating")
 _UNMISTAKABLE = ("date", "year", "money", "phone", "email", "url", "image")
+"""The kinds whose values always look it."""
+_BARE_NUMBERS = ("count", "year", "rating")
 _NUMERIC = ("date", "year", "time", "duration", "money", "number", "count", "rating", "measure", "phone", "code")
-_LONGEST_NUMERIC = 400
+_SEARCHED_FOR_DIGITS = 400
 _LENGTHS = {
     "title": (3, 150),
     "person": (2, 50),
@@ -55,7 +56,6 @@ _SAMPLES = 6
 """So many of another site's values are compared."""
 _LONGEST_ATTRIBUTE = 3
 """In words."""
-_UNKNOWN = -1.0
 
 
 class Describer:
@@ -79,7 +79,7 @@ class Describer:
         add_standings(rows, candidates)
         return [row | where_they_apply(row) for row in rows]
 
-    def _describe_reading(self, reading: PlacedTexts) -> FeatureRow:
+    def _describe_reading(self, reading: PlacedReading) -> FeatureRow:
         echoes = [each.excerpt for each in self._echoes(reading.excerpt)]
         marked = {word for text in reading.cues.markup for word in words(text)[-1:]}
         return appearance(reading, self.shortlists.study) | {
@@ -130,8 +130,10 @@ def _of_wording(wanted: Wanted, candidate: NamedCandidate) -> FeatureRow:
     cues = candidate.reading.cues
     labels = [*(lead.label.name for lead in candidate.leads), *cues.before, *cues.header]
     marks = cues.key + cues.markup
-    label, mark = (max(map(wanted.meaning.likeness, texts), default=Likeness()) for texts in (labels, marks))
-    label_kinds, mark_kinds = (set(map(kind_named, texts)) - {""} for texts in (labels, marks))
+    label = max(map(wanted.meaning.likeness, labels), default=Likeness())
+    mark = max(map(wanted.meaning.likeness, marks), default=Likeness())
+    label_kinds = set(map(kind_named, labels)) - {""}
+    mark_kinds = set(map(kind_named, marks)) - {""}
     return {
         "label_says": label.recall,  # how much of the name its likest label says
         "label_misses_topic": label.recall * (1 - label.topic),  # as "Publisher" does for the publisher's country
@@ -185,8 +187,8 @@ def _of_label(wanted: Wanted, candidate: NamedCandidate) -> FeatureRow:
         "label_probability": probability,  # that it is a label at all
         "reach": reach,  # that the label's value is or holds this one
         "exact_reach": exact,  # that it is just this one
-        "of_reach": min(_size(texts) / _size(lead.texts), 1) if lead else _UNKNOWN,  # its share of that value
-        "pair": alike.score * (probability * reach) ** 0.5,  # all of that
+        "of_reach": min(_size(texts) / _size(lead.texts), 1) if lead else UNKNOWN,  # its share of that value
+        "pair": alike.score * sqrt(probability * reach),  # all of that
     }
 
 
@@ -195,6 +197,7 @@ def _size(texts: dict[AlignedPage, list[str]]) -> int:
 
 
 def _share_of_other_kind(wanted: Wanted, texts: list[str]) -> float:
+    """By how much more of the texts are plainly of another kind than of the wanted one."""
     if not wanted.kind:
         return 0
     others = (*_TELLING, "number") if all(kind in _WORDED for kind in wanted.kinds) else _TELLING
@@ -205,7 +208,7 @@ def _of_values(wanted: Wanted, excerpt: Excerpt) -> FeatureRow:
     texts = first_texts(excerpt)
     if excerpt.many:
         texts += max(excerpt.texts.values(), key=len)[:_ITEMS]
-    whole, within = looks(texts, wanted.kind) if wanted.kind else (_UNKNOWN, _UNKNOWN)
+    whole, within = looks(texts, wanted.kind) if wanted.kind else (UNKNOWN, UNKNOWN)
     of_any_kind = wanted.share_like(texts)
     samples = wanted.samples[:_SAMPLES]
     least, most = _LENGTHS.get(wanted.kind, _LENGTHS[""])
@@ -216,14 +219,14 @@ def _of_values(wanted: Wanted, excerpt: Excerpt) -> FeatureRow:
         "is_any_kind": of_any_kind.whole,  # or are of any kind that the name may mean
         "lacks_kind": wanted.is_evident * (1 - of_any_kind.within),  # or hold none, though such values are plain to see
         "lacks_sure_kind": (wanted.kind in _UNMISTAKABLE) * (1 - of_any_kind.within),  # though they always look it
-        "lacks_digit": wanted.kind in _NUMERIC and not any(map(str.isdigit, "".join(texts)[:_LONGEST_NUMERIC])),
+        "lacks_digit": wanted.kind in _NUMERIC and not any(map(str.isdigit, "".join(texts)[:_SEARCHED_FOR_DIGITS])),
         "of_other_kind": _share_of_other_kind(wanted, texts),  # such as "23 min" for instructions
         "too_long": max(log(length / most), 0),  # for a value of the kind
         "too_short": max(log(least / length), 0),  # likewise
         "evident_kind": (wanted.kind in _DISTINCTIVE) * whole,  # is of a kind that few other values have
         "more_than_kind": (wanted.kind in _DISTINCTIVE) * (within - whole),  # holds such a value, and more
         "more_than_number": (wanted.kind in _BARE_NUMBERS) * (within - whole),  # such as "55 views" for a count
-        "signs": wanted.share_signed(texts) if wanted.meaning.signs else _UNKNOWN,  # or a word that such values have
-        "among_samples": wanted.share_known(texts) if samples else _UNKNOWN,  # share that another site had too
-        "like_samples": fmean([likeness(text, samples) for text in texts]) if samples else _UNKNOWN,  # in shape
+        "signs": wanted.share_signed(texts) if wanted.meaning.signs else UNKNOWN,  # or a word that such values have
+        "among_samples": wanted.share_known(texts) if samples else UNKNOWN,  # share that another site had too
+        "like_samples": fmean([likeness(text, samples) for text in texts]) if samples else UNKNOWN,  # in shape
     }

@@ -23,6 +23,7 @@ LIKELY = 0.4
 _NEARLY_ALL = 0.7
 """A candidate that agrees with a guess on such a share of its pages is that one, with slips."""
 _LONG = 400
+"""In characters."""
 _SENTENCE = re.compile(r"[^.。!?]+[.。!?]*|[.。!?]+")
 _FINALISTS = 24
 """So many of a field's likeliest candidates are compared with each other."""
@@ -49,7 +50,7 @@ class Guess:
     """The label, header, key or class that it stands under. It is empty where the place or the kind decided."""
 
 
-def guess(study: Study, wanted: Sequence[Wanted], cells: AbstractSet[Element] = frozenset()) -> list[Guess]:
+def guess_fields(study: Study, wanted: Sequence[Wanted], cells: AbstractSet[Element] = frozenset()) -> list[Guess]:
     """No two fields get one value. The surest chooses first, unless its label says the name of a rival better.
 
     `cells` are those that the columns of lists have taken already.
@@ -70,7 +71,7 @@ def guess(study: Study, wanted: Sequence[Wanted], cells: AbstractSet[Element] = 
 
 
 def _is_misnamed(guess: Guess, others: Sequence[Guess]) -> bool:
-    """As is that of "list price" for a text of the class "price", if "price" is asked for too."""
+    """Whether its label names better another field that wants the same text, as "price" does beside "list price"."""
     rivals = [other.wanted for other in others if other.texts == guess.texts]
     return any(rival.score(guess.label) > guess.wanted.score(guess.label) for rival in rivals)
 
@@ -78,18 +79,23 @@ def _is_misnamed(guess: Guess, others: Sequence[Guess]) -> bool:
 def _best(wanted: Wanted, rated: Rated, taken: Sequence[Guess], cells: AbstractSet[Element]) -> Guess | None:
     """The free candidate that is expected to share the most with the true values, so those that read alike add up."""
     free = [pair for pair in rated if not (_is_taken(pair[0], wanted, taken) or _is_cell(pair[0], cells))]
-    finalists = [candidate for candidate, _ in free[:_FINALISTS]]
     chances = as_rivals([probability for _, probability in free])
+    finalists = [candidate for candidate, _ in free[:_FINALISTS]]
     rivals = [(_items(candidate.excerpt), chance) for candidate, chance in zip(finalists, chances, strict=False)]
     confidences = [sum(chance * _agreement(items, other) for other, chance in rivals) for items, _ in rivals]
     if max(confidences, default=0) <= LIKELY:
         return None
     candidate = finalists[confidences.index(max(confidences))]
     texts = _texts(candidate.excerpt)
+
+    def chance_on(page: int) -> float:
+        first_item = page, _parts(texts[page][0])[0]
+        return sum(chance for items, chance in rivals if first_item in items)
+
     return Guess(
         wanted,
         texts=texts,
-        chances={at: sum(chance for other, chance in rivals if (at, _parts(texts[at][0])[0]) in other) for at in texts},
+        chances={page: chance_on(page) for page in texts},
         boxes=_boxes(candidate.excerpt),
         is_labelled=any(lead.texts.keys() == candidate.excerpt.texts.keys() for lead in candidate.leads),
         confidence=max(confidences),
@@ -132,20 +138,24 @@ def _agreement(one: Items, other: Items) -> float:
 
 
 def _is_cell(candidate: NamedCandidate, cells: AbstractSet[Element]) -> bool:
-    """As is the first reviewer's name, which looks like the author of a page that has none."""
+    """Whether a list has it already. The first reviewer's name looks like the author of a page that has none."""
     boxes = _boxes(candidate.excerpt).values() if cells and not candidate.excerpt.many else ()
     return any(box.element in cells for box in boxes)
 
 
 def _is_taken(candidate: NamedCandidate, wanted: Wanted, guesses: Sequence[Guess]) -> bool:
-    """Two labels at two places are two fields, even if their values happen to be the same."""
-    same = (guess for guess in guesses if _reads_like(candidate.excerpt, guess, wanted))
-    return any(not (candidate.leads and guess.is_labelled) or _stands_at(candidate.excerpt, guess) for guess in same)
+    for guess in guesses:
+        if _reads_like(candidate.excerpt, guess, wanted):
+            # Two labels at two places are two fields, even if their values happen to be the same.
+            are_labelled = candidate.leads and guess.is_labelled
+            if not are_labelled or _stands_at(candidate.excerpt, guess):
+                return True
+    return False
 
 
 def _reads_like(excerpt: Excerpt, guess: Guess, wanted: Wanted) -> bool:
     """A price with or without "(incl. tax)" is one price, but a date and its time of day are two values."""
-    pairs = [(texts, guess.texts[number]) for number, texts in _texts(excerpt).items() if number in guess.texts]
+    pairs = [(texts, guess.texts[page.number]) for page, texts in excerpt.texts.items() if page.number in guess.texts]
     if wanted.kind == guess.wanted.kind == "money":
         same = sum(one[0] in other[0] or other[0] in one[0] for one, other in pairs)
     else:

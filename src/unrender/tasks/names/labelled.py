@@ -20,6 +20,7 @@ from unrender.tasks.names.stretches import box_around
 from unrender.values.names import words
 
 _POSSIBLE_LABEL = 0.002
+"""A text that is like the name is followed even if it hardly looks like a label."""
 _LABELS = 6
 _REACHES = 4
 """So many labels are followed for one field, each in so many ways."""
@@ -69,8 +70,8 @@ def _after_label(label: LabelCandidate, reach: Reach, study: Study) -> ValueSour
         box = box_around(page, start, end) if start < end else span.occurrence.box
         excerpt.texts[page], excerpt.places[page] = [text], Place(box, start, end)
         if reach.is_whole:
-            alone = box.outermost().wrappers() if (box.start, box.end) == (start, end) else []
-            for inner in sorted(inner_boxes(span) or alone, key=lambda each: each.index):
+            only_item = box.outermost().wrappers() if (box.start, box.end) == (start, end) else []
+            for inner in sorted(inner_boxes(span) or only_item, key=lambda each: each.index):
                 by_path[page.paths[inner.index]].setdefault(page, []).append(inner)
     lead = Lead(label, reach.probability, excerpt.texts)
     return ValueSource(excerpt, cues_of(excerpt, study), lead, list(by_path.values()))

@@ -13,7 +13,7 @@ from unrender.tasks.discover.lists import describe_repeats
 from unrender.tasks.discover.records import Cells, SampledRecords
 from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import cues_of
-from unrender.tasks.names.guesses import LIKELY, Guess, guess
+from unrender.tasks.names.guesses import LIKELY, Guess, guess_fields
 from unrender.tasks.names.request import Wanted
 from unrender.template.fill import Path
 from unrender.template.model import Rule
@@ -21,11 +21,13 @@ from unrender.values.meaning import Meaning
 
 _TRIED = 4
 """So many repeats are searched for the columns of one list."""
-_CREDIT_OF_ANY = 0.5
-"""That of a repeat that neither looks like a main list nor has the list's name. One that does either has 1."""
+_LEAST_WEIGHT = 0.5
+"""What columns count in a repeat that neither looks like a main list nor has the list's name. Otherwise it is 1."""
 
 
 class _Prospect(NamedTuple):
+    """A repeat that may be the list."""
+
     repeat: Repeat
     likeness: float
     """How far its heading, its classes or the like say the list's name."""
@@ -80,9 +82,9 @@ class Lists:
         """The likeliest first."""
         found = []
         for prospect in self._prospects(name):
-            if (cells := self._cells(prospect.repeat)) and (guesses := guess(cells.study, wanted)):
-                credit = _CREDIT_OF_ANY + (1 - _CREDIT_OF_ANY) * prospect.evidence
-                confidence = credit * sum(each.confidence for each in guesses) / len(wanted)
+            if (cells := self._cells(prospect.repeat)) and (guesses := guess_fields(cells.study, wanted)):
+                weight = _LEAST_WEIGHT + (1 - _LEAST_WEIGHT) * prospect.evidence
+                confidence = weight * sum(each.confidence for each in guesses) / len(wanted)
                 # Either it has most of the fields, or it is plainly the list and has one of them.
                 if max(confidence, prospect.evidence * max(each.confidence for each in guesses)) > LIKELY:
                     found.append(GuessedList(prospect, self._records(prospect.repeat), cells, guesses, confidence))

@@ -28,7 +28,7 @@ class NameMatch(NamedTuple):
 
 
 class Basis(NamedTuple):
-    """What a choice rests on, as `Match` tells it."""
+    """What a choice rests on, as `NameMatch` tells it."""
 
     label: str
     confidence: float

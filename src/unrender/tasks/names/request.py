@@ -57,12 +57,14 @@ class Wanted:
         self.many = field.many
         remembered = field.profile.samples if field.profile else ()
         self.samples = list(dict.fromkeys(text for texts in remembered for text in texts if text != SHORTENED))
-        self.meaning = Meaning([*_own_names(path), *filter(None, [hint.title]), *_labels_of(field)], hint.description)
+        self.meaning = Meaning([*_own_names(path), hint.title, *_labels_of(field)], hint.description)
         by_name = self.meaning.kinds or (_KINDS_OF_PARTICIPLE if _PARTICIPLE(self.name) else ("",))
         self.kind = _kind(by_name[0], hint.kind, kind_like(self.samples) if self.samples else "")
         self.may_be_count = self.name.endswith("s") and not self.many and self.kind in _COUNTABLE
-        self.kinds = [*(by_name if self.kind == by_name[0] else [self.kind]), *["count"] * self.may_be_count]
+        self.kinds = list(by_name) if self.kind == by_name[0] else [self.kind]
         """Its own kind, and then those that the name may also mean."""
+        if self.may_be_count:
+            self.kinds.append("count")
         self.is_evident = all(kind in EVIDENT for kind in self.kinds)
         self.qualifiers = QUALIFIERS.intersection(single_words(self.name))
         self.is_former_price = self.kind == "money" and not _FORMER.isdisjoint(words(self.name))
@@ -78,6 +80,7 @@ class Wanted:
         return self.score(text) > RESEMBLES
 
     def share_like(self, texts: Sequence[str]) -> Looks:
+        """The share of some texts that are or hold a value of its best fitting kind."""
         return max((looks(texts, kind) for kind in self.kinds if kind), default=Looks(0, 0))
 
     def share_signed(self, texts: Sequence[str]) -> float:

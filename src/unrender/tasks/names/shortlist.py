@@ -32,24 +32,21 @@ class Shortlists:
         self._all = placed_sources(study, with_columns=any(each.many for each in wanted))
         self._labelled = LabelledSources(study, wanted)
         self._varying = [source for source in self._all if varies(source.excerpt)]
-        self._bearers: dict[str, list[tuple[ValueSource, str]]] = defaultdict(list)
+        self._by_cue: dict[str, list[tuple[ValueSource, str]]] = defaultdict(list)
         for source in self._all:
-            for channel, texts in zip(Cues._fields, source.cues, strict=True):
+            for sort, texts in zip(Cues._fields, source.cues, strict=True):
                 for text in texts:
-                    self._bearers[text].append((source, channel))
+                    self._by_cue[text].append((source, sort))
         self._alike: dict[object, list[ValueSource]] = defaultdict(list)
         for source in self._varying:
-            self._alike[_reading(source.excerpt)].append(source)
+            self._alike[_echo_key(source.excerpt)].append(source)
 
     def echoes(self, excerpt: Excerpt) -> list[ValueSource]:
         """The sources that read the same elsewhere on the page."""
-        page = next(iter(excerpt.texts))
-        alike = self._alike.get(_reading(excerpt), [])[:_MOST_ECHOES]
-        return [
-            each
-            for each in alike
-            if each.excerpt.name != excerpt.name or _end(each.excerpt, page) != _end(excerpt, page)
-        ]
+        page = excerpt.first_page
+        place = excerpt.name, _end(excerpt, page)
+        alike = self._alike.get(_echo_key(excerpt), [])[:_MOST_ECHOES]
+        return [each for each in alike if (each.excerpt.name, _end(each.excerpt, page)) != place]
 
     def of(self, wanted: Wanted) -> list[ValueSource]:
         """Those with the likest cues or labels, those nearest to the title, and those whose texts look right."""
@@ -58,16 +55,17 @@ class Shortlists:
             *self._by_cues(wanted),
             *nsmallest(_BY_PLACE, fitting, key=self._from_title),
             *nlargest(_BY_LOOKS, fitting, key=lambda source: (_looks_right(source, wanted), -self._from_title(source))),
-            *nlargest(_BY_SIZE if wanted.kind in ("prose", "line") else 0, fitting, key=_own_text),
         ]
+        if wanted.kind in ("prose", "line"):
+            found += nlargest(_BY_SIZE, fitting, key=_own_text)
         return [*dict.fromkeys(found), *self._labelled.of(wanted)]
 
     def _by_cues(self, wanted: Wanted) -> list[ValueSource]:
         scores: dict[ValueSource, float] = defaultdict(float)
-        for text, bearers in self._bearers.items():
+        for text, sources in self._by_cue.items():
             if (score := wanted.score(text)) > RESEMBLES:
-                for source, channel in bearers:
-                    scores[source] = max(scores[source], score if channel in OWN_CUES else score * _DISTANT_CUE)
+                for source, sort in sources:
+                    scores[source] = max(scores[source], score if sort in OWN_CUES else score * _DISTANT_CUE)
         possible = [each for each in scores if wanted.many or not each.excerpt.many]
         chosen: list[ValueSource] = []
         for is_varying, count in (True, _BY_CUES), (False, _FIXED_BY_CUES):
@@ -77,11 +75,11 @@ class Shortlists:
 
     def _from_title(self, source: ValueSource) -> int:
         """In pieces of text. Metadata is as near as can be."""
-        page = next(iter(source.excerpt.texts))
-        return 0 if source.excerpt.name else abs(source.excerpt.places[page].start - self.study.places[page].title)
+        excerpt = source.excerpt
+        return 0 if excerpt.name else abs(excerpt.first_place.start - self.study.places[excerpt.first_page].title)
 
 
-def _reading(excerpt: Excerpt) -> tuple[str, ...]:
+def _echo_key(excerpt: Excerpt) -> tuple[str, ...]:
     return tuple(fold(text[:_HEAD]) for text in first_texts(excerpt))
 
 
@@ -104,8 +102,8 @@ def _looks_right(source: ValueSource, wanted: Wanted) -> float:
 
 
 def _own_text(source: ValueSource) -> float:
-    """In its own element and that one's children, as running text is."""
-    page = next(iter(source.excerpt.texts))
+    """How much of the page's own text stands right in its element or in a child of that, as running text does."""
+    page = source.excerpt.first_page
     box, start, end = source.excerpt.places[page]
     inner = box.innermost()
     pieces = page.view.pieces[start:end]

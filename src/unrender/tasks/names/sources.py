@@ -46,7 +46,7 @@ class ValueSource:
 
 
 def first_texts(excerpt: Excerpt) -> list[str]:
-    """One of each of a few pages, by which the values' looks are judged."""
+    """A text from each of a few pages, by which the values' looks are judged. Lists give a later item on each."""
     lists = list(islice(excerpt.texts.values(), _TEXTS))
     return [texts[number % len(texts)] for number, texts in enumerate(lists)]
 
@@ -81,7 +81,7 @@ def _slots(study: Study) -> Iterator[BoxesByPage]:
 
 
 def _at_slot(slot: BoxesByPage, study: Study) -> ValueSource:
-    places = {page: Place(boxes[0], boxes[0].start, boxes[0].end) for page, boxes in slot.items()}
+    places = {page: Place.of(boxes[0]) for page, boxes in slot.items()}
     texts = {page: [page.view.text_of(place.box)] for page, place in places.items()}
     excerpt = Excerpt(Rule(), texts, places, slot)
     return ValueSource(excerpt, cues_of(excerpt, study), items=[slot])

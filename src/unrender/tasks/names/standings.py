@@ -16,12 +16,14 @@ from unrender.tasks.names.sources import first_texts
 
 _POOLED = ("h1", "is_title", "whole_box", "named_by", "metadata", "thing")
 """Candidates that read the same lend each other these features."""
-_MOST = 0.5
+_MOSTLY = 0.5
 _NEARLY_AS_WELL = 0.9
+"""Beside the candidate that is named best."""
 _KEYS = 4
 """So many keys of metadata are looked for in the text."""
 _LONGEST_NUMERIC = 40
 _HEAD = 40
+"""Both are in characters."""
 _NUMBER = re.compile(r"[1-9]\d*+(?:[, ]\d{3}(?!\d))*+")
 
 
@@ -36,7 +38,7 @@ def _add_ranks(rows: list[FeatureRow]) -> None:
     best = {name: max([row[name] for row in rows], default=0) for name in ("pair", "own_cue", "named_by")}
     shown = [row for row in rows if row["variety"] and not row["metadata"]]
     best_synonym = max(map(_synonym, shown), default=0)
-    fitting = _ranks([row for row in shown if row["is_kind"] > _MOST])
+    fitting = _ranks([row for row in shown if row["is_kind"] > _MOSTLY])
     named = _ranks([row for row in shown if row["named_by"] > _NEARLY_AS_WELL * best["named_by"]])
     best_named = max([row["named_and_fits"] for row in shown], default=0)
     most_prose = max(map(_prose, shown), default=0) or 1
@@ -54,6 +56,7 @@ def _add_ranks(rows: list[FeatureRow]) -> None:
 
 
 def _synonym(row: FeatureRow) -> float:
+    """How far it has the very name or a synonym, and values that fit."""
     return max(row["label_sharply"], row["cue_sharply"]) * (1 - row["lacks_kind"]) * row["fill"]
 
 

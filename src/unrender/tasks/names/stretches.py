@@ -1,9 +1,10 @@
 """Just where a candidate's text stands, however it was cut out of a larger one."""
 
 from bisect import bisect_left, bisect_right
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
+from unrender.induction.untaught.characters import compact
 from unrender.induction.untaught.excerpts import Excerpt, Place
 from unrender.layout import AlignedPage
 from unrender.page.view import Box
@@ -33,18 +34,18 @@ def box_around(page: AlignedPage, start: int, end: int) -> Box:
 
 def _stretch(page: AlignedPage, place: Place, texts: list[str]) -> Stretch:
     """The place itself, if the texts are all of it or do not stand there in one run."""
-    pieces = page.view.pieces[place.start : place.end]
+    pieces = page.first_pieces(place.start, place.end, _MOST_PIECES + 1)
     if not 0 < len(pieces) <= _MOST_PIECES or (len(pieces) == 1 and texts == [pieces[0].text]):
         return Stretch(place)
     bare = [piece.text.replace(" ", "") for piece in pieces]
-    first, last = ("".join(text.split()) for text in (texts[0], texts[-1]))
+    first, last = compact(texts[0]), compact(texts[-1])
     joined = "".join(bare)
     start = joined.find(first)
     end = (joined.rfind(last) if len(texts) > 1 else start) + len(last)
     if start < 0 or end < start + len(last) or end - start == len(joined):
         return Stretch(place)
     ends = list(accumulate(map(len, bare)))
-    low, high = bisect_right(ends, start), bisect_left(ends, end)
+    low, high = bisect_right(ends, start), bisect_left(ends, end)  # the pieces in which it starts and ends
     span = place.start + low, place.start + high + 1
     before = _opening(pieces[low].text, start - ends[low] + len(bare[low]))
     after = _opening(pieces[high].text[::-1], ends[high] - end)[::-1]
@@ -54,7 +55,5 @@ def _stretch(page: AlignedPage, place: Place, texts: list[str]) -> Stretch:
 
 def _opening(text: str, count: int) -> str:
     """The start of a text that has so many characters besides spaces."""
-    end = count
-    while (missing := count - end + text.count(" ", 0, end)) and end < len(text):
-        end += missing
-    return text[:end]
+    ends = (end for end, character in enumerate(text, 1) if character != " ")
+    return text[: next(islice(ends, count - 1, None), len(text))] if count else ""

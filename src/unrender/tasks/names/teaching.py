@@ -28,10 +28,10 @@ def learned(sample: Sample, guesses: Sequence[Guess]) -> dict[Guess, Value]:
     Each is taught on one page and then, as a user would do it, on one where its rules went wrong.
     """
     examples = _first_examples(sample, guesses)
-    fields = _learned(sample, examples)
+    fields = _learned_from(sample, examples)
     misses = {guess: _misses(sample, guess, field) for guess, field in fields.items()}
     corrections = {guess: examples[guess] + numbers[:1] for guess, numbers in misses.items() if numbers}
-    for guess, field in _learned(sample, corrections).items():
+    for guess, field in _learned_from(sample, corrections).items():
         if len(_misses(sample, guess, field)) < len(misses[guess]):
             fields[guess] = field
     return fields
@@ -69,7 +69,7 @@ def _misses(sample: Sample, guess: Guess, field: Value) -> list[int]:
     return found
 
 
-def _learned(sample: Sample, examples: PagesByGuess) -> dict[Guess, Value]:
+def _learned_from(sample: Sample, examples: PagesByGuess) -> dict[Guess, Value]:
     """All together or, if one of them has no rule, each by itself."""
     records: dict[int, dict[str, Any]] = defaultdict(dict)
     names: dict[str, Guess] = {}
@@ -83,7 +83,7 @@ def _learned(sample: Sample, examples: PagesByGuess) -> dict[Guess, Value]:
     try:  # no one was asked for these examples, so no one is warned of their doubts
         fields = learn_fields(sample.with_examples(list(records)), list(records.values()), Doubts())
     except ExampleError:
-        alone = [_learned(sample, {guess: numbers}) for guess, numbers in examples.items() if len(examples) > 1]
+        alone = [_learned_from(sample, {guess: numbers}) for guess, numbers in examples.items() if len(examples) > 1]
         return {guess: field for each in alone for guess, field in each.items()}
     return {names[name]: field for name, field in fields.items() if isinstance(field, Value)}
 
