@@ -150,7 +150,7 @@ def _cue_features(cue: Cue | None, meaning: Meaning, sample: Sample, scope: Scop
         "label_linked": "a" in tags,
         "label_has_digits": any(map(str.isdigit, text)),
         "label_length": len(text),
-        "label_uses": min(scope.text.count(text), _NEARBY) if text else 0,  # on the example
+        "label_uses": min(scope.count(text), _NEARBY) if text else 0,  # on the example
         "label_names_field": _says(meaning, [text]),
     }
 

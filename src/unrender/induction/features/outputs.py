@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from math import log, log1p
 from statistics import fmean
 from typing import NamedTuple
@@ -11,10 +12,10 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from unrender.induction.fields.settings import Setting
-from unrender.induction.fields.targets import Match, Output
+from unrender.induction.fields.targets import FieldTask, Match, Output
 from unrender.induction.locating.scopes import Sample, Scope
 from unrender.induction.locating.spelling import are_joined
-from unrender.layout import UNKNOWN
+from unrender.layout import UNKNOWN, Layout
 from unrender.page.names import COLONS
 from unrender.page.text import label_key, shape
 from unrender.sampling import spread
@@ -48,57 +49,90 @@ class PlacedOutput(NamedTuple):
     """The share of the boxes with the tag and class of a list's first item that gave no item."""
 
 
-def output_signs(
-    found: PlacedOutput, taught: PlacedOutput, texts: Sequence[str], kind: str, sample: Sample
-) -> dict[str, float]:
-    """What speaks for and against one output. `texts` are all the examples' values, and `kind` is theirs."""
-    items, first = spread(found.output, _ITEMS), found.output[0]
-    alike = [likeness(item, texts) for item in items]
-    left, right = _dropped(found)
-    taught_left, taught_right = _dropped(taught)
-    is_cut_in_token = are_joined(left[-1:], first[0]) or are_joined(first[-1], right[:1])
-    is_cut_in_number = _is_number(left[-2:] + first[0]) or _is_number(first[-1] + right[:2])
-    is_cut_at_hyphen = _HYPHENATED.match(first[-1] + right) and not taught_right.startswith("-")
-    of_kind = looks(items, kind) if kind else Looks(1, 1)
+class TaughtValues:
+    """The examples' values of one field, against which an output is measured wherever it was read."""
+
+    def __init__(self, task: FieldTask, layout: Layout) -> None:
+        self.texts = texts = [text for target in task.targets.values() for text in target.texts[:_ITEMS]]
+        self.kind = task.kind
+        self.layout = layout
+        joined = "".join(texts)
+        self._outlines = set(map(silhouette, texts))
+        self._scripts = _scripts(joined)
+        self._cases = set(map(_case, texts))
+        self._has_colon = _has_colon(joined)
+        self._new_separators = [mark for mark in _SEPARATORS if mark not in joined]
+        self._signs: dict[Output, dict[str, float]] = {}
+
+    def signs(self, output: Output) -> dict[str, float]:
+        if output not in self._signs:
+            self._signs[output] = self._measured(output)
+        return self._signs[output]
+
+    def _measured(self, output: Output) -> dict[str, float]:
+        texts, items, first = self.texts, spread(output, _ITEMS), output[0]
+        alike = [likeness(item, texts) for item in items]
+        of_kind = looks(items, self.kind) if self.kind else Looks(1, 1)
+        return {
+            "same_kind": of_kind.whole,
+            "holds_kind": of_kind.within - of_kind.whole,  # with other text around it
+            "likeness": fmean(alike),  # to the examples' values, in shape and length
+            "least_likeness": min(alike),  # of its items
+            "same_outline": fmean([silhouette(item) in self._outlines for item in items]),
+            "same_script": not _scripts(first).isdisjoint(self._scripts),
+            "same_digits": _has_digit(first) == _has_digit(texts[0]),
+            "same_size": len(first) in map(len, texts),
+            "is_odd": alike[0] < _ODD,
+            "same_case": _case(first) in self._cases,
+            "shown_by_others": max(map(self.layout.showing, items)),  # of its items, the commonest
+            "has_label": any(map(_has_colon, items)) and not self._has_colon,
+            "is_shortened": first.endswith(_ELLIPSES) and not texts[0].endswith(_ELLIPSES),
+            "is_label": first.endswith(COLONS),
+            "no_word": not all(any(map(str.isalnum, item)) for item in items),
+            "unbalanced": any(item.count(a) != item.count(b) for item in items for a, b in _BRACKETS),
+            "new_separator": any(mark in item for mark in self._new_separators for item in items),
+            "repeats": len(set(output)) < len(output),
+        }
+
+
+def output_signs(found: PlacedOutput, taught: PlacedOutput, values: TaughtValues, sample: Sample) -> dict[str, float]:
+    """What speaks for and against one output, beside what the same reading gives on the example."""
+    first, taught_first = found.output[0], taught.output[0]
+    items = spread(found.output, _ITEMS)
     return {
-        "same_kind": of_kind.whole,
-        "holds_kind": of_kind.within - of_kind.whole,  # with other text around it
-        "likeness": fmean(alike),  # to the examples' values, in shape and length
-        "least_likeness": min(alike),  # of its items
-        "same_outline": fmean([silhouette(item) in map(silhouette, texts) for item in items]),
-        "same_script": not _scripts(first).isdisjoint(_scripts("".join(texts))),
-        "same_digits": any(map(str.isdigit, first)) == any(map(str.isdigit, texts[0])),  # both have some, or none
-        "same_size": len(first) in map(len, texts),
-        "is_odd": alike[0] < _ODD,
-        "same_case": (first[0].isupper(), first.isupper()) in [(text[0].isupper(), text.isupper()) for text in texts],
-        "echoes": min(_mentions(found) / _mentions(taught), 1),  # the page repeats it as often as the example does
-        "same_in_title": found.scope.has_in_title(first) == taught.scope.has_in_title(taught.output[0]),
-        "longer": log(len(first) / len(taught.output[0])),
+        **values.signs(found.output),
+        "echoes": min(_echoes(found) / _echoes(taught), 1),  # the page repeats it as often as the example does
+        "same_in_title": found.scope.has_in_title(first) == taught.scope.has_in_title(taught_first),
+        "longer": log(len(first) / len(taught_first)),
+        "more_words": log(len(first.split()) / len(taught_first.split())),
         "more_items": log(len(found.output) / len(taught.output)),
         "is_example": found.output == taught.output,
-        "on_example": fmean([item not in texts and f"\n{item}\n" in taught.scope.text for item in items]),  # elsewhere
-        "shown_by_others": max([sample.layout.showing(item) for item in items]),  # of its items, the commonest
-        "has_label": any(":" in item or "：" in item for item in items) > any(":" in t or "：" in t for t in texts),
-        "is_shortened": first.endswith(_ELLIPSES) and not texts[0].endswith(_ELLIPSES),
-        "is_label": first.endswith(COLONS),
-        "no_word": not all(any(map(str.isalnum, item)) for item in items),
-        "unbalanced": any(item.count(a) != item.count(b) for item in items for a, b in _BRACKETS),
-        "new_separator": any(mark in item for mark in _SEPARATORS if mark not in "".join(texts) for item in items),
-        "repeats": len(set(found.output)) < len(found.output),
-        "cut_in_token": is_cut_in_token or is_cut_in_number or bool(is_cut_at_hyphen),
-        "same_left": silhouette(left) == silhouette(taught_left),  # what the cut drops before it is of the same shape
-        "same_right": silhouette(right) == silhouette(taught_right),  # and what it drops after it
-        "left_alike": Indel.normalized_similarity(left, taught_left),  # and of the same letters
-        "right_alike": Indel.normalized_similarity(right, taught_right),
-        "more_words": log(len(first.split()) / len(taught.output[0].split())),
-        "was_dropped": first in taught_left or first in taught_right,  # on the example it stands beside the value
-        "nothing_dropped": bool(taught_left or taught_right) and not (left or right),
+        "on_example": fmean([item not in values.texts and taught.scope.has_piece(item) for item in items]),  # elsewhere
         "more_lines": found.text.count("\n") > taught.text.count("\n"),
         "fewer_lines": found.text.count("\n") < taught.text.count("\n"),
         "other_item_paths": len(found.item_paths - taught.item_paths),
         "item_spread": log1p(found.spread),
         "kin_left": found.kin_left - taught.kin_left,
+        **_cut_signs(found, taught),
         **_setting_signs(found, taught, sample),
+    }
+
+
+def _cut_signs(found: PlacedOutput, taught: PlacedOutput) -> dict[str, float]:
+    first = found.output[0]
+    left, right = _dropped(found)
+    taught_left, taught_right = _dropped(taught)
+    is_cut_in_token = are_joined(left[-1:], first[0]) or are_joined(first[-1], right[:1])
+    is_cut_in_number = _is_number(left[-2:] + first[0]) or _is_number(first[-1] + right[:2])
+    is_cut_at_hyphen = _HYPHENATED.match(first[-1] + right) and not taught_right.startswith("-")
+    return {
+        "cut_in_token": is_cut_in_token or is_cut_in_number or bool(is_cut_at_hyphen),
+        "same_left": silhouette(left) == silhouette(taught_left),  # what the cut drops before it is of the same shape
+        "same_right": silhouette(right) == silhouette(taught_right),  # and what it drops after it
+        "left_alike": Indel.normalized_similarity(left, taught_left),  # and of the same letters
+        "right_alike": Indel.normalized_similarity(right, taught_right),
+        "was_dropped": first in taught_left or first in taught_right,  # on the example it stands beside the value
+        "nothing_dropped": bool(taught_left or taught_right) and not (left or right),
     }
 
 
@@ -107,7 +141,7 @@ def _setting_signs(found: PlacedOutput, taught: PlacedOutput, sample: Sample) ->
     assert ours is not None
     theirs = found.setting or ours
     page, example = sample.aligned[found.scope], sample.aligned[taught.scope]
-    other_lead = theirs.lead != ours.lead and f"\n{theirs.lead}\n" in taught.scope.text
+    other_lead = theirs.lead != ours.lead and taught.scope.has_piece(theirs.lead)
     same_lead = label_key(theirs.lead) == label_key(ours.lead) and not other_lead
     pieces = theirs.end - theirs.start
     last_fixed = page.shared[theirs.end - 1] if pieces > 1 and found.setting else 0
@@ -135,7 +169,7 @@ def _setting_signs(found: PlacedOutput, taught: PlacedOutput, sample: Sample) ->
 def page_signs(scope: Scope, taught: Setting, sample: Sample) -> dict[str, float]:
     """Whether a page has what marked the example's value, wherever that may be."""
     return {
-        "has_lead": taught.lead in scope.text,
+        "has_lead": scope.count(taught.lead) > 0,
         "has_path": taught.path in sample.aligned[scope].path_uses,
     }
 
@@ -156,8 +190,9 @@ class Trial(NamedTuple):
 def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: int, given: int) -> dict[str, float]:
     """`own` has the signs of the example itself, on which the rule gives `given` items for the `taught` ones."""
     outputs = [output for output in trial.outputs if output]
-    signs = [list(each.values()) for each in trial.signs if each]
-    means = np.mean(np.array(signs, float), axis=0).tolist() if signs else [UNKNOWN] * len(own)
+    signs = [each for each in trial.signs if each]
+    table = np.fromiter(chain.from_iterable(each.values() for each in signs), float).reshape(-1, len(own))
+    means = table.mean(axis=0).tolist() if signs else [UNKNOWN] * len(own)
     blanks = [number for number, output in enumerate(trial.outputs) if not output]
     firsts = [output[0] for output in outputs]
     count = len(trial.outputs)
@@ -174,11 +209,11 @@ def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: in
         "drops_repeats": match == "repeated",
         "own_spread": own["item_spread"],  # of the example's items
         "coverage": share(len(outputs), count),  # the share of the other pages on which it gives a value
-        "likely_coverage": share(sum(each["likeness"] for each in trial.signs if each), count),
-        "new_coverage": share(sum(each["likeness"] for each in trial.signs if each and not each["is_example"]), count),
-        "led_coverage": share(sum(each["same_lead"] for each in trial.signs if each), count),
-        "worst_likeness": min((each["likeness"] for each in trial.signs if each), default=UNKNOWN),
-        "outline_coverage": share(sum(each["same_outline"] for each in trial.signs if each), count),
+        "likely_coverage": share(sum(each["likeness"] for each in signs), count),
+        "new_coverage": share(sum(each["likeness"] for each in signs if not each["is_example"]), count),
+        "led_coverage": share(sum(each["same_lead"] for each in signs), count),
+        "worst_likeness": min((each["likeness"] for each in signs), default=UNKNOWN),
+        "outline_coverage": share(sum(each["same_outline"] for each in signs), count),
         "distinct": share(len(set(outputs)), len(outputs)),
         "commonest_output": commonest(firsts),
         "commonest_outline": commonest(list(map(silhouette, firsts))),
@@ -193,20 +228,33 @@ def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: in
     }
 
 
-def _mentions(reading: PlacedOutput) -> int:
-    return min(max(reading.scope.text.count(reading.output[0][:_CONTEXT]), 1), _ECHOES)
+def _echoes(placed: PlacedOutput) -> int:
+    return min(max(placed.scope.count(placed.output[0][:_CONTEXT]), 1), _ECHOES)
 
 
-def _dropped(reading: PlacedOutput) -> tuple[str, str]:
+def _dropped(placed: PlacedOutput) -> tuple[str, str]:
     """What stands on its line before an output's first item, and after its last."""
-    first, last = reading.output[0], reading.output[-1]
-    start, end = reading.text.find(first), reading.text.rfind(last)
-    left = reading.text[max(start - _CONTEXT, 0) : max(start, 0)].rpartition("\n")[2]
-    right = reading.text[end + len(last) :][:_CONTEXT].partition("\n")[0] if end >= 0 else ""
+    text, first, last = placed.text, placed.output[0], placed.output[-1]
+    start, end = max(text.find(first), 0), text.rfind(last)
+    left = text[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
+    right = text[end + len(last) : end + len(last) + _CONTEXT].partition("\n")[0] if end >= 0 else ""
     return left, right
 
 
+def _case(text: str) -> tuple[bool, bool]:
+    return text[0].isupper(), text.isupper()
+
+
+def _has_colon(text: str) -> bool:
+    return ":" in text or "：" in text
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def _is_number(characters: str) -> bool:
+    """Whether they are two digits with a mark between."""
     return len(characters) == 3 and characters[1] in ".,:" and characters[::2].isdigit()
 
 

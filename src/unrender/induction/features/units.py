@@ -222,7 +222,7 @@ class UnitModel:
             "same_heading": theirs.lead == ours.lead,  # the text before its list
             "heading_fixed": self.sample.holding(ours.lead),
             "has_heading": ours.lead in unit.outer.text,
-            "other_heading": theirs.lead != ours.lead and f"\n{theirs.lead}\n" in self.example.text,
+            "other_heading": theirs.lead != ours.lead and self.example.has_piece(theirs.lead),
             "list_claimed": container in self.claimed and container not in self.containers,  # by another field
             "twin_claimed": any(example.paths[box.index] == ours.path for box in self.claimed - self.containers),
             "list_before_taught": unit.outer is self.example and theirs.start < ours.start,

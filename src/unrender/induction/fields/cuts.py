@@ -29,6 +29,7 @@ _LONGEST_ENDING = 2
 _CONTEXT = 200
 _PLACES = 2
 _LINES_COUNTED = 12
+_PARTS_COUNTED = 100
 _TEXTS_A_WORD = 2.5
 """Where fewer texts than this share a word, the next page will bring one of its own."""
 
@@ -75,6 +76,8 @@ def _counted_parts(left: str, value: str, right: str) -> Iterator[_Keys]:
     separators = [separator for separator in _PART_SEPARATORS if separator in left + right]
     for mark in sorted(separators, key=value.__contains__):
         ahead, within, behind = left.count(mark), value.count(mark), right.count(mark)
+        if min(ahead, behind) > _PARTS_COUNTED:
+            continue
         if not within:
             yield from ({"split": mark, "item": place} for place in (ahead, -1 - behind))
         elif ahead + behind > 1:  # else a delimiter does as well
@@ -144,8 +147,9 @@ def _context(text: str, start: int, end: int) -> tuple[str, str, list[_Keys]]:
 def _starts(left: str) -> list[_Keys]:
     if not (lead := left.strip()):
         return [{}]
-    labels = [left[name.start :].strip() for name in names_in(lead) if name.end == len(lead) and name.mark != "none"]
-    tokens = _TOKEN.findall(lead[-_CONTEXT:])
+    near = lead[-_CONTEXT:]
+    labels = [near[name.start :].strip() for name in names_in(near) if name.end == len(near) and name.mark != "none"]
+    tokens = _TOKEN.findall(near)
     endings = ["".join(tokens[-count:]).strip() for count in (1, 2, 3)]
     found: list[_Keys] = [{"starts": lead}] if len(lead) <= _LONGEST_DELIMITER else []
     found += [{"after": text} for text in dict.fromkeys([*labels[::-1], *endings]) if len(text) <= _LONGEST_DELIMITER]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice, product, takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from unrender.induction.fields.synonyms import labels_beside
 from unrender.induction.locating.scopes import Sample, Scope
 from unrender.layout import UNKNOWN, Layout
 from unrender.layout.selectors import names_of, path_of, position_of, selectors_of, step_of, tag_of, tags_of
+from unrender.layout.series import Siblings
 from unrender.page.names import is_name
 from unrender.page.text import HEADINGS, collapse, label_key, text_of
 from unrender.page.tree import Element, children, css_string, escape_identifier, xpath_string
@@ -55,8 +56,12 @@ class Way(NamedTuple):
 class ClassBlindLayout(Layout):
     """Sees no class or id, so that the ways that are written from it outlive any renaming."""
 
-    def __init__(self) -> None:
+    def __init__(self, layout: Layout) -> None:
         super().__init__([])
+        self._layout = layout
+
+    def siblings_of(self, box: Box) -> Siblings:
+        return self._layout.siblings_of(box)
 
     def stable_classes(self, box: Box) -> tuple[str, ...]:
         return ()
@@ -72,7 +77,7 @@ class Locators:
         self.sample = sample
         self.scope = scope
         self.class_blind = class_blind
-        self.layout = ClassBlindLayout() if class_blind else sample.layout
+        self.layout = ClassBlindLayout(sample.layout) if class_blind else sample.layout
         self._top = None if scope.is_page else scope.view.root
         # The fields of a record, and the boxes around one value, ask for much the same.
         self.by_markup = cache(self._by_markup)
@@ -213,9 +218,10 @@ class Locators:
         word = text.rstrip(":： ")
         twins = {word + "s", word + "S", word.removesuffix("s"), word.removesuffix("S"), word.lower(), word.upper()}
         mark = text.removeprefix(word)
-        patterns = [f"{twin}{mark}" if step.name else f"\n{twin}{mark}\n" for twin in twins - {word}]
+        variants = [twin + mark for twin in twins - {word}]
         for scope in self.sample.scopes:
-            if text in scope.text and any(pattern in scope.text for pattern in patterns):
+            has_variant = any(map(scope.count if step.name else scope.has_piece, variants))
+            if has_variant and text in scope.text:
                 labels = {label for label in labels_beside(step, scope) if label_key(label) == label_key(text)}
                 if text in labels and len(labels) > 1:
                     return replace(step, exact=True)
@@ -303,11 +309,15 @@ def _holders(landing: Box) -> Iterator[Box]:
         yield from islice(siblings_with_text(landing, 1), 1)
 
 
-def siblings_with_text(box: Box, direction: int) -> Iterator[Box]:
-    """The nearest first."""
+def siblings(box: Box, direction: Literal[-1, 1]) -> Iterator[Box]:
+    """Those before the box, or those after it. The nearest come first."""
     peers = box.parent.children if box.parent else [box]
     places = range(box.place + direction, -1 if direction < 0 else len(peers), direction)
-    return (peers[place] for place in places if peers[place].end > peers[place].start)
+    return (peers[place] for place in places)
+
+
+def siblings_with_text(box: Box, direction: Literal[-1, 1]) -> Iterator[Box]:
+    return (each for each in siblings(box, direction) if each.end > each.start)
 
 
 def _moves(label: Box, landing: Box) -> list[str]:

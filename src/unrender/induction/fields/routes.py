@@ -1,24 +1,35 @@
 """From a mention of a value to the texts that hold it: each a locator with a reading, and no cut yet."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from unrender.induction.fields.chosen import chosen_around
 from unrender.induction.fields.keys import KeyFinder
-from unrender.induction.fields.locators import LONGEST_LABEL, Cue, Locators, Way, counts_siblings, siblings_with_text
+from unrender.induction.fields.locators import (
+    LONGEST_LABEL,
+    Cue,
+    Locators,
+    Way,
+    counts_siblings,
+    siblings,
+    siblings_with_text,
+)
 from unrender.induction.fields.narrowing import can_narrow, narrowed
 from unrender.induction.locating.mentions import Mention
 from unrender.induction.locating.spelling import stretches
 from unrender.layout.selectors import tag_of
 from unrender.page.data import ANY
-from unrender.page.names import COLONS, names_in
+from unrender.page.names import COLONS, Name, names_in
 from unrender.page.prices import first_price, offer_at, prices_in, struck_around
-from unrender.page.text import fold, has_word
+from unrender.page.text import BREAKING, fold, has_word
 from unrender.page.tree import Element, css_string
-from unrender.page.view import Box
+from unrender.page.view import Box, Piece
 from unrender.template.extents import is_twin
 from unrender.template.model import Extent, Locator, Rule, Step
 
@@ -34,8 +45,7 @@ _OMITTED = 3
 _LEAD_LEVELS = 4
 _LONGEST_PRICE = 30
 _PIECES_NEARBY = 60
-_NEAR: tuple[Extent, ...] = ("tail", "first", "line", "paragraph")
-_FORWARD: tuple[Extent, ...] = (*_NEAR, "section")
+_FORWARD: tuple[Extent, ...] = ("tail", "first", "line", "paragraph", "section")
 
 
 class Route(NamedTuple):
@@ -60,6 +70,7 @@ class Routes:
     def __init__(self, locators: Locators, texts: Sequence[str], *, many: bool) -> None:
         self.locators = locators
         self.scope = locators.scope
+        self._page = locators.sample.aligned[self.scope]
         self.texts = texts
         self.many = many
         self._folded_items = set(map(fold, texts[:_ITEMS]))
@@ -80,7 +91,7 @@ class Routes:
             yield from (Route(replace(mention.reading, find=way.locator), way.cue, box) for way in ways)
             return
         for box, growth in self._enclosing(mention):
-            if plain and growth > (self.many and not mention.whole):
+            if plain and not self._is_plain(box, growth, mention):
                 break
             ways = self._ways(box, few=few or growth > 0)
             is_filled = (box.start, box.end) == (mention.start, mention.end)
@@ -90,9 +101,25 @@ class Routes:
                 ways = _few(ways)
             if few:
                 return
-        yield from self._by_extents(mention)
+        for piece in self.scope.view.pieces[max(mention.start - 1, 0) : mention.start + 1]:
+            yield from self._from_names(piece, mention)
+        if not (plain and self._is_in_long_text(mention)):
+            yield from self._from_lead(mention)
         if not plain:
             yield from self._from_next_label(mention)
+
+    def _is_plain(self, box: Box, growth: int, mention: Mention) -> bool:
+        """Whether a box holds little more than the value. A list that is cut from a text may go on in the next box."""
+        if self.many:
+            return growth <= (0 if mention.whole else 1)
+        return not growth and not self._has_much_more(box.start, box.end, mention)
+
+    def _is_in_long_text(self, mention: Mention) -> bool:
+        return not self.many and self._has_much_more(mention.start, mention.end, mention)
+
+    def _has_much_more(self, start: int, end: int, mention: Mention) -> bool:
+        """Of the pieces from `start` up to `end`, than a mention in them."""
+        return self._page.size(start, end) > len(mention.spelling) + _LONGEST_CUT_TEXT
 
     def _cue_of(self, way: Way, box: Box, mention: Mention) -> Cue | None:
         """A label that opens a box need not stand at the mention in it: other texts, and labels, may come between."""
@@ -135,11 +162,10 @@ class Routes:
         """The mention's box, those that only wrap it, and the next that hold more. Other pages may lack any."""
         growth, below = 0, mention.box
         longest = _LONGEST_LIST_TEXT if self.many else _LONGEST_CUT_TEXT
-        page = self.locators.sample.aligned[self.scope]
         for box in islice(mention.box.lineage(), _LEVELS):
             has_grown = (box.start, box.end) != (below.start, below.end)
             growth += has_grown
-            is_too_wide = box.tag in ("body", "html") or page.size(box.start, box.end) > longest
+            is_too_wide = box.tag in ("body", "html") or self._page.size(box.start, box.end) > longest
             if growth > 1 + self.many or (growth and is_too_wide) or box.tag == "head":
                 return
             if box is mention.box or has_grown or box.classes or box is box.outermost():
@@ -192,24 +218,49 @@ class Routes:
         if len(items) >= len(self.texts) and others:
             yield from (Way(locator, way.cue) for locator in narrowed(way.locator, items, others))
 
-    def _by_extents(self, mention: Mention) -> Iterator[Route]:
-        """From a name in the same text, and from the text or the element before."""
-        pieces = self.scope.view.pieces
-        for piece in pieces[max(mention.start - 1, 0) : mention.start + 1]:
-            yield from self._from_names(piece.index, mention)
+    def _from_lead(self, mention: Mention) -> Iterator[Route]:
+        """From the element before the mention."""
         if (lead := self._lead(mention)) is None:
             return
         cue = self.locators.cue(lead, lead)
         is_label = not any(map(str.isalnum, self.scope.view.text(lead.start + 1, mention.start)))
         labelled = [Way((step,), cue) for step in self.locators.label_steps(lead)] if cue and is_label else []
         alone = [way for way in self.locators.by_markup(lead) if len(self.scope.find(way.locator)) == 1]
-        extents = _FORWARD if self.many or _section_ends_soon(lead, mention) else _NEAR
+        extents = self._extents_of_element(lead, mention, is_label=bool(labelled))
         if lead.tag in ("td", "th") and lead.place == 0:
-            extents += ("rows",)
+            extents.append("rows")
         for way in labelled[:_WAYS_TO_A_LEAD] + alone[:1]:
             if way.locator and way.locator[-1].index is None:
                 for extent in extents:
                     yield from self._extended(replace(way.locator[-1], extent=extent), way.cue, lead, mention)
+
+    def _extents_of_element(self, lead: Box, mention: Mention, *, is_label: bool) -> list[Extent]:
+        """Those that end soon after the mention. Else each of very many fields would copy all the later ones."""
+        limit = mention.end + _PIECES_NEARBY
+        if lead.parent is None or lead.parent.end <= limit:
+            return list(_FORWARD)
+        near = list(takewhile(lambda box: box.start <= limit, siblings(lead, 1)))
+        has_twin = any(box.end > box.start and is_twin(box.element, lead.element) for box in near)
+        if self.many and is_label and not has_twin:  # a list may be of any length
+            return list(_FORWARD)
+        breaks = [box for box in near if box.tag in BREAKING]
+        has_blank_line = len({box.start for box in breaks}) < len(breaks)
+        ends_soon = {
+            "tail": has_twin or bool(breaks),
+            "first": True,
+            "line": bool(breaks),
+            "paragraph": has_twin or has_blank_line or any(box.tag != "br" for box in breaks),
+            "section": has_twin,
+        }
+        return [extent for extent in _FORWARD if ends_soon[extent]]
+
+    def _extents_of_name(self, mention: Mention) -> list[Extent]:
+        """All end at the next name, except for the line."""
+        pieces = self.scope.view.pieces
+        far = mention.end + _PIECES_NEARBY
+        has_many_pieces = far < len(pieces) and pieces[far].line == pieces[mention.end - 1].line
+        is_long = has_many_pieces or self._has_much_more(mention.start, mention.end, mention)
+        return [extent for extent in _FORWARD if extent != "line" or not is_long]
 
     def _from_next_label(self, mention: Mention) -> Iterator[Route]:
         """Whatever stands before a fixed text, such as a price of any markup before "incl. VAT"."""
@@ -230,20 +281,21 @@ class Routes:
         around = self.locators.chain(first.box)[:_LEAD_LEVELS]
         return next((sibling for box in around for sibling in siblings_with_text(box, -1)), None)
 
-    def _from_names(self, number: int, mention: Mention) -> Iterator[Route]:
-        piece = self.scope.view.pieces[number]
-        is_own = number == mention.start
-        value_start = next((start for start, _ in stretches(piece.text, mention.spelling)), 0) if is_own else None
-        names = [name for name in names_in(piece.text) if len(name.text) <= LONGEST_LABEL]
-        before = [name for name in names if value_start is None or name.end <= value_start]
-        if not is_own and piece.box.end <= mention.start:  # its element is the label
+    def _from_names(self, piece: Piece, mention: Mention) -> Iterator[Route]:
+        """From a name in the mention's first piece, or in the one before."""
+        if piece.index == mention.start:
+            value_start = next((start for start, _ in stretches(piece.text, mention.spelling)), 0)
+        elif piece.box.end > mention.start:
+            value_start = len(piece.text)
+        else:  # its element is the label
             return
-        for way in self.locators.by_markup(piece.box)[:_WAYS_TO_A_LEAD] if before else ():
+        names = _last_names(piece.text, value_start)
+        for way in self.locators.by_markup(piece.box)[:_WAYS_TO_A_LEAD] if names else ():
             step = way.locator[-1] if way.locator else Step()
-            for name in [each for each in before if each.end == before[-1].end]:
+            for name in names if step.index is None else ():
                 cue = Cue(piece.text[name.start : name.end].strip(), piece.box)
                 named = self.locators.told_from_twins(replace(step, name=name.text))
-                for extent in _FORWARD if step.index is None else ():
+                for extent in self._extents_of_name(mention):
                     yield from self._extended(replace(named, extent=extent), cue, piece.box, mention)
 
     def _extended(self, step: Step, cue: Cue | None, lead: Box, mention: Mention) -> Iterator[Route]:
@@ -252,13 +304,16 @@ class Routes:
             yield Route(replace(mention.reading, find=(step, Step(tag_of(mention.box)))), cue, lead)
 
 
-def _section_ends_soon(lead: Box, mention: Mention) -> bool:
-    """Else each of a page's many fields would have all the later ones copied."""
-    limit = mention.end + _PIECES_NEARBY
-    if lead.parent is None or lead.parent.end <= limit:
-        return True
-    near = takewhile(lambda box: box.start <= limit, siblings_with_text(lead, 1))
-    return any(is_twin(box.element, lead.element) for box in near)
+def _last_names(text: str, place: int) -> list[Name]:
+    """The names in a text that end the nearest before a place. Several may, which reach back more or less far."""
+    names = _names_by_end(text)
+    end = bisect_right(names, place, key=attrgetter("end"))
+    return names[bisect_left(names, names[end - 1].end, key=attrgetter("end")) : end] if end else []
+
+
+@lru_cache(maxsize=256)
+def _names_by_end(text: str) -> list[Name]:
+    return sorted((name for name in names_in(text) if len(name.text) <= LONGEST_LABEL), key=attrgetter("end"))
 
 
 def ways_to_data(locators: Locators, box: Box) -> list[Way]:

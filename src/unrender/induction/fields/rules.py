@@ -100,7 +100,7 @@ class Proposer:
         self.target = task.targets[example]
         self.scope = self.target.scope
         self._routes = Routes(context.locators, self.target.texts, many=task.many)
-        self.outputs = Outputs(task)
+        self.outputs = Outputs(task, sample)
         self._mentions = self.scope.mentions(self.target.texts[0])
         self._stands_alone = any(mention.whole and mention.shown for mention in self._mentions)
         self._trials: dict[int, Trials] = {}

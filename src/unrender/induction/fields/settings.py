@@ -75,10 +75,10 @@ def setting_of(sample: Sample, scope: Scope, element: Element, value: str, *, sh
         return None
     if not shown or box.start == box.end:
         return setting_at(sample, scope, box, box.start, box.start, value)
-    pieces = scope.view.pieces[box.start : min(box.end, box.start + _SEARCHED)]
+    start = box.start
     if box.element != element:  # a copy, which begins somewhere in the box
-        opening = collapse(opening_of(lineage(element)[-1]))
-        pieces = pieces[next((number for number, piece in enumerate(pieces) if opening in piece.text), 0) :]
+        start = scope.piece_with(collapse(opening_of(lineage(element)[-1])), box) or start
+    pieces = scope.view.pieces[start : min(box.end, start + _SEARCHED)]
     head = value[:_HEAD]
     first = next((piece for piece in pieces if head in piece.text or value.startswith(piece.text)), pieces[0])
     end, missing = first.index + 1, len(value) - len(first.text) + max(first.text.find(head), 0)

@@ -5,9 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from unrender.induction.features.outputs import PlacedOutput, Trial, output_signs, page_signs, trial_features
+from unrender.induction.features.outputs import (
+    PlacedOutput,
+    TaughtValues,
+    Trial,
+    output_signs,
+    page_signs,
+    trial_features,
+)
 from unrender.induction.fields.settings import Setting, setting_at, setting_of
 from unrender.induction.fields.targets import FieldTask, Match, Output
 from unrender.induction.locating.mentions import Mention
@@ -19,13 +26,10 @@ from unrender.template.fill import tidy
 from unrender.template.model import Locator, Rule, Step
 from unrender.template.reader import take
 
-T = TypeVar("T")
-
-ELEMENTS_READ = 80
+_ELEMENTS_READ = 80
 """A single value is sought in so many of the elements that a locator finds."""
 
 _RIVALS_READ = 4
-_COMPARED_TEXTS = 8
 _ITEM_PATHS = 12
 
 
@@ -47,8 +51,10 @@ class Outcome:
 class Outputs:
     """What one field's readings give. A reading is a rule without its locator."""
 
-    def __init__(self, task: FieldTask) -> None:
+    def __init__(self, task: FieldTask, sample: Sample) -> None:
         self.task = task
+        self.taught = TaughtValues(task, sample.layout)
+        self.setting_of = cache(partial(setting_of, sample))
         self._has_captions = task.has_captions
         self._values: dict[Rule, dict[Element, list[str]]] = defaultdict(dict)
         self._outputs: dict[tuple[Rule, int], tuple[Output, list[Element]]] = {}
@@ -65,12 +71,12 @@ class Outputs:
 
     def first(self, reading: Rule, scope: Scope, elements: Found) -> Element | None:
         """The first element that gives a value."""
-        return next(self._read(reading, scope, elements[:ELEMENTS_READ]), (None,))[0]
+        return next((element for element, _ in self._read(reading, scope, elements[:_ELEMENTS_READ])), None)
 
     def of(self, reading: Rule, scope: Scope, elements: Found) -> tuple[Output, list[Element]]:
         """What a reading gives at some elements, and those that give it."""
         if not self.task.many:
-            for element, values in self._read(reading, scope, elements[:ELEMENTS_READ]):
+            for element, values in self._read(reading, scope, elements[:_ELEMENTS_READ]):
                 return (values[0],), [element]
             return (), []
         if (key := (reading, id(elements))) not in self._outputs:
@@ -111,23 +117,19 @@ class Trials:
         scope = self.target.scope
         box, start, end = (scope.view.root, 0, 0) if mention.outside else (mention.box, mention.start, mention.end)
         self.setting = setting_at(sample, scope, box, start, end, self.target.texts[0])
-        self._texts = [text for each in task.targets.values() for text in each.texts[:_COMPARED_TEXTS]]
         self._page_signs = cache(partial(page_signs, taught=self.setting, sample=sample))
         self._outcomes: dict[object, Outcome | None] = {}
         self._results: dict[object, dict[int, _Result]] = {}
         self._signs: dict[object, tuple[dict[str, float], int | None]] = {}
 
-    def _of_others(self, of_all: list[T]) -> list[T]:
-        return of_all[: self.example] + of_all[self.example + 1 :]
-
     def outcome(self, reading: Rule, locator: Locator, here: Found) -> Outcome | None:
-        """`here` has the elements that give the example's value."""
+        """None unless the reading gives the example's value at the elements `here`."""
         found = self.sample.found(locator)
         if (key := (reading, finding(found))) not in self._outcomes:
             output, giving = self.outputs.of(reading, self.target.scope, here)
             self._outcomes[key] = None
             if match := self.target.match(output):
-                taught = self._reading(reading, self.target.scope, output, giving, self.setting)
+                taught = self._placed(reading, self.target.scope, output, giving, self.setting)
                 self._outcomes[key] = self._tried(reading, found, taught, match)
         return self._outcomes[key]
 
@@ -137,18 +139,21 @@ class Trials:
         for scope, elements in zip(self.sample.scopes, found, strict=True):
             if id(elements) not in known:
                 known[id(elements)] = self._result(reading, scope, elements, taught, distinct=distinct)
-        outputs, signs, starts, rivals = map(list, zip(*[known[id(elements)] for elements in found], strict=True))
-        counts = list(map(len, found))
-        others = self._of_others
-        blanks = [
-            self._page_signs(scope) for scope, output in zip(self.sample.scopes, outputs, strict=True) if not output
-        ]
-        trial = Trial(others(outputs), others(signs), blanks, others(counts), others(rivals))
-        own = signs[self.example] or output_signs(taught, taught, self._texts, self.task.kind, self.sample)
+        results = [known[id(elements)] for elements in found]
+        outputs, signs = [each.output for each in results], [each.signs for each in results]
+        others = [number for number in range(len(results)) if number != self.example]
+        trial = Trial(
+            outputs=[outputs[number] for number in others],
+            signs=[signs[number] for number in others],
+            blank_pages=[self._page_signs(self.sample.scopes[number]) for number in others if not outputs[number]],
+            matches=[len(found[number]) for number in others],
+            rivals=[results[number].has_rival for number in others],
+        )
+        own = signs[self.example] or output_signs(taught, taught, self.outputs.taught, self.sample)
         features = trial_features(trial, own, match, len(self.target.texts), len(taught.output))
         matches = {number: target.match(outputs[number]) for number, target in self.task.targets.items()}
         is_right = {number: each in ("exact", "longer", "reordered") for number, each in matches.items()}
-        return Outcome(outputs, signs, starts, is_right, distinct, features)
+        return Outcome(outputs, signs, [each.start for each in results], is_right, distinct, features)
 
     def _result(self, reading: Rule, scope: Scope, elements: Found, taught: PlacedOutput, *, distinct: bool) -> _Result:
         output, giving = self.outputs.of(reading, scope, elements)
@@ -156,13 +161,13 @@ class Trials:
             return _BLANK
         output = tuple(dict.fromkeys(output)) if distinct else output
         if (key := (giving[0], len(giving), output, taught.text, taught.item_paths)) not in self._signs:
-            setting = setting_of(self.sample, scope, giving[0], output[0], shown=self.mention.shown)
-            found = self._reading(reading, scope, output, giving, setting)
-            signs = output_signs(found, taught, self._texts, self.task.kind, self.sample)
+            setting = self.outputs.setting_of(scope, giving[0], output[0], shown=self.mention.shown)
+            found = self._placed(reading, scope, output, giving, setting)
+            signs = output_signs(found, taught, self.outputs.taught, self.sample)
             self._signs[key] = signs, setting.start if setting and self.mention.shown else None
         return _Result(output, *self._signs[key], self.outputs.has_rival(reading, scope, elements, output))
 
-    def _reading(
+    def _placed(
         self, reading: Rule, scope: Scope, output: Output, giving: list[Element], setting: Setting | None
     ) -> PlacedOutput:
         text = "\n".join(scope.reader.texts(reading, giving[0]))

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -88,7 +89,8 @@ class Haystack:
         if (key := (value, is_number)) not in self._mentions:
             found = self._spelled(value)
             if PLAIN_NUMBER.fullmatch(value) and (is_number or not found):
-                respelled = (each for text in sorted(self._numbers(value) - {value}) for each in self._spelled(text))
+                spellings = [text for text in self._numbers.get(Decimal(value), ()) if text != value]
+                respelled = (each for text in spellings for each in self._spelled(text))
                 found += [each for each in respelled if "." not in value or not self._has_raised_cents(each)]
             if not any(mention.whole or mention.shown for mention in found):
                 found = self._in_scripts(fold(value), parts=not found) or found
@@ -214,12 +216,17 @@ class Haystack:
                 shown = collapse(text_of(parse_fragment(text, "div")))
                 yield Datum(box, Rule(attribute=attribute, json=keys, markup=True), shown, fold(shown), trail)
 
-    def _numbers(self, number: str) -> set[str]:
-        """The page's spellings of a number."""
+    @cached_property
+    def _numbers(self) -> dict[Decimal, list[str]]:
+        """The page's spellings of each number."""
         texts = [piece.text for piece in self.view.pieces] + [datum.text for datum in self._metadata]
         tokens = {token for text in texts for token in _NUMBER.findall(fold(text.replace(" ", "|")))}
         tokens |= {token.removeprefix("-") for token in tokens}
-        return {token for token in tokens if len(token) < _LONGEST_NUMBER and Decimal(number) in _amounts(token)}
+        spellings = defaultdict(list)
+        for token in sorted(tokens):
+            for amount in _amounts(token) if len(token) < _LONGEST_NUMBER else ():
+                spellings[amount].append(token)
+        return spellings
 
 
 def _is_token_of(text: str, spelling: str) -> bool:

@@ -1,9 +1,11 @@
 """What rules are tried on: whole pages, or the units of a list."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 from unrender.induction.locating.examples import Example, Shown, named_texts
@@ -32,6 +34,7 @@ class Scope:
         self.page: Scope = outer.page if outer else self
         self._found: dict[Locator, Found] = {}
         self._distinct: dict[Found, Found] = {}
+        self._counts: dict[str, int] = {}
 
     @property
     def is_page(self) -> bool:
@@ -45,6 +48,30 @@ class Scope:
     def text(self) -> str:
         """Each piece on a line of its own."""
         return "\n".join(["", *(piece.text for piece in self.view.pieces), ""])
+
+    @cached_property
+    def _piece_texts(self) -> set[str]:
+        return {piece.text for piece in self.view.pieces}
+
+    def has_piece(self, text: str) -> bool:
+        return text in self._piece_texts
+
+    def count(self, part: str) -> int:
+        """How often a text stands in the pieces."""
+        if part not in self._counts:
+            self._counts[part] = self.text.count(part)
+        return self._counts[part]
+
+    @cached_property
+    def _piece_starts(self) -> list[int]:
+        """Where each piece begins in `text`."""
+        return list(accumulate([len(piece.text) + 1 for piece in self.view.pieces], initial=1))
+
+    def piece_with(self, part: str, box: Box) -> int | None:
+        """The number of the first piece in a box that holds a text."""
+        starts = self._piece_starts
+        at = self.text.find(part, starts[box.start], starts[box.end])
+        return bisect_right(starts, at) - 1 if at >= 0 else None
 
     @cached_property
     def haystack(self) -> Haystack:
