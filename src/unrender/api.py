@@ -351,9 +351,9 @@ def typed(records: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
 
     An amount's unit stands beside it in `NAME_unit`, and a text that says more or does not parse in `NAME_text`.
     """
-    from unrender.values.typed import Typed
+    from unrender.values.typed import TypedRecords
 
-    return list(Typed(list(records)))
+    return list(TypedRecords(list(records)))
 
 
 def query(

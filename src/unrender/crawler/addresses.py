@@ -11,6 +11,7 @@ from unrender.crawler.query_encoding import in_encoding
 
 PORTS = {"http": 80, "https": 443}
 _MAX_LENGTH = 2000
+_MOST_REPEATS = 2  # of a folder's name in one path
 # Parameters that servers and trackers add, and that never name a page. Others, such as "session_id", may do so.
 _VISITOR = re.compile(
     r"[;?&](?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|utm_\w+|fbclid|gclid|msclkid)=[^;?&/]*"
@@ -115,7 +116,7 @@ def may_be_page(url: str) -> bool:
     """False for files that are not HTML, and for paths that grow without end."""
     path = urlsplit(url).path
     folders = Counter(folder for folder in path.split("/") if folder and not folder.isdecimal())
-    return not (len(url) > _MAX_LENGTH or _NOT_HTML.search(path) or max(folders.values(), default=0) > 2)
+    return not (len(url) > _MAX_LENGTH or _NOT_HTML.search(path) or max(folders.values(), default=0) > _MOST_REPEATS)
 
 
 def action_of(url: str) -> str:

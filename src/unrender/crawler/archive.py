@@ -26,6 +26,9 @@ from unrender.files import writing
 _DESCRIPTIONS = {False: "unrender crawl", True: "unrender crawl --render"}
 _CUT_AFTER = "Unrender-Cut-After"
 _FAILURE = "Unrender-Failure"
+_CHUNK_BYTES = 16 * 2**10
+GZIP_WBITS = 16 + zlib.MAX_WBITS
+"""Tells zlib that a stream has gzip's header."""
 
 
 class Archive:
@@ -65,11 +68,12 @@ class Archive:
         return self._file
 
     def _load(self, file: IO[bytes]) -> None:
-        expected = " on ".join(reversed(self._about.values())) or _DESCRIPTIONS[False]
+        about = self._about
+        expected = f"{about['description']} on {about['isPartOf']}" if about else _DESCRIPTIONS[False]
         foreign = OutputError(
             f"{self._path}: this is not the archive of {expected}, or it is damaged; name another file"
         )
-        marks = [f"{name}: {value}\r\n" for name, value in self._about.items()] or [_DESCRIPTIONS[False]]
+        marks = [f"{name}: {value}\r\n" for name, value in about.items()] or [_DESCRIPTIONS[False]]
         try:
             for member, end in _members(file, 0):
                 if not self._end and not all(mark.encode() in member for mark in marks):
@@ -163,11 +167,11 @@ def is_archive_of_list(path: Path) -> bool:
 def _members(file: IO[bytes], offset: int) -> Iterator[tuple[bytes, int]]:
     """Each whole gzip member and the offset of its end. warcio does not tell whether a member was cut short."""
     file.seek(offset)
-    unpacker, parts = zlib.decompressobj(wbits=31), []
-    while chunk := file.read(16384):
+    unpacker, parts = zlib.decompressobj(GZIP_WBITS), []
+    while chunk := file.read(_CHUNK_BYTES):
         parts.append(unpacker.decompress(chunk))
         if unpacker.eof:
             yield b"".join(parts), file.seek(-len(unpacker.unused_data), io.SEEK_CUR)
-            unpacker, parts = zlib.decompressobj(wbits=31), []
+            unpacker, parts = zlib.decompressobj(GZIP_WBITS), []
         elif sum(map(len, parts)) > 2 * MAX_BYTES:
             raise zlib.error("no crawl writes a record of this size")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from unrender.crawler.client import Client
 from unrender.crawler.fetch import page_of
 from unrender.crawler.messages import MAX_BYTES, Reply
-from unrender.crawler.relay import Cache, Relay
+from unrender.crawler.relay import Relay, ScriptCache
 from unrender.crawler.tab import Tab
 from unrender.errors import CrawlError
 from unrender.series.shell import is_shell
@@ -27,7 +27,7 @@ _TROUBLES_SHOWN = 3
 class Renderer:
     def __init__(self, client: Client, timeout: float) -> None:
         self._client, self._timeout = client, timeout
-        self._cache = Cache()
+        self._cache = ScriptCache()
         self._closing = threading.Event()
         self._stack = ExitStack()
         self._thread = ThreadPoolExecutor(1)  # playwright refuses a thread that runs an event loop

@@ -20,7 +20,8 @@ from unrender.template.reader import Reader
 
 Discover: TypeAlias = Callable[[list[Page]], Model]
 
-_MOST_ITEMS = 0.8
+_ENOUGH_READ = 0.8
+"""With a template that reads a greater share of the items, no other is sought."""
 
 
 class ListRecord(NamedTuple):
@@ -108,7 +109,7 @@ def discovered_list(pages: list[Page], find: ItemFinder, discover: Discover) -> 
         model = discover(list(shown))
         lists = [replace(field, side=False) for _, field in leaves(model.fields) if isinstance(field, Records)]
         rivals += [Model(fields={"items": field}, encoding=model.encoding) for field in lists]
-        if any(share_read(rival) > _MOST_ITEMS for rival in rivals):
+        if any(share_read(rival) > _ENOUGH_READ for rival in rivals):
             break
     return max(filter(share_read, rivals), key=share_read, default=None)
 

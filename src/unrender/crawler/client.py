@@ -53,7 +53,7 @@ class Client:
             if self._is_paced(request):
                 self.check(request.url)
                 pause = max(self._delay, self.robots(request.url).delay)
-            reply = self._persist(request, pause)
+            reply = self._send_with_retries(request, pause)
         if len(reply.body) > MAX_BYTES:
             raise CrawlError(f"{request.url}: the page is over the limit of {MAX_BYTES >> 20} MB")
         return reply
@@ -61,7 +61,7 @@ class Client:
     def file(self, url: str, limit: int, pause: float) -> bytes:
         """A robots.txt or a sitemap, on whichever host its redirects end. One that is missing (4xx) is empty."""
         for _ in range(MAX_REDIRECTS):
-            reply = self._persist(Request(url, "file", limit=limit), max(pause, self._delay))
+            reply = self._send_with_retries(Request(url, "file", limit=limit), max(pause, self._delay))
             target = resolve(reply.location, url) if reply.is_redirect else None
             if target is None:
                 return reply.body
@@ -78,7 +78,7 @@ class Client:
                 raise UnavailableError(f"{error}; no page is fetched while robots.txt is out of reach") from error
         return self._robots[address][0]
 
-    def _persist(self, request: Request, pause: float) -> Reply:
+    def _send_with_retries(self, request: Request, pause: float) -> Reply:
         """A script gets its first reply, whatever it is. For all else, a failure that may pass is tried again."""
         is_script = request.purpose == "script"
         for attempt in range(1 if is_script else _ATTEMPTS):

@@ -21,7 +21,7 @@ def content_of(page: Page) -> int:
     return hash((*texts, *(image.attr("src") for image in page.tree.select("img"))))
 
 
-class Seen:
+class SeenAddresses:
     """The addresses that have been met. A name cannot tell a session id, so that is learned from the first copy."""
 
     def __init__(self) -> None:
@@ -40,10 +40,12 @@ class Seen:
         first_to: dict[str, str] = {}
         for url in urls:
             other = first_to.setdefault(urlsplit(url).path, url)
-            if len(differing := _differing(url, other)) == 2 and len(names := dict(differing)) == 1:
-                self._page_ids.update(names)
+            match [name for name, _ in _differing(url, other)]:
+                case [name, same] if name == same:  # one parameter, with two values
+                    self._page_ids.add(name)
 
     def note_copy(self, url: str, original: str) -> None:
+        """A long value by which two addresses of one page differ is a session id."""
         if urlsplit(url).path == urlsplit(original).path:
             tokens = {name for name, value in _differing(url, original) if len(value) >= _TOKEN_LENGTH}
             self._session_ids |= tokens - self._page_ids

@@ -74,7 +74,7 @@ def read_archive(path: Path, options: Options, find: ItemFinder | None = None) -
     tour = Tour(ArchiveVisitor(archive.first_url, archive, replace(options, **scope)))
     start = tour.visitor.visit(archive.first_url)
     tour.check_scripts(start)
-    return _read_list(tour, start, find or finder_of(_named_list(tour, start).listing, start))
+    return _read_list(tour, start, find or finder_of(_required_list(tour, start).rule, start))
 
 
 def _from_start(tour: Tour, start: Page) -> CrawlResult:
@@ -82,12 +82,12 @@ def _from_start(tour: Tour, start: Page) -> CrawlResult:
     if not options.depth:
         return CrawlResult(tour.visitor, [start.name], is_cut=False)
     if options.listed:
-        return _read_list(tour, start, finder_of(_named_list(tour, start).listing, start))
+        return _read_list(tour, start, finder_of(_required_list(tour, start).rule, start))
     may_be_other = options.listed is None
     listed = main_list(tour, start) if may_be_other else None
     surveys = may_be_other and is_home(start.name)
     if listed and (not surveys or list_page(start, links_of(start), listed.items).pager.is_certain()):
-        return _read_list(tour, start, finder_of(listed.listing, start))
+        return _read_list(tour, start, finder_of(listed.rule, start))
     if has_more_pages(tour, start):
         return _read_pages(tour, start)
     tour.limit = options.search_limit
@@ -96,13 +96,13 @@ def _from_start(tour: Tour, start: Page) -> CrawlResult:
     # A home page's list may be a few of the site's items, or all of them.
     if listed and set(map(identity, urls)) <= set(map(identity, listed.urls)):
         tour.limit = options.list_limit
-        return _read_list(tour, start, finder_of(listed.listing, start))
+        return _read_list(tour, start, finder_of(listed.rule, start))
     tour.check_loads(start)
     search.warn_of_links_left()
     return CrawlResult(tour.visitor, urls, tour.is_cut)
 
 
-def _named_list(tour: Tour, start: Page) -> ListCandidate:
+def _required_list(tour: Tour, start: Page) -> ListCandidate:
     if listed := main_list(tour, start):
         return listed
     raise CrawlError(f"{start.name}: no list of links to other pages of the site was found there")

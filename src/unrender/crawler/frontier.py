@@ -4,9 +4,10 @@ Links are sorted into kinds by their place on the page and by how their address 
 kind keeps count of how often it gave a wanted page, or a page with links to some, and the best kind goes first.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -56,6 +57,9 @@ class Frontier:
         self.too_deep: set[str] = set()
         """Links that were likely to give wanted pages, but lay beyond the depth."""
         self._waiting: dict[LinkKind, deque[QueuedLink]] = {}
+        self._worths: dict[LinkKind, float] = {}
+        """That of each kind that has links waiting. It changes only when a link of its pattern is tried."""
+        self._kinds_of_pattern: defaultdict[tuple[str, ...], set[LinkKind]] = defaultdict(set)
         self._depths: dict[tuple[str, str], int] = {}
         self._known: set[str] = set()
         self._tries: Counter[object] = Counter()
@@ -80,18 +84,25 @@ class Frontier:
             elif target.depth < self._depths.get((link.url, link.place), target.depth + 1):
                 self._depths[link.url, link.place] = target.depth
                 self._known.add(link.url)
-                self._waiting.setdefault(target.kind, deque()).append(target)
+                self._enqueue(target)
         return led
+
+    def _enqueue(self, target: QueuedLink) -> None:
+        if (kind := target.kind) not in self._waiting:
+            self._waiting[kind], self._worths[kind] = deque(), self._worth(kind)
+            self._kinds_of_pattern[kind.pattern].add(kind)
+        self._waiting[kind].append(target)
 
     def pop(self) -> QueuedLink | None:
         while self._waiting:
-            kind = max(self._waiting, key=self._worth)
+            kind, _ = max(self._worths.items(), key=itemgetter(1))
             queue = self._waiting[kind]
             while queue:
                 target = queue.popleft()
                 if not self._is_futile(target):
                     return target
-            del self._waiting[kind]
+            del self._waiting[kind], self._worths[kind]
+            self._kinds_of_pattern[kind.pattern].remove(kind)
         return None
 
     def __len__(self) -> int:
@@ -104,10 +115,13 @@ class Frontier:
         return self._chance(kind, self._hits, kind.hit) >= _PROMISING
 
     def report(self, target: QueuedLink, wanted: bool, led: bool) -> None:
+        """Count whether a link gave a wanted page, or one that led to some."""
         for key in target.kind, ("pattern", target.kind.pattern), shape(target.url):
             self._tries[key] += 1
             self._hits[key] += wanted
             self._leads[key] += led and not wanted
+        for kind in self._kinds_of_pattern[target.kind.pattern]:
+            self._worths[kind] = self._worth(kind)
 
     def _is_futile(self, target: QueuedLink) -> bool:
         """A calendar or a filter makes pages without end, none of them of use."""

@@ -30,18 +30,18 @@ _PAGES_PRESUMED = 3  # a list that has a pager is weighed as if so many of its p
 
 
 class ListCandidate(NamedTuple):
-    listing: ListRule
+    rule: ListRule
     items: list[Item]
     """The list's own items, without the promoted ones."""
     promoted: list[Item]
 
     @staticmethod
-    def of(listing: ListRule, links: Sequence[Link]) -> "ListCandidate":
-        items = listing.items(links)
+    def of(rule: ListRule, links: Sequence[Link]) -> "ListCandidate":
+        items = rule.items(links)
         own = [item for item in items if not item.is_promoted]
-        if listing.heeds_marks and not own:
-            return ListCandidate.of(replace(listing, heeds_marks=False), links)
-        return ListCandidate(listing, own, [item for item in items if item.is_promoted])
+        if rule.heeds_marks and not own:
+            return ListCandidate.of(replace(rule, heeds_marks=False), links)
+        return ListCandidate(rule, own, [item for item in items if item.is_promoted])
 
     @property
     def urls(self) -> list[str]:
@@ -50,7 +50,7 @@ class ListCandidate(NamedTuple):
     @property
     def is_uniform(self) -> bool:
         """Whether nearly all its links lead to one section of the site."""
-        return sum(section(url) == self.listing.section for url in self.urls) >= _NEARLY_ALL * len(self.urls)
+        return sum(section(url) == self.rule.section for url in self.urls) >= _NEARLY_ALL * len(self.urls)
 
     @property
     def size(self) -> int:
@@ -71,18 +71,18 @@ def item_links(page: Page, links: Sequence[Link] | None = None) -> list[Link]:
 
 def candidates(links: Sequence[Link]) -> list[ListCandidate]:
     """The lists that these links of a page form, the likeliest to be its main one first."""
-    rules = {repr(listing): listing for family in _families(links) for listing in _listings(family)}
+    rules = {repr(rule): rule for family in _families(links) for rule in _rules_for(family)}
     by_place: defaultdict[object, list[ListCandidate]] = defaultdict(list)
-    for listing in rules.values():
-        candidate = ListCandidate.of(listing, links)
+    for rule in rules.values():
+        candidate = ListCandidate.of(rule, links)
         fewest = _FEWEST_ITEMS if candidate.is_uniform else _SHORTEST_RUN
         if len(candidate.urls) >= fewest and not _is_parts_of_items(candidate):
-            by_place[listing.path, listing.tag].append(candidate)
-    best = [max(rivals, key=_leads_to_items) for rivals in by_place.values()]
+            by_place[rule.path, rule.tag].append(candidate)
+    best = [max(rivals, key=_item_link_rank) for rivals in by_place.values()]
     found = sorted((each for each in best if not _is_boxes_of_items(each, best)), key=_weight, reverse=True)
     # Sections hold little more text than their items do. So do a table's rows beside all the links in them.
     largest = [each for each in found if _weight(each) >= _NEARLY_ALL * _weight(found[0])]
-    largest.sort(key=lambda each: -len(each.urls) if each.is_uniform or each.listing.tag not in ("a", "td") else 0)
+    largest.sort(key=lambda each: -len(each.urls) if each.is_uniform or each.rule.tag not in ("a", "td") else 0)
     return largest + found[len(largest) :]
 
 
@@ -105,7 +105,7 @@ def _families(links: Sequence[Link]) -> list[tuple[Link, ...]]:
     return sorted(distinct, key=len, reverse=True)[:_MOST_FAMILIES]
 
 
-def _listings(family: Sequence[Link]) -> Iterator[ListRule]:
+def _rules_for(family: Sequence[Link]) -> Iterator[ListRule]:
     """An item is the largest element around a link that holds no other address of the family."""
     targets: defaultdict[Element, set[str]] = defaultdict(set)
     for link in family:
@@ -145,7 +145,7 @@ def _is_parts_of_items(candidate: ListCandidate) -> bool:
     pairs = [items[:2] for items in blocks.values() if len(items) > 1]
     if len(pairs) < _SHORTEST_RUN:
         return False
-    if candidate.listing.tag == "a" and next(iter(blocks)).tag == "li":
+    if candidate.rule.tag == "a" and next(iter(blocks)).tag == "li":
         return True
     sections = Counter(tuple(item.url and section(item.url) for item in pair) for pair in pairs)
     names = Counter(tuple(name_of(item.element) for item in pair) for pair in pairs)
@@ -159,14 +159,14 @@ def _is_boxes_of_items(candidate: ListCandidate, others: Sequence[ListCandidate]
         item
         for other in others
         for item in (*other.items, *other.promoted)
-        if item.url and (section(item.url) == candidate.listing.section or len(boxes) < _SHORTEST_RUN)
+        if item.url and (section(item.url) == candidate.rule.section or len(boxes) < _SHORTEST_RUN)
         if not boxes.isdisjoint(lineage(item.element)[1:])
     ]
-    within = ListCandidate(candidate.listing, inner, [])
+    within = ListCandidate(candidate.rule, inner, [])
     return len(within.urls) > len(candidate.urls) and 2 * within.size > candidate.size
 
 
-def _leads_to_items(candidate: ListCandidate) -> tuple[int, ...]:
+def _item_link_rank(candidate: ListCandidate) -> tuple[int, ...]:
     """A sort key. The link to an item's page differs from item to item, is its heading, and says most."""
     links = [item.link for item in candidate.items if item.link and not action_of(item.link.url)]
     headings = sum(is_heading(link.element) for link in links)
@@ -180,7 +180,7 @@ def _weight(candidate: ListCandidate) -> float:
     return candidate.size * (_SIDE_BOX_WEIGHT if is_aside else 1)
 
 
-def is_the_point(
+def is_main_content(
     candidate: ListCandidate, every: list[ListCandidate], page: Page, item_page: Page | None, *, is_paged: bool
 ) -> bool:
     """Whether `page` exists to show this list, unlike a record that has a list of related ones.

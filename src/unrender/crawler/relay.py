@@ -19,7 +19,7 @@ from unrender.crawler.query_encoding import encoding_of
 from unrender.errors import CrawlError
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Page as Tab
+    from playwright.sync_api import Page as BrowserPage
 
 _MAX_REQUESTS = 300  # for one load
 _CACHE_BYTES = 64 * 2**20
@@ -29,7 +29,7 @@ _NOT_SENT = ("user-agent", "sec-", "accept-encoding", "content-length")
 _NOT_PASSED_BACK = (b"content-encoding", b"content-length", b"transfer-encoding")  # the body is unpacked and whole
 
 
-class Cache:
+class ScriptCache:
     """The scripts and styles that the pages of a crawl share."""
 
     def __init__(self) -> None:
@@ -44,7 +44,7 @@ class Cache:
 
 
 class Relay:
-    def __init__(self, tab: "Tab", document: Reply, client: Client, cache: Cache) -> None:
+    def __init__(self, tab: "BrowserPage", document: Reply, client: Client, cache: ScriptCache) -> None:
         self.requests = 0
         """The number of requests in the present load."""
         self.waited = 0.0
@@ -113,7 +113,7 @@ class Relay:
         finally:
             self.waited += monotonic() - began
         if reply.status in (403, 429) or reply.status >= 500:  # others, such as 404, are how some lists end
-            self.failure = f"{url}: the server answered {reply.status}"
+            self.failure = f"{url}: the server answered {reply.status}"  # even another host's: it may serve the items
             self._note_failure(url, self.failure, is_outage=reply.status != 403)
         return reply
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from unrender.crawler.addresses import DIGITS
-from unrender.crawler.copies import Seen, content_of
+from unrender.crawler.copies import SeenAddresses, content_of
 from unrender.crawler.frontier import Frontier
 from unrender.crawler.links import Outlink, links_of
 from unrender.crawler.tour import Tour
@@ -18,6 +18,7 @@ from unrender.series.groups import series_of
 from unrender.series.outline import PageStructure, outlines
 
 _RECENT = 8
+"""A new page is compared with so many of the latest wanted ones, and half as many others."""
 
 
 class VisitedPage(NamedTuple):
@@ -37,7 +38,7 @@ class Search:
         self._wanted: list[int] = []
         self._left: set[str] = set()
         self._too_deep: set[str] = set()
-        self.seen = Seen()
+        self.seen = SeenAddresses()
         self.seen.add(tour.visitor.start)
         self.start = self._keep(start, 0)
         sitemaps = tour.visitor.sitemaps() if tour.room else {}

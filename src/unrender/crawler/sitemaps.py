@@ -9,6 +9,7 @@ from itertools import islice
 from xml.etree.ElementTree import ParseError, iterparse
 
 from unrender.crawler.addresses import may_be_page, resolve, site
+from unrender.crawler.archive import GZIP_WBITS
 from unrender.crawler.client import Client
 from unrender.crawler.options import Options
 from unrender.errors import CrawlError
@@ -48,7 +49,7 @@ def sitemap_urls(client: Client, options: Options) -> dict[str, list[str]]:
 def _entries(content: bytes) -> Iterator[tuple[str, str]]:
     """Each address, as a "url" or as a further "sitemap". A sitemap is XML, or text with an address a line."""
     if content.startswith(_GZIP):
-        content = zlib.decompressobj(wbits=31).decompress(content, _MAX_BYTES)
+        content = zlib.decompressobj(GZIP_WBITS).decompress(content, _MAX_BYTES)
     content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     if content.startswith(b"http"):
         yield from (("url", line.decode(errors="replace")) for line in BytesIO(content))

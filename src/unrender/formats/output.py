@@ -85,9 +85,9 @@ class ResultWriter:
             if self.folder or self.typed or not kind.streams:
                 records = stack.enter_context(replayable(records))
             if self.typed:
-                from unrender.values.typed import Typed
+                from unrender.values.typed import TypedRecords
 
-                records = Typed(records)
+                records = TypedRecords(records)
             if model and kind.is_table and has_side_list(model.fields):
                 records = SideListsAsText(records, model.fields)
             path = self.path

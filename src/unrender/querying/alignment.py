@@ -12,7 +12,7 @@ from unrender.errors import DataWarning, QueryError
 from unrender.keys import claim_column
 from unrender.page.text import fold
 from unrender.querying.hints import listed, near
-from unrender.querying.sites import Site, SiteColumn
+from unrender.querying.sites import Site, SiteColumn, sections_of
 from unrender.values.kinds import TEXT, YES_NO, FieldReading, Quantity, read_field
 from unrender.values.names import CONTRASTS, FILLERS, is_vague, words
 from unrender.values.typed import ORIGIN, FieldFormat
@@ -24,6 +24,7 @@ FieldMapping: TypeAlias = Mapping[str, Mapping[str, str | list[str]]]
 _PROFILED = 300  # distinct texts of a column
 _OVERLAP = 0.4  # the share of values that differently named columns must have in common
 _SHARED_VALUES = 3
+_SHORTEST_UNIT_NAME = 4  # that stands for a field; shorter ones are symbols
 _LEAD = 0.1  # of the best match over the second
 # Names that mean the same outrank any overlap of values. Each later weight breaks the ties of those before it.
 _SAME_MEANING, _SAME_KIND, _SAME_SPELLING, _SAME_VALUES = 2, 1, 0.5, 0.25
@@ -36,6 +37,11 @@ class Member:
     name: str
     words: tuple[str, ...]
     columns: list[SiteColumn]
+
+    @cached_property
+    def contrasts(self) -> frozenset[str]:
+        """The words, such as "maximum" or "2", that set it apart from a field of otherwise the same name."""
+        return frozenset(word for word in self.words if word in CONTRASTS or word.isdigit())
 
     @cached_property
     def texts(self) -> Counter[str]:
@@ -56,7 +62,7 @@ class Member:
         """How often each value occurs, in a form that is the same on every site."""
         counts: Counter[object] = Counter()
         for text, count in self.texts.items():
-            value = self.reading.values.get(text, fold(text))
+            value = self.reading.values[text] if text in self.reading.values else fold(text)
             key = (f"{float(value.size):.3g}", value.unit.dimension) if isinstance(value, Quantity) else value
             counts[key] += count
         total = counts.total()
@@ -91,7 +97,7 @@ def align(sites: list[Site], given: FieldMapping) -> list[AlignedField]:
     return [*origins, *(one for one in found if one.members)]
 
 
-def mapping(fields: list[AlignedField]) -> dict[str, dict[str, str | list[str]]]:
+def mapping_of(fields: list[AlignedField]) -> dict[str, dict[str, str | list[str]]]:
     def labels(member: Member) -> str | list[str]:
         return [column.label for column in member.columns] if member.columns[1:] else member.columns[0].label
 
@@ -128,15 +134,13 @@ def _member(names: list[str], columns: list[SiteColumn]) -> Member:
 
 
 def _members(site: Site, columns: list[SiteColumn]) -> list[Member]:
-    sections = {route[:end] for route in site.columns for end in range(1, len(route))}
+    """The site's fields. Each is named by its column alone, or with its section where that is needed."""
+    sections = {section for route in site.columns for section in sections_of(route)}
     units = set(map(site.unit_of, site.columns))  # each is read with its number
     namesakes: dict[tuple[str, ...], list[SiteColumn]] = {}
     for column in columns:
-        if (
-            column.route[0] not in ORIGIN
-            and column.route not in units
-            and (column.rows or column.route not in sections)
-        ):
+        is_blank_section = column.route in sections and not column.rows  # a record or a list that is sometimes null
+        if not (column.route[0] in ORIGIN or column.route in units or is_blank_section):
             namesakes.setdefault(words(column.names[-1]), []).append(column)
     # Where most columns are about the page's subject, a list is about other things: related items, reviews.
     widths = Counter(outer for column in columns for outer in site.lists_around(column))
@@ -146,8 +150,9 @@ def _members(site: Site, columns: list[SiteColumn]) -> list[Member]:
     for group in namesakes.values():
         leaf = group[0].names[-1]
         needs_section = is_vague(leaf) or any(asides.intersection(site.lists_around(column)) for column in group)
-        apart = sum(len(column.rows) for column in group) == len(set().union(*(column.rows for column in group)))
-        if apart and not needs_section and all(fold(column.names[-1]) == fold(leaf) for column in group):
+        rows = [row for column in group for row in column.rows]
+        are_never_together = len(rows) == len(set(rows))
+        if are_never_together and not needs_section and all(fold(column.names[-1]) == fold(leaf) for column in group):
             members.append(_member([leaf], group))
         else:
             sections_differ = len({tuple(column.names[:-1]) for column in group}) > 1
@@ -182,11 +187,7 @@ def _pairs(members: list[Member], fields: list[AlignedField]) -> dict[Member, Al
 
 def _keys(member: Member) -> list[object]:
     """Members that may be one field share a key, which spares comparing all with all."""
-    return [tuple(sorted(member.words)) or fold(member.name), (member.words[-1:], _contrasts(member))]
-
-
-def _contrasts(member: Member) -> frozenset[str]:
-    return frozenset(word for word in member.words if word in CONTRASTS or word.isdigit())
+    return [tuple(sorted(member.words)) or fold(member.name), (member.words[-1:], member.contrasts)]
 
 
 def _likeness(one: Member, other: Member) -> float:
@@ -194,25 +195,33 @@ def _likeness(one: Member, other: Member) -> float:
     kinds = {one.reading.kind, other.reading.kind}
     if len(kinds - {TEXT, NO_UNIT.family}) > 1:
         return -1
-    shared = one.shares.keys() & other.shares.keys()
-    overlap = sum(min(one.shares[value], other.shares[value]) for value in shared)
     if sorted(one.words) == sorted(other.words):
-        same_name = fold(one.name) == fold(other.name)
-        # "Display: TFT" is not "Screen size: 17 in", though a column that is empty or in doubt may be anything.
-        if same_name or (one.words and not ((one.is_text or other.is_text) and len(kinds) > 1)):
-            agreement = _SAME_KIND * (len(kinds) == 1) + _SAME_SPELLING * same_name + _SAME_VALUES * overlap
-            return _SAME_MEANING + agreement
-        return 0
-
-    # Other names need their values to speak for them, which small counts and yes or no cannot.
-    if _contrasts(one) != _contrasts(other):
+        return _likeness_of_synonyms(one, other, is_same_kind=len(kinds) == 1)
+    if one.contrasts != other.contrasts:
         return -1
+    # Other names need their values to speak for them, which small counts and yes or no cannot.
     if len(kinds) > 1 or kinds & {YES_NO, NO_UNIT.family} or one.words[-1:] != other.words[-1:]:
         return 0
-    return overlap if overlap >= _OVERLAP and len(shared) >= _SHARED_VALUES else 0
+    shared = _shared_values(one, other)
+    return sum(shared) if len(shared) >= _SHARED_VALUES and sum(shared) >= _OVERLAP else 0
 
 
-def find(name: str, fields: list[AlignedField]) -> AlignedField:
+def _likeness_of_synonyms(one: Member, other: Member, *, is_same_kind: bool) -> float:
+    is_same_name = fold(one.name) == fold(other.name)
+    # "Display: TFT" is not "Screen size: 17 in", though a column that is empty or in doubt may be anything.
+    do_kinds_clash = not is_same_kind and (one.is_text or other.is_text)
+    if not is_same_name and (do_kinds_clash or not one.words):
+        return 0
+    overlap = sum(_shared_values(one, other))
+    return _SAME_MEANING + _SAME_KIND * is_same_kind + _SAME_SPELLING * is_same_name + _SAME_VALUES * overlap
+
+
+def _shared_values(one: Member, other: Member) -> list[float]:
+    """For each value that both have, the lesser of its shares."""
+    return [min(one.shares[value], other.shares[value]) for value in one.shares.keys() & other.shares.keys()]
+
+
+def field_named(name: str, fields: list[AlignedField]) -> AlignedField:
     """The field that a query means by a name."""
     for candidates in _candidates(name, fields):
         if len(candidates) == 1:
@@ -234,17 +243,22 @@ def _candidates(name: str, fields: list[AlignedField]) -> Iterator[list[AlignedF
     def having(test: Callable[[Member], object]) -> list[AlignedField]:
         return [one for one in fields if any(map(test, one.members.values()))]
 
-    def widest(found: list[AlignedField]) -> list[AlignedField]:
-        return [one for one in found if len(one.members) == max(len(other.members) for other in found)]
+    def on_most_sites(found: list[AlignedField]) -> list[AlignedField]:
+        most = max((len(one.members) for one in found), default=0)
+        return [one for one in found if len(one.members) == most]
 
     spelt, asked = spelling(name), set(words(name))
     yield [one for one in fields if one.name == name]
     yield [one for one in fields if spelling(one.name) == spelt]
     yield having(lambda member: spelt in map(spelling, [member.name, *(column.label for column in member.columns)]))
     if asked:
-        yield widest(having(lambda member: asked == set(member.words)))
+        yield on_most_sites(having(lambda member: asked == set(member.words)))
         longer = having(lambda member: asked < set(member.words))
-        if longer[1:] or having(lambda member: asked < set(member.words) and not CONTRASTS & set(member.words) - asked):
+        # "Price" does not mean "shipping price", even where there is no other.
+        plainly_longer = having(lambda member: asked < set(member.words) and CONTRASTS & set(member.words) <= asked)
+        if len(longer) > 1 or plainly_longer:
             yield longer
-    if len(spelt) > 3 and (unit := unit_named(spelt)):  # megapixels
-        yield widest(having(lambda member: unit in FieldFormat([*member.reading.values.values()]).units.values()))
+    if len(spelt) >= _SHORTEST_UNIT_NAME and (unit := unit_named(spelt)):  # megapixels
+        yield on_most_sites(
+            having(lambda member: unit in FieldFormat([*member.reading.values.values()]).units.values())
+        )

@@ -4,7 +4,7 @@ Python reads each distinct text once, and DuckDB joins what it made of them to t
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import filterfalse, islice, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,7 +15,8 @@ from unrender.errors import QueryError
 from unrender.formats.duck import literal
 from unrender.formats.loading import read_records
 from unrender.heap import uncollected
-from unrender.querying.alignment import AlignedField
+from unrender.querying.alignment import AlignedField, Member
+from unrender.querying.hints import LONGEST_QUOTED
 from unrender.querying.sites import Site
 from unrender.values.kinds import FieldReading, read_field
 from unrender.values.typed import FieldPath, site_mark
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _OF_EACH_SHAPE = 20  # records that join the sample when the whole file is searched for columns
+_LONGEST_LINE = 64 * 2**20
 _MOST_JOINS = 16  # in one statement, as the time to plan them grows steeply
 
 
@@ -35,13 +37,20 @@ class Contents(NamedTuple):
     lists: dict[str, list[str]]  # the texts in each cell that is a list
 
 
+class LookedUp(NamedTuple):
+    """What Python has made of each of a field's distinct cells."""
+
+    sql_type: str
+    values: Iterable[object]
+
+
 class CellTable:
     def __init__(self, database: "DuckDBPyConnection", site: Site, number: int) -> None:
         self.database = database
         self.site = site
         self.table = f"cells{number}"
         self.columns: dict[AlignedField, str] = {}
-        self._joins: dict[str, str] = {}  # SQL that joins a looked-up column to the rows, by its name
+        self._joins: dict[str, str] = {}  # SQL that joins looked-up columns to the rows, by their names
         self._stored: list[str] = []  # tables of looked-up columns, in the rows' order
         self.contents: dict[AlignedField, Contents] = {}  # of the fields that have been read
 
@@ -51,6 +60,7 @@ class CellTable:
         return " ".join([" POSITIONAL JOIN ".join([self.table, *self._stored]), *self._joins.values()])
 
     def load(self, fields: list[AlignedField]) -> None:
+        """Make the table, with a column for each of these fields that the site has."""
         site = self.site
         here = [one for one in fields if site.name in one.members]
         site.unfold(column for one in here for column in one.members[site.name].columns)
@@ -58,6 +68,7 @@ class CellTable:
         defaults: dict[FieldPath, str] = {("_site",): site.name, ("_fits",): "true"}
 
         def text(route: FieldPath) -> str:
+            """SQL for a column's text, whose JSON Pointer joins those that are extracted."""
             pointers.append(literal("".join("/" + name.replace("~", "~0").replace("/", "~1") for name in route)))
             found = f"found[{len(pointers)}]"
             if unit := site.unit_of(route):
@@ -70,27 +81,27 @@ class CellTable:
             for one, name in self.columns.items()
         ]
         texts = f"json_extract_string(json, [{', '.join(pointers) or literal('/_page')}])"
+        blanks_as_null = f"list_transform({texts}, lambda text: nullif(nullif(text, '[]'), ''))"
         # Rows keep the file's order, so a row's id is its record's number. The records themselves stay in the file.
-        self._read(
-            f"CREATE OR REPLACE TABLE {self.table} AS SELECT {', '.join(selected) or 'true'} FROM "
-            f"(SELECT list_transform({texts}, lambda text: nullif(nullif(text, '[]'), '')) AS found",
-            ")",
-        )
+        create = f"CREATE OR REPLACE TABLE {self.table} AS SELECT {', '.join(selected) or 'true'}"
+        self._on_lines(lambda lines: f"{create} FROM (SELECT {blanks_as_null} AS found FROM {lines})")
 
     def look_further(self, *, everywhere: bool) -> bool:
         """Search past the sample for columns, in all records or in those that lack a loaded field. Any new one?"""
         lacking = " OR ".join(f"{name} IS NULL" for name in self.columns.values()) or "false"
         rows = f"SELECT rowid + 1 FROM {self.table} WHERE {lacking}"
-        if self.site.is_known or not (everywhere or self.database.execute(f"{rows} LIMIT 1").fetchall()):
+        if self.site.is_all_seen or not (everywhere or self.database.execute(f"{rows} LIMIT 1").fetchall()):
             return False
-        shapes = self._read(
-            f"SELECT min(json::VARCHAR, {_OF_EACH_SHAPE})",
-            f"WITH ORDINALITY WHERE {'true' if everywhere else f'ordinality IN ({rows})'} "
-            "GROUP BY json_structure(json) ORDER BY min(ordinality)",
+        searched = "true" if everywhere else f"ordinality IN ({rows})"
+        shapes = self._on_lines(
+            lambda lines: (
+                f"SELECT min(json::VARCHAR, {_OF_EACH_SHAPE}) FROM {lines} WITH ORDINALITY WHERE {searched} "
+                "GROUP BY json_structure(json) ORDER BY min(ordinality)"
+            )
         )
         known = len(self.site.columns)
         self.site.observe(_record(line) for (lines,) in shapes for line in lines)
-        self.site.is_known = everywhere
+        self.site.is_all_seen = everywhere
         return len(self.site.columns) > known
 
     def records(self, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
@@ -103,50 +114,66 @@ class CellTable:
                 found[number] = _record(line.decode(errors="replace"))
         return found
 
-    def _read(self, before: str, after: str) -> list[Any]:
+    def _on_lines(self, statement: Callable[[str], str]) -> list[Any]:
+        """Run a statement, which is given the SQL for the lines of the site's file."""
         import duckdb
 
         site = self.site
         lines = f"read_ndjson_objects({literal(str(site.path.absolute()))}, hive_partitioning = false, "
-        lines += "compression = 'uncompressed', maximum_object_size = 67108864)"
+        lines += f"compression = 'uncompressed', maximum_object_size = {_LONGEST_LINE})"
         try:
-            return self.database.execute(f"{before} FROM {lines} {after}").fetchall()
+            return self.database.execute(statement(lines)).fetchall()
         except duckdb.InvalidInputException:
             if site.path != site.given:
                 raise
             site.rewrite(read_records(site.path))  # which copes with another encoding, or names the line at fault
-            return self._read(before, after)
+            return self._on_lines(statement)
 
     @cached_property
-    def _mark(self) -> str | None:
+    def _decimal_mark(self) -> str | None:
         return site_mark({route: column.texts for route, column in self.site.columns.items()})
 
     def read(self, field: AlignedField) -> Contents:
-        if field not in self.contents:
-            name, member = self.columns[field], field.members[self.site.name]
-            distinct = f"SELECT {name}, count(*) FROM {self.table} WHERE {name} IS NOT NULL GROUP BY ALL"
-            counts = Counter[str](dict(self.database.execute(f"{distinct} ORDER BY min(rowid)").fetchall()))
-            lists = {cell: texts for cell in counts if cell[0] == "[" and (texts := _texts(cell)) is not None}
-            for cell, texts in lists.items():
-                counts.update(dict.fromkeys(texts, counts.pop(cell)))
-            mark = "." if any(column.has_floats for column in member.columns) else self._mark
-            with uncollected():
-                self.contents[field] = Contents(read_field(member.columns[0].names[-1], counts, mark), counts, lists)
+        self.read_all([field])
         return self.contents[field]
 
-    def look_up(self, field: AlignedField, values: Mapping[str, object], sql_type: str) -> str:
-        """SQL for what `values` holds for each row's cell, or NULL."""
+    @uncollected()
+    def read_all(self, fields: Iterable[AlignedField]) -> None:
+        """Type the fields that the site has. One statement counts for all, as a wide table makes each slow."""
+        unread = {self.columns[one]: one for one in fields if one in self.columns and one not in self.contents}
+        if not unread:
+            return
+        names = ", ".join(unread)
+        cells = f"(SELECT rowid AS id, {names} FROM {self.table}) UNPIVOT (cell FOR name IN ({names}))"
+        distinct = f"SELECT name, cell, count(*) AS times, min(id) AS first FROM {cells} GROUP BY ALL"
+        by_field = f"SELECT name, list(cell ORDER BY first), list(times ORDER BY first) FROM ({distinct}) GROUP BY name"
+        counts = {
+            name: dict(zip(texts, times, strict=True))
+            for name, texts, times in self.database.execute(by_field).fetchall()
+        }
+        for name, field in unread.items():
+            self.contents[field] = self._contents(field.members[self.site.name], Counter(counts.get(name)))
+
+    def _contents(self, member: Member, counts: Counter[str]) -> Contents:
+        lists = {cell: texts for cell in counts if cell[0] == "[" and (texts := _texts(cell)) is not None}
+        for cell, texts in lists.items():
+            counts.update(dict.fromkeys(texts, counts.pop(cell)))
+        mark = "." if any(column.has_floats for column in member.columns) else self._decimal_mark
+        return Contents(read_field(member.columns[0].names[-1], counts, mark), counts, lists)
+
+    def look_up(self, field: AlignedField, cells: Iterable[str], *columns: LookedUp) -> list[str]:
+        """For each of `columns`, SQL for what it has in the place of a row's cell among `cells`, or NULL."""
         if len(self._joins) == _MOST_JOINS:
             self._store_joined()
-        name = f"v{_MOST_JOINS * len(self._stored) + len(self._joins)}"
-        table = f"{self.table}_{name}"
-        self.database.execute(
-            f"""CREATE TABLE {table} AS SELECT unnest(from_json($1, '["VARCHAR"]')) AS cell,"""
-            f""" unnest(from_json($2, '["{sql_type}"]')) AS {name}""",
-            [msgspec.json.encode(list(part)).decode() for part in (values, values.values())],
-        )
-        self._joins[name] = f"LEFT JOIN {table} ON {table}.cell = {self.columns[field]}"
-        return name
+        table = f"{self.table}_lookup{_MOST_JOINS * len(self._stored) + len(self._joins)}"
+        names = [f"{table}_{at}" for at in range(len(columns))]
+        named = dict(zip(["cell", *names], [LookedUp("VARCHAR", cells), *columns], strict=True))
+        # Values reach DuckDB far faster as JSON than as Python's lists.
+        selected = [f"""unnest(from_json(?, '["{column.sql_type}"]')) AS {name}""" for name, column in named.items()]
+        as_json = [msgspec.json.encode(list(column.values)).decode() for column in named.values()]
+        self.database.execute(f"CREATE TABLE {table} AS SELECT {', '.join(selected)}", as_json)
+        self._joins[", ".join(names)] = f"LEFT JOIN {table} ON {table}.cell = {self.columns[field]}"
+        return names
 
     def _store_joined(self) -> None:
         stored = f"{self.table}_stored{len(self._stored)}"
@@ -162,7 +189,7 @@ def _record(line: str) -> dict[str, Any]:
     try:
         return msgspec.json.decode(line, type=dict[str, Any])
     except (ValueError, RecursionError) as cause:
-        raise QueryError(f"{line[:40]}: {cause}; each line must be one JSON object") from cause
+        raise QueryError(f"{line[:LONGEST_QUOTED]}: {cause}; each line must be one JSON object") from cause
 
 
 def _texts(cell: str) -> list[str] | None:

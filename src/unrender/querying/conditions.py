@@ -9,22 +9,26 @@ from unicodedata import normalize
 
 from unrender.errors import QueryError
 from unrender.formats.duck import literal
+from unrender.heap import uncollected
 from unrender.querying.alignment import AlignedField
-from unrender.querying.cells import CellTable
+from unrender.querying.cells import CellTable, LookedUp
+from unrender.querying.hints import LONGEST_QUOTED
 from unrender.querying.language import Comparison, Condition, Logic
 from unrender.values.amounts import Amount, amount
 from unrender.values.dates import Period, dated, year
 from unrender.values.kinds import (
+    AMOUNT,
     DATE,
+    LONGEST_VALUE,
     TEXT,
     YES_NO,
     FieldReading,
     Quantity,
     TypedValue,
-    answer,
     implied_mark,
     normal,
     plain,
+    yes_or_no,
 )
 from unrender.values.names import stated_unit
 from unrender.values.units import NO_UNIT, Unit, unit_named
@@ -39,6 +43,7 @@ _HOLDS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _OTHER_WIDTH = {normalize("NFKD", chr(code)): chr(code) for code in range(0xFF01, 0xFFE7)}
 _ALIKE = {"'": "‘’", '"': "“”", "-": "‐‑–—−", "~": "〜"}
+_LONGEST_TEXT = 1000
 _GAP = r"[\s\pZ\p{Cf}]*"
 
 
@@ -71,55 +76,66 @@ class Compiler:
         return [tests[table].sql if table in tests else absent for table in self.tables]
 
 
+@uncollected()
 def _tests(comparison: Comparison, field: AlignedField, tables: list[CellTable]) -> list[SiteTest]:
     if comparison.operator == "is null":
         return [SiteTest(field, f"({table.columns[field]} IS NULL)") for table in tables]
     is_order = comparison.operator not in ("=", "!=", "contains")
-    meanings = _meanings(comparison.value, whole=not is_order) if comparison.operator != "contains" else {}
+    meanings = _meanings(comparison.value, with_yes_no=not is_order) if comparison.operator != "contains" else {}
     if not meanings and not is_order:
-        return [SiteTest(field, _text_sql(table.columns[field], comparison)) for table in tables]
+        return [_text_test(comparison, field, table) for table in tables]
 
     readings = [table.read(field).reading for table in tables]
     wanted = {
         kind: _quantity(meaning, comparison, readings) if isinstance(meaning, Amount) else meaning
         for kind, meaning in meanings.items()
     }
-    tests, compared = [], False
+    tests, is_answered = [], False
     for table, reading in zip(tables, readings, strict=True):
-        target = wanted.get(reading.kind if reading.kind in (TEXT, DATE, YES_NO) else "amount")
+        target = wanted.get(reading.value_kind)
         if target is None and not is_order and not reading.doubt and (reading.kind == TEXT or YES_NO in wanted):
-            tests.append(SiteTest(field, _text_sql(table.columns[field], comparison)))
-            compared = True
-            continue
-        verdicts = {
-            text: None if target is None else _compare(value, comparison.operator, target)
-            for text, value in reading.values.items()
-        }
-        compared = compared or any(_is_comparable(value, target) for value in reading.values.values())
-        _, counts, lists = table.read(field)
-        is_total = len(verdicts) == len(counts) and None not in verdicts.values()
-        verdicts |= {cell: _any([*map(verdicts.get, texts)], comparison) for cell, texts in lists.items()}
-        tests.append(SiteTest(field, table.look_up(field, verdicts, "BOOLEAN"), "" if is_total else comparison.value))
-    if not compared and any(table.read(field).counts for table in tables):
+            tests.append(_text_test(comparison, field, table))
+            is_answered = True
+        else:
+            tests.append(_value_test(comparison, field, table, target))
+            is_answered = is_answered or any(_is_comparable(value, target) for value in reading.values.values())
+    if not is_answered and any(table.read(field).counts for table in tables):
         raise QueryError(_mismatch(comparison, field, tables, wanted))
     return tests
 
 
-def _meanings(text: str, *, whole: bool) -> dict[str, TypedValue | Amount]:
-    """What a value in a query may mean. 2021 is a number to one field and a year to another."""
+def _text_test(comparison: Comparison, field: AlignedField, table: CellTable) -> SiteTest:
+    return SiteTest(field, _text_sql(table.columns[field], comparison))
+
+
+def _value_test(comparison: Comparison, field: AlignedField, table: CellTable, target: TypedValue | None) -> SiteTest:
+    """Each distinct text is compared here, and the rows look their verdicts up."""
+    reading, counts, lists = table.read(field)
+    verdicts = {
+        text: None if target is None else _compare(value, comparison.operator, target)
+        for text, value in reading.values.items()
+    }
+    are_all_compared = len(verdicts) == len(counts) and None not in verdicts.values()
+    verdicts |= {cell: _verdict_of_list([*map(verdicts.get, texts)], comparison) for cell, texts in lists.items()}
+    [sql] = table.look_up(field, verdicts, LookedUp("BOOLEAN", verdicts.values()))
+    return SiteTest(field, sql, "" if are_all_compared else comparison.value)
+
+
+def _meanings(text: str, *, with_yes_no: bool) -> dict[str, TypedValue | Amount]:
+    """What a value in a query may mean, by kind. 2021 is a number to one field and a year to another."""
     form, meanings = normal(text), dict[str, TypedValue | Amount]()
-    if len(form) > 80:
+    if len(form) > LONGEST_VALUE:
         return meanings
-    if whole and (yes := answer(form)) is not None:
+    if with_yes_no and (yes := yes_or_no(form)) is not None:
         meanings[YES_NO] = yes
     if (when := dated(form)) and (period := when.month_first or when.day_first):
         if when.day_first not in (None, period):
             raise QueryError(f"{text} may have the day or the month first; write it like {period.first}")
         meanings[DATE] = period
         if period == year(period.first.year):
-            meanings["amount"] = Quantity(Decimal(period.first.year), NO_UNIT)
+            meanings[AMOUNT] = Quantity(Decimal(period.first.year), NO_UNIT)
     elif (found := amount(form)) and not found.remarked:
-        meanings["amount"] = found
+        meanings[AMOUNT] = found
         if re.fullmatch("[12][0-9]{3}", form):
             meanings[DATE] = year(int(form))
     return meanings
@@ -164,7 +180,7 @@ def _is_comparable(value: TypedValue, target: TypedValue | None) -> bool:
 def _compare(value: TypedValue, sign: str, target: TypedValue) -> bool | None:
     holds = _HOLDS[sign]
     if isinstance(value, Quantity) and isinstance(target, Quantity):
-        if target.unit is NO_UNIT:
+        if target.unit is NO_UNIT or target.unit is value.unit:
             return holds(value.number, target.number)
         return holds(value.size, target.size) if value.unit.dimension == target.unit.dimension else None
     if isinstance(value, Period) and isinstance(target, Period):
@@ -179,10 +195,12 @@ def _compare(value: TypedValue, sign: str, target: TypedValue) -> bool | None:
     return holds(value is True, target is True)
 
 
-def _any(verdicts: list[bool | None], comparison: Comparison) -> bool | None:
+def _verdict_of_list(verdicts: list[bool | None], comparison: Comparison) -> bool | None:
     """A list passes if any of its values does, but differs from a value only if all of them do."""
     decisive = comparison.operator != "!="
-    return decisive if decisive in verdicts else None if None in verdicts else not decisive
+    if decisive in verdicts:
+        return decisive
+    return None if None in verdicts else not decisive
 
 
 def _text_sql(cell: str, comparison: Comparison) -> str:
@@ -196,8 +214,10 @@ def _text_sql(cell: str, comparison: Comparison) -> str:
     text, gap = "".join(plain(comparison.value).lower().split()), _GAP
     if re.fullmatch(r"[0-9][0-9-]{5,}[0-9x]", text):  # ISBNs and telephone numbers come with and without hyphens
         text, gap = text.replace("-", ""), r"[\s\pZ\p{Cf}\p{Pd}−ー]*"
-    if len(text) > 1000:
-        raise QueryError(f'the text to compare "{comparison.name}" with is over the limit of 1,000 characters')
+    if len(text) > _LONGEST_TEXT:
+        raise QueryError(
+            f'the text to compare "{comparison.name}" with is over the limit of {_LONGEST_TEXT:,} characters'
+        )
     pattern = gap.join(map(either_width, text))
     pattern = literal("(?i)" + (pattern if comparison.operator == "contains" else f"^{_GAP}{pattern}{_GAP}$"))
     matches = (
@@ -220,8 +240,8 @@ def _mismatch(
     comparison: Comparison, field: AlignedField, tables: list[CellTable], wanted: dict[str, TypedValue]
 ) -> str:
     reading, counts, _ = next(table.read(field) for table in tables if table.read(field).counts)
-    example = next(iter(reading.values or counts))[:40]
-    target = wanted.get("amount")
+    example = next(iter(reading.values or counts))[:LONGEST_QUOTED]
+    target = wanted.get(AMOUNT)
     message = f'cannot compare "{comparison.name}" ({_describe(reading)}; such as {example}) with {comparison.value}'
     if isinstance(target, Quantity) and target.unit.family == reading.kind == "money":
         return f"{message}: currencies are never converted; ask in the field's own"

@@ -5,6 +5,13 @@ from rapidfuzz import fuzz, process
 from unrender.page.text import fold
 from unrender.values.names import words
 
+LONGEST_QUOTED = 40
+"""How much of a value a message shows."""
+_LONGEST_COMPARED = 200
+_LEAST_CLOSENESS = 70  # of 100
+_MOST_NEAR = 5
+_MOST_LISTED = 20
+
 
 def near(name: str, names: list[str]) -> str:
     """The end of a message, with the names that come near to `name` in spelling or in meaning."""
@@ -13,10 +20,13 @@ def near(name: str, names: list[str]) -> str:
         meant = " ".join(words(other))
         return max(fuzz.WRatio(fold(one), fold(other)), fuzz.WRatio(" ".join(words(one)), meant))
 
-    found = process.extract(name[:200], list(dict.fromkeys(names)), scorer=closeness, limit=5, score_cutoff=70)
+    distinct, sought = list(dict.fromkeys(names)), name[:_LONGEST_COMPARED]
+    found = process.extract(sought, distinct, scorer=closeness, limit=_MOST_NEAR, score_cutoff=_LEAST_CLOSENESS)
     return f"; near ones are {listed([one for one, _, _ in found], 'and')}" if found else ""
 
 
 def listed(names: list[str], conjunction: str) -> str:
-    quoted = [f'"{name}"' for name in names[:20]] + ([f"{len(names) - 20} more"] if names[20:] else [])
+    quoted = [f'"{name}"' for name in names[:_MOST_LISTED]]
+    if len(names) > _MOST_LISTED:
+        quoted.append(f"{len(names) - _MOST_LISTED} more")
     return f" {conjunction} ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))

@@ -16,6 +16,7 @@ from unrender.errors import QueryError
 MAX_LENGTH = 20_000
 MAX_DEPTH = 50
 MAX_COMPARISONS = 200
+_SHOWN_OF_REST = 30
 
 # A quotation mark opens a text only at the start of a word, which leaves 17" and O'Brien alone.
 _QUOTED = r"""\"(?:[^"]|"")*+"|'(?:[^']|'')*+'|`[^`]*`|「[^」]*」|“[^”]*”"""
@@ -82,10 +83,15 @@ def sort_list(given: str | Iterable[str]) -> list[tuple[str, bool]]:
     ]
 
 
+def has_stray_bytes(text: str) -> bool:
+    """Python gives the bytes of an argument that are not in the terminal's encoding as lone surrogates."""
+    return re.search("[\ud800-\udfff]", text) is not None
+
+
 def _checked(text: str) -> str:
     if len(text) > MAX_LENGTH:
         raise QueryError(f"the query is over the limit of {MAX_LENGTH:,} characters")
-    if re.search("[\ud800-\udfff]", text):
+    if has_stray_bytes(text):
         raise QueryError("the query holds bytes that are not text; check the terminal's encoding")
     return normalize("NFKC", text)
 
@@ -97,7 +103,8 @@ def _unquoted(text: str) -> str:
 class _ConditionParser:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tokens = [_Token("end", "", len(text)), *reversed([*map(self.token, _TOKEN.finditer(text))])]
+        tokens = [*map(self.token, _TOKEN.finditer(text)), _Token("end", "", len(text))]
+        self.tokens = tokens[::-1]  # the next one is last
 
     def token(self, found: re.Match[str]) -> _Token:
         if found["unclosed"]:
@@ -106,7 +113,7 @@ class _ConditionParser:
         return _Token(spelling if spelling in _KEYWORDS else found.lastgroup or spelling, found[0], found.start())
 
     def fail(self, problem: str, at: int) -> NoReturn:
-        rest = self.text[at : at + 30]
+        rest = self.text[at : at + _SHOWN_OF_REST]
         raise QueryError(f"cannot read the condition at {f'`{rest}`' if rest else 'its end'}: {problem}")
 
     def take(self, *kinds: str) -> _Token | None:

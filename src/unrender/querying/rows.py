@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from unrender.errors import QueryError
 from unrender.keys import unused_key
 from unrender.querying.alignment import AlignedField
-from unrender.querying.cells import CellTable
+from unrender.querying.cells import CellTable, LookedUp
 from unrender.querying.sites import Site
 from unrender.values.dates import Period
 from unrender.values.kinds import DATE, YES_NO, Quantity, TypedValue
@@ -15,8 +15,10 @@ from unrender.values.typed import ORIGIN, FieldPath
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+_HIGHEST_LIMIT = 2**60  # DuckDB refuses much higher ones
 
-def pick(
+
+def passing_rows(
     database: "DuckDBPyConnection",
     tables: list[CellTable],
     filters: list[str],
@@ -38,7 +40,7 @@ def pick(
             mixed = " and ".join(sorted(scale for (scale,) in scales))
             raise QueryError(f'cannot sort by "{one.name}", which has values in {mixed}; first narrow the rows to one')
         by += "".join(f"{key}{number} {'DESC' if down else 'ASC'} NULLS LAST, " for key in ("size", "text"))
-    most = "" if limit is None else f"LIMIT {min(int(limit), 2**60)}"
+    most = "" if limit is None else f"LIMIT {min(int(limit), _HIGHEST_LIMIT)}"
     return database.execute(f"SELECT site, id FROM passed ORDER BY {by}site, id {most}").fetchall()
 
 
@@ -49,15 +51,15 @@ def _sort_keys(table: CellTable, field: AlignedField, number: int) -> str:
         reading, _, lists = table.read(field)
         if reading.doubt:
             raise QueryError(f'cannot sort by "{field.name}" on {table.site.name}: {reading.doubt}')
-        keys = {text: _size(value) for text, value in reading.values.items()}
+        keys = {text: _size_and_scale(value) for text, value in reading.values.items()}
         keys |= {cell: keys[texts[0]] for cell, texts in lists.items() if texts and texts[0] in keys}
-        size = table.look_up(field, {cell: key[0] for cell, key in keys.items()}, "DOUBLE")
-        scale = table.look_up(field, {cell: key[1] for cell, key in keys.items()}, "VARCHAR")
+        sizes, scales = [size for size, _ in keys.values()], [scale for _, scale in keys.values()]
+        size, scale = table.look_up(field, keys, LookedUp("DOUBLE", sizes), LookedUp("VARCHAR", scales))
         text = f"CASE WHEN {size} IS NULL THEN {text} END"
     return f"{size} AS size{number}, {scale} AS scale{number}, lower({text}) AS text{number}"
 
 
-def _size(value: TypedValue) -> tuple[float, str]:
+def _size_and_scale(value: TypedValue) -> tuple[float, str]:
     if isinstance(value, Quantity):
         return float(value.size), value.unit.dimension
     if isinstance(value, Period):
@@ -67,7 +69,7 @@ def _size(value: TypedValue) -> tuple[float, str]:
 
 
 class RowMaker:
-    """Turns one site's records into rows under the aligned names."""
+    """Turns one site's records into rows under the aligned names. A `whole` row also has what `fields` lack."""
 
     def __init__(self, site: Site, fields: list[AlignedField], *, whole: bool) -> None:
         self.whole = whole
@@ -81,7 +83,8 @@ class RowMaker:
         self.names |= {unit: f"{name}_unit" for route, name in self.names.items() if (unit := site.unit_of(route))}
         self.taken = {one.name for one in fields}
         self.blank = {"_site": site.name, "_page": None}
-        self.blank |= {} if whole else {one.name: None for one in fields if one.name not in ORIGIN}
+        if not whole:
+            self.blank |= {one.name: None for one in fields if one.name not in ORIGIN}
 
     def row(self, record: dict[str, Any]) -> dict[str, Any]:
         row = self.blank.copy()

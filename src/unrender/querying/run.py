@@ -14,13 +14,13 @@ from unrender.formats.duck import connect
 from unrender.formats.loading import read_mapping
 from unrender.keys import claim_column
 from unrender.page.encoding import encoding_named
-from unrender.querying.alignment import AlignedField, FieldMapping, align, find, mapping
+from unrender.querying.alignment import AlignedField, FieldMapping, align, field_named, mapping_of
 from unrender.querying.cells import CellTable
 from unrender.querying.conditions import Compiler, SiteTest
-from unrender.querying.hints import near
+from unrender.querying.hints import LONGEST_QUOTED, near
 from unrender.querying.language import comparisons, name_list, parse, sort_list
-from unrender.querying.rows import RowMaker, pick
-from unrender.querying.sites import Site, SitesLike, named
+from unrender.querying.rows import RowMaker, passing_rows
+from unrender.querying.sites import Site, SitesLike, sites_by_name
 from unrender.querying.sql import run_sql, sql_fields
 from unrender.values.typed import ORIGIN
 
@@ -57,18 +57,19 @@ def run(
         raise QueryError("select, sort and limit do not go with SQL; write them in it")
     if limit is not None and limit < 0:
         raise QueryError("the limit cannot be negative")
-    names = [*(one.name for one in (comparisons(condition) if condition else ())), *(name for name, _ in order)]
-    names += selected
+    compared = [one.name for one in comparisons(condition)] if condition else []
+    names = [*compared, *(name for name, _ in order), *selected]
 
     with connect("the query", QueryError) as (database, scratch):
-        sites = [Site(name, source, scratch, encoding) for name, source in named(sources).items()]
+        sites = [Site(name, source, scratch, encoding) for name, source in sites_by_name(sources).items()]
         tables = [CellTable(database, site, at) for at, site in enumerate(sites)]
         answer = Answer()
         if not any(site.sampled for site in sites):
             answer.fields, answer.asked = {}, []
             return answer
         fields, asked = _prepare(tables, given, names, sql)
-        answer.fields, answer.asked = mapping(fields), list(dict.fromkeys(asked[name].name for name in names))
+        _rename_as_asked(fields, asked)
+        answer.fields, answer.asked = mapping_of(fields), list(dict.fromkeys(asked[name].name for name in names))
 
         compiler = Compiler(tables, asked)
         filters = compiler.sql(condition) if condition else ["true"] * len(tables)
@@ -78,11 +79,11 @@ def run(
         if sql is not None:
             answer += run_sql(database, tables, filters, fields, sql)
             return answer
-        found = pick(database, tables, filters, [(asked[name], down) for name, down in order], limit)
+        found = passing_rows(database, tables, filters, [(asked[name], down) for name, down in order], limit)
         shown = [asked[name] for name in selected] or fields
         records = [table.records(row for site, row in found if site == at) for at, table in enumerate(tables)]
-    shapers = [RowMaker(site, shown, whole=not selected) for site in sites]
-    answer += (shapers[site].row(records[site][number]) for site, number in found)
+    makers = [RowMaker(site, shown, whole=not selected) for site in sites]
+    answer += (makers[site].row(records[site][number]) for site, number in found)
     return answer
 
 
@@ -100,7 +101,7 @@ def _prepare(
     while True:
         fields = align(sites, given)
         try:
-            asked = {name: find(name, fields) for name in names}
+            asked = {name: field_named(name, fields) for name in names}
         except QueryError:
             if search(tables):
                 continue
@@ -111,13 +112,15 @@ def _prepare(
         for table in tables:
             table.load(list(dict.fromkeys(needed)))
         if not search(tables, everywhere=False):
-            break
-    # The rows call a field what the query calls it.
-    taken = {one.name.lower() for one in fields if one not in asked.values() or one.name in ORIGIN}
-    for one, name in {one: name for name, one in reversed(asked.items())}.items():
-        if one.name not in ORIGIN:
-            one.name = claim_column(name, taken)
-    return fields, asked
+            return fields, asked
+
+
+def _rename_as_asked(fields: list[AlignedField], asked: dict[str, AlignedField]) -> None:
+    """The rows call a field what the query first calls it."""
+    new_names = {one: name for name, one in reversed(asked.items()) if one.name not in ORIGIN}
+    taken = {one.name.lower() for one in fields if one not in new_names}
+    for one, name in new_names.items():
+        one.name = claim_column(name, taken)
 
 
 def _report_absent(site: Site, asked: dict[str, AlignedField], fields: list[AlignedField]) -> None:
@@ -142,7 +145,7 @@ def _report_left_out(table: CellTable, passes: str, tests: list[SiteTest]) -> in
     ).fetchall()
     if count:
         causes = "; ".join(
-            f'{test.field.name} "{example[:40]}" cannot be compared with {test.wanted}'
+            f'{test.field.name} "{example[:LONGEST_QUOTED]}" cannot be compared with {test.wanted}'
             + (f", as {doubt}" if (doubt := table.read(test.field).reading.doubt) else "")
             for test, example in zip(tests, examples, strict=True)
             if example is not None

@@ -13,15 +13,17 @@ from typing import Any, TypeAlias
 import msgspec
 
 from unrender.errors import DataWarning, QueryError
+from unrender.formats.json import JsonLinesFile
 from unrender.formats.loading import plain_head, read_records
 from unrender.page.text import collapse
-from unrender.values.typed import FieldPath, leaves
+from unrender.values.typed import FieldPath, leaf_values
 from unrender.values.units import unit_named
 
 SiteRecords: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
 SitesLike: TypeAlias = "SiteRecords | Iterable[SiteRecords] | Mapping[str, SiteRecords]"
 
 SAMPLE = 1000
+_MAX_DEPTH = 100
 _PLAIN_NUMBERS = re.compile(r"[-+0-9.,e; ]+")  # CSV joins a list with semicolons
 _NESTING_DOT = re.compile(r"(?<=\S)\.(?!com\b)(?=[^\s\d.])")  # as in the columns of a CSV file
 
@@ -31,6 +33,7 @@ class SiteColumn:
     route: FieldPath
     texts: Counter[str] = field(default_factory=Counter)
     rows: set[int] = field(default_factory=set)
+    """The numbers of the sampled records that have it."""
     has_floats: bool = False
 
     @property
@@ -59,15 +62,11 @@ class Site:
             head = list(islice(self.records(), SAMPLE + 1))
         if not head:
             warnings.warn(f"{self.given or name} holds no records", DataWarning, stacklevel=4)
-        self.is_known = len(head) <= SAMPLE  # every column has been seen
+        self.is_all_seen = len(head) <= SAMPLE  # no record can have a column that is not known
         self.observe(head)
 
     def records(self) -> Iterator[dict[str, Any]]:
-        if self.path == self.given:
-            yield from read_records(self.path)
-        else:
-            with self.path.open("rb") as file:
-                yield from map(msgspec.json.decode, file)
+        return read_records(self.path) if self.path == self.given else iter(JsonLinesFile(self.path))
 
     def rewrite(self, records: Iterable[Mapping[str, Any]]) -> None:
         """Put these records, as plain JSON Lines, in the place of the site's own."""
@@ -82,18 +81,19 @@ class Site:
         self.path = path
 
     def observe(self, records: Iterable[dict[str, Any]]) -> None:
+        """Add records to the sample."""
         for record in records:
             self.sampled += 1
             self._note_shape(record, ())
-            for route, value in leaves(record):
+            for route, value in leaf_values(record):
                 column = self.columns[route]
                 column.texts[value if isinstance(value, str) else str(value).lower()] += 1
                 column.rows.add(self.sampled)
                 column.has_floats |= isinstance(value, float)
 
     def _note_shape(self, record: dict[str, Any], above: FieldPath) -> None:
-        if len(above) > 100:
-            raise QueryError(f"{self.name}: a record is nested over the limit of 100 levels")
+        if len(above) > _MAX_DEPTH:
+            raise QueryError(f"{self.name}: a record is nested over the limit of {_MAX_DEPTH} levels")
         for name, value in record.items():
             route, items = (*above, name), value if isinstance(value, list) else [value]
             inner = [item for item in items if isinstance(item, dict)]
@@ -123,7 +123,12 @@ class Site:
             self.lists.remove(outer)
 
     def lists_around(self, column: SiteColumn) -> list[FieldPath]:
-        return [outer for outer in self.lists if column.route[:-1][: len(outer)] == outer]
+        return [outer for outer in sections_of(column.route) if outer in self.lists]
+
+
+def sections_of(route: FieldPath) -> list[FieldPath]:
+    """The records and lists that a column stands in, the outermost first."""
+    return [route[:end] for end in range(1, len(route))]
 
 
 def _unfolded(record: Any, route: FieldPath) -> Iterator[Any]:
@@ -135,7 +140,7 @@ def _unfolded(record: Any, route: FieldPath) -> Iterator[Any]:
         yield record
 
 
-def named(sources: SitesLike) -> dict[str, SiteRecords]:
+def sites_by_name(sources: SitesLike) -> dict[str, SiteRecords]:
     """Each site's name and source. A file is named by its stem, or by its path where stems clash."""
 
     def checked(given: list[Any]) -> list[Any]:
@@ -145,7 +150,10 @@ def named(sources: SitesLike) -> dict[str, SiteRecords]:
 
     if isinstance(sources, Mapping):
         return dict(zip(map(str, sources), checked([*sources.values()]), strict=True))
-    rest: Iterator[Any] = iter([sources] if isinstance(sources, str | os.PathLike) else checked([sources])[0])
+    if isinstance(sources, str | os.PathLike):
+        sources = [sources]
+    checked([sources])
+    rest: Iterator[Any] = iter(sources)
     first = list(islice(rest, 1))
     if not first or isinstance(first[0], Mapping):
         return {"records": chain(first, rest)}

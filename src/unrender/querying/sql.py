@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from unrender.errors import DataWarning, QueryError
 from unrender.formats.duck import identifier, literal
+from unrender.heap import uncollected
 from unrender.keys import claim_column
 from unrender.querying.alignment import AlignedField
-from unrender.querying.cells import CellTable
+from unrender.querying.cells import CellTable, LookedUp
+from unrender.querying.language import has_stray_bytes
 from unrender.querying.sites import Site
 from unrender.values.dates import Period
 from unrender.values.kinds import DATE, YES_NO, FieldReading
@@ -37,8 +39,30 @@ def _lists(site: Site, field: AlignedField) -> set[tuple[str, ...]]:
 def run_sql(
     database: "DuckDBPyConnection", tables: list[CellTable], filters: list[str], fields: list[AlignedField], sql: str
 ) -> list[dict[str, Any]]:
-    if re.search("[\ud800-\udfff]", sql):
+    if has_stray_bytes(sql):
         raise QueryError("the SQL holds bytes that are not text; check the terminal's encoding")
+    database.execute(f"CREATE VIEW records AS {_typed_rows(tables, filters, fields)}")
+    moments = [
+        moment for table in tables for contents in table.contents.values() for moment in _moments(contents.reading)
+    ]
+    database.execute(f"SET TimeZone = {literal(_time_zone(moments))}")
+    result = database.sql(sql)
+    if result is None:
+        raise QueryError("the SQL gives no rows; end it with a SELECT from the table records")
+    taken: set[str] = set()
+    header = [claim_column(name, taken) for name in result.columns]
+    as_written = _by_instant(moments)
+    return [
+        {name: _plain(cell, as_written) for name, cell in zip(header, row, strict=True)} for row in result.fetchall()
+    ]
+
+
+@uncollected()
+def _typed_rows(tables: list[CellTable], filters: list[str], fields: list[AlignedField]) -> str:
+    """SQL for the rows of all sites that pass their filters."""
+    typed = [one for one in fields if not _is_text(one)]
+    for table in tables:
+        table.read_all(typed)
     taken = {one.name.lower() for one in fields}
     columns: dict[CellTable, list[str]] = {table: [] for table in tables}
     for one in fields:
@@ -49,24 +73,10 @@ def run_sql(
                 if suffix not in names:
                     names[suffix] = claim_column(one.name + suffix, taken)
                 columns[table].append(f"{cell} AS {identifier(names[suffix])}")
-    selects = [
+    return " UNION ALL BY NAME ".join(
         f"SELECT {', '.join(columns[table])} FROM {table.source} WHERE {passes}"
         for table, passes in zip(tables, filters, strict=True)
-    ]
-    database.execute(f"CREATE VIEW records AS {' UNION ALL BY NAME '.join(selects)}")
-    moments = [
-        moment for table in tables for contents in table.contents.values() for moment in _moments(contents.reading)
-    ]
-    database.execute(f"SET TimeZone = {literal(_time_zone(moments))}")
-    result = database.sql(sql)
-    if result is None:
-        raise QueryError("the SQL gives no rows; end it with a SELECT from the table records")
-    taken.clear()
-    header = [claim_column(name, taken) for name in result.columns]
-    as_written = _by_instant(moments)
-    return [
-        {name: _plain(cell, as_written) for name, cell in zip(header, row, strict=True)} for row in result.fetchall()
-    ]
+    )
 
 
 def _moments(reading: FieldReading) -> list[datetime]:
@@ -91,37 +101,51 @@ def _by_instant(moments: list[datetime]) -> dict[datetime, datetime]:
     return {instant: found.popitem()[1] for instant, found in spellings.items() if len(found) == 1}
 
 
+def _is_text(field: AlignedField) -> bool:
+    """Plainly so, by the samples."""
+    members = field.members.values()
+    return field.name in ("_site", "_page") or all(member.is_text or member.reading.wordy for member in members)
+
+
 def _typed_columns(field: AlignedField, tables: list[CellTable]) -> dict[CellTable, dict[str, str]]:
     """For each table, SQL for the field's value and for what stands beside it, by the end of its name."""
-    members = [field.members[table.site.name] for table in tables]
-    is_text = field.name in ("_site", "_page") or all(member.is_text or member.reading.wordy for member in members)
-    readings = [] if is_text else [table.read(field) for table in tables]
-    for table, (reading, _, _) in zip(tables, readings, strict=False):
+    as_text = {table: {"": table.columns[field]} for table in tables}
+    if _is_text(field):
+        return as_text
+    contents = [table.read(field) for table in tables]
+    readings = [each.reading for each in contents]
+    for table, reading in zip(tables, readings, strict=True):
         if reading.doubt:
-            warnings.warn(f"{table.site.name}: {field.name} stays text: {reading.doubt}", DataWarning, stacklevel=5)
-    kinds = {reading.kind if reading.kind in (DATE, YES_NO) else "" for reading, _, _ in readings if reading.values}
-    if len(kinds) != 1 or any(contents.lists for contents in readings):
-        return {table: {"": table.columns[field]} for table in tables}
+            warnings.warn(f"{table.site.name}: {field.name} stays text: {reading.doubt}", DataWarning, stacklevel=6)
+    kinds = {reading.value_kind for reading in readings if reading.values}
+    if len(kinds) != 1 or any(each.lists for each in contents):
+        return as_text
+    values = [value for reading in readings for value in reading.values.values()]
+    zoned = sum(len(_moments(reading)) for reading in readings)
+    if 0 < zoned < len(values):
+        warnings.warn(f"{field.name} stays text: only some of its times have a zone", DataWarning, stacklevel=6)
+        return as_text
 
-    every = [value for reading, _, _ in readings for value in reading.values.values()]
-    form = FieldFormat(every)
-    zoned = sum(len(_moments(reading)) for reading, _, _ in readings)
-    if 0 < zoned < len(every):
-        warnings.warn(f"{field.name} stays text: only some of its times have a zone", DataWarning, stacklevel=5)
-        return {table: {"": table.columns[field]} for table in tables}
-    values = [{text: form.value(value) for text, value in reading.values.items()} for reading, _, _ in readings]
-    date_type = "TIMESTAMPTZ" if zoned else "TIMESTAMP" if form.has_time else "DATE"
-    sql_type = {DATE: date_type, YES_NO: "BOOLEAN"}.get(kinds.pop(), "BIGINT" if form.is_whole else "DOUBLE")
-    keeps_text = zoned or any(reading.remarked or len(reading.values) < len(counts) for reading, counts, _ in readings)
+    form = FieldFormat(values)
+    sql_type = "TIMESTAMPTZ" if zoned else _sql_type(kinds.pop(), form)
+    keeps_text = zoned or any(reading.loses_text(counts) for reading, counts, _ in contents)
     columns = {}
-    for table, (reading, _, _), plain in zip(tables, readings, values, strict=True):
-        columns[table] = {"": table.look_up(field, plain, sql_type)}
+    for table, reading in zip(tables, readings, strict=True):
+        parts = {"": LookedUp(sql_type, map(form.value, reading.values.values()))}
         if form.has_unit:
-            units = {text: form.unit(value) for text, value in reading.values.items()}
-            columns[table]["_unit"] = table.look_up(field, units, "VARCHAR")
+            parts["_unit"] = LookedUp("VARCHAR", map(form.unit, reading.values.values()))
+        columns[table] = dict(zip(parts, table.look_up(field, reading.values, *parts.values()), strict=True))
         if keeps_text:
             columns[table]["_text"] = table.columns[field]
     return columns
+
+
+def _sql_type(kind: str, form: FieldFormat) -> str:
+    if kind == DATE:
+        return "TIMESTAMP" if form.has_time else "DATE"
+    if kind == YES_NO:
+        return "BOOLEAN"
+    return "BIGINT" if form.is_whole else "DOUBLE"
 
 
 def _plain(value: Any, as_written: dict[datetime, datetime]) -> Any:

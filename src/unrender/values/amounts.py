@@ -35,10 +35,10 @@ class Amount(NamedTuple):
     with_point: Decimal | None
     with_comma: Decimal | None
     unit: Unit
-    remarked: bool  # the text says more: 198,000円(税込)
-    wordy: bool  # and says it in open words: 17型ノートパソコン
-    customary_mark: str | None  # the decimal mark of those who write this currency in this place
-    scale: str  # the letter that was taken for a thousand or a million, though it may be a unit: 4K, 3M
+    remarked: bool = False  # the text says more: 198,000円(税込)
+    wordy: bool = False  # and says it in open words: 17型ノートパソコン
+    customary_mark: str | None = None  # the decimal mark of those who write this currency in this place
+    scale: str = ""  # the letter that was taken for a thousand or a million, though it may be a unit: 4K, 3M
 
     def number(self, mark: str) -> Decimal:
         """The number by this decimal mark or, if it cannot be so read, by the other."""
@@ -64,7 +64,7 @@ def amount(text: str) -> Amount | None:
     """The amount that a text in its `normal` form consists of."""
     # A field's texts mostly differ in their digits alone, so what stands around those is read only once.
     framed = _FRAMED.fullmatch(text)
-    one = framed and _frame(framed[1], framed[3])
+    one = framed and _amount_of_one(framed[1], framed[3])
     if not (framed and one and one.with_point):
         return _amount(text) or _after_words(text)
     point, comma = both_numbers(framed[2])
@@ -74,7 +74,7 @@ def amount(text: str) -> Amount | None:
 
 
 @lru_cache(maxsize=1024)
-def _frame(before: str, after: str) -> Amount | None:
+def _amount_of_one(before: str, after: str) -> Amount | None:
     """The amount with 1 between these texts, if any other number there just multiplies it."""
     one, two = (_amount(f"{before}{digit}{after}") for digit in "12")
     return one if one and two and two.with_point == 2 * (one.with_point or 0) else None
@@ -141,7 +141,8 @@ def _amount(text: str) -> Amount | None:
         unit, end = counted(word[1]), word.end()
 
     smaller, smallest, end = _smaller_parts(text, end, unit)
-    factor, smaller, unit = factor * unit.size / smallest.size, smaller.copy_sign(factor), smallest
+    smaller = smaller.copy_sign(factor)
+    factor, unit = factor * unit.size / smallest.size, smallest  # the whole is counted in its smallest part
     wordy = False
     if end < len(text) and unit.is_measure:
         words = _WORDS.match(text, end)

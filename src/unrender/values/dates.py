@@ -8,6 +8,7 @@ from typing import NamedTuple
 from unrender.values.locales import months, weekdays
 from unrender.values.numerals import number
 
+# The year before the first of each Japanese era.
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "s": 1925, "h": 1988, "r": 2018}
 
 _YEAR = r"(?P<year>(?:1[0-9]|2[0-3])[0-9]{2})"  # 2564 is a year of the Thai calendar
@@ -60,6 +61,10 @@ class Dated(NamedTuple):
     day_first: Period | None
     remarked: bool
     rival: str = ""  # what else the text may well be: "a season"
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return bool(self.month_first and self.day_first) and self.month_first != self.day_first
 
 
 def dated(text: str) -> Dated | None:

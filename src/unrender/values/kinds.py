@@ -1,7 +1,7 @@
 """The type of a field, decided from all its values, and each value read as that type."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple, TypeAlias
@@ -24,11 +24,14 @@ from unrender.values.numerals import settled_mark
 from unrender.values.units import NO_UNIT, Unit
 
 TEXT, DATE, YES_NO = "text", "date", "yes/no"
+AMOUNT = "amount"
+"""Stands for every family of units."""
 
-_ANSWERS = dict.fromkeys("yes true あり 有り 有 はい 可 対応 ○ ◯ 〇 ✓ ✔".split(), True)  # noqa: SIM905
-_ANSWERS |= dict.fromkeys("no false なし 無し 無 いいえ 不可 非対応 × ✕ ✗".split(), False)  # noqa: SIM905
+_YES_OR_NO = dict.fromkeys("yes true あり 有り 有 はい 可 対応 ○ ◯ 〇 ✓ ✔".split(), True)  # noqa: SIM905
+_YES_OR_NO |= dict.fromkeys("no false なし 無し 無 いいえ 不可 非対応 × ✕ ✗".split(), False)  # noqa: SIM905
 _PLACEHOLDERS = frozenset({"", "-", "--", "---", "ー", "―", "?", "n/a", "na", "none", "unknown", "不明", "未定"})
-_LONGEST = 80  # characters; anything longer is prose
+LONGEST_VALUE = 80  # characters; anything longer is prose
+_MAJORITY = 0.5
 _DASHES = str.maketrans("‐‑–—−", "-----", "\u061c\u200b\u200e\u200f\ufeff")
 _JAPANESE = re.compile(r"[ぁ-ヺ一-鿿]")
 _RAISED = "¹²³⁰⁴-⁹₀-₉①-⑳"
@@ -41,6 +44,9 @@ _SHORT_VERSION = re.compile(r"([0-9]{1,3})\.([0-9]{1,2})")
 _LONG_VERSION = re.compile(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]{1,2}")
 # Those who write these units write decimal points too.
 _WITH_POINT = frozenset({"in", "ft", "yd", "mi", "oz", "lb", "pages"})
+# What tells codes from counts: their digits, how many of them there are, and the share that ends in two zeros.
+_LONG_CODE, _SHORT_CODE, _SHORT_CODES_NEEDED, _ROUND_SHARE = 8, 5, 10, 1 / 3
+_MOST_DIGITS = 15  # a float holds no more
 
 
 class Quantity(NamedTuple):
@@ -67,6 +73,15 @@ class FieldReading:
     doubt: str = ""  # why a field that looks typed stays text
     mark: str | None = None  # the decimal mark of its amounts, where anything shows it
 
+    @property
+    def value_kind(self) -> str:
+        """`TEXT`, `DATE`, `YES_NO` or `AMOUNT`."""
+        return self.kind if self.kind in (TEXT, DATE, YES_NO) else AMOUNT
+
+    def loses_text(self, texts: Sized) -> bool:
+        """Whether any of the field's distinct texts says more than its value, or has none."""
+        return bool(self.remarked) or len(self.values) < len(texts)
+
 
 def plain(text: str) -> str:
     """The text in NFKC, with plain dashes and single spaces."""
@@ -80,17 +95,17 @@ def normal(text: str) -> str:
     return plain(text if text.isascii() else _FALSE_JOINS.sub("^", text))
 
 
-def answer(text: str) -> bool | None:
-    return _ANSWERS.get(plain(text).lower())
+def yes_or_no(text: str) -> bool | None:
+    return _YES_OR_NO.get(plain(text).lower())
 
 
 def kind_of(text: str) -> str:
     """What one text looks like by itself: `TEXT`, `DATE`, `YES_NO`, "number", "money", "length" and so on."""
-    return _kind(_parsed(normal(text))) if len(text) <= _LONGEST else TEXT
+    return _kind(_parsed(normal(text))) if len(text) <= LONGEST_VALUE else TEXT
 
 
 def _parsed(form: str) -> Amount | Dated | bool | None:
-    if (yes := _ANSWERS.get(form.lower())) is not None:
+    if (yes := _YES_OR_NO.get(form.lower())) is not None:
         return yes
     return dated(form) or (None if _DECADE.search(form) else amount(form))
 
@@ -98,12 +113,14 @@ def _parsed(form: str) -> Amount | Dated | bool | None:
 def _kind(value: Amount | Dated | bool | None) -> str:
     if isinstance(value, Amount):
         return value.unit.family
-    return TEXT if value is None else DATE if isinstance(value, Dated) else YES_NO
+    if isinstance(value, Dated):
+        return DATE
+    return TEXT if value is None else YES_NO
 
 
 def decimal_mark(texts: list[str]) -> str | None:
     """The decimal mark that texts from all over a site settle on."""
-    amounts = (amount(normal(text)) for text in texts if len(text) <= _LONGEST)
+    amounts = (amount(normal(text)) for text in texts if len(text) <= LONGEST_VALUE)
     return settled_mark((found.with_point, found.with_comma) for found in amounts if found)
 
 
@@ -113,8 +130,10 @@ def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = Non
     kinds: dict[str, list[str]] = {}
     is_count = names_count(name)
     for text in counts:
-        form = normal(text) if len(text) <= _LONGEST else "…"
-        if form.lower() in _PLACEHOLDERS:
+        if len(text) > LONGEST_VALUE:
+            kinds.setdefault(TEXT, []).append(text)
+            continue
+        if (form := normal(text)).lower() in _PLACEHOLDERS:
             continue
         value = _parsed(form)
         if is_count and isinstance(value, Amount) and value.unit.symbol == "m":  # 1.2m followers are no metres
@@ -130,7 +149,7 @@ def read_field(name: str, counts: Mapping[str, int], site_mark: str | None = Non
     total, distinct = sum(often.values()), sum(map(len, kinds.values()))
     shares = {kind: max(often[kind] / total, len(kinds[kind]) / distinct) for kind in kinds if kind != TEXT}
     kind = max(shares, key=shares.__getitem__, default=TEXT)
-    if kind == TEXT or shares[kind] <= 0.5:
+    if kind == TEXT or shares[kind] <= _MAJORITY:
         return FieldReading()
     if kind == YES_NO:
         return FieldReading(kind, {text: value for text, value in found.items() if isinstance(value, bool)})
@@ -156,11 +175,13 @@ def _dates(name: str, dates: dict[str, Dated], unparsed: list[str]) -> FieldRead
     if any(_YEAR_SPAN.fullmatch(normal(text)) for text in unparsed) and _YEAR_SPAN.fullmatch(normal(first)):
         return _unsettled(first, "is a month or a span of years")
 
-    orders = {found.month_first is None for found in dates.values() if None in found[:2]}
-    unsure = [text for text, found in dates.items() if None not in found[:2] and found.month_first != found.day_first]
-    if unsure and len(orders) != 1:
-        return _unsettled(unsure[0], "has the day or the month first")
-    day_first = orders == {True}
+    # A date such as 25/12/2020 can be read in one way only, and so shows the order of the others.
+    shows_day_first = any(found.month_first is None for found in dates.values())
+    shows_month_first = any(found.day_first is None for found in dates.values())
+    unsure = next((text for text, found in dates.items() if found.is_ambiguous), None)
+    if unsure and shows_day_first == shows_month_first:
+        return _unsettled(unsure, "has the day or the month first")
+    day_first = shows_day_first and not shows_month_first
     values: dict[str, TypedValue] = {
         text: period
         for text, found in dates.items()
@@ -189,7 +210,7 @@ def _amounts(
     if reading.wordy and names_prose(name):
         return FieldReading()
     reading.remarked = {text for text, found in amounts.items() if found.remarked}
-    own_mark = settled_mark(found[:2] for found in amounts.values())
+    own_mark = settled_mark((found.with_point, found.with_comma) for found in amounts.values())
     implied_marks = {} if own_mark else _implied_marks(name, kind, amounts, site_mark)
     for text, found in amounts.items():
         if (mark := implied_marks.get(text, own_mark or ".")) is None:
@@ -234,9 +255,8 @@ def _version(name: str, amounts: dict[str, Amount], unparsed: list[str]) -> str 
     if names_software(name) or any(map(_LONG_VERSION.fullmatch, unparsed)):
         return next(iter(parts), None)
     is_padded = all(len(minor) == 2 for _, minor in parts.values())
-    is_one_series = len({major for major, _ in parts.values()}) == 1 and all(
-        minor[0] == "1" for _, minor in parts.values()
-    )
+    majors = {major for major, _ in parts.values()}
+    is_one_series = len(majors) == 1 and all(minor[0] == "1" for _, minor in parts.values())
     tens = (text for text, (_, minor) in parts.items() if re.fullmatch("[1-9]0", minor))
     return next(tens, None) if is_one_series or not is_padded else None
 
@@ -276,6 +296,6 @@ def _are_identifiers(name: str, amounts: dict[str, Amount], implied: Unit) -> bo
         return False
     # Counts and prices differ in length or end in zeros. Codes do neither, and short ones show it only in numbers.
     shortest, longest = min(map(len, forms)), max(map(len, forms))
-    is_round = 3 * sum(form.endswith("00") for form in forms) > len(forms)
-    is_code = shortest == longest and not is_round and (longest >= 8 or (longest >= 5 and len(forms) >= 10))
-    return is_code or longest > 15
+    is_round = sum(form.endswith("00") for form in forms) > _ROUND_SHARE * len(forms)
+    is_telling = longest >= _LONG_CODE or (longest >= _SHORT_CODE and len(forms) >= _SHORT_CODES_NEEDED)
+    return (shortest == longest and not is_round and is_telling) or longest > _MOST_DIGITS

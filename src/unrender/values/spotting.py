@@ -52,7 +52,7 @@ def amounts_in(text: str) -> Iterator[tuple[str, Amount]]:
 def _amount_at(text: str) -> tuple[str, Amount] | None:
     if clock := _CLOCK.match(text):
         total = Decimal(sum(int(part) * 60**power for power, part in enumerate(reversed(clock[0].split(":")))))
-        return clock[0], Amount(total, total, NO_UNIT, False, False, None, "")
+        return clock[0], Amount(total, total, NO_UNIT)
     if (half := _HALF.match(text)) and (found := amount(half[0].replace(half[1], _HALVES[half[1]]))):
         return half[0], found
     if duration := _ISO_DURATION.match(text):
@@ -71,7 +71,8 @@ def _duration_at(text: str) -> tuple[str, Amount] | None:
     """As in "2 Std. 15 Min.", "2 hrs and 15 mins" and "2h15"."""
     seconds, end, last = 0, 0, 0
     while part := _DURATION_PART.match(text, end):
-        size = duration_words().get((part[2] or "").lower(), 0) if part[2] else last // 60 * part[0].isdigit()
+        implied = last // 60 if part[0].isdigit() else 0  # digits right after a unit count the next smaller one
+        size = duration_words().get(part[2].lower(), 0) if part[2] else implied
         if not size or (last and size >= last):
             break
         seconds, end, last = seconds + int(part[1]) * size, part.end(), size

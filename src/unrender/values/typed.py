@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from unrender.errors import DataWarning
+from unrender.keys import unused_key
 from unrender.values.dates import Period
 from unrender.values.kinds import TEXT, FieldReading, Quantity, TypedValue, decimal_mark, read_field
 from unrender.values.names import names_identifier, names_version
@@ -18,15 +19,17 @@ FieldPath: TypeAlias = tuple[str, ...]
 """The names that lead to a field, outermost first."""
 
 ORIGIN = ("_site", "_page", "_fits")
+"""The keys that say where a record is from, and are no fields."""
 _TEXTS_FOR_MARK = 200  # from each field
+_COUNTED_LENGTH = 100  # a longer text is prose, whatever follows
 
 
-def leaves(record: Mapping[str, Any], route: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
+def leaf_values(record: Mapping[str, Any], route: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
     """Each value in a record that is neither None, a record nor a list."""
     for name, value in record.items():
         for item in value if isinstance(value, list) else (value,):
             if isinstance(item, dict):
-                yield from leaves(item, (*route, name))
+                yield from leaf_values(item, (*route, name))
             elif item is not None and not isinstance(item, list):
                 yield (*route, name), item
 
@@ -66,11 +69,13 @@ class FieldFormat:
         if isinstance(value, Quantity):
             return self.units[value.unit.dimension].symbol or None
         if isinstance(value, Period):
-            return "day" if value.first == value.last else "month" if value.first.month == value.last.month else "year"
+            if value.first == value.last:
+                return "day"
+            return "month" if value.first.month == value.last.month else "year"
         return None
 
 
-class Typed:
+class TypedRecords:
     """The typed form of records that can be gone through many times. It can be, too."""
 
     def __init__(self, records: Iterable[Mapping[str, Any]]) -> None:
@@ -80,9 +85,9 @@ class Typed:
         sites: dict[str, dict[FieldPath, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         for record in records:
             counts = sites[str(record.get("_site"))]
-            for route, value in leaves(record):
+            for route, value in leaf_values(record):
                 if isinstance(value, str) and route[0] not in ORIGIN:
-                    counts[route][value[:100]] += 1  # what is longer is prose, whatever follows
+                    counts[route][value[:_COUNTED_LENGTH]] += 1
 
         self.readings: dict[FieldPath, dict[str, FieldReading]] = defaultdict(dict)
         self.keeps_text: set[FieldPath] = set()
@@ -92,8 +97,10 @@ class Typed:
                 reading = read_field(route[-1], texts, mark)
                 if reading.doubt:
                     warnings.warn(f"{'.'.join(route)} stays text: {reading.doubt}", DataWarning, stacklevel=3)
-                self.readings[route][site] = reading = FieldReading() if reading.wordy else reading
-                if reading.remarked or len(reading.values) < len(texts):
+                if reading.wordy:
+                    reading = FieldReading()
+                self.readings[route][site] = reading
+                if reading.loses_text(texts):
                     self.keeps_text.add(route)
         self.forms = {
             route: FieldFormat([value for reading in readings.values() for value in reading.values.values()])
@@ -114,10 +121,7 @@ class Typed:
                 result[name] = [self._record(item, site, route) for item in value]
             elif route in self.forms:
                 for suffix, cell in (self._text_cells if type(value) is str else self._cells)(value, route, site):
-                    key = name + suffix
-                    while suffix and key in record:
-                        key += "_"
-                    result[key] = cell
+                    result[unused_key(name + suffix, record) if suffix else name] = cell
             else:
                 result[name] = value
         return result
