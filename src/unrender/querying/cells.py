@@ -144,7 +144,10 @@ class CellTable:
         if not unread:
             return
         names = ", ".join(unread)
-        cells = f"(SELECT rowid AS id, {names} FROM {self.table}) UNPIVOT (cell FOR name IN ({names}))"
+        if len(unread) == 1:  # most queries ask so, and to unpivot takes three times as long
+            cells = f"(SELECT rowid AS id, '{names}' AS name, {names} AS cell FROM {self.table} WHERE cell IS NOT NULL)"
+        else:
+            cells = f"(SELECT rowid AS id, {names} FROM {self.table}) UNPIVOT (cell FOR name IN ({names}))"
         distinct = f"SELECT name, cell, count(*) AS times, min(id) AS first FROM {cells} GROUP BY ALL"
         by_field = f"SELECT name, list(cell ORDER BY first), list(times ORDER BY first) FROM ({distinct}) GROUP BY name"
         counts = {

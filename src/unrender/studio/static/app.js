@@ -12,6 +12,8 @@ import { show, showHidden } from "./viewer.js";
 import { language, t } from "./words.js";
 
 const FORMATS = { csv: "CSV", xlsx: "Excel", json: "JSON", jsonl: "JSON Lines", xml: "XML" };
+const [LEAST_TABLE_HEIGHT, LEAST_PAGE_HEIGHT, RESIZE_STEP] = [42, 200, 40]; // pixels
+const DOWNLOAD_KEPT_MS = 60_000;
 const root = document.documentElement;
 
 /** Without a `path`, the selected field stays selected. */
@@ -51,7 +53,7 @@ function download(format) {
   inTurn(async () => {
     const href = URL.createObjectURL(await (await request(`records/${format}`)).blob());
     h("a", { href, download: `${state.view.template.replace(/\.json$/, "")}-records.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
   });
 }
 
@@ -98,7 +100,7 @@ function drawHeader() {
   );
 }
 
-function unhide() {
+function toggleHidden() {
   showHidden(!state.unhidden);
   update({ unhidden: !state.unhidden });
 }
@@ -113,7 +115,7 @@ function drawPager() {
     h("h2", {}, row.name),
     h("span", { class: "grow faint" }, t("position", rowNumber() + 1, rows.length)),
     h("span", { class: "faint", id: "sandboxed" }, t("sandboxed")),
-    button(t("unhide"), unhide, { class: "quiet", "aria-pressed": `${state.unhidden}`, "data-key": "unhide" }),
+    button(t("unhide"), toggleHidden, { class: "quiet", "aria-pressed": `${state.unhidden}`, "data-key": "unhide" }),
   );
   fill($("misfit"), h("b", {}, t("misfit")), " ", withCode(detail.reason)).hidden = row.fits;
 }
@@ -151,7 +153,7 @@ function onKey(event) {
     update(state.renaming ? { renaming: null } : state.pick ? { pick: null } : { active: null });
   };
   const always = { Escape: escape, "Ctrl+s": save };
-  const outside = {
+  const unlessTyping = {
     "Ctrl+z": undo,
     "Ctrl+Shift+z": redo,
     "Ctrl+y": redo,
@@ -160,16 +162,19 @@ function onKey(event) {
     "/": () => $("search").focus(),
     p: () => $("frame").contentWindow.focus(),
   };
-  const command = always[key] ?? (!typing && outside[key]);
+  const command = always[key] ?? (!typing && unlessTyping[key]);
   if (!command) return;
   if (key !== "Escape") event.preventDefault();
   command();
 }
 
-const resize = (height) => ($("results").style.height = `${Math.min(Math.max(height, 42), innerHeight - 200)}px`);
+function resize(height) {
+  $("results").style.height = `${Math.min(Math.max(height, LEAST_TABLE_HEIGHT), innerHeight - LEAST_PAGE_HEIGHT)}px`;
+}
+
 $("divider").onpointerdown = (event) => event.target.setPointerCapture(event.pointerId);
 $("divider").onpointermove = (event) => event.target.hasPointerCapture(event.pointerId) && resize(innerHeight - event.clientY);
-$("divider").onkeydown = (event) => resize($("results").offsetHeight + ({ ArrowUp: 40, ArrowDown: -40 }[event.key] ?? 0));
+$("divider").onkeydown = (event) => resize($("results").offsetHeight + ({ ArrowUp: RESIZE_STEP, ArrowDown: -RESIZE_STEP }[event.key] ?? 0));
 addEventListener("keydown", onKey);
 
 // The first click of a double click may take its row away, and the second would hit the one that moves up.

@@ -59,10 +59,11 @@ function fieldItem(field, n) {
   const count = h("span", { class: "count", title: t("coverage") }, `${field.filled}/${state.view.rows.length}`);
   const label = button([title(field), count], null, { class: "name", "aria-expanded": `${active}`, "data-key": keyOf(path) });
   const onclick = (event) => event.target.closest("input, button:not(.name), .more") || toggle();
-  return h("li", { class: active && "active", onclick }, renameOrDrop(path, label, n), active ? more(field) : preview(field));
+  return h("li", { class: active && "active", onclick }, renameOrDrop(path, label, n), active ? details(field) : preview(field));
 }
 
-function more(field) {
+/** What the selected field shows below its name: its whole value, the reason, and what can be taught. */
+function details(field) {
   const { path, value } = field;
   const teach = (label, action, key) => button(t(label), () => act(action, { path }, { pick: null }), { "data-key": key });
   const given = value?.length > 0;

@@ -10,8 +10,10 @@ import { t } from "./words.js";
 
 export function pick(element, text) {
   const values = { ...readings(element), ...(text && { text }) };
-  const liked = state.origin?.reading;
-  const reading = !text && values[liked] && alike(state.origin.element, element).length ? liked : Object.keys(values)[0];
+  // After one item's link was taught, a click on the next item means its link too.
+  const last = state.origin?.reading;
+  const goesOn = !text && values[last] && alike(state.origin.element, element).length > 0;
+  const reading = goesOn ? last : Object.keys(values)[0];
   if (!reading) return;
   const partial = Boolean(text) && text !== readings(element).text;
   const typed = state.pick?.typed && state.pick.name;

@@ -74,7 +74,7 @@ export const precedes = (one, other) => Boolean(one.compareDocumentPosition(othe
 
 /** The next or the previous element that shows a value, for the arrow keys. */
 export function neighbour(page, element, step) {
-  const speaks = (e) => e.matches("img, input, select") || [...e.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
-  const all = [...page.body.querySelectorAll("*")].filter((e) => e === element || (speaks(e) && e.getClientRects().length));
+  const showsValue = (e) => e.matches("img, input, select") || [...e.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+  const all = [...page.body.querySelectorAll("*")].filter((e) => e === element || (showsValue(e) && e.getClientRects().length));
   return all[all.indexOf(element) + step] ?? element ?? all[0];
 }

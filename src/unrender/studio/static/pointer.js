@@ -27,8 +27,8 @@ export function layersAt(page, x, y) {
   // The pointer is on a stand-in, or beside any text, as in a cell's padding.
   const standIn = stack.findIndex((element) => isVisible(element) && element.matches("img"));
   if (standIn >= 0 && (seen < 0 || standIn <= seen)) return stack.slice(0, standIn + 1);
-  const speaking = stack.findIndex((element) => isVisible(element) && element.textContent.trim());
-  return stack.slice(0, Math.max(speaking, 0) + 1);
+  const withText = stack.findIndex((element) => isVisible(element) && element.textContent.trim());
+  return stack.slice(0, Math.max(withText, 0) + 1);
 }
 
 /** A link that lies over an element without holding it, as over a whole card. */

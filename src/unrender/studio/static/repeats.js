@@ -9,7 +9,7 @@ function sharedDepth(one, other) {
 }
 
 const withTag = (elements, model) => [...elements].filter((element) => element.tagName === model.tagName);
-const kin = (element) => withTag(element.parentElement.children, element);
+const sameTagSiblings = (element) => withTag(element.parentElement.children, element);
 const isMajority = (elements, test) => elements.filter(test).length > elements.length / 2;
 
 /** Classes count without their digits, since sites number them: item1, item2. */
@@ -27,13 +27,16 @@ function mostLike(model, elements) {
 function counterparts(model, parent, isPlaced) {
   const children = withTag(parent.children, model);
   // The cells of a column go by their place alone: their classes often tell of their values.
-  const [own, others] = model.matches("td, th") ? [kin(model), children] : [mostLike(model, kin(model)), mostLike(model, children)];
+  const [own, others] = model.matches("td, th") ? [sameTagSiblings(model), children] : [mostLike(model, sameTagSiblings(model)), mostLike(model, children)];
   const place = own.indexOf(model);
   return isPlaced ? others.slice(place, place + 1) : others;
 }
 
-/** What stands in each unit as the end of `way` stands in its start. `isPlaced` is asked for each step's number. */
-function following(units, way, isPlaced = () => true) {
+/**
+ * `way` leads from one unit down to an element in it. This gives the elements that the same way leads to in all units.
+ * `isPlaced` says for each step's number whether only the child in the same place is taken.
+ */
+function alongWay(units, way, isPlaced = () => true) {
   const stepDown = (parents, model, n) => parents.flatMap((parent) => counterparts(model, parent, isPlaced(n + 1)));
   return way.slice(1).reduce(stepDown, units);
 }
@@ -44,9 +47,9 @@ export function alike(one, other) {
   const [first, second] = [lineage(one).slice(depth), lineage(other).slice(depth)];
   if (!first.length || first.length !== second.length || first.some((e, n) => e.tagName !== second[n].tagName)) return [];
   const shared = sharedClasses(first[0], second[0]);
-  const units = kin(first[0]).filter((unit) => shared.every((name) => classesOf(unit).includes(name)));
+  const units = sameTagSiblings(first[0]).filter((unit) => shared.every((name) => classesOf(unit).includes(name)));
   const isPlaced = (n) => counterparts(first[n], second[n].parentElement, true).includes(second[n]);
-  return following(units, first, isPlaced);
+  return alongWay(units, first, isPlaced);
 }
 
 /** The runs that an element may belong to, from the nearest outward. `likely` says that the markup looks like a list's. */
@@ -56,8 +59,8 @@ export function runsAround(element) {
   for (let depth = line.length - 1; line[depth]?.matches("body *"); depth--) {
     const unit = line[depth];
     if (unit.matches("td, th")) continue; // the cells of a row are different things
-    const units = kin(unit).filter((other) => resembles(unit, other));
-    const elements = units.length > 1 ? following(units, line.slice(depth)) : [];
+    const units = sameTagSiblings(unit).filter((other) => resembles(unit, other));
+    const elements = units.length > 1 ? alongWay(units, line.slice(depth)) : [];
     const isItem = unit.matches("li, tr, article, a, [class]") && !isMajority(elements, hasLabel);
     if (elements.length > 1) runs.push({ elements, depth, isItem, likely: isItem && elements.length >= LIKELY_ITEMS });
   }
@@ -71,7 +74,7 @@ export function runInRecord(element, items) {
   const inner = runs.find((run) => itemOf(run.elements[0], items) === item && itemOf(run.elements.at(-1), items) === item);
   if (!inner) return undefined;
   const outer = runs.filter((run) => run.depth < inner.depth).flatMap((run) => run.elements);
-  const counts = new Set(outer.map((other) => kin(lineage(other)[inner.depth]).length));
+  const counts = new Set(outer.map((other) => sameTagSiblings(lineage(other)[inner.depth]).length));
   return { ...inner, likely: inner.isItem && counts.size > 1 };
 }
 

@@ -6,7 +6,7 @@ import { t } from "./words.js";
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const BATCH = 25; // rows are drawn as they are scrolled to: laying out thousands of cells takes longer than learning
 const ROW_HEIGHT = 30; // at least
-let drawn = "";
+let drawn = ""; // what the table was last drawn from
 let stopKey = ""; // Tab stops at one cell, and the arrows move that stop
 
 /** `onOpen` gets a page's number and a field's path. */
@@ -52,7 +52,7 @@ function markSelection() {
   for (const each of row ? [row, cell] : []) each.ariaSelected = true;
 }
 
-function line({ page, name, fits, cells }) {
+function tableRow({ page, name, fits, cells }) {
   const cell = ({ text, mark, count, was }, n) => {
     const title = [text, mark && t(mark), was !== null && t("was", was || "—")].filter(Boolean).join("\n");
     const attributes = { class: was === null ? mark : `${mark} changed`, title, "data-key": `cell ${page} ${n}` };
@@ -66,7 +66,7 @@ function line({ page, name, fits, cells }) {
 function drawMore() {
   const body = $("table").querySelector("tbody");
   const more = body ? state.view.rows.slice(body.rows.length, body.rows.length + BATCH) : [];
-  body?.append(...more.map(line));
+  body?.append(...more.map(tableRow));
   markSelection();
   return more.length > 0;
 }
@@ -75,7 +75,7 @@ function table(rows, fields, onOpen) {
   const head = h("tr", {}, h("th", {}, t("page")), fields.map(({ path }) => h("th", { title: path.join(" › ") }, path.join(" › "))));
   const stopRow = rows.findIndex(({ page }) => stopKey.startsWith(`cell ${page} `));
   const count = Math.max(BATCH, stopRow + 1, ($("table").scrollTop + innerHeight) / ROW_HEIGHT);
-  const body = h("tbody", {}, rows.slice(0, count).map(line));
+  const body = h("tbody", {}, rows.slice(0, count).map(tableRow));
   $("table").onscroll = ({ target }) => target.scrollHeight - target.scrollTop <= 2 * target.clientHeight && drawMore();
   let stop = body.querySelector(`[data-key="${stopKey}"]`) ?? body.rows[0].cells[0];
   stop.tabIndex = 0;
