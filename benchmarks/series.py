@@ -1,9 +1,10 @@
 """How well `similar`, `crawl` and `cluster` tell templates apart, and what they cost.
 
-    python -m benchmarks.series --manual MANUAL --sites FOLDER... --items 200 2000
+    python -m benchmarks series --manual MANUAL --sites FOLDER... --items 200 2000 --small 5000 50000
 
 MANUAL is the Apache HTTP Server manual, the folder that holds ja/. Each FOLDER holds the pages of one template.
 --items reads made-up lists of these lengths from a server on loopback.
+--small runs `cluster` on so many made-up pages of a few lines.
 """
 
 import argparse
@@ -109,7 +110,8 @@ class Shop(ThreadingHTTPServer):
             return f"<h1>Plank {number}</h1><table>{facts}</table><!--{Random(number).randbytes(15_000).hex()}-->"
         shown = range((number - 1) * PER_PAGE, min(number * PER_PAGE, self.items))
         cards = "".join(f'<li><a href="/item/{n}">Plank {n}</a> <b>{n % 53} in stock</b>' for n in shown)
-        return f"<h1>Planks</h1><ul>{cards}</ul>" + f'<a href="/list/{number + 1}">Next</a>' * (shown.stop < self.items)
+        pager = f'<a href="/list/{number + 1}">Next</a>' if shown.stop < self.items else ""
+        return f"<h1>Planks</h1><ul>{cards}</ul>{pager}"
 
 
 class ShopHandler(BaseHTTPRequestHandler):
@@ -149,6 +151,17 @@ def measure_list(items: int) -> None:
             f" {items + ceil(items / PER_PAGE)} pages; {usage.ru_maxrss / 1024:.0f} MB, {usage.ru_utime:.1f} s of CPU;"
             f" killed and resumed: {shop.requests} requests, same bytes: {resumed.read_bytes() == whole.read_bytes()}"
         )
+
+
+def measure_small_pages(count: int) -> None:
+    with TemporaryDirectory() as folder:
+        for number in range(count):
+            chance = Random(number)
+            facts = "".join(f"<tr><th>Measure {n}<td>{chance.randrange(10**6)} mm" for n in range(6))
+            Path(folder, f"{number}.html").write_text(f"<h1>Plank {number}</h1><table>{facts}</table>")
+        run = subprocess.Popen([sys.executable, "-m", "unrender", "cluster", folder], stdout=subprocess.DEVNULL)
+        *_, usage = os.wait4(run.pid, 0)
+    print(f"cluster of {count} small pages: {usage.ru_maxrss / 1024:.0f} MB, {usage.ru_utime:.1f} s of CPU")
 
 
 def adjusted_rand_index(labels: list[tuple[int, int]]) -> float:
@@ -208,9 +221,12 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=11, help="start `similar` from every n-th module page or series")
     parser.add_argument("--sites", type=Path, nargs="+", metavar="FOLDER")
     parser.add_argument("--items", type=int, nargs="+", default=[], metavar="N")
+    parser.add_argument("--small", type=int, nargs="+", default=[], metavar="N")
     given = parser.parse_args()
     for items in given.items:
         measure_list(items)
+    for count in given.small:
+        measure_small_pages(count)
     if given.manual:
         measure_similar(given.manual, given.every)
         measure_crawl(given.manual)

@@ -1,6 +1,6 @@
 """How long the studio takes from a click to the redrawn table, in Chromium.
 
-    python -m benchmarks.studio [FOLDER...]
+    python -m benchmarks studio [FOLDER...]
 
 Each FOLDER holds the pages of one template. The values taught are those that discovery offers on the first page.
 """
@@ -90,7 +90,7 @@ def main() -> None:
             print(f"{folder}: {len(studio.session.pages)} pages, ready in {time.perf_counter() - start:.2f} s")
             start = time.process_time()
             for page in studio.session.pages.values():
-                unrender.Page(page.html).tree  # noqa: B018
+                unrender.Page(page.html).parsed()
             parse = time.process_time() - start
             threading.Thread(target=studio.run, daemon=True).start()
             with driver.chromium.launch(executable_path=shutil.which("chromium"), args=LOOPBACK_ONLY) as browser:
