@@ -9,8 +9,8 @@ from statistics import fmean
 from unrender.induction.features.measures import (
     agreement,
     digit_share,
-    has_open_bracket,
     is_action,
+    is_unbalanced,
     is_wordless,
     variety,
 )
@@ -60,7 +60,7 @@ def excerpt_features(excerpt: Excerpt, pages: int, places: Mapping[AlignedPage, 
         "same_start": fmean([text[:2] == some[0][:2] for text in some]),  # as with a label left in
         "same_end": fmean([text[-2:] == some[0][-2:] for text in some]),  # as with a unit left in
         "loose_ends": fmean([text[0] in ")）],、:|-/" or text[-1] in "(（[,、:|-/" for text in some]),  # cut badly
-        "unbalanced": fmean([has_open_bracket(text) for text in some]),  # its brackets are
+        "unbalanced": fmean([is_unbalanced(text) for text in some]),  # its brackets are
         "separators": fmean([any(sign in text for sign in ("|", "｜", " - ", ": ")) for text in some]),  # in it
         "sentences": fmean([text[-1] in ".。!?" for text in some]),  # it ends as prose does
         "date": kind == DATE,  # by its spelling

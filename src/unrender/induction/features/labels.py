@@ -1,6 +1,8 @@
 """Features of a label candidate: of its name, its form, and what stands beside it."""
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 from math import log1p
 from statistics import fmean
 
@@ -29,8 +31,7 @@ def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]
     name, firsts = candidate.name, candidate.firsts
     times = [len(occurrences) for occurrences in candidate.pages.values()]
     following = [occurrence.following for occurrence in firsts]
-    first = firsts[0]
-    lower = name.lower()
+    first = candidate.first
     values = [_value_of(occurrence) for occurrence in spread(firsts, _PAGES)]
     return {
         "share": layout.share(len(firsts)),  # of the other pages that have it at this place
@@ -52,6 +53,15 @@ def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]
         "next_digits": fmean(map(digit_share, following[:4])),  # share of digits in the text after it
         "next_length": log1p(fmean(map(len, following))),  # its length
         "next_colon": fmean([text.endswith(COLONS) for text in following]),  # it ends in a colon itself
+        **_of_wording(name),
+        "linked": first.end > first.start and first.page.view.pieces[first.start].box.linked,  # it is a link
+    }
+
+
+@lru_cache(maxsize=2**12)
+def _of_wording(name: str) -> Mapping[str, float]:
+    lower = name.lower()
+    return {
         "length": len(name) + 2 * sum(character > _BEFORE_CJK for character in name),  # a CJK character counts 3
         "words": name.count(" ") + 1,  # in the name
         "digits": digit_share(name),  # share of digits in the name
@@ -63,7 +73,6 @@ def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]
         "small_word": bool(SMALL_WORD.search(lower)),  # it ends in one such as "from" or "a"
         "action_word": bool(ACTION.search(lower)),  # such as "share" or "your"
         "others_word": bool(OTHER_ITEMS.search(lower)),  # such as "related"
-        "linked": first.end > first.start and first.page.view.pieces[first.start].box.linked,  # it is a link
     }
 
 
@@ -88,9 +97,7 @@ def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]
     pages = {page for candidate in candidates for page in candidate.pages}
     recurring = [each for each in names if each["seen"] > 1]
     firsts = [candidate.first for candidate in candidates]
-    values = [
-        each.page.view.pieces[each.value_start] for each in firsts if each.value_start < len(each.page.view.pieces)
-    ]
+    values = [piece for each in firsts for piece in each.page.view.pieces[each.value_start : each.value_start + 1]]
 
     def mean_of(feature: str) -> float:
         return fmean([each[feature] for each in names], weights)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from unrender.induction.words import ACTION
 from unrender.layout import UNKNOWN
@@ -29,11 +30,13 @@ def averaged(rows: Sequence[dict[str, float]]) -> dict[str, float]:
     return {name: sum(column) / len(rows) for name, column in zip(rows[0], columns, strict=True)}
 
 
+@lru_cache(maxsize=2**12)
 def digit_share(text: str) -> float:
     head = text[:_HEAD]
     return sum(map(str.isdigit, head)) / len(head) if head else 0
 
 
+@lru_cache(maxsize=2**12)
 def is_action(text: str, head: int = _HEAD) -> bool:
     """Whether its start speaks to the reader, as "See more" does."""
     return ACTION.search(text[:head].lower()) is not None
@@ -43,5 +46,5 @@ def is_wordless(text: str) -> bool:
     return not any(map(str.isalnum, text))
 
 
-def has_open_bracket(text: str) -> bool:
+def is_unbalanced(text: str) -> bool:
     return text.count("(") != text.count(")")

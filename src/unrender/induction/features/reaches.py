@@ -8,8 +8,8 @@ from statistics import fmean
 from unrender.induction.features.measures import (
     averaged,
     digit_share,
-    has_open_bracket,
     is_action,
+    is_unbalanced,
     is_wordless,
     variety,
 )
@@ -70,7 +70,7 @@ def reach_features(candidate: LabelCandidate, reaches: Sequence[Reach]) -> list[
             "wordless": fmean([is_wordless(text) for text in texts]),  # it is only signs
             "ends_in_colon": fmean([text.endswith(COLONS) for text in texts]),  # as a label does
             "ends_open": fmean([text[-1] in "(（[,、/|" for text in texts]),  # in a separator or an open bracket
-            "unbalanced": fmean([has_open_bracket(text) for text in texts]),  # in its brackets
+            "unbalanced": fmean([is_unbalanced(text) for text in texts]),  # in its brackets
         }
         found.append(of_label | own | averaged(each_page))
     return found
