@@ -40,20 +40,25 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "label": Recipe(250, 6, 7000, 1.4, for_trees=0.4, noise=0.55),
-    "label_in_context": Recipe(80, 3, 0, 1),
-    "reach": Recipe(200, 5, 5000, 3),
-    "list": Recipe(200, 5, 6000, 2, noise=0.55),
-    "main_list": Recipe(80, 3, 800, 1),
-    "column": Recipe(250, 6, 7000, 1.5),
-    "title": Recipe(80, 4, 600, 1),
-    "body": Recipe(80, 4, 600, 1),
-    "fact": Recipe(80, 4, 1000, 1),
+    "label": Recipe(trees=250, depth=6, steps=7000, made_up=1.4, for_trees=0.4, noise=0.55),
+    "label_in_context": Recipe(trees=80, depth=3, steps=0, made_up=1),
+    "reach": Recipe(trees=200, depth=5, steps=5000, made_up=3),
+    "list": Recipe(trees=200, depth=5, steps=6000, made_up=2, noise=0.55),
+    "main_list": Recipe(trees=80, depth=3, steps=800, made_up=1),
+    "column": Recipe(trees=250, depth=6, steps=7000, made_up=1.5),
+    "title": Recipe(trees=80, depth=4, steps=600, made_up=1),
+    "body": Recipe(trees=80, depth=4, steps=600, made_up=1),
+    "fact": Recipe(trees=80, depth=4, steps=1000, made_up=1),
 }
 _SHRINKAGE = 5
 """A leaf with the weight of so many right candidates counts by half."""
 _PLAINLY_WRONG = 0.004
 _KEPT_OF_WRONG = 0.1
+"""Of the wrong candidates that a rough judge rates below the first figure, this share is kept."""
+_FULLY_LABELLED = 2
+"""Of every five made-up sites. The others teach only their pairs."""
+_ONE_ANSWER = ("list", "title", "body")
+"""The judges for which a site has one right answer."""
 
 
 class Run(NamedTuple):
@@ -73,15 +78,14 @@ def runs() -> list[Run]:
         for name in corpus()
         for run in (
             Run(name),
-            Run(name, "renamed", 7, 1),
-            Run(name, "divs", 4, 0.4, True),
-            Run(name, "", 2, 0.2),
-            Run(name, "", 1, 0.05, True),
+            Run(name, "renamed", pages=7, weight=1),
+            Run(name, "divs", pages=4, weight=0.4, only_pairs=True),
+            Run(name, pages=2, weight=0.2),
+            Run(name, pages=1, weight=0.05, only_pairs=True),
         )
     ]
-    return real + [
-        Run(f"made-{kind}-{seed}", only_pairs=seed % 5 > 1) for kind, count in MADE_UP.items() for seed in range(count)
-    ]
+    seeds = [(kind, seed) for kind, count in MADE_UP.items() for seed in range(count)]
+    return real + [Run(f"made-{kind}-{seed}", only_pairs=seed % 5 >= _FULLY_LABELLED) for kind, seed in seeds]
 
 
 @uncollected()
@@ -114,7 +118,7 @@ def weighted(name: str, labelled: dict[Run, Labelled]) -> dict[Run, Samples]:
     found = {}
     for run, each in samples.items():
         share = RECIPES[name].made_up * real / made if is_made_up(run.site) else run.weight
-        right = float(each.weights @ each.labels) if name not in ("list", "title", "body") else 1
+        right = 1 if name in _ONE_ANSWER else float(each.weights @ each.labels)
         # The square root lets a site with many answers count for more, but not in proportion.
         found[run] = replace(each, weights=each.weights * share / max(right, 1) ** 0.5)
     return found
@@ -211,8 +215,8 @@ def kind_of(name: str) -> str:
 def report(task: str, variant: str, judges: dict[str, list[Judge]]) -> None:
     fold_of = folds(corpus())
     names = [name for name, site in corpus().items() if referee().TASKS[task][1](site)]
-    unseeing = [{judge: each[fold_of[name]] for judge, each in judges.items()} for name in names]
-    results = dict(zip(names, in_parallel(left_out, repeat(task), names, repeat(variant), unseeing), strict=True))
+    of_its_fold = [{judge: each[fold_of[name]] for judge, each in judges.items()} for name in names]
+    results = dict(zip(names, in_parallel(left_out, repeat(task), names, repeat(variant), of_its_fold), strict=True))
     means = {figure: fmean(each[figure] for each in results.values()) for figure in results[names[0]]}
     main_figure = next(iter(means))
     worst = sorted(results, key=lambda name: results[name][main_figure])[:3]
@@ -223,7 +227,7 @@ def report(task: str, variant: str, judges: dict[str, list[Judge]]) -> None:
 def report_ceilings(labelled: dict[Run, Labelled]) -> None:
     for kind, what in ("detail", "true pairs"), ("list", "pages' lists"):
         counts = [labelled[Run(name)].reachable for name in corpus() if kind_of(name) == kind]
-        print(f"Some candidate gives {100 * fmean(a / b for a, b in counts if b):.1f} % of the {what}")
+        print(f"Some candidate gives {100 * fmean(given / true for given, true in counts if true):.1f} % of the {what}")
 
 
 def report_calibration(labelled: dict[Run, Labelled], judges: dict[str, list[Judge]]) -> None:

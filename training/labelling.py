@@ -1,9 +1,10 @@
 """Discovery's candidates on one site, each with how right the site's labels say that it is."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from math import sqrt
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -31,10 +32,22 @@ from unrender.tasks.discover.study import study_of
 from unrender.template.reader import Reader
 
 Row = tuple[Features, float, float]
+"""A candidate's features, how right it is from 0 to 1, and its weight."""
 
 _TITLES = ("title", "name", "model", "race_name")
 _BODIES = ("body", "paragraphs", "description", "abstract", "plot")
-_MOSTLY_RIGHT = 0.3
+_HELD_BY_LIST = 0.3
+"""A repeat can be right only if its units hold more than this share of the true cells."""
+_NEAR_TO_TRUTH = 0.7
+"""Likewise for how like the true text a title or a body is."""
+_SHARPNESS = {"list": 4, "column": 3, "fact": 2, "title": 16, "body": 16}
+"""For each judge, the power to which a partly right candidate's mark is raised, so that it falls behind a right one."""
+_RARE_LABELS = 0.7
+"""A label weighs its share of the pages to this power, so that rare ones count for more than that share."""
+_LARGE_REPEATS = 3
+"""On a detail page, a repeat weighs as no main list by its size to this power."""
+_CHECKED_RECORDS = 10
+_CELL_START = 20
 _LIST_AS_TEXT = 0.3
 """How right it is to give a list's items as one text, or one text as a list."""
 _UNLABELLED = 0.25
@@ -67,15 +80,9 @@ class Labeller:
         self.is_list = site.about["kind"] == "list"
         self.is_made_up = is_made_up(site.name)
         self.study = study_of([Reader(Page(site.pages[name])) for name in names])
-        self.truth, self.pairs = (
-            {
-                page: row
-                for page, name in zip(self.study.pages, names, strict=True)
-                for row in rows
-                if row["page"] == name
-            }
-            for rows in (site.truth, site.pairs)
-        )
+        pages = dict(zip(names, self.study.pages, strict=True))
+        self.truth = _by_page(site.truth, pages)
+        self.pairs = _by_page(site.pairs, pages)
         self.rows: dict[str, list[Row]] = defaultdict(list)
         self.groups: dict[str, list[int]] = {}
         self.reachable = 0.0, 0.0
@@ -129,15 +136,15 @@ class Labeller:
                 marks = [self._mark(reach, key(label.name), wanted) for reach in reaches]
                 rightness[label] = max(marks)
                 if max(marks):
-                    best = [mark == max(marks) for mark in marks]
-                    self._add_rivals("reach", reach_features(label, reaches), best, len(label.pages) ** 0.5)
+                    are_best = [mark == max(marks) for mark in marks]
+                    self._add_rivals("reach", reach_features(label, reaches), are_best, sqrt(len(label.pages)))
         found = {key(label.name) for label, mark in rightness.items() if mark}
         for label, features in zip(labels.candidates, labels.features, strict=True):
             name = key(label.name)
             is_right = rightness.get(label, 0) > 0
-            is_open = name in true_names - found or any(fnmatchcase(name, pattern) for pattern in neutral)
+            is_undecided = name in true_names - found or any(fnmatchcase(name, pattern) for pattern in neutral)
             weight = len(label.pages) / len(self.study.pages)
-            self.rows["label"].append((features, is_right, weight**0.7 if is_right or not is_open else 0))
+            self.rows["label"].append((features, is_right, weight**_RARE_LABELS if is_right or not is_undecided else 0))
         best: dict[tuple[AlignedPage, str], float] = defaultdict(float)
         for label, mark in rightness.items():
             for page in label.pages:
@@ -156,11 +163,9 @@ class Labeller:
 
     def _true_lists(self, row: dict[str, Any]) -> Iterator[list[dict[str, Any]]]:
         yield row.get("records") or row.get("side_records") or []
-        if self.is_made_up:
-            return
-        yield from (
-            [{"": item} for item in row["fields"].get(name, [])] for name in self.site.about["lists"] if "fields" in row
-        )
+        if "fields" in row and not self.is_made_up:
+            for name in self.site.about["lists"]:
+                yield [{"": item} for item in row["fields"].get(name, [])]
 
     def _lists(self) -> Repeat | None:
         """The best repeat, if it is right."""
@@ -175,14 +180,14 @@ class Labeller:
         ]
         means = [fmean(each or [0]) for each in marks]
         best = max(means, default=0)
-        rightness = [(mean / best) ** 4 if best > _MOSTLY_RIGHT else 0 for mean in means]
+        rightness = [(mean / best) ** _SHARPNESS["list"] if best > _HELD_BY_LIST else 0 for mean in means]
         if self.is_list:
             self.rows["main_list"] += [(own, 1, right) for own, right in zip(features, rightness, strict=True)]
         else:
-            total = sum(own["of_largest"] ** 3 for own in features) or 1
+            sizes = [own["of_largest"] ** _LARGE_REPEATS for own in features]
             self.rows["main_list"] += [
-                (own, 0, own["of_largest"] ** 3 / total + right / (sum(rightness) or 1))
-                for own, right in zip(features, rightness, strict=True)
+                (own, 0, size / (sum(sizes) or 1) + right / (sum(rightness) or 1))
+                for own, size, right in zip(features, sizes, rightness, strict=True)
             ]
         if self.is_list or self.is_made_up:
             self._add_rivals("list", features, rightness, 1)
@@ -191,7 +196,7 @@ class Labeller:
             self._add_rivals("list", plain, [0] * len(plain), _UNLABELLED)
         if self.is_list:
             self.reachable = (sum(map(bool, marks[means.index(best)])) if best else 0), len(pages) or 1
-        return repeats[means.index(best)] if best > _MOSTLY_RIGHT else None
+        return repeats[means.index(best)] if best > _HELD_BY_LIST else None
 
     def _no_pairs_in(self, repeat: Repeat, labels: DescribedLabels) -> None:
         """What stands in a record is no pair of the page."""
@@ -199,30 +204,29 @@ class Labeller:
             first = label.first
             is_inside = any(unit.start <= first.start < unit.end for unit in repeat.units.get(first.page, ()))
             is_known = is_inside or self.is_made_up
-            self.rows["label"].append((features, 0, is_known * _UNLABELLED * len(label.pages) / len(self.study.pages)))
+            weight = _UNLABELLED * len(label.pages) / len(self.study.pages)
+            self.rows["label"].append((features, 0, weight if is_known else 0))
 
     def _columns(self, repeat: Repeat) -> None:
         records = SampledRecords(self.study, repeat)
         for cells in records.cells():
-            true = {
-                page: rows[unit.number]
-                for page, unit in zip(cells.study.pages, cells.units, strict=True)
-                if len(rows := self.truth.get(unit.page, {}).get("records", []))
-                == len(repeat.units[unit.page])
-                > unit.number
-            }
+            true = {}
+            for page, unit in zip(cells.study.pages, cells.units, strict=True):
+                rows = self.truth.get(unit.page, {}).get("records", [])
+                if len(rows) == len(repeat.units[unit.page]) and unit.number < len(rows):
+                    true[page] = rows[unit.number]
             if not true:
                 continue
             columns = {
-                name: {page: letters(row.get(name)) for page, row in true.items()}
-                for name in {name: 0 for row in true.values() for name in row}
+                name: {page: letters(row.get(name)) for page, row in true.items()} for name in _names_in(true.values())
             }
             lists = {name for row in true.values() for name, cell in row.items() if isinstance(cell, list)}
             described = describe_columns(cells.study)
             for excerpt, features in zip(described.held, described.features, strict=True):
                 loosely, overlaps = _agreement(excerpt, list(columns.values()))
                 fitting = [column for name, column in columns.items() if excerpt.many == (name in lists)]
-                rightness = max(_agreement(excerpt, fitting)[0] ** 3, _LIST_AS_TEXT * loosely**3)
+                exactly, _ = _agreement(excerpt, fitting)
+                rightness = max(exactly ** _SHARPNESS["column"], _LIST_AS_TEXT * loosely ** _SHARPNESS["column"])
                 is_known = overlaps or self.is_made_up
                 self.rows["column"].append((features, rightness, 1 if is_known else _UNLABELLED))
 
@@ -235,19 +239,28 @@ class Labeller:
                 for page in pages
                 if (values := self.truth[page]["fields"].get(name))
             }
-            for name in {name: 0 for row in self.truth.values() for name in row["fields"]}
+            for name in _names_in(row["fields"] for row in self.truth.values())
         }
         fields = {name: column for name, column in fields.items() if column}
         for excerpt, own in zip(excerpts, features, strict=True):
             agreement, overlaps = _agreement(excerpt, list(fields.values()))
-            self.rows["fact"].append((own, agreement**2, 1 if overlaps else _UNLABELLED))
+            self.rows["fact"].append((own, agreement ** _SHARPNESS["fact"], 1 if overlaps else _UNLABELLED))
         for judge, names in ("title", _TITLES), ("body", _BODIES):
             column = next((fields[name] for name in names if name in fields), None)
             marks = [_nearness(excerpt, column) if column else 0 for excerpt in excerpts]
-            if max(marks, default=0) > 0.7:
-                self._add_rivals(judge, features, [(mark / max(marks)) ** 16 for mark in marks], 1)
+            if max(marks, default=0) > _NEAR_TO_TRUTH:
+                self._add_rivals(judge, features, [(mark / max(marks)) ** _SHARPNESS[judge] for mark in marks], 1)
             elif not column and self.is_made_up:
                 self._add_rivals(judge, features, marks, 1)
+
+
+def _by_page(rows: list[dict[str, Any]], pages: dict[str, AlignedPage]) -> dict[AlignedPage, dict[str, Any]]:
+    by_name = {row["page"]: row for row in rows}
+    return {page: by_name[name] for name, page in pages.items() if name in by_name}
+
+
+def _names_in(records: Iterable[dict[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(name for record in records for name in record))
 
 
 def _is_table(repeat: Features) -> bool:
@@ -262,9 +275,9 @@ def _holds(page: AlignedPage, units: list[RepeatUnit], records: list[dict[str, A
     if len(units) != len(records) or not records:
         return 0
     held = []
-    for unit, record in list(zip(units, records, strict=True))[:: len(units) // 10 + 1]:
+    for unit, record in list(zip(units, records, strict=True))[:: len(units) // _CHECKED_RECORDS + 1]:
         text = letters(page.view.text(unit.start, unit.end))
-        cells = [letters(value[:1] if isinstance(value, list) else value)[:20] for value in record.values()]
+        cells = [letters(value[:1] if isinstance(value, list) else value)[:_CELL_START] for value in record.values()]
         held += [cell in text for cell in cells if cell]
     return fmean(held or [0])
 

@@ -5,7 +5,7 @@ from random import Random
 
 from training.generator.listings import Table
 from training.generator.pairs import Block
-from training.generator.style import Part, Site, Style
+from training.generator.style import Part, Site, Style, nothing
 
 _TITLES = ["<h1>{}</h1>"] * 4 + ["<h2.title>{}</h2>", "<div.title>{}</div>", "<div><h1><span>{}</span></h1></div>"]
 _HEADINGS = ["<h2>{h}</h2>{b}", "<section><h3>{h}</h3>{b}</section>", "<div.box><div.head>{h}</div>{b}</div>"]
@@ -37,13 +37,13 @@ def detail_site(name: str, chance: Random) -> Site:
         for make in (_reviews, _actions, _actions, Style.other_items, _table_of_others, _listing, _boxes, _phrases)
         if style.maybe(0.25)
     ]
-    decoy = _decoy(style, taken) if style.maybe(0.6) else str
+    decoy = _decoy(style, taken) if style.maybe(0.6) else nothing
     title_markup, byline = style.markup(chance.choice(_TITLES)), _Byline(style)
     length = chance.choice([1, 4])
-    refrain = words.sentence() * chance.choice([0, 0, 0, 3])
+    refrain = words.sentence() * chance.choice([0, 0, 0, 3])  # fixed text within every paragraph
     figure = "<figure><img src=/f.jpg><figcaption>{}</figcaption></figure>" if paragraphs and style.maybe(0.3) else ""
     has_title = not style.is_fragment or not blocks
-    body_first, remark = style.maybe(0.4), words.phrases("remark", 9)
+    body_first, remarks = style.maybe(0.4), words.phrases("remark", 9)
     site = Site(name, {"kind": "detail", "lists": ["tags"], "ordered": True, "neutral": []})
     for number in range(chance.choice([1, 1, 2, 2, 3, 4, 5, 6, 6, 8, 10, 12])):
         title = words.title()
@@ -59,7 +59,7 @@ def detail_site(name: str, chance: Random) -> Site:
             for _ in range(chance.randint(paragraphs // 2 + 1, paragraphs) if paragraphs else 0)
         ]
         if len(texts) > 2 and style.maybe(0.3):
-            texts.insert(1, chance.choice(remark) + style.colon + words.sentence())
+            texts.insert(1, chance.choice(remarks) + style.colon + words.sentence())
         body = (
             style.markup("<div.description>")
             + figure.format(words.name())
@@ -68,11 +68,13 @@ def detail_site(name: str, chance: Random) -> Site:
         )
         under = {chapter: [words.prose(length), words.prose(length)] for chapter in chapters}
         line, fields = byline.write()
-        content = title_markup.format(title) * has_title + line + (body + facts if body_first else facts + body)
+        content = title_markup.format(title) if has_title else ""
+        content += line + (body + facts if body_first else facts + body)
         content += "".join(f"<h2>{chapter}</h2><p>{a}</p><p>{b}</p>" for chapter, (a, b) in under.items())
         markup, records = table.write(chance.randint(2, most_rows)) if table else ("", [])
-        content += f"<h2>{table_heading}</h2>{markup}" * bool(table) + "".join(part() for part in others)
-        fields |= {"title": [title] * has_title, "body": [" ".join(texts)] if texts else []}
+        content += f"<h2>{table_heading}</h2>{markup}" if table else ""
+        content += "".join(part() for part in others)
+        fields |= {"title": [title] if has_title else [], "body": [" ".join(texts)] if texts else []}
         fields |= {chapter: [" ".join(each)] for chapter, each in under.items()}
         page = f"{number}.html"
         site.pages[page] = style.page(title, content, decoy())
@@ -85,7 +87,7 @@ def plain_site(name: str, chance: Random) -> Site:
     """Small pages that have one block of pairs and little else. Many of them show each form with each kind of value."""
     style = Style(chance, is_plain=True)
     block = Block(style, set(), size=chance.randint(3, 5))
-    decoy = _decoy(style, set(block.values)) if style.maybe(0.5) else str
+    decoy = _decoy(style, set(block.values)) if style.maybe(0.5) else nothing
     sections = [style.words.name(1) for _ in range(chance.randint(2, 7))] if style.maybe(0.2) else []
     is_table = block.kind == "cells" and block.row.startswith("<tr") and "</tr><tr>" not in block.row
     inside = chance.choice(["", "", "caption", "row", "span"]) if is_table else ""
@@ -122,6 +124,7 @@ def _like(block: Block, taken: set[str]) -> Block:
 
 
 def _in_section(block: str, name: str, inside: str, heading: str) -> str:
+    """`inside` says where in its table a block has the section's name. If it is empty, `heading` stands before it."""
     start, _, rows = block.partition(">")
     return {
         "": heading.format(h=name, b=block),
@@ -197,7 +200,7 @@ def _table_of_others(style: Style) -> Part:
     """A table like any other, which only its heading shows to be about something else."""
     table, heading = Table(style, is_side=True), style.words.phrase(style.chance.choice(["others", "reviews"]))
     if style.words.is_foreign:
-        return str
+        return nothing
     return lambda: f"<div><h2>{heading}</h2>{table.write(style.chance.randint(2, 7))[0]}</div>"
 
 

@@ -19,7 +19,7 @@ from training.generator.style import Site, Style
 Records = list[dict[str, Cell]]
 
 _HEADINGS = ["<h3>{}</h3>", "<h2.title>{}</h2>", "<div.title>{}</div>", "<p><b>{}</b></p>"]
-_CARDS = [
+_CARDS = [  # around the list, and a record: {t} is its title, {r} the rest, {i} its number and {s} its stripe
     ("<div.results>{}</div>", "<div.card>{t}{r}</div>"),
     ("<ul.results>{}</ul>", "<li.item>{t}{r}</li>"),
     ("<ol>{}</ol>", "<li>{t}{r}</li>"),
@@ -83,6 +83,7 @@ class Table:
         self.tags = ("div", "div", "div") if not is_side and style.maybe(0.15) else ("table", "tr", "td")
         self.is_linked, self.is_striped = style.maybe(0.7), style.maybe(0.3)
         self.sparse = chance.choice([*self.sources, *[""] * len(self.sources)][1:])
+        """The column that has blank cells, if any. It is never the first."""
         self.interruption = chance.choice(["", "", "", "group", "header", "total"])
         _, row, cell = self.tags
         caption = (
@@ -220,7 +221,7 @@ class Index:
         return self.around.format("".join(map(self.row.format, rows))), [{"title": name} for name in names]
 
 
-class Named:
+class PairRecords:
     """Records that are nothing but pairs, one after another."""
 
     def __init__(self, style: Style) -> None:
@@ -245,7 +246,7 @@ class Named:
 def list_site(name: str, chance: Random) -> Site:
     style = Style(chance)
     words = style.words
-    listing = chance.choices([Table, Cards, Index, Named], [6, 13, 1, 2])[0](style)
+    listing = chance.choices([Table, Cards, Index, PairRecords], [6, 13, 1, 2])[0](style)
     full = chance.choice([3, 5, 8, 10, 10, 20, 25])
     is_paged = style.maybe(0.5)
     prompt = style.prompt() if style.maybe(0.5) else ""
@@ -255,8 +256,10 @@ def list_site(name: str, chance: Random) -> Site:
         title = words.name()
         markup, records = listing.write(full if is_paged else chance.randint(2, full + 2))
         pager = "".join(f"<li>{style.link(str(at))}</li>" for at in range(number + 1, number + 6))
-        content = f"<h1>{title}</h1>" + f"<p>{words.prose()}</p>" * has_introduction + prompt + markup
-        site.pages[page := f"{number}.html"] = style.page(title, content + f"<ul>{pager}</ul>" * has_pager)
+        introduction = f"<p>{words.prose()}</p>"
+        content = f"<h1>{title}</h1>{introduction if has_introduction else ''}{prompt}{markup}"
+        page = f"{number}.html"
+        site.pages[page] = style.page(title, f"{content}<ul>{pager}</ul>" if has_pager else content)
         site.truth.append({"page": page, "records": records})
     return site
 

@@ -6,7 +6,7 @@ from functools import partial
 from training.generator.style import Style
 
 _DIV, _TABLE, _LIST, _TERMS = "<div.facts>{}</div>", "<table.facts>{}</table>", "<ul.facts>{}</ul>", "<dl.facts>{}</dl>"
-_IN_CELLS = [
+_IN_CELLS = [  # around a block, and a pair: {n} is its name, {c} a colon and {v} its value
     (_TABLE, "<tr><th>{n}</th><td>{v}</td></tr>"),
     (_TABLE, "<tr><th>{n}</th><td>{v}</td></tr>"),
     (_TABLE, "<tr><td>{n}</td><td>{v}</td></tr>"),
@@ -97,7 +97,7 @@ _SPANNED = "</td></tr><tr><td> "
 _SHORT_KINDS = ["person", "firm", "choice", "choice", "place", "date", "money", "measure", "number", "code"]
 _ALL_KINDS = [*_SHORT_KINDS, *_SHORT_KINDS, *["several"] * 6, "address", "address", "prose", "link", "link"]
 
-Written = tuple[str, str]
+ShownValue = tuple[str, str]
 """A value's markup, and its true text."""
 
 
@@ -151,7 +151,7 @@ class Block:
             [" <a href=/help>?</a>", f"<i class=tooltip>{self.style.words.sentence()[:40]}</i>"]
         )
 
-    def _source(self, kind: str, is_rich: bool) -> Callable[[], Written]:
+    def _source(self, kind: str, is_rich: bool) -> Callable[[], ShownValue]:
         style, chance, words = self.style, self.style.chance, self.style.words
         if kind == "count":
             most = chance.choice([4, 9, 300])
@@ -171,7 +171,7 @@ class Block:
             return lambda: (f'<img src="/v.png" alt="{(text := value())}">', text)
         return self._dressed(value, is_rich)
 
-    def _over_lines(self, value: Callable[[], str]) -> Callable[[], Written]:
+    def _over_lines(self, value: Callable[[], str]) -> Callable[[], ShownValue]:
         style = self.style
         joiners = ["{}<br>{}", "{}<br>{}", "<p>{}</p><p>{}</p>", "{}<p>{}</p>", "<div>{}</div><div>{}</div>"]
         joiner = style.chance.choice(joiners if self.kind == "cells" or self.is_enclosed else joiners[:1])
@@ -180,7 +180,7 @@ class Block:
         may_break = "<br>" not in self.row or self.row.endswith("<br><br>") or self.row.startswith(("<b>", "【", "■"))
         code = style.words.source("code") if in_use == ["{}<br>{}"] and style.maybe(0.4) else None
 
-        def write() -> Written:
+        def write() -> ShownValue:
             if may_break and code:
                 lines = [value(), value(), code()]
                 return "<br>".join(lines), " ".join(lines)
@@ -192,7 +192,7 @@ class Block:
 
         return write
 
-    def _dressed(self, value: Callable[[], str], is_rich: bool) -> Callable[[], Written]:
+    def _dressed(self, value: Callable[[], str], is_rich: bool) -> Callable[[], ShownValue]:
         """A value in a link, or with a button, a hidden part or a remark beside it."""
         style, chance, words = self.style, self.style.chance, self.style.words
         pattern = "<a href=/x>{}</a>" if self.links > 20 and "…" not in self.row and self.kind != "short" else "{}"
@@ -219,7 +219,7 @@ class Block:
         blank = words.phrase("blank") if style.maybe(0.15) else ""
         is_bare = not any(sign in pattern for sign in ('href="', "button", "btn", "*"))
 
-        def write() -> Written:
+        def write() -> ShownValue:
             text = blank if blank and style.maybe(0.4) else value()
             added = f" ({remark()})" if remark and is_bare else ""
             markup = pattern.format(text, chance.randint(100, 999))
@@ -238,7 +238,7 @@ class Block:
         fill = chance.choice([0.5, 0.8, 1])
         return lambda: [first(), *(other for other in others if style.maybe(fill))]
 
-    def _several(self, items_of: Callable[[], list[str]]) -> Callable[[], Written]:
+    def _several(self, items_of: Callable[[], list[str]]) -> Callable[[], ShownValue]:
         forms = [
             ("{}", "{}", ", "),
             ("{}", "<a href=/t>{}</a>", ", "),
@@ -268,7 +268,7 @@ class Block:
         if joiner == ", " and self.style.maybe(0.3):
             around += ", " + self.style.link(self.style.words.phrase("more"))
 
-        def write() -> Written:
+        def write() -> ShownValue:
             items = items_of()
             return around.format(joiner.join(map(item.format, items))), ", ".join(items)
 

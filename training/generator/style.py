@@ -15,6 +15,11 @@ Part = Callable[[], str]
 """Writes its markup anew for each page."""
 
 
+def nothing() -> str:
+    """The part that a site lacks."""
+    return ""
+
+
 @dataclass
 class Site:
     name: str

@@ -57,7 +57,12 @@ def runs() -> list[Run]:
             if not name.startswith("wien"):  # its columns have numbers for names
                 found.append(Run(name, pages=3, weight=LIST_WEIGHT))
         elif site.truth:
-            found += [Run(name), Run(name, "renamed", 4, 0.3), Run(name, "", 2, 0.1), Run(name, "", 5, 0.4, True)]
+            found += [
+                Run(name),
+                Run(name, "renamed", pages=4, weight=0.3),
+                Run(name, pages=2, weight=0.1),
+                Run(name, pages=5, weight=0.4, is_masked=True),
+            ]
     for kind, count in MADE_UP.items():
         found += [Run(f"made-{kind}{seed}", is_masked=seed % _MASKED_ONE_IN == 0) for seed in range(count)]
     return found
@@ -125,7 +130,7 @@ def fit_judge(samples: Sequence[Samples]) -> Judge:
 
 
 def _rounded(numbers: np.ndarray) -> np.ndarray:
-    """Which halves the file."""
+    """Half precision halves the file."""
     return numbers.astype(np.float16).astype(np.float32)
 
 
@@ -139,10 +144,10 @@ def main() -> None:
     asked = dict(zip(runs(), in_parallel(ask, runs()), strict=True))
     samples, fold_of = weighted(asked), fold_numbers()
     kept = [[each for each in samples if fold_of.get(each.site) != fold] for fold in range(FOLDS + 1)]
-    *unseeing, seeing_all = in_parallel(fit_judge, [*kept, samples])
-    ship("name", seeing_all)
+    *by_fold, of_all_sites = in_parallel(fit_judge, [*kept, samples])
+    ship("name", of_all_sites)
     plain = [questions for run, questions in asked.items() if run == Run(run.site) and not is_made_up(run.site)]
     ceilings = [fmean(each.marks.max(initial=0) for each in questions if each.role == "field") for questions in plain]
     print(f"The best candidates have an F1 of {100 * fmean(ceilings):.1f}")
     print("With whole sites left out:")
-    report({name: unseeing[fold] for name, fold in fold_of.items()})
+    report({name: by_fold[fold] for name, fold in fold_of.items()})

@@ -31,11 +31,15 @@ from unrender.values.names import words
 Truth = dict[AlignedPage, list[str]]
 
 _MOSTLY_RIGHT = 0.5
+"""Unless a candidate's F1 is greater, the right answer is a blank."""
 _SHARPNESS = 12
+"""The power to which a partly right candidate's mark is raised, so that it falls behind the best."""
 _PAIRS = 5
 _STRANGERS = 2
+"""So many questions of these roles are made for a site."""
 _STRANGERS_TRIED = 100
 _PLAINLY_THERE = 0.6
+"""A stranger is dropped if a label or a cue is more like it than this: the site has it after all."""
 
 
 class Question(NamedTuple):
@@ -95,16 +99,15 @@ class Asker:
         chance = self.chance
         for name, truth in self.fields.items():
             many = name in self.site.about.get("lists", ())
-            if not any(truth.values()):
-                if is_made_up(self.site.name):
-                    yield Question("absent", wanted_of(name, many=many), {})
-            else:
+            if any(truth.values()):
                 yield Question("field", wanted_of(name, many=many), truth)
                 others = self.samples.get(words(name), []) if chance.random() < 0.5 else []
                 if others:
                     yield Question("taught", wanted_of(name, many=many, samples=others), truth)
                 if not is_made_up(self.site.name):
                     yield Question("hidden", wanted_of(name, many=many, samples=others), truth)
+            elif is_made_up(self.site.name):
+                yield Question("absent", wanted_of(name, many=many), {})
         for name in chance.sample(list(self.pairs), min(_PAIRS, len(self.pairs))):
             if any(self.pairs[name].values()) and all(len(values) < 2 for values in self.pairs[name].values()):
                 yield Question("pair", wanted_of(_reworded(name, chance)), self.pairs[name])

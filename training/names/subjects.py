@@ -192,7 +192,13 @@ class _Subject:
         values = (
             ["{}"] * 8 + [f"<span>{{}}</span> {more}"] + [f"<b class={name}>{{}}</b>"] * 2 * (style.naming == "plain")
         )
-        return self.chance.choice({
+        in_class = [
+            f"<div class={name}>{lead}<span>{{}}</span></div>",
+            f"<p>{lead}<span class={name}>{{}}</span></p>",
+            f"<div itemprop={name}>{{}}</div>",
+            f"<div class={name}>{{}}</div>",
+        ]
+        by_way = {
             "label": [self._labelled(label, value) for value in values],
             "heading": [f"<h2>{label}</h2>{{}}", f"<section><h3>{label}</h3><div>{{}}</div></section>"],
             "card": [f"<div class={name}>{{}}</div>"],
@@ -205,12 +211,8 @@ class _Subject:
             "struck": [struck(style)],
             "key": [f'<meta itemprop="{name}" content="{{}}">'],
             "bare": ["<div>{}</div>"] if is_long else bare,
-        }.get(field.way, [f"<div class={name}>{{}}</div>"] if is_long else [
-            f"<div class={name}>{lead}<span>{{}}</span></div>",
-            f"<p>{lead}<span class={name}>{{}}</span></p>",
-            f"<div itemprop={name}>{{}}</div>",
-            f"<div class={name}>{{}}</div>",
-        ]))  # fmt: skip
+        }
+        return self.chance.choice(by_way.get(field.way, in_class[-1:] if is_long else in_class))
 
     def values(self) -> dict[str, list[str]]:
         found = {self.title: [self.words.title()]}
