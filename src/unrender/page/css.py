@@ -2,16 +2,18 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 _NAME = r"[.#](?:[\w-]|\\[0-9a-fA-F]{1,6}+ ?+|\\[^\n])++"
 _ATTRIBUTE = r'\[[\w-]++(?:[\^$*~]?="[^"\\]*+")?\]'
-_POSITION = r":nth-(?:of-type|child)\(\d++\)|:first-(?:of-type|child)"
-_QUALIFIER = f"{_NAME}|{_ATTRIBUTE}|{_POSITION}"
+_POSITION = r":nth-of-type\(\d++\)|:first-of-type"
+_WITHOUT = rf":not\((?:{_NAME}|{_ATTRIBUTE})\)"
+_QUALIFIER = f"{_NAME}|{_ATTRIBUTE}|{_POSITION}|{_WITHOUT}"
 _COMPOUND = rf"(?:html|body|:scope|(?!(?i:html|body|wbr)\b)[a-zA-Z][\w-]*+(?:{_QUALIFIER})*+)"
 _LOOKS_BACK = re.compile(rf"{_COMPOUND}(?:(?: > | |, ){_COMPOUND})*+")
 
 _PARTS = re.compile(rf"{_QUALIFIER}|:scope|(?P<tag>[\w-]++)|,")
+_ASCII_NAME = re.compile(r'[.#]([-\w]++)|\[[\w-]++~?="([-\w]++)"\]', re.ASCII)
 _SPELLED_OUT = re.compile(r'[.#]([-\w]++)|\[[\w-]++[\^$*~]?="(.*)"\]')
 _WORD = re.compile(r"[-\w]++", re.ASCII)
 _IMPLIED = frozenset({"html", "head", "body", "tbody", "tr", "colgroup", "p", "br", "img"})
@@ -19,30 +21,44 @@ _IMPLIED = frozenset({"html", "head", "body", "tbody", "tr", "colgroup", "p", "b
 
 
 class Requirement(NamedTuple):
+    """Something without which a selector has no match."""
+
     css: str
-    """One part of a selector. A match, or one of its ancestors, must match it."""
-    word: str = ""
-    """ASCII that an attribute of such an element holds. With none, the part is a tag."""
+    """One part of the selector. A match, or one of its ancestors, must match it."""
+    tag: str
+    """The tag of that element, if the selector names it."""
+    kind: Literal["name", "word", "tag"]
+    """Its start tag has a whole class, id or value; or an attribute that holds a word; or just the tag."""
+    text: str
 
 
 @lru_cache(maxsize=4096)
 def looks_back(css: str) -> bool:
-    """Whether it looks only at an element, its ancestors and their earlier siblings.
+    """Whether it looks only at an element, its ancestors and their earlier siblings of the same tag.
 
     It must also name each tag, ask nothing of `html` and `body`, and not match a `wbr`, which ends a prefix.
     """
     return _LOOKS_BACK.fullmatch(css) is not None
 
 
+is_lone_name = re.compile(_NAME).fullmatch
+"""Matches a selector that is one class or one id."""
+
+
 @lru_cache(maxsize=4096)
 def requirements(css: str) -> list[Requirement]:
-    """The classes, ids and attribute values that a selector asks for, or else its tags; the longest first."""
-    names, tags = [], []
+    """Of a selector that `looks_back`, or a lone class or id. The longest come first, as they are the rarest."""
+    found = []
+    tag = ""
     for part in _PARTS.finditer(css):
         if part[0] == ",":
             return []
-        if name := _SPELLED_OUT.fullmatch(part[0]):
-            names += [Requirement(part[0], word) for word in _WORD.findall(name[1] or name[2])]
-        elif (tag := part["tag"]) and tag.isascii() and tag.lower() not in _IMPLIED:
-            tags.append(Requirement(tag))
-    return sorted(names or tags, key=lambda each: -len(each.word or each.css))
+        if part["tag"]:
+            tag = part["tag"].lower()
+            if tag.isascii() and tag not in _IMPLIED:
+                found.append(Requirement(part[0], tag, "tag", tag))
+        elif name := _ASCII_NAME.fullmatch(part[0]):
+            found.append(Requirement(part[0], tag, "name", name[1] or name[2]))
+        elif name := _SPELLED_OUT.fullmatch(part[0]):
+            found += [Requirement(part[0], tag, "word", word) for word in _WORD.findall(name[1] or name[2])]
+    return sorted(found, key=lambda each: (each.kind == "tag", -len(each.text)))

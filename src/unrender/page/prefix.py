@@ -1,33 +1,32 @@
 """The start of a page, parsed alone, and what the unparsed rest cannot change about it.
 
 HTML's parser adds each node at the end of the tree, below the elements that are still open. It has four other ways
-to change a tree (HTML Standard, 13.2.6), and each is ruled out:
+to change a tree (HTML Standard, 13.2.6):
 
-- What is misplaced in a table goes in front of that table. So no table may be open.
+- What is misplaced in a table goes in front of that table. So the rest may add nodes before any open table.
 - A misnested formatting tag, such as `</b>`, moves and copies open elements. So no such element may be open.
 - `<frameset>` replaces a body that has nothing to show. So the body must have something.
 - A second `<html>` or `<body>` adds attributes to the first. So no selector may ask for theirs, or the rest
   must lack such a tag.
 
-Then a closed element is as in the whole page, with the same ancestors and earlier siblings. A selector that looks at
-no more than these finds the first of its matches on the whole page, in their order. It finds all of them if the rest
-lacks a class, an id or a tag that it asks for.
+Then a closed element is as in the whole page, with the same ancestors. A selector that `looks_back` finds in the prefix
+what it finds there on the whole page. It finds no more if the rest lacks a class, an id or a tag that it asks for.
 """
 
 from uuid import uuid4
 
 from unrender.page.css import Requirement, requirements
-from unrender.page.tree import Element, Node, lineage, parse_page
+from unrender.page.tree import Element, Node, Text, lineage, parse_page
 from unrender.page.unparsed import Unparsed
 
 _END = f"end-{uuid4().hex}"  # which no page can have
 _END_TAG = f'<wbr class="{_END}">'
 """A marker after the prefix. Its ancestors are the open elements; in a comment or a script it is no element."""
 
-_FORMATTING = "a b big code em font i nobr s small strike strong tt u"
-_WITH_OWN_RULES = "table select template svg math applet marquee object"
-_MUST_BE_CLOSED = frozenset(f"{_FORMATTING} {_WITH_OWN_RULES}".split())
-_SHOWN = "body :is(br, hr, img, li, dt, table)"
+_FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
+_WITH_OWN_RULES = frozenset({"select", "template", "svg", "math", "applet", "marquee", "object"})
+_MUST_BE_CLOSED = _FORMATTING | _WITH_OWN_RULES
+_SHOWN = "br", "img", "li", "hr", "dt", "table"
 """After any of these, the parser ignores `<frameset>`."""
 _DEEPEST = 200
 """At 512 levels the parser stops nesting, and the ancestors are no longer all the open elements."""
@@ -48,16 +47,19 @@ class Prefix:
         if end is None or next(end.following, None) is not None:  # a table may follow what was put in front of it
             raise UnsettledError
         self._end = end
-        self._open = set(end.ancestors)
-        tags = [node.tag for node in self._open if type(node) is Element]
-        if len(tags) > _DEEPEST or not _MUST_BE_CLOSED.isdisjoint(tags) or self.tree.select_one(_SHOWN) is None:
+        self._open = {node: node.tag for node in end.ancestors if type(node) is Element}
+        """The open elements, innermost first, with their tags."""
+        if len(self._open) > _DEEPEST or not _MUST_BE_CLOSED.isdisjoint(self._open.values()):
             raise UnsettledError
+        if next(self.tree.iter_elements(_SHOWN), None) is None:
+            raise UnsettledError
+        self._tables = [element for element, tag in self._open.items() if tag == "table"]
 
     def is_closed(self, node: Node, levels: int) -> bool:
         """Whether the element so many levels above a node has ended."""
         for _ in range(levels):
             node = node.parent or node
-        return node not in self._open
+        return node not in self._open and node != self.tree
 
     def has_final_attributes(self, node: Node, levels: int) -> bool:
         """Whether the rest cannot add an attribute to an element, nor to those up to so many levels above it."""
@@ -67,6 +69,15 @@ class Prefix:
     def has_open(self, css: str) -> bool:
         return self._end.closest(css) is not None
 
+    def has_open_text(self) -> bool:
+        """Whether the rest may lengthen a text that has begun."""
+        before = (element.previous_sibling for element in (self._end, *self._tables))
+        return any(type(node) is Text and not node.data.isspace() for node in before)
+
+    def has_first(self, css: str) -> bool:
+        """Whether any match that the rest adds comes after all that are here."""
+        return not self._tables or self._tables[-1].select_one(css) is None
+
     def has_all(self, css: str) -> bool:
         """Whether the rest cannot add a match."""
         if css not in self._has_all:
@@ -74,15 +85,11 @@ class Prefix:
         return self._has_all[css]
 
     def _is_exhausted(self, requirement: Requirement) -> bool:
-        """Whether neither an open element nor one in the rest can meet it."""
-        css, word = requirement
-        if self.has_open(css):
+        """Whether neither an open element nor a later one can meet it."""
+        css, tag, kind, text = requirement
+        # A formatting element that was left unclosed before a table is copied after it, with no tag in the rest.
+        if self.has_open(css) or (self._tables and (not tag or tag in _FORMATTING)):
             return False
-        if not word:
-            return self.rest.lacks_tag(css)
-        any_case = css.startswith("[") or self._ignores_case_of_names()
-        return self.rest.lacks_in_attributes(word, any_case=any_case)
-
-    def _ignores_case_of_names(self) -> bool:
-        """A page with no doctype, or an old one, matches classes and ids in any letter case."""
-        return self._end.matches(f".{_END.upper()}")
+        if kind == "tag":
+            return self.rest.lacks_tag(text)
+        return self.rest.lacks_name(text) if kind == "name" else self.rest.lacks_in_attributes(text)

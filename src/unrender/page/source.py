@@ -2,11 +2,13 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeGuard
 
 from frostwork.encoding import detect_encoding
+from stringzilla import find
 from w3lib.encoding import http_content_type_encoding
 
 from unrender.errors import PageError
@@ -144,9 +146,9 @@ class Page:
         """
         rest: str | bytes
         if is_utf8 and isinstance(self.html, bytes):
-            if (at := self.html.find(tag.encode())) < 0:
+            if (at := find(self.html, tag)) < 0:
                 return None
-            markup, rest, self.doubt = self.html[:at].decode("utf-8-sig"), self.html[at:], ""
+            markup, rest, self.doubt = self.html[:at].removeprefix(BOM_UTF8).decode(), self.html[at:], ""
         else:
             if (at := self.text.find(tag)) < 0:
                 return None

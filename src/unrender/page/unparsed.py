@@ -1,30 +1,27 @@
-"""Showing by a search of its bytes that unparsed markup lacks something. In doubt, it is taken to have it."""
+"""Showing by a search of its bytes that unparsed markup lacks something. In doubt, it is taken to have it.
+
+A regular expression takes a tenth as long as the parser over the same bytes, and StringZilla a three-hundredth. So
+StringZilla finds where to look, and a pattern is tried only there.
+"""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+
+from stringzilla import find, translate
 
 from unrender.page.tree import unescape
 
 WORD = re.compile(r"[-0-9A-Za-z_\u3041-\ud7a3]++")
 """A word of ASCII, Japanese, Chinese or Korean. Other scripts' letters have too many named references to seek."""
-REFERENCE = re.compile(rb"&(?:#[xX]?[0-9a-fA-F]++|lowbar;|UnderBar;|fjlig;)")
-"""Every character reference that can stand for a part of such a word."""
+NAMED_REFERENCES = (b"&lowbar;", b"&UnderBar;", b"&fjlig;")
+"""All that stand for a part of such a word."""
 
-_INTERRUPTION = rb"[<&\]\0\r\n]"
-"""A word of a text may go on after a tag, a reference, the end of CDATA, a null or, in Japanese, a line break."""
-_LONGEST_WORD = 20
-
-
-@lru_cache(maxsize=1024)
-def _whole_or_interrupted(word: str) -> re.Pattern[bytes]:
-    """For "Size": S, then an interruption or i, then an interruption or z, and so on."""
-    first, *others = (re.escape(character.encode()) for character in word)
-    return re.compile(first + b"".join(b"(?:%b|%b" % (_INTERRUPTION, each) for each in others) + b")" * len(others))
-
-
-@lru_cache(maxsize=256)
-def _start_tag(name: str) -> re.Pattern[bytes]:
-    return re.compile(rb"<%b(?![-0-9a-z])" % re.escape(name.encode()), re.IGNORECASE)
+_NUMERIC_REFERENCE = re.compile(rb"&#[xX]?[0-9a-fA-F]++")
+_CDATA_END_IN_WORD = re.compile(rb"(?<=[-\w\x80-\xff])\]\]>")
+_LOWER_CASE = bytes(range(256)).lower()
+_MOST_JUMPS = 100
+"""Where there are more places to look at, the pattern is quicker alone."""
 
 
 class Unparsed:
@@ -32,18 +29,36 @@ class Unparsed:
         self._markup = markup
 
     def lacks_tag(self, name: str) -> bool:
-        return not _start_tag(name).search(self._utf8)
+        return not any(_matches(self._lowered, *_start_tag(name)))
 
-    def lacks_in_attributes(self, word: str, *, any_case: bool) -> bool:
-        """Whether no attribute holds this word of ASCII."""
-        markup, sought = (self._lowered, word.lower()) if any_case else (self._utf8, word)
-        # CPython searches up to three times as fast from the end.
-        return markup.rfind(sought.encode()) < 0 and not self._is_referenced(word)
+    def lacks_name(self, name: str) -> bool:
+        """Whether no attribute has this word of ASCII to itself or between spaces, in any letter case."""
+        return not any(_matches(self._lowered, *_name(name))) and not self._is_referenced(name)
+
+    def lacks_in_attributes(self, word: str) -> bool:
+        """Whether no attribute holds this word of ASCII, in any letter case."""
+        return find(self._lowered, word.lower()) < 0 and not self._is_referenced(word)
 
     def lacks_in_texts(self, text: str) -> bool:
         """Whether no text holds this one's longest word."""
-        word = max(WORD.findall(text), key=len, default="")[:_LONGEST_WORD]
-        return bool(word) and not _whole_or_interrupted(word).search(self._utf8) and not self._is_referenced(word)
+        word = _longest_word(text)
+        return bool(word) and self._lacks_word(word) and not (self._has_unseen_breaks or self._is_referenced(word))
+
+    def _lacks_word(self, word: str) -> bool:
+        """A word may go on after a tag or, in Japanese, a line break. So no start of it may stand before those."""
+        breaks = "<" if word.isascii() else "<\r\n&"
+        for length in range(1, len(word) + 1):
+            if find(self._utf8, start := word[:length]) < 0:
+                return True
+            for each in breaks:
+                if find(self._utf8, start + each) >= 0:
+                    return False
+        return False
+
+    @cached_property
+    def _has_unseen_breaks(self) -> bool:
+        """A word also goes on after a null, and after the end of CDATA."""
+        return b"\0" in self._utf8 or any(_matches(self._utf8, b"]]>", _CDATA_END_IN_WORD))
 
     def _is_referenced(self, word: str) -> bool:
         return not self._referenced.isdisjoint(word.lower())
@@ -51,8 +66,9 @@ class Unparsed:
     @cached_property
     def _referenced(self) -> set[str]:
         """The characters that are written as references, in lower case."""
-        references = b"".join(set(REFERENCE.findall(self._utf8)))
-        return set(unescape(references.decode()).lower())
+        references = {found[0] for found in _matches(self._utf8, b"&#", _NUMERIC_REFERENCE)}
+        references.update(name for name in NAMED_REFERENCES if find(self._utf8, name) >= 0)
+        return set(unescape(b"".join(references).decode()).lower())
 
     @cached_property
     def _utf8(self) -> bytes:
@@ -60,4 +76,35 @@ class Unparsed:
 
     @cached_property
     def _lowered(self) -> bytes:
-        return self._utf8.lower()
+        lowered: bytes = translate(self._utf8, _LOWER_CASE)
+        return lowered
+
+
+def _matches(data: bytes, start: bytes, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+    """The matches of a pattern that begins with `start`."""
+    at = -1
+    for _ in range(_MOST_JUMPS):
+        if (at := find(data, start, at + 1)) < 0:
+            return
+        if found := pattern.match(data, at):
+            yield found
+    yield from pattern.finditer(data, at + 1)
+
+
+@lru_cache(maxsize=256)
+def _start_tag(name: str) -> tuple[bytes, re.Pattern[bytes]]:
+    start = f"<{name.lower()}".encode()
+    return start, re.compile(re.escape(start) + rb"[\s/>]")
+
+
+@lru_cache(maxsize=1024)
+def _name(name: str) -> tuple[bytes, re.Pattern[bytes]]:
+    """A space beside it may be a reference, which ends in a semicolon or a digit."""
+    start = name.lower().encode()
+    return start, re.compile(rb"""%b(?<=[\s"'=;0-9a-f].{%d})[\s"'>&]""" % (re.escape(start), len(start)))
+
+
+@lru_cache(maxsize=1024)
+def _longest_word(text: str) -> str:
+    word: str = max(WORD.findall(text), key=len, default="")
+    return word

@@ -16,7 +16,8 @@ from functools import cached_property, lru_cache
 from typing import NoReturn
 
 from unrender.page import Page
-from unrender.page.css import looks_back
+from unrender.page.css import is_lone_name, looks_back
+from unrender.page.grid import Grid
 from unrender.page.prefix import Prefix, UnsettledError
 from unrender.page.prices import NEAR_LEVELS, is_near_struck
 from unrender.page.tree import Element, Node
@@ -73,9 +74,8 @@ class PrefixReader(Reader):
         return self.root.base_url(self.page.url or "")
 
     def has(self, css: str) -> bool:
-        _require(looks_back(css))
         found = super().has(css)
-        _require(found or self._prefix.has_all(css))
+        _require(looks_back(css) if found else (looks_back(css) or is_lone_name(css)) and self._prefix.has_all(css))
         return found
 
     def finds(self, step: Step) -> bool:
@@ -100,16 +100,25 @@ class PrefixReader(Reader):
             _require(not is_near_struck(element) and self._prefix.has_final_attributes(element, NEAR_LEVELS))
         return super().read(rule, element)
 
+    def grid(self, table: Element) -> Grid:
+        _require(self._prefix.is_closed(table, 0))
+        return super().grid(table)
+
     def _require_closed(self, rule: Rule) -> None:
         levels = _levels(rule)
-        if levels is None or self._prefix.has_open(rule.find[0].css):
+        if levels is None:
             raise UnsettledError
-        for label in self.labels(rule.find[0], self.root) if levels else ():
+        first = rule.find[0]
+        if first.opening:
+            _require(not self._prefix.has_open_text())
+        elif self._prefix.has_open(first.css):
+            raise UnsettledError
+        for label in self.labels(first, self.root) if levels or first.opening else ():
             _require(self._prefix.is_closed(label.element, levels))
 
     def _stays_first(self, step: Step) -> bool:
         """Whether what the step finds here is the start of what it finds on the whole page."""
-        if step.index is not None and step.index < 0:
+        if (step.index is not None and step.index < 0) or not self._prefix.has_first(step.css):
             return False
         return not step.wording or self._has_exact_label(step)
 
