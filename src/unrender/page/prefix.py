@@ -54,12 +54,15 @@ class Prefix:
         if next(self.tree.iter_elements(_SHOWN), None) is None:
             raise UnsettledError
         self._tables = [element for element, tag in self._open.items() if tag == "table"]
+        for element in end, *self._tables:  # the rest may lengthen a text before any of these
+            if type(before := element.previous_sibling) is Text and not before.data.isspace():
+                raise UnsettledError
 
     def is_closed(self, node: Node, levels: int) -> bool:
         """Whether the element so many levels above a node has ended."""
         for _ in range(levels):
             node = node.parent or node
-        return node not in self._open and node != self.tree
+        return node not in self._open and type(node) is Element
 
     def has_final_attributes(self, node: Node, levels: int) -> bool:
         """Whether the rest cannot add an attribute to an element, nor to those up to so many levels above it."""
@@ -68,11 +71,6 @@ class Prefix:
 
     def has_open(self, css: str) -> bool:
         return self._end.closest(css) is not None
-
-    def has_open_text(self) -> bool:
-        """Whether the rest may lengthen a text that has begun."""
-        before = (element.previous_sibling for element in (self._end, *self._tables))
-        return any(type(node) is Text and not node.data.isspace() for node in before)
 
     def has_first(self, css: str) -> bool:
         """Whether any match that the rest adds comes after all that are here."""

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 from copy import copy
-from operator import attrgetter, methodcaller
 
 from unrender.page.text import collapse, text_of
-from unrender.page.tree import Element, Node
+from unrender.page.tree import Element
 
 _FORMER_CLASSES = """strike line-through linethrough crossed compare-at compare-price price-compare price--compare
     old-price price-old price--old price__old old_price price_old oldprice"""
@@ -40,36 +39,22 @@ has_price = _PRICE.search
 prices_in = _PRICE.findall
 
 
-def is_near_struck(element: Element) -> bool:
-    """A quick test that most prices fail: whether an element is struck, holds one that is, or stands near in one."""
-    if element.select_one(STRUCK) is not None:
-        return True
-    node: Node | None = element
-    for _ in range(NEAR_LEVELS + 1):  # one selector for all of them would take four times as long to compile
-        if type(node) is not Element:
-            break
-        if node.matches(STRUCK):
-            return True
-        node = node.parent
-    return False
-
-
 def any_near_struck(elements: Iterable[Element | None]) -> bool:
-    """As `is_near_struck`, for the prices of a list. What several of them stand in is tested once."""
-    level = [element for element in elements if element is not None]
-    if any(map(methodcaller("select_one", STRUCK), level)):
+    """A quick test that most prices fail: whether an element is struck, holds one that is, or stands near in one."""
+    level = {element for element in elements if element is not None}
+    if any(element.select_one(STRUCK) for element in level):
         return True
-    for _ in range(NEAR_LEVELS + 1):
-        if any(map(methodcaller("matches", STRUCK), level)):
+    for _ in range(NEAR_LEVELS + 1):  # one selector for all of them would take four times as long to compile
+        if any(element.matches(STRUCK) for element in level):
             return True
-        level = [parent for parent in set(map(attrgetter("parent"), level)) if type(parent) is Element]
+        level = {parent for element in level if type(parent := element.parent) is Element}
     return False
 
 
 def struck_around(element: Element) -> Element | None:
     """The outermost struck element that is no more than a price, and that this one stands in."""
     found = None
-    struck = element.closest(STRUCK) if is_near_struck(element) else None
+    struck = element.closest(STRUCK) if any_near_struck([element]) else None
     while struck is not None and len(prices_in(text_of(struck)[:_LONGEST_OFFER])) == 1:
         found, struck = struck, struck.parent.closest(STRUCK) if struck.parent else None
     return found
@@ -80,7 +65,7 @@ def offer_at(element: Element) -> str | None:
 
     That is empty if the only price is struck, and None if none is.
     """
-    if not is_near_struck(element):
+    if not any_near_struck([element]):
         return None
     if element.select_one(STRUCK) is not None and (text := _unstruck_text(element)):
         return text

@@ -61,6 +61,11 @@ def label_key(text: str) -> str:
     return _label_key(text) if len(text) <= _LONGEST_LABEL else text
 
 
+def is_too_long_for_a_label(text: str) -> bool:
+    """A layout's cell may hold all the page's text, so only the start is looked at."""
+    return len(text) > _LONGEST_LABEL and len("".join(text[: 4 * _LONGEST_LABEL].split())) > _LONGEST_LABEL
+
+
 @lru_cache(maxsize=8192)
 def _label_key(text: str) -> str:
     key = fold(text).strip(":")
@@ -148,5 +153,5 @@ def text_of_run(nodes: Sequence[Node], unseen: frozenset[str] = UNSEEN, *, prefo
                 pending += node.children[::-1]
         elif type(node) is str:
             parts.append(node)
-    lines = filter(str.strip, "".join(parts).split(_BREAK))
-    return "\n".join(filter(None, map(collapse, lines)))
+    lines = collapse("".join(parts)).split(_BREAK)
+    return "\n".join([stripped for line in lines if (stripped := line.strip(_BLANK))])

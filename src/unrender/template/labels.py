@@ -1,11 +1,12 @@
 """Finding labels by their text, among the elements that a step's CSS finds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from unrender.page.names import Name, names_in
-from unrender.page.text import collapse, label_key
+from unrender.page.names import names_in
+from unrender.page.text import collapse, is_too_long_for_a_label, label_key
 from unrender.page.tree import Element, Text
 from unrender.template.extents import Label
 
@@ -19,59 +20,67 @@ _MOST_SCANS = 12
 
 
 class LabelIndex:
-    """The texts of some elements, read once for all the labels that are sought among them."""
+    """The texts of some nodes, read once for all the labels that are sought among them."""
 
-    def __init__(self, elements: list[Element], kind: LabelKind, *, only_for: str = "") -> None:
-        self._elements = elements
-        self._names: list[tuple[Text, Name]] = []
-        self.only_for = ""
-        """The one name for which it answers, if it has passed over the texts that cannot hold that."""
-        if kind == "label":
-            self._texts = [element.text for element in elements]
-        elif kind == "opening":
-            self._texts = [next(element.stripped_strings, "") for element in elements]
-        else:
-            self._names = _names(elements, only_for) if only_for else []
-            if any(name.text == only_for for _, name in self._names):
-                self.only_for = only_for
-            else:  # it may stand in another spelling
-                self._names = _names(elements, "")
-            self._texts = [name.text for _, name in self._names]
-        self._exact_places: dict[str, list[int]] = {}
-        self._tables: dict[Callable[[str], str], dict[str, list[int]]] = {}
+    def __init__(self, nodes: Sequence[Element | Text], texts: list[str]) -> None:
+        self._nodes = nodes
+        self._texts = texts
+        self._scanned: dict[str, list[Label]] = {}
+        self._tables: dict[Callable[[str], str], dict[str, list[Label]]] = {}
 
-    def bearing(self, text: str, *, exact: bool) -> list[Label]:
-        """The labels with this text to the letter or, if there is none, in another case, width or number."""
-        places = self.exact_places(text)
-        if not places and not exact:
-            places = self._places_by(label_key, text)
-        if self._names:
-            return [Label(*self._names[place]) for place in places]
-        return [Label(self._elements[place]) for place in places]
+    def exactly(self, text: str) -> list[Label]:
+        """The labels with this text to the letter, whatever its white space."""
+        if text not in self._scanned:
+            if len(self._scanned) >= _MOST_SCANS:
+                return self._look_up(text, collapse)
+            self._scanned[text] = self._scan(*_sought(text))
+        return self._scanned[text]
 
-    def exact_places(self, text: str) -> list[int]:
-        """Where the text stands to the letter, whatever its white space."""
-        if text not in self._exact_places:
-            if len(self._exact_places) >= _MOST_SCANS:
-                return self._places_by(collapse, text)
-            wanted = collapse(text)
-            word = _FIRST_WORD.findall(wanted)[0]
-            self._exact_places[text] = [
-                place for place, each in enumerate(self._texts) if word in each and collapse(each) == wanted
-            ]
-        return self._exact_places[text]
+    def respelled(self, text: str) -> list[Label]:
+        """The labels with this text in any case, width or number."""
+        return self._look_up(text, label_key)
 
-    def _places_by(self, key: Callable[[str], str], text: str) -> list[int]:
+    def _look_up(self, text: str, key: Callable[[str], str]) -> list[Label]:
         if key not in self._tables:
             table = self._tables[key] = {}
-            for place, each in enumerate(self._texts):
-                table.setdefault(key(each), []).append(place)
+            for label, each in self._all():
+                table.setdefault(key(each), []).append(label)
         return self._tables[key].get(key(text), [])
 
+    def _scan(self, wanted: str, word: str) -> list[Label]:
+        return [
+            Label(self._nodes[place])
+            for place, text in enumerate(self._texts)
+            if word in text and (text == wanted or collapse(text) == wanted)
+        ]
 
-def _names(elements: list[Element], sought: str) -> list[tuple[Text, Name]]:
-    """The names in the elements' own texts. That is costly, so only texts that may hold a `sought` one are read."""
-    word = _FIRST_WORD.findall(sought)[0]
-    holders = [element for element in elements if word in element.text]
-    own = [node for element in holders for node in element.children if type(node) is Text and word in node.data]
-    return [(node, name) for node in own if not node.data.isspace() for name in names_in(node.data)]
+    def _all(self) -> list[tuple[Label, str]]:
+        pairs = zip(self._nodes, self._texts, strict=True)
+        return [(Label(node), text) for node, text in pairs if not is_too_long_for_a_label(text)]
+
+
+class _NameIndex(LabelIndex):
+    """Each text may hold several labels. To find them is costly, so a scan reads only the texts that have its word."""
+
+    def _scan(self, wanted: str, word: str) -> list[Label]:
+        return [label for label, text in self._all(word) if text == wanted or collapse(text) == wanted]
+
+    def _all(self, word: str = "") -> list[tuple[Label, str]]:
+        pairs = zip(self._nodes, self._texts, strict=True)
+        return [(Label(node, name), name.text) for node, text in pairs if word in text for name in names_in(text)]
+
+
+def index_labels(elements: list[Element], kind: LabelKind) -> LabelIndex:
+    if kind == "label":
+        return LabelIndex(elements, [element.text for element in elements])
+    if kind == "opening":
+        return LabelIndex(elements, [next(element.stripped_strings, "") for element in elements])
+    own = [node for element in elements for node in element.children if type(node) is Text and not node.data.isspace()]
+    return _NameIndex(own, [node.data for node in own])
+
+
+@lru_cache(maxsize=4096)
+def _sought(text: str) -> tuple[str, str]:
+    """A label's text as it is compared, and a start of it that is quick to look for."""
+    wanted = collapse(text)
+    return wanted, _FIRST_WORD.findall(wanted)[0]

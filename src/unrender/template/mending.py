@@ -45,15 +45,8 @@ class Mending:
         return self._missing_marks > 2 or any(is_renamed(self.model, each) for e in marked for each in children(e))
 
     @cached_property
-    def _all_text(self) -> str:
-        return self.reader.tree.text
-
-    @cached_property
     def _texts(self) -> set[str]:
         return set(self.reader.tree.stripped_strings)
-
-    def _has_text(self, text: str) -> bool:
-        return text in self._all_text and text in self._texts  # most fail the first test, which is the quicker
 
     def _lacks(self, css: str) -> bool:
         return not self.reader.has(css)
@@ -72,7 +65,7 @@ class Mending:
         label = first.label or first.opening
         if not label or self.reader.labels(first, self.reader.tree):
             return False
-        return (self._lacks_labels(rule) or self._has_changed) and self._has_text(label)
+        return (self._lacks_labels(rule) or self._has_changed) and label in self._texts
 
     def _mend_value(self, path: Path, field: Value) -> None:
         has_moved = self._has_moved_label(field.rules[0])

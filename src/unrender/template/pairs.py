@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from unrender.page.names import MARKED, STRONG_MARKS, is_name, name_of, pairs_in
-from unrender.page.text import collapse, label_key, text_of
+from unrender.page.text import collapse, is_too_long_for_a_label, label_key, text_of
 from unrender.page.tree import Element, Text
 from unrender.template.extents import inline_labels, opening_of
 from unrender.template.model import Open, Pairs, Record, Rule, Step
@@ -43,8 +43,9 @@ Read = Iterator[tuple[str, str | None]]
 
 
 def _of_element(pairs: Pairs, reader: Reader, element: Element, known: frozenset[str]) -> Read:
-    if label_key(opening_of(element) if pairs.form == "opening" else element.text) not in known:
-        label = collapse(opening_of(element)) if pairs.form == "opening" else text_of(element)
+    text = opening_of(element) if pairs.form == "opening" else element.text
+    if not is_too_long_for_a_label(text) and label_key(text) not in known:
+        label = collapse(text) if pairs.form == "opening" else text_of(element)
         name = name_of(label)
         if is_name(name) and label_key(name) not in known and label.endswith(tuple(pairs.endings) or ""):
             yield name, reader.value(_BELOW if pairs.form == "header" else pairs.value, element)

@@ -19,7 +19,7 @@ from unrender.page import Page
 from unrender.page.css import is_lone_name, looks_back
 from unrender.page.grid import Grid
 from unrender.page.prefix import Prefix, UnsettledError
-from unrender.page.prices import NEAR_LEVELS, is_near_struck
+from unrender.page.prices import NEAR_LEVELS, any_near_struck
 from unrender.page.tree import Element, Node
 from unrender.template.fill import leaves
 from unrender.template.model import Extent, Model, Rule, Step, Value
@@ -75,62 +75,48 @@ class PrefixReader(Reader):
 
     def has(self, css: str) -> bool:
         found = super().has(css)
-        _require(looks_back(css) if found else (looks_back(css) or is_lone_name(css)) and self._prefix.has_all(css))
+        _require(looks_back(css) if found else bool(looks_back(css) or is_lone_name(css)) and self._prefix.has_all(css))
         return found
 
     def finds(self, step: Step) -> bool:
-        self._require_closed(Rule((step,)))
         found = super().finds(step)
-        _require((found and self._stays_first(step)) or self._finds_all(step))
+        self._require_settled(Rule((step,)), first_only=found)
         return found
 
     def value(self, rule: Rule, scope: Node) -> str | None:
-        self._require_closed(rule)
         found = super().value(rule, scope)
-        _require((found is not None and self._stays_first(rule.find[0])) or self._finds_all(rule.find[0]))
+        self._require_settled(rule, first_only=found is not None)
         return found
 
     def values(self, rule: Rule, scope: Node) -> list[str]:
-        self._require_closed(rule)
-        _require(self._finds_all(rule.find[0]))
+        self._require_settled(rule, first_only=False)
         return super().values(rule, scope)
 
-    def read(self, rule: Rule, element: Element) -> list[str]:
-        if rule.to_pay:  # beside a struck price, the one to pay is sought in ancestors that may be open
-            _require(not is_near_struck(element) and self._prefix.has_final_attributes(element, NEAR_LEVELS))
-        return super().read(rule, element)
+    def offer_at(self, element: Element) -> None:
+        """Beside a struck price, the one to pay is sought in ancestors that may be open."""
+        _require(not any_near_struck([element]) and self._prefix.has_final_attributes(element, NEAR_LEVELS))
 
     def grid(self, table: Element) -> Grid:
         _require(self._prefix.is_closed(table, 0))
         return super().grid(table)
 
-    def _require_closed(self, rule: Rule) -> None:
-        levels = _levels(rule)
-        if levels is None:
+    def _require_settled(self, rule: Rule, *, first_only: bool) -> None:
+        """What the rule's first step finds must be closed, and the rest must add nothing that counts."""
+        if (levels := _levels(rule)) is None:
             raise UnsettledError
-        first = rule.find[0]
-        if first.opening:
-            _require(not self._prefix.has_open_text())
-        elif self._prefix.has_open(first.css):
+        step, prefix = rule.find[0], self._prefix
+        wording = step.wording
+        exact = self._label_index(step, self.root).exactly(wording) if wording else []
+        # An open element's first text stays as it is, but all else of it may grow.
+        if not step.opening and prefix.has_open(step.css):
             raise UnsettledError
-        for label in self.labels(first, self.root) if levels or first.opening else ():
-            _require(self._prefix.is_closed(label.element, levels))
-
-    def _stays_first(self, step: Step) -> bool:
-        """Whether what the step finds here is the start of what it finds on the whole page."""
-        if (step.index is not None and step.index < 0) or not self._prefix.has_first(step.css):
-            return False
-        return not step.wording or self._has_exact_label(step)
-
-    def _finds_all(self, step: Step) -> bool:
-        """Whether the rest cannot add to what the step finds."""
-        if step.wording and self._has_exact_label(step) and self._prefix.rest.lacks_in_texts(step.wording):
-            return True
-        return self._prefix.has_all(step.css)
-
-    def _has_exact_label(self, step: Step) -> bool:
-        """Whether the label stands here to the letter. Other spellings of it then do not count."""
-        return bool(self.label_index(step, self.root).exact_places(step.wording))
+        if levels or step.opening:
+            for label in exact or self.labels(step, self.root):
+                _require(prefix.is_closed(label.element, levels))
+        is_displaceable = (wording and not exact) or (step.index or 0) < 0
+        if first_only and not is_displaceable and prefix.has_first(step.css):
+            return
+        _require((bool(exact) and prefix.rest.lacks_in_texts(wording)) or prefix.has_all(step.css))
 
 
 def _require(condition: bool) -> None:
