@@ -39,7 +39,7 @@ class UnsettledError(Exception):
 class Prefix:
     """`markup` is a page's text up to a `<`, and `rest` all from there on, as text or in UTF-8."""
 
-    def __init__(self, markup: str, rest: str | bytes) -> None:
+    def __init__(self, markup: str, rest: str | bytes | memoryview) -> None:
         self.tree = parse_page(markup + _END_TAG)
         self.rest = Unparsed(rest)
         self._has_all: dict[str, bool] = {}

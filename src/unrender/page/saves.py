@@ -12,7 +12,8 @@ _ATTRIBUTES = r"""(?:[^<>"'/]++|/(?!>)|"[^"<]*+"|'[^'<]*+')*+"""
 _XML_SYNTAX = re.compile(
     rf"<(?:(?!(?:{_VOID})[\s/])(?P<tag>[A-Za-z][\w:.-]*+)(?P<attributes>{_ATTRIBUTES})/>"
     r"|!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)"
-    r"|!--.*?(?:-->|\Z)|(?P<raw>script|style)\b.*?(?:</(?P=raw)|\Z))",  # these are matched to be left alone
+    # Comments, scripts and styles are matched to be left alone.
+    r"|!--(?:[^-]++|-(?!->))*+|(?P<raw>script|style)\b(?:[^<]++|<(?!/(?P=raw)))*+)",
     re.DOTALL,
 )
 

@@ -22,7 +22,8 @@ MAX_PAGE_BYTES = 64 * 2**20
 _SNIFFED = 512
 _MIME_HEAD = 8192
 _JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[{"\]])')
-_XML_ONLY = ("non-void-html-element-start-tag-with-trailing-solidus", "cdata-in-html-content")  # HTML's parse errors
+_XML_ONLY = frozenset({"non-void-html-element-start-tag-with-trailing-solidus", "cdata-in-html-content"})
+"""The parse errors of HTML that show XML's syntax."""
 
 
 class Response(Protocol):
@@ -133,22 +134,23 @@ class Page:
         self.doubt = decoded.doubt
         return decoded.text
 
-    @cached_property
     def is_plain_utf8(self) -> bool:
         """Whether the text is just the bytes, read as UTF-8. A yes takes a tenth of the decoding, a no far longer."""
         is_open = self.encoding in (None, "UTF-8") and len(self.html) <= MAX_PAGE_BYTES
         return is_open and isinstance(self.html, bytes) and is_plain_utf8(self.html)
 
-    def split(self, tag: str, *, is_utf8: bool) -> tuple[str, str | bytes] | None:
+    def split(self, tag: str, *, is_utf8: bool) -> tuple[str, str | memoryview] | None:
         """The text before a tag, and the rest. None unless the page has the tag, and is parsed as it stands.
 
         Of a page that `is_utf8`, the rest is never decoded.
         """
-        rest: str | bytes
+        rest: str | memoryview
         if is_utf8 and isinstance(self.html, bytes):
             if (at := find(self.html, tag)) < 0:
                 return None
-            markup, rest, self.doubt = self.html[:at].removeprefix(BOM_UTF8).decode(), self.html[at:], ""
+            data = memoryview(self.html)
+            start = len(BOM_UTF8) if self.html.startswith(BOM_UTF8) else 0
+            markup, rest, self.doubt = str(data[start:at], "utf-8"), data[at:], ""
         else:
             if (at := self.text.find(tag)) < 0:
                 return None
@@ -185,7 +187,7 @@ class Page:
         tree = parse_page(text)
         # A page that only its namespace calls XHTML is HTML to a browser, unless that leaves nothing of it.
         is_xhtml = self._is_xhtml(head) or ("/1999/xhtml" in head and tree.select_one("body > *") is None)
-        if is_xhtml and any(error.code in _XML_ONLY for error in tree.errors):
+        if is_xhtml and not _XML_ONLY.isdisjoint([error.code for error in tree.errors]):
             tree = parse_page(as_html(text))
         if self.unfold:
             unfold(tree, self.unfold)
@@ -212,7 +214,7 @@ def is_place(given: object) -> "TypeGuard[str | os.PathLike[str]]":
 
 
 def _is_binary(head: str) -> bool:
-    return head.startswith("%PDF-") or head.count("\0") > 2
+    return head.startswith("%PDF-") or ("\0" in head and head.count("\0") > 2)
 
 
 def _is_json(text: str) -> bool:

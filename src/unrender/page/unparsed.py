@@ -7,10 +7,13 @@ StringZilla finds where to look, and a pattern is tried only there.
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from typing import TypeAlias
 
 from stringzilla import find, translate
 
 from unrender.page.tree import unescape
+
+Bytes: TypeAlias = bytes | memoryview
 
 WORD = re.compile(r"[-0-9A-Za-z_\u3041-\ud7a3]++")
 """A word of ASCII, Japanese, Chinese or Korean. Other scripts' letters have too many named references to seek."""
@@ -25,7 +28,7 @@ _MOST_JUMPS = 100
 
 
 class Unparsed:
-    def __init__(self, markup: str | bytes) -> None:
+    def __init__(self, markup: str | Bytes) -> None:
         self._markup = markup
 
     def lacks_tag(self, name: str) -> bool:
@@ -58,7 +61,7 @@ class Unparsed:
     @cached_property
     def _has_unseen_breaks(self) -> bool:
         """A word also goes on after a null, and after the end of CDATA."""
-        return b"\0" in self._utf8 or any(_matches(self._utf8, b"]]>", _CDATA_END_IN_WORD))
+        return find(self._utf8, b"\0") >= 0 or any(_matches(self._utf8, b"]]>", _CDATA_END_IN_WORD))
 
     def _is_referenced(self, word: str) -> bool:
         return not self._referenced.isdisjoint(word.lower())
@@ -71,7 +74,7 @@ class Unparsed:
         return set(unescape(b"".join(references).decode()).lower())
 
     @cached_property
-    def _utf8(self) -> bytes:
+    def _utf8(self) -> Bytes:
         return self._markup.encode(errors="replace") if isinstance(self._markup, str) else self._markup
 
     @cached_property
@@ -80,7 +83,7 @@ class Unparsed:
         return lowered
 
 
-def _matches(data: bytes, start: bytes, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+def _matches(data: Bytes, start: bytes, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
     """The matches of a pattern that begins with `start`."""
     at = -1
     for _ in range(_MOST_JUMPS):

@@ -77,7 +77,7 @@ class Extractor:
 
     def _read_before(self, landmarks: list[str], page: Page) -> Result | None:
         """Before the first of them that the page has."""
-        self._expects_utf8 = self._expects_utf8 and page.is_plain_utf8
+        self._expects_utf8 = self._expects_utf8 and page.is_plain_utf8()
         for landmark in landmarks:
             if parts := page.split(landmark, is_utf8=self._expects_utf8):
                 try:

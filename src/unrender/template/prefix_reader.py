@@ -116,7 +116,8 @@ class PrefixReader(Reader):
         is_displaceable = (wording and not exact) or (step.index or 0) < 0
         if first_only and not is_displaceable and prefix.has_first(step.css):
             return
-        _require((bool(exact) and prefix.rest.lacks_in_texts(wording)) or prefix.has_all(step.css))
+        is_to_the_letter = bool(exact) or step.exact  # else any spelling in the rest would count
+        _require((is_to_the_letter and prefix.rest.lacks_in_texts(wording)) or prefix.has_all(step.css))
 
 
 def _require(condition: bool) -> None:
