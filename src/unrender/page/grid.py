@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from unrender.page.text import label_key
+from unrender.page.text import is_too_long_for_a_label, label_key
 from unrender.page.tree import Element, compile_xpath
 
 _ROWS = compile_xpath("tr | */tr")
@@ -72,8 +72,8 @@ class Grid:
         if index not in self._keys:
             columns = self._keys.setdefault(index, {})
             for column, cell in enumerate(self._row(index)):
-                if cell is not None:
-                    columns.setdefault(label_key(cell.text), []).append(column)
+                if cell is not None and not is_too_long_for_a_label(text := cell.text):
+                    columns.setdefault(label_key(text), []).append(column)
         return self._keys[index]
 
     def value(self, row: int, column: int) -> Element | None:

@@ -10,7 +10,7 @@ _MIME_HEADERS = re.compile(
 _VOID = "area|base|basefont|br|col|embed|frame|hr|img|input|link|meta|param|source|track|wbr"
 _ATTRIBUTES = r"""(?:[^<>"'/]++|/(?!>)|"[^"<]*+"|'[^'<]*+')*+"""
 _XML_SYNTAX = re.compile(
-    rf"<(?:(?!(?:{_VOID})[\s/])(?P<tag>[A-Za-z][\w:.-]*+)(?P<attributes>{_ATTRIBUTES})/>"
+    rf"<(?:(?=[^<]*/>)(?!(?:{_VOID})[\s/])(?P<tag>[A-Za-z][\w:.-]*+)(?P<attributes>{_ATTRIBUTES})/>"
     r"|!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)"
     # Comments, scripts and styles are matched to be left alone.
     r"|!--(?:[^-]++|-(?!->))*+|(?P<raw>script|style)\b(?:[^<]++|<(?!/(?P=raw)))*+)",

@@ -18,7 +18,7 @@ _LANDMARK = re.compile(r"<(?:div|section|aside|nav|footer|form|table|ul|p|h[2-4]
 """The start of a block's tag, in ASCII. It ends before any digit, as numbers are often a page's own."""
 _LANDMARKS_KEPT = 3
 """A series may have pages of several kinds."""
-_LEAST_SKIPPED, _LEAST_SKIPPED_SHARE = 150, 0.1
+_LEAST_SKIPPED, _LEAST_SKIPPED_SHARE = 200, 0.2
 """How many of a page's tags must lie past a landmark. To skip fewer does not repay the checks."""
 _FIRST_TRIES = 8
 _MOST_PATIENCE = 1024
