@@ -14,7 +14,7 @@ from markup import page
 import unrender
 from unrender import Page
 from unrender.page.prefix import Prefix, UnsettledError
-from unrender.page.unparsed import REFERENCE, WORD
+from unrender.page.unparsed import NAMED_REFERENCES, WORD
 from unrender.template.extract import extract, read
 from unrender.template.model import Model
 from unrender.template.prefix_reader import PrefixReader
@@ -49,6 +49,10 @@ ONE, MANY = False, True
 TRAPS = {
     "put in front of a table": (rule("p"), ONE, "<table><tr><td><p>a</p>✂</td></tr><p>b</p></table>"),
     "put in front, between rows": (rule("p"), ONE, "<table><tr><td><p>a</p></td></tr>✂<p>b</p></table>"),
+    "a label put in front of a table": (SIZE, ONE, f"<table><tr><td>{SIZES}✂</td></tr><dt>Size</dt>S</table>"),
+    "a text that grows in front of a table": (SIZE, ONE, f"<dt>Si<table><td>{SIZES}✂</td>ze</table><dd>S"),
+    "formatting that opens again after a table": (rule("b.x"), MANY, "<p><b class=x>a</p><table><td>✂</table>b"),
+    "a column that goes on": (rule("i", column=1), MANY, "<table><caption><i></i></caption><td>a✂<tr><td>b"),
     "misnested formatting": (rule("div > p"), ONE, "<b><div><p>a</p>✂</b></div><div><p>b</p></div>"),
     "formatting that opens again": (rule("b.x"), MANY, "<p><b class=x>a</p>✂<p>b</p>"),
     "a second body": (rule("body.x p"), ONE, "<p>a</p>✂<body class=x>"),
@@ -73,6 +77,11 @@ TRAPS = {
     "a label that a tag parts": (SIZE, MANY, SIZES + "✂<dl><dt>Si</x>ze<dd>L</dl>"),
     "a label that a null parts": (SIZE, MANY, SIZES + "✂<dl><dt>Si\0ze<dd>L</dl>"),
     "a label by references": (SIZE, MANY, SIZES + "✂<dl><dt>&#83;ize<dd>L</dl>"),
+    "a label that CDATA parts": (
+        rule("text", opening="Size", extent="next"),
+        MANY,
+        "<svg><text>Size</text>M</svg>✂<svg><text><![CDATA[Si]]>ze</text>L</svg>",
+    ),
     "a name over two lines": (
         rule("p", name="産地", extent="tail"),
         MANY,
@@ -80,6 +89,8 @@ TRAPS = {
     ),
     "a class by references": (rule("p.a_b"), MANY, "<p class=a_b>a</p>✂<p class=a&lowbar;b>b</p>"),
     "a class by numbers": (rule("p.ab"), MANY, "<p class=ab>a</p>✂<p class=&#x61b>b</p><p class=&#97b>c</p>"),
+    "a class after a space by number": (rule("p.x"), MANY, "<p class=x>a</p>✂<p class=y&#32x>b</p>"),
+    "a class after many words like it": (rule("p.x"), MANY, f"<p class=x>a</p>✂{'<p>xy' * 300}<p class=x>b</p>"),
     "a class that is escaped": (rule("p.\\31 st"), MANY, "<p class=1st>a</p>✂<p class=1st>b</p>"),
     "an attribute's case": (rule('p[lang="en"]'), MANY, "<p lang=en>a</p>✂<p lang=EN>b</p>"),
     "a tag's case": (rule("li"), MANY, "<li>a</li>✂<LI>b"),
@@ -115,6 +126,10 @@ def test_a_prefix_that_would_mislead_is_refused(name):
         (rule("div.list p"), MANY, "<div class=list><p>a</p><p>b</p></div>✂<p>c</p>"),
         (rule("table", column=["Size"]), MANY, "<table><tr><th>Size<tr><td>M<tr><td>L</table>✂<p>c</p>"),
         (SIZE, ONE, f"{SIZES}✂{SIZES}"),
+        (SIZE, ONE, f"<table><tr><td>{SIZES}✂<dl><dt>Colour<dd>red</dl></table>"),
+        (rule("p"), ONE, "<p>a</p><table><tr><td>✂<p>b</p></td></tr><p>c</p></table>"),
+        (rule("div > h1"), ONE, "<table><tr><td><div><h1>a</h1></div>✂<p>b</p></table>"),
+        (rule("p.name"), MANY, "<p class=name>a</p>✂<input name=surname>"),
         (SIZE, MANY, f"{SIZES}✂<dl><dt>Colour &amp; finish<dd>red</dl>"),
         (PRICE, ONE, "<main><i>$5</i>✂<p>b</p></main>"),
         (rule("p.x"), MANY, f"<p class=x>a</p>✂<p>&#{'9' * 5000};</p>"),
@@ -129,9 +144,7 @@ def test_a_prefix_that_settles_the_rule_is_read(given, many, html):
 
 
 def test_the_named_references_that_can_hide_a_word_are_all_sought():
-    hiding = [name for name, text in html5.items() if WORD.search(text)]
-    assert hiding
-    assert all(REFERENCE.fullmatch(f"&{name}".encode()) for name in hiding)
+    assert {f"&{name}".encode() for name, text in html5.items() if WORD.search(text)} == set(NAMED_REFERENCES)
 
 
 TAGS = ["div", "div", "p", "span", "li", "dt", "b", "a"]
@@ -157,9 +170,19 @@ DEBRIS = """<table> <tr> <td> </td> </table> <b> </b> </a> </p> </div> <br> <hr>
     <button> <del> <pre> <textarea> </x> <![CDATA[ ]]> <""".split()  # noqa: SIM905
 DEBRIS += ["<body class=old>", "<html class=old>", "<base href=https://shop.test/>", "<p title='", "\0", "\r\n"]
 SELECTORS = [*TAGS, "div.red", "p.top", "span.red", "a.top", "div > p", "div.top span", "body > div", "td"]
-SELECTORS += ["p:nth-of-type(2)", "div:first-child > span", "p:last-child", "body.old p", ":scope > body > p"]
+SELECTORS += [
+    "p:nth-of-type(2)",
+    "p:not(.red)",
+    "tr > td",
+    "b.red",
+    "div:first-child > span",
+    "p:last-child",
+    "body.old p",
+    ":scope > body > p",
+]
 EXTENTS = ["first", "next", "tail", "line", "paragraph", "section", "rows", "previous", "below"]
 PATHS = ["following-sibling::*[1]", "preceding-sibling::*[1]", "..", "following::p"]
+PATHS += ["set:leading(following-sibling::*, following-sibling::*[self::dt][1])[self::p]"]
 READINGS = [{"read": name} for name in ("own", "tail", "section", "leading")]
 READINGS += [{"to_pay": True}, {"attribute": "href"}, {"joined": True}, {"omit": ":scope > span"}]
 
@@ -186,8 +209,9 @@ def any_step(draw):
         "extent": draw.choice(EXTENTS),
         "xpath": draw.choice(PATHS),
         "index": draw.choice([0, 1, -1]),
+        "exact": True,
     }
-    chances = 0.4, 0.3, 0.15, 0.1
+    chances = 0.4, 0.3, 0.15, 0.1, 0.2
     kept = {key: value for (key, value), chance in zip(options.items(), chances, strict=True) if draw.random() < chance}
     return {"css": draw.choice(SELECTORS), **kept}
 

@@ -11,6 +11,7 @@ _WITHOUT = rf":not\((?:{_NAME}|{_ATTRIBUTE})\)"
 _QUALIFIER = f"{_NAME}|{_ATTRIBUTE}|{_POSITION}|{_WITHOUT}"
 _COMPOUND = rf"(?:html|body|:scope|(?!(?i:html|body|wbr)\b)[a-zA-Z][\w-]*+(?:{_QUALIFIER})*+)"
 _LOOKS_BACK = re.compile(rf"{_COMPOUND}(?:(?: > | |, ){_COMPOUND})*+")
+_LONE_NAME = re.compile(_NAME)
 
 _PARTS = re.compile(rf"{_QUALIFIER}|:scope|(?P<tag>[\w-]++)|,")
 _ASCII_NAME = re.compile(r'[.#]([-\w]++)|\[[\w-]++~?="([-\w]++)"\]', re.ASCII)
@@ -41,8 +42,9 @@ def looks_back(css: str) -> bool:
     return _LOOKS_BACK.fullmatch(css) is not None
 
 
-is_lone_name = re.compile(_NAME).fullmatch
-"""Matches a selector that is one class or one id."""
+def is_lone_name(css: str) -> bool:
+    """Whether it is one class or one id, and no more."""
+    return _LONE_NAME.fullmatch(css) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,6 @@
 """Taking values out of a text. Only `str` methods and possessive patterns are used, so nothing backtracks."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from unrender.page.text import collapse
@@ -18,6 +17,7 @@ _MINUS_AND_CURRENCY = re.compile(rf"({_MINUS})([A-Z]{{0,2}}[$€£¥￥₽₹₩
 _RUNS = re.compile(f"({_NUMBER})|{_LETTERS}")
 _LABEL = re.compile(r"[^:：]{1,40}[:：】][ 「『]*")
 _BRACKETS = {"(": ")", "（": "）", "[": "]", "「": "」"}
+_has_bracket = re.compile(f"[{re.escape(''.join(_BRACKETS))}]").search
 
 starts_with_scale = re.compile(_SCALE).match
 words_of = re.compile(r"\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-zÀ-ɏぁ-ヺー]+|\S").findall
@@ -42,32 +42,40 @@ def _pattern(shape: str, signed: bool, scaled: bool) -> re.Pattern[str]:
     return re.compile(sign + "".join(_MARKS.get(mark) or re.escape(mark) for mark in shape) + scale)
 
 
-def _lines_holding(part: str, text: str) -> Iterator[str]:
-    """A long text is not split, since each of many fields may be cut from it."""
-    end = -1
-    while (at := text.find(part, end + 1)) >= 0:
-        if (end := text.find("\n", at)) < 0:
-            end = len(text)
-        yield text[text.rfind("\n", 0, at) + 1 : end]
+def _between(text: str, cut: Cut) -> str:
+    """What the cut's `starts`, `after` and `before` leave of the first line that has them.
+
+    The text is neither split nor copied, since each of many fields may be cut from it.
+    """
+    sought = cut.starts or cut.after or cut.before
+    line_end = -1
+    while (at := text.find(sought, line_end + 1)) >= 0:
+        start = text.rfind("\n", 0, at) + 1
+        end = line_end = _end_of_line(text, at)
+        if not text.startswith(cut.starts, start, end):
+            continue
+        after = text.find(cut.after, at + len(cut.starts), end) if cut.after else start + len(cut.starts)
+        start = after + len(cut.after)
+        if after >= 0 and (not cut.before or (end := text.find(cut.before, start, end)) >= 0):
+            return text[start:end]
+    return ""
 
 
-def _between(line: str, cut: Cut) -> str | None:
-    if not line.startswith(cut.starts):
-        return None
-    line = line.removeprefix(cut.starts)
-    if cut.after:
-        _, found, line = line.partition(cut.after)
-        if not found:
-            return None
-    if cut.before:
-        line, found, _ = line.partition(cut.before)
-        if not found:
-            return None
-    return line
+def _end_of_line(text: str, at: int) -> int:
+    end = text.find("\n", at)
+    return len(text) if end < 0 else end
 
 
+@lru_cache(maxsize=8)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
+@lru_cache(maxsize=8)
 def _split(text: str, separator: str) -> list[str]:
     """A separator inside brackets belongs to its item: "Ada (cello, voice), Bo" has two."""
+    if separator in " \n" or not _has_bracket(text):
+        return text.split(separator)
     pieces: list[str] = []
     unclosed = 0
     for piece in text.split(separator):
@@ -75,8 +83,7 @@ def _split(text: str, separator: str) -> list[str]:
             pieces[-1] += separator + piece
         else:
             pieces.append(piece)
-        if separator not in " \n":
-            unclosed = max(0, unclosed + sum(piece.count(a) - piece.count(b) for a, b in _BRACKETS.items()))
+        unclosed = max(0, unclosed + sum(piece.count(a) - piece.count(b) for a, b in _BRACKETS.items()))
     return text.split(separator) if unclosed else pieces
 
 
@@ -93,16 +100,14 @@ def apply(cut: Cut, text: str) -> list[str]:
     if cut.signed:
         text = _MINUS_AND_CURRENCY.sub(r"\2\1", text)
     if cut.line is not None:
-        lines = text.split("\n")
+        lines = _lines(text)
         if not -len(lines) <= cut.line < len(lines):
             return []
         text = lines[cut.line]
     if cut.unbroken:
         text = text.replace("\n", " ")
-    if part := cut.starts or cut.after or cut.before:
-        text = next((rest for line in _lines_holding(part, text) if (rest := _between(line, cut)) is not None), "")
-        if not text:
-            return []
+    if (cut.starts or cut.after or cut.before) and not (text := _between(text, cut)):
+        return []
     if cut.until:
         text = text.lstrip().partition(cut.until)[0]
     if cut.trim and cut.trim in text:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, dropwhile, islice, takewhile
 
 from msgspec import Struct
@@ -23,6 +24,8 @@ class Label(Struct, frozen=True):
 
     node: Element | Text
     name: Name | None = None
+    source: str = ""
+    """The text in which the name stands, if it is at hand. To ask the node would copy it for each of its names."""
 
     @property
     def element(self) -> Element:
@@ -123,7 +126,7 @@ def _until_twin(label: Label) -> Iterator[Node]:
 
 def _until_next_name(label: Label, name: Name) -> Iterator[Node]:
     """The next name must be marked as this one is."""
-    text = label.node.text
+    text = label.source or label.node.text
     if later := next_name(text, name.end, name.mark):
         yield Text(text[name.end : later.start])
         return
@@ -235,25 +238,28 @@ def _next_element(node: Node) -> Element | None:
     return next((each for each in node.next_siblings if type(each) is Element and each.tag not in UNSEEN), None)
 
 
-def _row_of(label: Label) -> Node | None:
-    row = label.node.parent
-    return row if row is not None and len(row.children) <= _WIDEST_ROW else None
-
-
 def _below(label: Label) -> list[Node]:
-    if type(label.node) is not Element or (row := _row_of(label)) is None:
-        return []
+    row = label.node.parent
+    cell = _cells_below(row).get(label.node) if row is not None and type(label.node) is Element else None
+    return [] if cell is None else [cell]
+
+
+@lru_cache(maxsize=1)  # a row's labels are read one after another
+def _cells_below(row: Node) -> dict[Element, Element]:
+    """For each cell of a row, the one at its place in the next row."""
+    if len(row) > _WIDEST_ROW:
+        return {}
     cells = children(row)
     below = _next_element(row) or (row.parent and _next_element(row.parent))  # a header may have a group to itself
     while below and (under := children(below)):
         if len(under) == len(cells) and not (len(cells) > 1 and all(cell.tag == "tr" for cell in under)):
-            return [under[cells.index(label.node)]]
+            return dict(zip(cells, under, strict=True))
         below = under[0]
-    return []
+    return {}
 
 
 def _rows(label: Label) -> list[Node]:
-    if type(label.node) is not Element or (row := _row_of(label)) is None:
+    if type(label.node) is not Element or (row := label.node.parent) is None or len(row) > _WIDEST_ROW:
         return []
     run: list[Node] = [node for node in label.node.next_siblings if _has_text(node) and _is_content(node)]
     width = len(children(row))

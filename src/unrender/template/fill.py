@@ -6,7 +6,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unrender.page.element_index import is_indexed
 from unrender.page.tree import Element, Node
 from unrender.template.model import Conversion, Cut, Entry, Field, Group, Record, Records, Rule, Value
 from unrender.template.reader import Reader
@@ -14,23 +13,16 @@ from unrender.template.units import find_units
 
 Path = tuple[str, ...]
 
-_MANY_SELECTORS = 80
-"""For more selectors than this it is cheaper to index the elements than to search them for each."""
+_MANY_FIELDS = 80
+"""For more fields than this it is cheaper to index the elements than to search them for each."""
 _BATCH = 100
 """How many units are read together. Those that are copies are held no longer than that."""
 
 
 def fill(fields: dict[str, Field], reader: Reader, scope: Node) -> Record:
-    if _has_many_selectors(fields):
+    if len(fields) > _MANY_FIELDS:
         reader.index(scope)
     return {name: entry(field, reader, scope) for name, field in fields.items()}
-
-
-def _has_many_selectors(fields: dict[str, Field]) -> bool:
-    if len(fields) <= _MANY_SELECTORS:
-        return False
-    rules = (rule for field in fields.values() if isinstance(field, Value) for rule in field.rules[:1])
-    return sum(is_indexed(rule.selector) for rule in rules) > _MANY_SELECTORS
 
 
 def entry(field: Field, reader: Reader, scope: Node) -> Entry:
@@ -93,7 +85,7 @@ def _batches(field: Records, reader: Reader, scope: Node) -> Iterator[list[tuple
 
 def _fill_each(fields: dict[str, Field], reader: Reader, units: list[Element]) -> list[Record]:
     """As `fill`, but field by field, so that what a rule asks for is looked up once."""
-    if _has_many_selectors(fields):
+    if len(fields) > _MANY_FIELDS:
         for unit in units:
             reader.index(unit)
     found: list[Record] = [{} for _ in units]

@@ -7,10 +7,11 @@ from unrender.page.element_index import ElementIndex
 from unrender.page.grid import Grid
 from unrender.page.names import name_of
 from unrender.page.text import label_key, text_of
-from unrender.page.tree import Document, Element, Node, compile_xpath, copy_of, lineage
+from unrender.page.tree import Document, Element, Node, copy_of, lineage
 from unrender.template.extents import Label, led_by
 from unrender.template.labels import LabelIndex, LabelKind, index_labels
 from unrender.template.model import Locator, Step
+from unrender.template.paths import compile_path
 
 Column = tuple[str, ...] | int
 """A table column's headers, or its number."""
@@ -81,10 +82,10 @@ class Finder:
             labels = self.labels(step, start)
             found = [labels[0].element] if len(labels) == 1 else _distinct([label.element for label in labels])
         else:
-            found = self._indexed.get(start, start).select(step.css) if step.css else [start]
+            found = self._select(step.css, start)
         if step.xpath:
-            path: Any = compile_xpath(step.xpath)
-            found = [node for element in found for node in path(element) if type(node) is Element]
+            path = compile_path(step.xpath)
+            found = path(found[0]) if len(found) == 1 else [node for element in found for node in path(element)]
         if step.column:
             found = [cell for element in found for cell in self._cells(element, step.column)]
         if step.above:
@@ -93,13 +94,16 @@ class Finder:
             return [found[step.index]] if -len(found) <= step.index < len(found) else []
         return found
 
+    def _select(self, css: str, start: Any) -> list[Element]:
+        return self._indexed.get(start, start).select(css) if css else [start]
+
     def labels(self, step: Step, start: Any) -> list[Label]:
         """The labels that bear the step's text, under its heading."""
         if wanted := step.label or step.opening or step.name:
             index = self._label_index(step, start)
             found = index.exactly(wanted) or ([] if step.exact else index.respelled(wanted))
         else:
-            found = list(map(Label, start.select(step.css) if step.css else [start]))
+            found = list(map(Label, self._select(step.css, start)))
         if step.under and found:
             css, heading = step.under
             among, key = step.css or "*", label_key(heading)
@@ -111,7 +115,7 @@ class Finder:
         kind: LabelKind = "label" if step.label else "opening" if step.opening else "name"
         index = self._labels.get(key := (start, step.css, kind))
         if index is None:
-            index = self._labels[key] = index_labels(start.select(step.css) if step.css else [start], kind)
+            index = self._labels[key] = index_labels(self._select(step.css, start), kind)
         return index
 
     def holding(self, nodes: list[Node], label: Label) -> Element:

@@ -67,7 +67,8 @@ class _NameIndex(LabelIndex):
 
     def _all(self, word: str = "") -> list[tuple[Label, str]]:
         pairs = zip(self._nodes, self._texts, strict=True)
-        return [(Label(node, name), name.text) for node, text in pairs if word in text for name in names_in(text)]
+        holders = [(node, text) for node, text in pairs if word in text]
+        return [(Label(node, name, text), name.text) for node, text in holders for name in names_in(text)]
 
 
 def index_labels(elements: list[Element], kind: LabelKind) -> LabelIndex:

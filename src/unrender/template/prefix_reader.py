@@ -2,16 +2,15 @@
 
 The reading is the plain reader's. This one only checks it, by what `page.prefix` guarantees:
 
-- A rule's first step searches the page. Every later step stays within some levels of what that found. If the element
-  so many levels up is closed, the rule reads there what it would read on the whole page.
-- What the rest may add comes later. So a first value stands, unless it was counted from the end, or found by a label
-  that a better spelling would displace.
-- A blank or a list stands only if the rest cannot add to what the first step finds.
+- A rule's first step searches the page. Every later step stays within some levels of what that found, or within a
+  table. If the element so many levels up is closed, the rule reads there what it would read on the whole page.
+- What the rest may add comes later, unless a table is open. So a first value stands, unless it was counted from the
+  end, or found by a label that a better spelling would displace.
+- Anything else, such as a blank or a list, stands only if the rest cannot add to what the first step finds.
 
 Whatever else asks for the page's tree is refused.
 """
 
-import re
 from functools import cached_property, lru_cache
 from typing import NoReturn
 
@@ -23,15 +22,8 @@ from unrender.page.prices import NEAR_LEVELS, any_near_struck
 from unrender.page.tree import Element, Node
 from unrender.template.fill import leaves
 from unrender.template.model import Extent, Model, Rule, Step, Value
+from unrender.template.paths import stays_in_parent
 from unrender.template.reader import Reader
-
-_TEST = r'\[(?:self::\w+|name\(\)="[^"]*")(?: and (?:not\(@class\)|@class="[^"]*"))?\]'
-_AMONG_SIBLINGS = re.compile(
-    rf"(?:following|preceding)-sibling::\*\[\d+\](?:{_TEST})?"
-    rf"|set:leading\(following-sibling::\*, following-sibling::\*{_TEST}\[1\]\){_TEST}"
-    r"|descendant-or-self::a\[@href\]"
-)
-"""The paths that learning writes. Any other might lead anywhere."""
 
 _LEVELS_OF_EXTENT: dict[Extent | None, int] = {None: 0, "rows": 2, "below": 3}
 """The other extents are among a label's siblings."""
@@ -39,13 +31,13 @@ _LEVELS_OF_EXTENT: dict[Extent | None, int] = {None: 0, "rows": 2, "below": 3}
 
 @lru_cache(maxsize=4096)
 def _levels(rule: Rule) -> int | None:
-    """How far above what its first step finds a rule may look, if that is known. Tables are closed in any case."""
+    """How far above what its first step finds a rule may look, if that is known. A column's table is checked apart."""
     first = rule.find[0].css if rule.find else ""
     if not first or ":scope" in first or (rule.omit and not looks_back(rule.omit)):
         return None
     levels = 1 if rule.read in ("tail", "section") else 0
     for step in rule.find:
-        is_known = (not step.css or looks_back(step.css)) and (not step.xpath or _AMONG_SIBLINGS.fullmatch(step.xpath))
+        is_known = (not step.css or looks_back(step.css)) and (not step.xpath or stays_in_parent(step.xpath))
         if step.above or step.under or not is_known:
             return None
         levels += _LEVELS_OF_EXTENT.get(step.extent, 1) + bool(step.xpath)
@@ -74,8 +66,9 @@ class PrefixReader(Reader):
         return self.root.base_url(self.page.url or "")
 
     def has(self, css: str) -> bool:
+        _require(looks_back(css) or is_lone_name(css))
         found = super().has(css)
-        _require(looks_back(css) if found else bool(looks_back(css) or is_lone_name(css)) and self._prefix.has_all(css))
+        _require(found or self._prefix.has_all(css))
         return found
 
     def finds(self, step: Step) -> bool:
