@@ -15,7 +15,7 @@ from unrender.crawler.list_reading import ItemFinder, ListEntry, ListReader, lis
 from unrender.crawler.list_rule import Item
 from unrender.crawler.options import Options
 from unrender.crawler.probe import finder_of, has_more_pages, main_list
-from unrender.crawler.search import Search
+from unrender.crawler.search import SeriesSearch
 from unrender.crawler.survey import Survey
 from unrender.crawler.tour import Tour
 from unrender.crawler.visitor import ArchiveVisitor, Visitor
@@ -91,7 +91,7 @@ def _from_start(tour: Tour, start: Page) -> CrawlResult:
     if has_more_pages(tour, start):
         return _read_pages(tour, start)
     tour.limit = options.search_limit
-    search = Search(tour, start)
+    search = SeriesSearch(tour, start)
     urls = _largest_series(search) if surveys else search.run(0, search.with_probed())
     # A home page's list may be a few of the site's items, or all of them.
     if listed and set(map(identity, urls)) <= set(map(identity, listed.urls)):
@@ -135,7 +135,7 @@ def _read_pages(tour: Tour, start: Page) -> CrawlResult:
     return CrawlResult(tour.visitor, [url for url in urls if tour.options.wants(url)], tour.is_cut)
 
 
-def _largest_series(search: Search) -> list[str]:
+def _largest_series(search: SeriesSearch) -> list[str]:
     survey = Survey(search)
     ranked = survey.run()
     if not ranked:

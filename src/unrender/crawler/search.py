@@ -29,7 +29,7 @@ class VisitedPage(NamedTuple):
     leads: list[Outlink]
 
 
-class Search:
+class SeriesSearch:
     def __init__(self, tour: Tour, start: Page) -> None:
         self.tour = tour
         self.urls: list[str] = []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from unrender.crawler.addresses import section
 from unrender.crawler.links import Outlink
-from unrender.crawler.search import Search
+from unrender.crawler.search import SeriesSearch
 
 _SAMPLES = 2
 _SHARE_OF_BUDGET = 0.4
@@ -32,7 +32,7 @@ class SeriesEstimate(NamedTuple):
 
 
 class Survey:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: SeriesSearch) -> None:
         self._search = search
         self.met = [search.start]
         self._kinds: defaultdict[object, _LinkGroup] = defaultdict(_LinkGroup)

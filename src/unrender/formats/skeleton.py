@@ -45,6 +45,9 @@ class Skeleton:
             for item in value:
                 yield from self.filled(item, margin)
             return
+        if isinstance(value, str) and value and not (self.attributes or self.parts or marks):  # as most elements are
+            yield f"{margin}<{self.tag}>{_escape(value, _IN_TEXT)}</{self.tag}>"
+            return
         record: Row = dict(value) if isinstance(value, dict) else {TEXT: value}
         given = {name: fixed or _text(record.pop(f"@{name}", None)) for name, fixed in self.attributes.items()}
         text = _escape(_text(record.pop(TEXT, None)), _IN_TEXT)

@@ -30,8 +30,9 @@ def rows(record: Row, prefix: str = "") -> Iterator[Row]:
 
 def cell_text(value: object) -> str:
     """A value, or a list of them, as the text of one cell."""
-    items = value if isinstance(value, list) else [value]
-    return BETWEEN_ITEMS.join(str(item) for item in items if item is not None)
+    if isinstance(value, list):
+        return BETWEEN_ITEMS.join(str(item) for item in value if item is not None)
+    return "" if value is None else str(value)
 
 
 def _as_record(item: object) -> Row:

@@ -46,7 +46,7 @@ class Logic(NamedTuple):
 Condition: TypeAlias = Comparison | Logic
 
 
-class _Token(NamedTuple):
+class _ConditionToken(NamedTuple):
     kind: str  # "word", "quoted", "end", or the operator or keyword itself
     text: str
     start: int
@@ -103,23 +103,25 @@ def _unquoted(text: str) -> str:
 class _ConditionParser:
     def __init__(self, text: str) -> None:
         self.text = text
-        tokens = [*map(self.token, _TOKEN.finditer(text)), _Token("end", "", len(text))]
+        tokens = [*map(self.token, _TOKEN.finditer(text)), _ConditionToken("end", "", len(text))]
         self.tokens = tokens[::-1]  # the next one is last
 
-    def token(self, found: re.Match[str]) -> _Token:
+    def token(self, found: re.Match[str]) -> _ConditionToken:
         if found["unclosed"]:
             self.fail("this quotation is never closed", found.start())
         spelling = _SPELLINGS.get(found[0], found[0].lower())
-        return _Token(spelling if spelling in _KEYWORDS else found.lastgroup or spelling, found[0], found.start())
+        return _ConditionToken(
+            spelling if spelling in _KEYWORDS else found.lastgroup or spelling, found[0], found.start()
+        )
 
     def fail(self, problem: str, at: int) -> NoReturn:
         rest = self.text[at : at + _SHOWN_OF_REST]
         raise QueryError(f"cannot read the condition at {f'`{rest}`' if rest else 'its end'}: {problem}")
 
-    def take(self, *kinds: str) -> _Token | None:
+    def take(self, *kinds: str) -> _ConditionToken | None:
         return self.tokens.pop() if self.tokens[-1].kind in kinds else None
 
-    def expect(self, kinds: Iterable[str], what: str) -> _Token:
+    def expect(self, kinds: Iterable[str], what: str) -> _ConditionToken:
         return self.take(*kinds) or self.fail(
             f"expected {what}. Quote a name or value that holds brackets or a word such as and", self.tokens[-1].start
         )

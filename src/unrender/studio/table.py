@@ -17,6 +17,8 @@ from unrender.trust.explain import assessed, explain
 
 _COLUMNS_KEPT = 50
 """How many fields that have left the template are remembered, for Undo."""
+_MANY_FIELDS = 200
+"""For more than this, it is cheaper to index a page's elements than to search them for each."""
 
 
 class ValueCell(NamedTuple):
@@ -57,9 +59,11 @@ class ResultTable:
 
     def _row(self, model: Model, key: str, columns: Mapping[Path, dict[str, ValueCell]]) -> PageRow:
         reader = Reader(self._pages[key])
-        for path, field in leaves(model.fields):
-            if key not in columns[path]:
-                columns[path][key] = ValueCell(*assessed(field, reader, reader.tree))
+        unread = {path: field for path, field in leaves(model.fields) if key not in columns[path]}
+        if len(unread) > _MANY_FIELDS:
+            reader.index(reader.tree)
+        for path, field in unread.items():
+            columns[path][key] = ValueCell(*assessed(field, reader, reader.tree))
         cells = {path: column[key] for path, column in columns.items()}
         if _is_by_rules_alone(model, reader, cells):
             return PageRow(True, cells)
