@@ -69,6 +69,9 @@ SMALL_WORD = re.compile(
 )
 """Found where a text breaks off in the middle of a sentence."""
 
+ELLIPSES = ("...", "…")
+"""A text that ends in one has been shortened."""
+
 ACTION = _any_of(
     r"""\b(add|buy|click|browse|download|enter|find|follow|go|jump|log|more|print|read|search|see|select|send|share)\b
     \b(show|sign|sort|subscribe|try|view|write|my|your?|our|we|us|this|next|previous|back|help|home|note|tip)\b

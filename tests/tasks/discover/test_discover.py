@@ -618,3 +618,24 @@ def test_a_late_name_is_found_among_lines_that_stand_beside_running_text():
         return page(n, story + "".join(f"<p>{name}: {value}</p>" for name, value in (facts(n) | late).items()))
 
     assert named(map(made, range(6))).extract(made(9, Lining="Silk")) == facts(9) | {"Lining": "Silk"}
+
+
+@pytest.mark.parametrize(
+    ("around", "pair"),
+    [
+        ("<dl>{}</dl>", "<dt>{}<dd>{}"),
+        ("<div>{}</div>", "<span class=key>{}:</span> <span class=value>{}</span> "),
+        ("<p>{}</p>", "<b>{}</b> {}<br>"),
+    ],
+    ids=["terms", "one line", "lines"],
+)
+def test_each_of_many_pairs_in_one_element_has_just_its_own_value(around, pair):
+    names = [f"{colour} {part}" for colour in COLOURS for part in ("cord", "base", "shade", "stem", "plug", "arm")]
+
+    def pairs(n):
+        return {name: f"{n * 100 + at} mm" for at, name in enumerate(names)}
+
+    def made(n):
+        return page(n, around.format("".join(pair.format(*each) for each in pairs(n).items())))
+
+    assert named(map(made, range(1, 5))).extract(made(9)) == pairs(9)

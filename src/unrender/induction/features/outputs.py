@@ -15,6 +15,7 @@ from unrender.induction.fields.settings import Setting
 from unrender.induction.fields.targets import FieldTask, Match, Output
 from unrender.induction.locating.scopes import Sample, Scope
 from unrender.induction.locating.spelling import are_joined
+from unrender.induction.words import ELLIPSES
 from unrender.layout import UNKNOWN, Layout
 from unrender.page.names import COLONS
 from unrender.page.text import label_key, shape
@@ -28,7 +29,6 @@ _ECHOES = 4
 _ODD = 0.6
 """A value that is less like the examples' is of another sort."""
 _HYPHENATED = re.compile(r"\w-\w")
-_ELLIPSES = ("...", "…")
 _BRACKETS = (("(", ")"), ("（", "）"), ("[", "]"), ("「", "」"))
 _SEPARATORS = (", ", "、", " / ", "|", ";", "・")
 
@@ -86,7 +86,7 @@ class TaughtValues:
             "same_case": _case(first) in self._cases,
             "shown_by_others": max(map(self.layout.showing, items)),  # of its items, the commonest
             "has_label": any(map(_has_colon, items)) and not self._has_colon,
-            "is_shortened": first.endswith(_ELLIPSES) and not texts[0].endswith(_ELLIPSES),
+            "is_shortened": first.endswith(ELLIPSES) and not texts[0].endswith(ELLIPSES),
             "is_label": first.endswith(COLONS),
             "no_word": not all(any(map(str.isalnum, item)) for item in items),
             "unbalanced": any(item.count(a) != item.count(b) for item in items for a, b in _BRACKETS),

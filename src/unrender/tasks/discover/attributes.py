@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from unrender.induction.untaught.excerpts import Excerpt
 from unrender.induction.untaught.labels import CAPTIONS
-from unrender.induction.words import thing_named
+from unrender.induction.words import ELLIPSES, thing_named
 from unrender.layout.selectors import BoxesByPage, most_exact, selectors_of, step_of
 from unrender.page.images import real_address
 from unrender.page.text import collapse, fold
@@ -14,7 +14,6 @@ from unrender.page.view import Box
 from unrender.tasks.discover.records import Cells
 from unrender.template.model import Rule, Step, Value
 
-_ELLIPSES = ("...", "…")
 _LONGEST_CAPTION = 40
 
 
@@ -94,7 +93,7 @@ def _are_captions(found: BoxesByPage, attribute: str, cells: Cells, shown: Mappi
 def with_full_text(value: Value, excerpt: Excerpt) -> Value:
     """Where long texts are shortened, and their elements have the whole as a title, that is read first."""
     shown = {place.box: excerpt.texts[page][0] for page, place in excerpt.places.items() if page in excerpt.texts}
-    if not (excerpt.slot and excerpt.rule.is_plain and any(text.endswith(_ELLIPSES) for text in shown.values())):
+    if not (excerpt.slot and excerpt.rule.is_plain and any(text.endswith(ELLIPSES) for text in shown.values())):
         return value
     for box, text in shown.items():
         if not collapse(box.innermost().element.attr("title") or "").startswith(text.rstrip(".… ")):
