@@ -1,6 +1,7 @@
-"""A template with very many fields, which finds its elements by an index, reads what a small one does."""
+"""The shortcuts that keep a template with very many fields quick change nothing in what it reads."""
 
 import json
+import random
 
 import pytest
 
@@ -18,3 +19,45 @@ def test_each_field_gets_its_own_element(css, many, tmp_path):
     (path := tmp_path / "t.json").write_text(json.dumps({"unrender": 1, "fields": {"rows": rows}}))
     expected = {f"f{n}": [f"v{n}"] if many else f"v{n}" for n in NUMBERS}
     assert unrender.load(path).extract(PAGE) == {"rows": [expected]}
+
+
+def markup(draw, depth):
+    parts = []
+    for _ in range(draw.randint(1, 5)):
+        tag = draw.choice(["p", "i", "div", "div", "dt"])
+        attributes = draw.choice(
+            ["", " class=a", " class='b a'", " class=A", " id=a", " lang=en", " lang=EN", " title=a"]
+        )
+        inner = markup(draw, depth - 1) if depth and tag == "div" else draw.randrange(10**6)
+        parts.append(f"<{tag}{attributes}>{inner}</{tag}>{draw.choice(['', ' ', 'text', '<!-- -->'])}")
+    return "".join(parts)
+
+
+def read(html, steps, path):
+    fields = {f"f{n}": {"kind": "value", "many": True, "rules": [{"find": [step]}]} for n, step in enumerate(steps)}
+    path.write_text(json.dumps({"unrender": 1, "fields": fields}))
+    return list(unrender.load(path).extract(html).values())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_selector_finds_among_many_what_it_finds_among_few(seed, tmp_path):
+    draw = random.Random(seed)
+    html = draw.choice(["", "<!doctype html>"]) + markup(draw, 2) + markup(draw, 2)
+    starts = ["p", "div", "div > i", "div.a p", "i.a", "dt, p"]
+    ends = ["", ".a", ".A", ".b", "#a", '[lang="en"]', '[title="A"]', '[class="b a"]']
+    ends += [f":nth-of-type({number})" for number in (1, 2, 3)]
+    steps = [{"css": start + end} for start in starts for end in ends]
+    among_few = read(html, steps, tmp_path / "few.json")
+    assert any(among_few)
+    assert read(html, steps * 2, tmp_path / "many.json") == among_few * 2
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_path_among_siblings_leads_where_xpath_does(seed, tmp_path):
+    html = "".join(markup(random.Random(seed * 10 + part), 1) for part in range(4))
+    tests = ["[self::p]", '[name()="i"]', '[self::div and @class="a"]', "[self::dt and not(@class)]"]
+    paths = [f"{side}-sibling::*[{n}]{test}" for side in ("following", "preceding") for n in (1, 3) for test in tests]
+    paths += [f"set:leading(following-sibling::*, following-sibling::*{a}[1]){b}" for a in tests for b in tests]
+    walked = read(html, [{"css": "dt", "xpath": path} for path in paths], tmp_path / "walked.json")
+    assert any(walked)
+    assert walked == read(html, [{"css": "dt", "xpath": f"({path})"} for path in paths], tmp_path / "xpath.json")

@@ -8,7 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from unrender.page.encoding import decode, guess, warn_of_encoding
-from unrender.page.source import Page
+from unrender.page.source import SNIFFED, Page
 
 _PAGES = 100
 _LEGACY = """windows-1252 Shift_JIS EUC-JP gb18030 Big5 EUC-KR windows-1250 windows-1251 windows-1253 windows-1254
@@ -23,7 +23,7 @@ def series_encoding(pages: Sequence[Page], examples: Sequence[tuple[Page, Mappin
     declared, undeclared = set(), []
     sure_guesses: Counter[str] = Counter()
     for page in (*(page for page, _ in examples), *pages[:_PAGES]):
-        if not isinstance(page.html, bytes) or b"\0" in page.html[:512]:
+        if not isinstance(page.html, bytes) or b"\0" in page.html[:SNIFFED]:
             continue
         if known := page.encoding or page.usual_encoding:
             return known

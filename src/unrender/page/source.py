@@ -19,7 +19,8 @@ from unrender.page.saves import as_html, is_mhtml, main_part
 from unrender.page.tree import Document, parse_page
 
 MAX_PAGE_BYTES = 64 * 2**20
-_SNIFFED = 512
+SNIFFED = 512
+"""How much of its start shows what kind of file a page is."""
 _MIME_HEAD = 8192
 _JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[{"\]])')
 _XML_ONLY = frozenset({"non-void-html-element-start-tag-with-trailing-solidus", "cdata-in-html-content"})
@@ -114,7 +115,7 @@ class Page:
     def markup(self) -> str:
         """The page as HTML that any parser reads as this one does."""
         text = self.decoded().text
-        return as_html(text) if self._is_xhtml(text[:_SNIFFED]) else text
+        return as_html(text) if self._is_xhtml(text[:SNIFFED]) else text
 
     def _is_xhtml(self, head: str) -> bool:
         if self.content_type:
@@ -155,8 +156,8 @@ class Page:
             if (at := self.text.find(tag)) < 0:
                 return None
             markup, rest = self.text[:at], self.text[at:]
-        head = markup[:_SNIFFED]
-        if len(head) < _SNIFFED or _is_binary(head) or _JSON.match(markup) or self._is_xhtml(head):
+        head = markup[:SNIFFED]
+        if len(head) < SNIFFED or _is_binary(head) or _JSON.match(markup) or self._is_xhtml(head):
             return None
         return markup, rest
 
@@ -177,7 +178,7 @@ class Page:
     @cached_property
     def tree(self) -> Document:
         text = self.text
-        head = text[:_SNIFFED]
+        head = text[:SNIFFED]
         if _is_binary(head):
             raise PageError(f"{self.name}: this is a binary file, not an HTML page")
         if not head.strip() and not text.strip():

@@ -44,16 +44,19 @@ class Box:
     def outermost(self) -> "Box":
         """The outermost box that holds no more text than this one."""
         box = self
-        while box.parent and box.parent.parent and (box.parent.start, box.parent.end) == (self.start, self.end):
+        while box.parent and box.parent.parent and self._has_same_text(box.parent):
             box = box.parent
         return box
 
     def innermost(self) -> "Box":
         """The innermost box that holds all the text of this one."""
         box = self
-        while inner := next((c for c in box.children if c.start == self.start and c.end == self.end > c.start), None):
+        while self.end > self.start and (inner := next(filter(self._has_same_text, box.children), None)):
             box = inner
         return box
+
+    def _has_same_text(self, other: "Box") -> bool:
+        return other.start == self.start and other.end == self.end
 
     def wrappers(self) -> list["Box"]:
         """The boxes that hold just this one's text, from the innermost up to this one."""

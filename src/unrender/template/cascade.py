@@ -19,7 +19,11 @@ from unrender.template.model import Clue, Value
 
 K = TypeVar("K")
 Ground = Literal["heading", "path", "terms"]
+Acceptance = Callable[[Value, list[str], Ground], bool]
+
 _GROUNDS: tuple[Ground, ...] = ("heading", "path", "terms")
+_CLEAR_LEAD = 2
+"""In the paper, the most similar block must score twice the second."""
 
 
 class Assignment(NamedTuple):
@@ -48,9 +52,7 @@ class Cascade:
     def terms(self) -> list[Counter[str]]:
         return [terms(block.text) if number in self.pool else Counter() for number, block in enumerate(self.blocks)]
 
-    def assign(
-        self, fields: Mapping[K, Value], accepts: Callable[[Value, list[str], Ground], bool] = lambda *_: True
-    ) -> dict[K, Assignment]:
+    def assign(self, fields: Mapping[K, Value], accepts: Acceptance = lambda *_: True) -> dict[K, Assignment]:
         """The fields that are not absent. `accepts` may turn a block down for a field."""
         waiting = {key: (field, field.clue) for key, field in fields.items() if field.clue}
         headings = {label_key(clue.heading) for _, clue in waiting.values() if clue.heading and clue.distance}
@@ -68,27 +70,41 @@ class Cascade:
             assigned[key] = Assignment(self._take(number, *waiting.pop(key)), self.blocks[number], ground)
         return assigned
 
-    def _block(
-        self, ground: Ground, field: Value, clue: Clue, accepts: Callable[[Value, list[str], Ground], bool]
-    ) -> int | None:
+    def _block(self, ground: Ground, field: Value, clue: Clue, accepts: Acceptance) -> int | None:
+        """The number of the block that the field gets on this ground, if any."""
+
         def fits(number: int) -> bool:
             values = values_in(self.blocks[number], clue) if number in self.pool else []
             return bool(values) and accepts(field, values, ground)
 
-        if (ground == "heading") != bool(clue.heading):
-            return None  # with a heading, the block at its distance or nothing
-        if ground == "heading":
-            heading = label_key(clue.heading)
-            places = [n for n, key in enumerate(self.keys) if key == heading or (not clue.distance and heading in key)]
-            return next(filter(fits, (place + clue.distance for place in places)), None)
+        if clue.heading:  # the block at its distance, or nothing
+            return next(filter(fits, self._under_heading(clue)), None) if ground == "heading" else None
         if ground == "path":
-            found = [n for n, block in enumerate(self.blocks) if block.path == clue.path and fits(n)]
-            run = field.many and found and found[-1] - found[0] == len(found) - 1
-            return found[0] if len(found) == 1 or run else None
+            return self._by_path(clue, fits, many=field.many)
+        return self._by_terms(clue, fits) if ground == "terms" else None
+
+    def _under_heading(self, clue: Clue) -> list[int]:
+        heading = label_key(clue.heading)
+        if not clue.distance:
+            return [number for number, key in enumerate(self.keys) if heading in key]
+        return [number + clue.distance for number, key in enumerate(self.keys) if key == heading]
+
+    def _by_path(self, clue: Clue, fits: Callable[[int], bool], *, many: bool) -> int | None:
+        """The only block at the path or, for a list, the first of the only run of them."""
+        found = [number for number, block in enumerate(self.blocks) if block.path == clue.path and fits(number)]
+        if not found:
+            return None
+        is_one_run = found[-1] - found[0] == len(found) - 1
+        return found[0] if len(found) == 1 or (many and is_one_run) else None
+
+    def _by_terms(self, clue: Clue, fits: Callable[[int], bool]) -> int | None:
         wanted = Counter(clue.terms)
-        scores = [(similarity(wanted, self.terms[number]), number) for number in sorted(self.pool)]
-        ranked = sorted((pair for pair in scores if pair[0] and fits(pair[1])), reverse=True)
-        return ranked[0][1] if ranked and (len(ranked) == 1 or ranked[0][0] >= 2 * ranked[1][0]) else None
+        scores = {number: similarity(wanted, self.terms[number]) for number in sorted(self.pool)}
+        ranked = sorted(((score, number) for number, score in scores.items() if score and fits(number)), reverse=True)
+        if not ranked:
+            return None
+        (best, number), second = ranked[0], ranked[1][0] if ranked[1:] else 0
+        return number if best >= _CLEAR_LEAD * second else None
 
     def _take(self, number: int, field: Value, clue: Clue) -> list[str]:
         values = values_in(first := self.blocks[number], clue)

@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 from unrender.page import Page
-from unrender.template.fill import as_entry, assembled, fill, leaves, put
+from unrender.template.fill import Path, as_entry, assembled, fill, leaves, put
 from unrender.template.fit import fits
 from unrender.template.mending import Mending
 from unrender.template.model import Model, Record
 from unrender.template.pairs import add_new_pairs
 from unrender.template.reader import Reader
-from unrender.template.salvage import by_cascade, salvage
+from unrender.template.salvage import Recovered, by_cascade, salvage
 
 
 class Result(NamedTuple):
@@ -28,7 +28,7 @@ def prepared(model: Model, page: Page) -> Page:
 
 def read(model: Model, reader: Reader) -> Result:
     if model.method == "cascade":
-        record = assembled(model.fields, {path: found.items for path, found in by_cascade(model, reader).items()})
+        record = _record_of(model, by_cascade(model, reader))
     else:
         record = fill(model.fields, reader, reader.root)
     if fits(model, reader, record):
@@ -36,7 +36,11 @@ def read(model: Model, reader: Reader) -> Result:
         if model.open:
             add_new_pairs(model.open, reader, record)
         return Result(record, is_whole)
-    return Result(assembled(model.fields, {path: found.items for path, found in salvage(model, reader).items()}), False)
+    return Result(_record_of(model, salvage(model, reader)), False)
+
+
+def _record_of(model: Model, found: dict[Path, Recovered]) -> Record:
+    return assembled(model.fields, {path: each.items for path, each in found.items()})
 
 
 def _is_plainly_whole(record: Record) -> bool:

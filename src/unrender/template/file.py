@@ -9,7 +9,7 @@ import msgspec
 from unrender.errors import TemplateError
 from unrender.page.encoding import encoding_named
 from unrender.page.tree import Element, compile_xpath
-from unrender.template.model import RESERVED, Conversion, Cut, Field, Model, Rule, Step, Units
+from unrender.template.model import RESERVED, Conversion, Cut, Field, Model, Pairs, Rule, Step, Units
 from unrender.values.units import unit_named
 
 VERSION = 1
@@ -50,7 +50,7 @@ def loads(text: str, name: str) -> Model:
         if reserved := sorted(RESERVED & model.fields.keys()):
             raise TemplateError(f"{name}: unrender adds {reserved[0]!r} to records itself; give the field another name")
         for place, part in _parts(model, "$", 0):
-            _try_queries(part, f"{name}: at `{place}`")
+            _check(part, f"{name}: at `{place}`")
     except RecursionError:
         raise TemplateError(f"{name}: nested more than {MAX_NESTING} deep") from None
     except msgspec.ValidationError as error:
@@ -82,35 +82,47 @@ def _parts(data: object, place: str, depth: int) -> Iterator[tuple[str, object]]
         data = msgspec.structs.asdict(data)
     if isinstance(data, dict):
         for key, value in data.items():
-            key.encode()
+            key.encode()  # as for any text in `_check`
             yield from _parts(value, f"{place}.{key}", depth + 1)
     elif isinstance(data, tuple):
         for index, value in enumerate(data):
             yield from _parts(value, f"{place}[{index}]", depth + 1)
 
 
-def _try_queries(part: object, place: str) -> None:
-    """A mistyped selector is reported now, with its place, not on the first page that reaches it."""
+def _check(part: object, place: str) -> None:
+    """What msgspec cannot check is reported now, with its place, not on the first page that reaches it."""
     probe = Element("div")
     try:
-        if isinstance(part, str):
-            part.encode()  # JSON can spell half a surrogate pair
-        if isinstance(part, Model) and part.encoding:
-            encoding_named(part.encoding, ValueError)
-        if isinstance(part, Model) and part.unfold:
-            probe.select(part.unfold)
-        if isinstance(part, Conversion) and part.unit and unit_named(part.unit) is None:
-            raise ValueError(f'{part.unit!r} is no unit; write one such as "min" or "kg"')
-        if isinstance(part, Cut) and part.through is not None and part.item is None:
-            raise ValueError('"through" needs an "item" to start from')
-        if isinstance(part, Step):
-            for css in filter(None, (part.css, part.above, part.under and part.under[0])):
-                probe.select(css)
-        if isinstance(part, Rule | Units) and part.omit:
-            probe.select(part.omit)
-        if isinstance(part, Step) and part.xpath and not isinstance(compile_xpath(part.xpath)(probe), list):
-            raise ValueError("the path must lead to elements")
-        if isinstance(part, Units) and part.part == "runs":
-            probe.select(part.start)
+        for css in _selectors_of(part):
+            probe.select(css)
+        match part:
+            case str():
+                part.encode()  # JSON can spell half a surrogate pair
+            case Model() if part.encoding:
+                encoding_named(part.encoding, ValueError)
+            case Conversion() if part.unit and unit_named(part.unit) is None:
+                raise ValueError(f'{part.unit!r} is no unit; write one such as "min" or "kg"')
+            case Cut() if part.through is not None and part.item is None:
+                raise ValueError('"through" needs an "item" to start from')
+            case Step() if part.xpath and not isinstance(compile_xpath(part.xpath)(probe), list):
+                raise ValueError("the path must lead to elements")
     except (ValueError, TypeError) as error:
         raise TemplateError(f"{place}: {error}") from error
+
+
+def _selectors_of(part: object) -> list[str]:
+    needed: list[str] = []
+    optional: list[str] = []
+    match part:
+        case Model():
+            optional = [part.unfold]
+        case Step():
+            optional = [part.css, part.above, part.under[0] if part.under else ""]
+        case Rule():
+            optional = [part.omit]
+        case Units():
+            needed = [part.start] if part.part == "runs" else []
+            optional = [part.omit]
+        case Pairs():
+            needed, optional = [part.names], [part.sections]
+    return [*needed, *filter(None, optional)]

@@ -13,6 +13,7 @@ from unrender.template.reader import Reader
 ENOUGH_PAGES = 3
 """Fewer pages than this do not show what a series always has."""
 
+_FEW_MARKS, _HALF_THE_MARKS, _MOST_MARKS = 1 / 3, 1 / 2, 3 / 4
 _LONGEST_WORD = 200
 _LEVELS = 4
 _NO_DIGITS = str.maketrans("", "", "0123456789")
@@ -27,7 +28,7 @@ def holds(mark: Step, reader: Reader) -> bool:
 def fits(model: Model, reader: Reader, record: Record) -> bool:
     """Whether the page has enough of the series' marks, and of the fields that all its pages had."""
     expected = len(model.expected)
-    given = sum(map(bool, map(record.get, model.expected)))
+    given = len([name for name in model.expected if record.get(name)])
     if not given and expected > 1:
         return False
     marks = model.fit.marks
@@ -35,15 +36,16 @@ def fits(model: Model, reader: Reader, record: Record) -> bool:
     for mark in marks:
         if not needed:
             break
-        needed -= holds(mark, reader)
+        if holds(mark, reader):
+            needed -= 1
     return not needed and bool(marks or given or not expected)
 
 
 def _share_of_marks_needed(model: Model, given: int, expected: int) -> float:
     """The fewer of the expected fields a page gives, the more marks it needs."""
     if model.fit.pages < ENOUGH_PAGES or given == expected > 2:
-        return 1 / 3
-    return 1 / 2 if 2 * given >= expected else 3 / 4
+        return _FEW_MARKS
+    return _HALF_THE_MARKS if 2 * given >= expected else _MOST_MARKS
 
 
 def is_expected(field: Value | Records) -> bool:
@@ -79,5 +81,6 @@ def names_on(element: Element) -> list[str]:
 def is_renamed(model: Model, element: Element) -> bool:
     """Whether an element, or one close around it, has a class or an id that learning did not see near the fields."""
     known = model.fit.names
-    names = (name for each in lineage(element)[:-2][:_LEVELS] for name in names_on(each))
+    below_body = lineage(element)[:-2]
+    names = (name for each in below_body[:_LEVELS] for name in names_on(each))
     return bool(known) and any(name_digest(name) not in known for name in names)

@@ -17,21 +17,26 @@ _SHAPE_OF_PROSE, _SHAPE_OF_CODES = 0.2, 0.5
 _SHORTEST_PROSE = 20
 _DIGITS_IN_PROSE = 0.2
 _LENGTH = 0.1
-"""How much the length counts while one text is less than three times the other."""
+"""How much the length counts while one text is less than `_FREE_LENGTH_RATIO` times the other."""
 _USUAL, _STRICTLY_USUAL = 0.25, 0.5
+_FREE_LENGTH_RATIO = 3
+_LENGTH_SMOOTHING = 2.0
+"""Added to each length, so that one character is not unlike four."""
+_COMPARED, _LONGEST_SILHOUETTE = 200, 24
 _WORDS = re.compile(r"[aあア漢](?:[ aあア漢.,'’&・、。-]*[aあア漢])?")
 
 
 @lru_cache(maxsize=2**14)
 def silhouette(text: str) -> str:
     """A text's shape with each run of words as one mark: names and titles differ in all but that."""
-    return _WORDS.sub("a", shape(text[:200]))[:24]
+    return _WORDS.sub("a", shape(text[:_COMPARED]))[:_LONGEST_SILHOUETTE]
 
 
 @lru_cache(maxsize=2**14)
 def _features(text: str) -> tuple[str, float, float]:
-    head = text[:200]
-    return silhouette(text), sum(map(str.isdigit, head)) / (len(head) or 1), len(text) + 2.0
+    """A text's silhouette, share of digits and length."""
+    head = text[:_COMPARED]
+    return silhouette(text), sum(map(str.isdigit, head)) / (len(head) or 1), len(text) + _LENGTH_SMOOTHING
 
 
 def likeness(text: str, samples: Sequence[str]) -> float:
@@ -45,7 +50,7 @@ def likeness(text: str, samples: Sequence[str]) -> float:
         distance = Indel.normalized_distance(outline, other_outline)
         by_shape = 1 - (_SHAPE_OF_PROSE if is_prose else _SHAPE_OF_CODES) * distance
         ratio = min(length, other_length) / max(length, other_length)
-        by_length = sqrt(min(1, 3 * ratio)) * (1 - _LENGTH * (1 - ratio))
+        by_length = sqrt(min(1, _FREE_LENGTH_RATIO * ratio)) * (1 - _LENGTH * (1 - ratio))
         best = max(best, by_shape * (1 - abs(digits - other_digits)) * by_length)
     return best
 

@@ -16,8 +16,12 @@ from unrender.template.model import Field, Group, Locator, Model, Record, Record
 from unrender.template.reader import Reader
 from unrender.template.salvage import Recovered, by_clues, by_rules, loosened
 
+_MARKS_OF_ABSENT_FIELDS = 2
+
 
 class Mending:
+    """What backups and labels give for the blanks of one record, and which fields are lost."""
+
     def __init__(self, model: Model, reader: Reader, record: Record) -> None:
         self.model = model
         self.reader = reader
@@ -42,7 +46,8 @@ class Mending:
         if self.model.fit.pages < ENOUGH_PAGES or not self._missing_marks:
             return False
         marked = filter(None, (self.reader.tree.select_one(mark.css) for mark in self.model.fit.marks if mark.css))
-        return self._missing_marks > 2 or any(is_renamed(self.model, each) for e in marked for each in children(e))
+        inside = (child for element in marked for child in children(element))
+        return self._missing_marks > _MARKS_OF_ABSENT_FIELDS or any(is_renamed(self.model, each) for each in inside)
 
     @cached_property
     def _texts(self) -> set[str]:
@@ -75,7 +80,7 @@ class Mending:
         backups = tuple(
             rule
             for rule in field.backups
-            if any(s.wording in labels for s in rule.find) or self._reads_new_markup(rule)
+            if any(step.wording in labels for step in rule.find) or self._reads_new_markup(rule)
         )
         if evidence := by_rules(replace(field, rules=(), backups=backups), self.reader, labelled=False):
             self.found[path] = evidence
@@ -91,8 +96,10 @@ class Mending:
         return by_clues(self.model, self.reader, {path: field}, set(), labelled=True)
 
     def _reads_new_markup(self, rule: Rule) -> bool:
-        found = [element for element in self.reader.find(rule.find, self.reader.tree)[:1] if type(element) is Element]
-        return any(self.found or self._has_changed or is_renamed(self.model, self.reader.origin(e)) for e in found)
+        first = next(iter(self.reader.find(rule.find, self.reader.tree)), None)
+        if type(first) is not Element:
+            return False
+        return bool(self.found) or self._has_changed or is_renamed(self.model, self.reader.origin(first))
 
     def _mend_records(self, path: Path, field: Records, listed: list[Record]) -> None:
         if listed:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from unrender.page.names import COLONS
 from unrender.page.text import label_key
 from unrender.page.tree import Node
-from unrender.template.cascade import Cascade, Ground
+from unrender.template.cascade import Assignment, Cascade, Ground
 from unrender.template.cuts import label_in
 from unrender.template.fill import Path, leaves, records, regrouped, values
 from unrender.template.fit import is_expected, is_redesign, names_in_locator
@@ -34,14 +34,20 @@ class Recovered(NamedTuple):
 
 
 def by_cascade(model: Model, reader: Reader) -> dict[Path, Recovered]:
-    fields = {path: field for path, field in leaves(model.fields) if isinstance(field, Value)}
-    assigned = Cascade(reader.view, model.boilerplate).assign(fields)
-    return {path: Recovered(a.values, None, a.ground, a.block.nodes[0]) for path, a in assigned.items()}
+    return _recovered(Cascade(reader.view, model.boilerplate).assign(_values_of(model)))
+
+
+def _values_of(model: Model) -> dict[Path, Value]:
+    return {path: field for path, field in leaves(model.fields) if isinstance(field, Value)}
+
+
+def _recovered(assigned: dict[Path, Assignment]) -> dict[Path, Recovered]:
+    return {path: Recovered(each.values, None, each.ground, each.block.nodes[0]) for path, each in assigned.items()}
 
 
 def salvage(model: Model, reader: Reader) -> dict[Path, Recovered]:
     """For a page that does not fit. On a redesigned one, rules, backups and the cascade; on any other, labels alone."""
-    fields = {path: field for path, field in leaves(model.fields) if isinstance(field, Value)}
+    fields = _values_of(model)
     if is_redesign(model, reader):
         found = recover(model, reader)
         expected = [path for path, field in fields.items() if is_expected(field)]
@@ -69,13 +75,15 @@ def recover(model: Model, reader: Reader) -> dict[Path, Recovered]:
 
 def loosened(field: Records) -> Records:
     """With the backups as further rules. Units that count positions could now be any list."""
-    inner: dict[Path, Field] = {
-        path: loosened(each)
-        if isinstance(each, Records)
-        else replace(each, rules=each.rules if each.gather else each.rules + each.backups)
-        for path, each in leaves(field.fields)
-    }
-    units = tuple(units for units in field.units if not _counts(Rule(units.find)) or names_in_locator(units.find))
+    inner: dict[Path, Field] = {}
+    for path, each in leaves(field.fields):
+        if isinstance(each, Records):
+            inner[path] = loosened(each)
+        elif not each.gather:
+            inner[path] = replace(each, rules=each.rules + each.backups)
+    units = tuple(
+        units for units in field.units if not _counts_places(Rule(units.find)) or names_in_locator(units.find)
+    )
     return replace(field, units=units + field.backups, fields=regrouped(field.fields, inner))
 
 
@@ -96,8 +104,7 @@ def by_clues(
         is_free = items[0] not in taken and not items[0].endswith(COLONS)
         return is_certain and is_free and is_usual(items[0], field.profile, strictly=ground != "heading")
 
-    assigned = cascade.assign(fields, accepts)
-    return {path: Recovered(each.values, None, each.ground, each.block.nodes[0]) for path, each in assigned.items()}
+    return _recovered(cascade.assign(fields, accepts))
 
 
 def is_labelled(rule: Rule) -> bool:
@@ -105,7 +112,7 @@ def is_labelled(rule: Rule) -> bool:
     return any(named) or bool(label_in(rule.cut))
 
 
-def _counts(rule: Rule) -> bool:
+def _counts_places(rule: Rule) -> bool:
     return any(step.index is not None or "-of-type" in step.css for step in rule.find[:1]) and not is_labelled(rule)
 
 
@@ -128,5 +135,5 @@ def _is_credible(field: Value, rule: Rule, items: list[str], reader: Reader) -> 
     if is_labelled(rule) or names_in_locator(rule.find):
         return True
     is_alone = field.many or len(set(reader.values(rule, reader.tree))) == 1
-    is_own = rule in field.rules and not _counts(rule)
+    is_own = rule in field.rules and not _counts_places(rule)
     return (is_alone or is_own) and is_usual(items[0], field.profile, strictly=False)

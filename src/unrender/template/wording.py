@@ -44,7 +44,9 @@ _NEIGHBOUR = re.compile(r"(following|preceding)-sibling::\*\[1\](?:\[self::(\w+)
 
 
 def _ordinal(place: int) -> str:
-    return "last" if place == -1 else f"no. {-place} from the end" if place < 0 else f"no. {place + 1}"
+    if place >= 0:
+        return f"no. {place + 1}"
+    return "last" if place == -1 else f"no. {-place} from the end"
 
 
 def _step(step: Step) -> str:
@@ -97,9 +99,9 @@ def cut_words(cut: Cut) -> str:
 
 def _conversion_words(conversion: Conversion) -> str:
     words = _CONVERSIONS[conversion.to].format(mark=conversion.mark)
-    return (
-        words + (f" of {conversion.unit}" if conversion.unit else "") + (", day first" if conversion.day_first else "")
-    )
+    if conversion.unit:
+        words += f" of {conversion.unit}"
+    return f"{words}, day first" if conversion.day_first else words
 
 
 def data_words(keys: tuple[str, ...], attribute: str = "") -> str:

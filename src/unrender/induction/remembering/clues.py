@@ -22,6 +22,8 @@ _BOILERPLATE = 300
 _BLOCKS_SEARCHED = 50
 _CUTS_TRIED = 20
 _LONGEST_HEADING = 60
+_LEVELS = 3
+_MENU_TAGS = frozenset({"a", "title", "nav", "option", "button"})
 _USUAL = 0.5
 """A text is a heading if this share of the other pages has it."""
 
@@ -41,7 +43,7 @@ class _Blocks:
 
     def tags(self, number: int) -> set[str]:
         """The innermost tags around a block's first piece."""
-        return {box.tag for box in islice(self.page.view.pieces[self.starts[number]].box.lineage(), 3)}
+        return {box.tag for box in islice(self.page.view.pieces[self.starts[number]].box.lineage(), _LEVELS)}
 
 
 class Clues:
@@ -93,7 +95,8 @@ class Clues:
     def _clue(self, name: str, page: _Blocks, number: int, cut: Cut | None) -> Clue:
         block = page.blocks[number]
         self._taken[block] = number
-        heading, distance = (cuts.label_in(cut), 0) if cuts.label_in(cut) else self._heading(name, page, number)
+        label = cuts.label_in(cut)
+        heading, distance = (label, 0) if label else self._heading(name, page, number)
         return Clue(heading, distance, block.path, tuple(terms(block.text[:_TERMS_READ]).elements())[:_TERMS], cut)
 
     def _heading(self, name: str, page: _Blocks, number: int) -> tuple[str, int]:
@@ -106,9 +109,7 @@ class Clues:
         tags = page.tags(number - 1)
         is_marked = lead.endswith(COLONS) or not tags.isdisjoint({"th", "dt"})
         # What merely precedes a value, such as the last link of a menu, does not name it.
-        is_fixed = self._share(page, number - 1) >= _USUAL and tags.isdisjoint(
-            {"a", "title", "nav", "option", "button"}
-        )
+        is_fixed = self._share(page, number - 1) >= _USUAL and tags.isdisjoint(_MENU_TAGS)
         return (lead, 1) if is_marked or is_fixed else ("", 0)
 
     def boilerplate(self) -> str:

@@ -14,6 +14,7 @@ from unrender.page.tree import Element, Node
 from unrender.page.view import Box
 from unrender.sampling import spread
 from unrender.template.fill import Path, leaves, records, regrouped, values
+from unrender.template.fit import ENOUGH_PAGES
 from unrender.template.likeness import silhouette
 from unrender.template.model import Field, Model, Profile, Records, Value
 from unrender.template.reader import Reader
@@ -25,6 +26,7 @@ SHORTENED = "…"
 
 _SAMPLE_ITEMS = 30
 _SAMPLE_LENGTH = 300
+_SHORTENED_ITEMS, _SHORTENED_LENGTH = 2, 100
 _SHAPES = 6
 _SHAPED_ITEMS = 10
 _TEXTS_A_NEW_SHAPE = 8
@@ -101,7 +103,7 @@ def profile_of(outputs: Sequence[list[str]]) -> Profile:
     shapes = Counter(map(silhouette, texts))
     # Where values keep bringing new shapes, as titles do, there is no usual one.
     single = sum(count == 1 for count in shapes.values())
-    is_settled = len(texts) >= 3 and len(shapes) <= _SHAPES and single * _TEXTS_A_NEW_SHAPE <= len(texts)
+    is_settled = len(texts) >= ENOUGH_PAGES and len(shapes) <= _SHAPES and single * _TEXTS_A_NEW_SHAPE <= len(texts)
     samples = list(outputs[:SAMPLES])
     if not any(samples):
         samples += islice(filter(None, outputs), 1)
@@ -111,5 +113,5 @@ def profile_of(outputs: Sequence[list[str]]) -> Profile:
 
 def _shortened(texts: list[str]) -> tuple[str, ...]:
     if sum(map(len, texts)) > _SAMPLE_LENGTH or len(texts) > _SAMPLE_ITEMS:
-        return (*(text[: _SAMPLE_LENGTH // 3] for text in texts[:2]), SHORTENED)
+        return (*(text[:_SHORTENED_LENGTH] for text in texts[:_SHORTENED_ITEMS]), SHORTENED)
     return tuple(texts)

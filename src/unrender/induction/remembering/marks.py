@@ -21,6 +21,7 @@ from unrender.template.reader import Reader
 _MARKS = 9
 _FEWEST_MARKS = 5
 _LAST_RESORTS = 3
+_PATH_LEVELS = 5
 _WORDS = 15
 _NEAR_LEVELS = 3
 _KNOWN_NAMES = 600
@@ -43,17 +44,24 @@ def fit_of(layout: Layout, readers: Sequence[Reader], boxes: Sequence[Box]) -> F
         return islice(held, max(count, 0))
 
     # One page does not show which fields may be absent, so their own markup cannot be asked for.
-    chains = [list(box.lineage())[1 if is_alone else 0 : -2] for box in boxes]
+    below_body = [list(box.lineage())[:-2] for box in boxes]
+    chains = [chain[1:] for chain in below_body] if is_alone else below_body
     marks = list(common(map(Step, _in_turn([_named(chain, layout) for chain in chains])), _MARKS))
     if not is_alone:
         spoken = (Step(step_of(layout, word.box), opening=word.text) for word in words[: 2 * _WORDS])
         marks += common(dict.fromkeys(spoken), _FEWEST_MARKS - len(marks))
     if not marks:
-        frame = [box for box in page.view.boxes if len(list(islice(box.lineage(), 5))) in (3, 4)]
-        paths = [" > ".join(tag_of(box) for box in reversed(chain[:5])) for chain in chains if chain]
+        frame = [box for box in page.view.boxes if _is_just_below_body(box)]
+        paths = [" > ".join(map(tag_of, reversed(chain[:_PATH_LEVELS]))) for chain in chains if chain]
         marks += common(map(Step, dict.fromkeys([*_named(frame[: 2 * _MARKS], layout), *paths])), _LAST_RESORTS)
     texts = tuple(islice(dict.fromkeys(word.text for word in words), _WORDS))
     return Fit(tuple(marks), texts, len(readers), _known_names(layout, shown))
+
+
+def _is_just_below_body(box: Box) -> bool:
+    """Whether it is a child or a grandchild of the body, or of the head."""
+    depth = len(list(islice(box.lineage(), 5))) - 1
+    return depth in (2, 3)
 
 
 def _known_names(layout: Layout, boxes: Sequence[Box]) -> str:
@@ -101,4 +109,5 @@ def _is_passing(name: str, layout: Layout) -> bool:
 
 
 def _in_turn(lists: Iterable[list[str]]) -> list[str]:
+    """The first of each list, then the second of each, and so on."""
     return list(dict.fromkeys(item for items in zip_longest(*lists) for item in items if item))
