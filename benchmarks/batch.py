@@ -1,6 +1,6 @@
 """Runs over many pages: cores, memory, inputs, formats, a cluster, and kills. Linux only.
 
-These are wall-clock times, so each line also tells how much of the machine other programs took meanwhile.
+Each line has the wall-clock time, the CPU time, and how much of the machine other programs took meanwhile.
 """
 
 import argparse
@@ -106,7 +106,7 @@ def timed(label: str, count: int, *command: object, cores: int = 2) -> Cost:
     cost = Cost(seconds, peaks.pop(process.pid), max(peaks.values(), default=0))
     print(
         f"{label:<26}{count:>8,} pages{seconds:7.2f} s{count / seconds:8,.0f} a second  main {cost.main_mb:4.0f} MB"
-        f"  worker {cost.worker_mb:3.0f} MB  took {(ours_now - ours) / seconds:.2f} cores, others {others:.2f}",
+        f"  worker {cost.worker_mb:3.0f} MB  CPU {ours_now - ours:6.1f} s, others {others:.2f} cores",
         flush=True,
     )
     return cost

@@ -6,7 +6,9 @@ import socket
 
 import pytest
 from browsers import chromium
-from test_studio import TEAS, run, running, written
+from test_studio import TEAS, commented_out, run, running, written
+
+import unrender
 
 playwright = pytest.importorskip("playwright.sync_api", reason="needs the extra `browser`")
 expect = playwright.expect
@@ -306,3 +308,16 @@ def test_language_and_theme_outlive_the_port_and_a_narrow_window_stacks(tab, tmp
         tab.get_by_placeholder("名前だけ").fill("origin")
         tab.keyboard.press("Enter")
         expect(cell(tab, "silver-heron", 0)).to_have_text("Fujian, China")
+
+
+def test_the_page_is_shown_anew_when_a_template_reads_its_commented_markup(tab, tmp_path):
+    pages, makers = commented_out(tmp_path)
+    unrender.learn([(pages / "0.html", {"title": "Chair 0"})], pages).save(tmp_path / "t.json")
+    unrender.learn([(pages / "0.html", {"maker": makers["0"]})], pages).save(tmp_path / "other.json")
+    with running(pages, tmp_path / "t.json") as client:
+        frame = visit(tab, client)
+        expect(frame.locator("td")).to_have_count(0)
+        with tab.expect_file_chooser() as chooser:
+            press(tab, "Open…")
+        chooser.value.set_files(tmp_path / "other.json")
+        expect(frame.locator("[data-u-known]")).to_have_text(makers["0"])
