@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from unrender.induction.untaught.characters import Characters
-from unrender.induction.untaught.excerpts import Excerpt
+from unrender.induction.untaught.excerpts import Excerpt, Place
 from unrender.layout import AlignedPage
 from unrender.layout.series import disjoint
 from unrender.page.text import has_word
@@ -35,12 +35,19 @@ class Coverage:
 
     def new_share(self, excerpt: Excerpt) -> float:
         """The share of an excerpt's characters that no field holds yet. Fixed texts and mere signs do not count."""
+        pages = excerpt.texts.keys() & self._states.keys()
+        if not any(self._has_free(page, excerpt.places[page]) for page in pages):
+            return 0.0  # most stand within a pair or a list, so their characters need not be sought
         free = covered = 0
-        for page in excerpt.texts.keys() & self._states.keys():
+        for page in pages:
             for stretch in self._held_by(excerpt, page):
                 free += self._states[page].count(_FREE, stretch.start, stretch.stop)
                 covered += self._states[page].count(_COVERED, stretch.start, stretch.stop)
         return free / (free + covered) if free else 0.0
+
+    def _has_free(self, page: AlignedPage, place: Place) -> bool:
+        stretch = self._characters[page].of_pieces(place.start, place.end)
+        return self._states[page].find(_FREE, stretch.start, stretch.stop) >= 0
 
     def _cover(self, page: AlignedPage, stretches: list[range]) -> None:
         states = self._states[page]
