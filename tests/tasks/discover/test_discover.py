@@ -639,3 +639,15 @@ def test_each_of_many_pairs_in_one_element_has_just_its_own_value(around, pair):
         return page(n, around.format("".join(pair.format(*each) for each in pairs(n).items())))
 
     assert named(map(made, range(1, 5))).extract(made(9)) == pairs(9)
+
+
+def test_none_of_a_thousand_pairs_in_one_paragraph_is_lost():
+    chance = random.Random(1)
+
+    def word():
+        return "".join(chance.choice("bcdfgklmnprstv") + chance.choice("aeiou") for _ in range(chance.randint(2, 4)))
+
+    names = list(dict.fromkeys(word().title() for _ in range(1500)))
+    records = [{name: f"{word()} {word()}" for name in names} for _ in range(4)]
+    pages = [f"<h1>{word()}</h1><p>" + "".join(map("<b>{}</b> {}<br>".format, each, each.values())) for each in records]
+    assert named(pages).extract(pages[0]) == records[0]

@@ -1,8 +1,8 @@
 """Features of a label candidate: of its name, its form, and what stands beside it."""
 
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
 from math import log1p
 from statistics import fmean
 
@@ -21,13 +21,24 @@ _PAGES = 6
 """A label's values are looked at on so many of its pages."""
 _ACTION_START = 40
 _COMPARED_SECTIONS = 3
+_LARGE_FORM = 200
+"""The judge has hardly seen a form with more names, and its network would hold their number against them."""
 _BEFORE_CJK = "\u2e7f"
 _MEASURE = re.compile(r"\W{0,2}\d")
 _FAR = 12
 """In pieces of text. What stands further from a label says little of it."""
 
+_HeadingsOver = Callable[[AlignedPage, int], Headings]
+"""For the labels of a page that have one path."""
 
-def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]:
+
+def name_features(candidates: list[LabelCandidate], layout: Layout) -> list[dict[str, float]]:
+    """Of each candidate of a form."""
+    headings = cache(_headings_over)
+    return [_of_name(candidate, layout, headings) for candidate in candidates]
+
+
+def _of_name(candidate: LabelCandidate, layout: Layout, headings: _HeadingsOver) -> dict[str, float]:
     name, firsts = candidate.name, candidate.firsts
     times = [len(occurrences) for occurrences in candidate.pages.values()]
     following = [occurrence.following for occurrence in firsts]
@@ -39,7 +50,7 @@ def name_features(candidate: LabelCandidate, layout: Layout) -> dict[str, float]
         "seen": min(len(firsts), 4),  # pages that have it
         "times": fmean(times),  # on a page
         "most_times": max(times),  # on any page
-        "sectioned": _is_sectioned(candidate),  # each time it stands under another fixed heading
+        "sectioned": _is_sectioned(candidate, headings),  # each time it stands under another fixed heading
         "times_vary": len(set(times)) > 1,  # as in a list of records
         "once": fmean([count == 1 for count in times]),  # share of its pages that have it once
         "next_variety": variety(following),  # how much the text after it varies
@@ -76,16 +87,15 @@ def _of_wording(name: str) -> Mapping[str, float]:
     }
 
 
-def _is_sectioned(candidate: LabelCandidate) -> bool:
+def _headings_over(page: AlignedPage, path: int) -> Headings:
+    return Headings(is_label=lambda box: page.paths[box.index] == path and not spans_of(box))
+
+
+def _is_sectioned(candidate: LabelCandidate, headings_over: _HeadingsOver) -> bool:
     page, occurrences = next(iter(candidate.pages.items()))
     if not 1 < len(occurrences) <= _FAR:
         return False
-    path = page.paths[occurrences[0].box.index]
-
-    def is_like_it(box: Box) -> bool:
-        return page.paths[box.index] == path and not spans_of(box)
-
-    headings, compared = Headings(is_like_it), occurrences[:_COMPARED_SECTIONS]
+    headings, compared = headings_over(page, page.paths[candidate.first.box.index]), occurrences[:_COMPARED_SECTIONS]
     found = {headings.over(page, each.box) for each in compared}
     return len({page.view.text_of(heading) for heading in found if heading}) == len(compared)
 
@@ -112,7 +122,7 @@ def form_features(candidates: list[LabelCandidate], names: list[dict[str, float]
         "count": form.mark == "count",  # it follows a number
         "odd": form.is_odd,  # it is the second, fourth or sixth of like siblings
         "form_share": layout.share(len(pages)),  # of the other pages that have the form
-        "form_size": sum(weights) / len(pages),  # names of this form on a page
+        "form_size": min(sum(weights) / len(pages), _LARGE_FORM),  # names of this form on a page
         "form_novelty": len(candidates) / sum(weights),  # 1 where no name recurs
         "form_fixed": mean_of("share"),  # how many pages have its names
         "form_times": mean_of("times"),  # how often they stand on a page

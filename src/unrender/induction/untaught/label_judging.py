@@ -82,7 +82,7 @@ def _described(
         sought = {each for each in members if (has_rare_names or len(each.pages) > 1) and is_sought(each.name)}
         if not sought:
             continue
-        names = [name_features(each, layout) for each in members]
+        names = name_features(members, layout)
         of_form = form_features(members, names, layout)
         for candidate, of_name in zip(members, names, strict=True):
             if candidate in sought:

@@ -115,8 +115,10 @@ def _possible_extents(occurrences: list[Occurrence]) -> list[Extent]:
 
 def _endless_extents(label: Occurrence) -> set[Extent]:
     """Those that do not end at the next label, where they would pass very many."""
-    page, own = label.page, label.piece
-    later = page.first_pieces(label.end, label.row.end, _MOST_PIECES)
+    page, own, row = label.page, label.piece, label.row
+    if label.icon and row.parent and len(row.parent.children) - row.place > _MOST_LABELS_PASSED:
+        return {"rows"}  # each later row that opens with an icon seems to continue the value
+    later = page.first_pieces(label.end, row.end, _MOST_PIECES)
     labels = (piece for piece in later if page.shared[piece.index] >= page.shared[own.index] and label.is_like(piece))
     too_far = next(islice(labels, _MOST_LABELS_PASSED, None), None)
     if too_far is None:

@@ -39,8 +39,10 @@ class ColumnChoice:
         self._ranked = sorted(held, key=lambda excerpt: -excerpt.probability)
         self._all = {each: sum(bits << offsets[page] for page, bits in held[each].items()) for each in held}
         self._varying = {each: bits & ~ignorable for each, bits in self._all.items()}
+        self._sizes = {each: bits.bit_count() for each, bits in self._all.items()}
+        self._overlap = cache(self._share_text)
         self._is_copy = cache(self._reads_the_same)
-        self._size = sum(sizes) - ignorable.bit_count()
+        self._varying_size = sum(sizes) - ignorable.bit_count()
 
     def best(self, is_usable: Callable[[Excerpt], bool]) -> list[Excerpt]:
         """`is_usable` is asked only of the columns that would be chosen."""
@@ -55,7 +57,7 @@ class ColumnChoice:
             if len(chosen) == _MOST_COLUMNS:
                 break
             is_likely = excerpt.probability > _LEAST_IF_OVERLAPPING
-            is_wanted = is_likely or self._new(excerpt, chosen) > _LARGE_PART * self._size
+            is_wanted = is_likely or self._new(excerpt, chosen) > _LARGE_PART * self._varying_size
             if is_wanted and not any(self._is_copy(excerpt, other) for other in chosen) and is_usable(excerpt):
                 chosen.append(excerpt)
         return sorted(chosen, key=lambda excerpt: -excerpt.probability)
@@ -75,9 +77,9 @@ class ColumnChoice:
                 chosen.append(excerpt)
         return chosen
 
-    def _overlap(self, one: Excerpt, other: Excerpt) -> bool:
-        own, others = self._all[one], self._all[other]
-        return (own & others).bit_count() > _SLIGHTLY * min(own.bit_count(), others.bit_count())
+    def _share_text(self, one: Excerpt, other: Excerpt) -> bool:
+        shared = (self._all[one] & self._all[other]).bit_count()
+        return shared > _SLIGHTLY * min(self._sizes[one], self._sizes[other])
 
     def _new(self, excerpt: Excerpt, chosen: Sequence[Excerpt]) -> int:
         """How many of its varying characters no column holds."""
