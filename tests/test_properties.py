@@ -227,7 +227,7 @@ RECORD = st.fixed_dictionaries({"x": VALUE, "y": VALUE})
 
 @pytest.mark.filterwarnings("ignore")
 def test_tag_soup_is_refused_or_learned():
-    learned, repaired = [], []
+    learned = []
     records = RECORD | st.fixed_dictionaries({"all": st.lists(VALUE) | st.lists(RECORD)})
 
     @settings(seeded, max_examples=300)
@@ -240,12 +240,7 @@ def test_tag_soup_is_refused_or_learned():
             return
         learned.append(template)
         assert all(template.explain(html).record.keys() == record.keys() for html in pages)
-        try:
-            repaired.append(template.repair(pages[::-1]))
-        except TemplateError:  # the pages may be of no one series
-            return
-        assert repaired[-1].extract(pages[0]).keys() == record.keys()
+        assert template.repair(pages[::-1]).extract(pages[0]).keys() == record.keys()
 
     check()
     assert len(learned) >= 60
-    assert len(repaired) >= 30

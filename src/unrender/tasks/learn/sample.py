@@ -1,9 +1,10 @@
 """The examples, checked against their pages, and the other pages that rules are tried on."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from unrender.errors import ExampleError
+from unrender.errors import ExampleError, PageError
 from unrender.induction.locating.examples import Example, clean, texts_in
 from unrender.induction.locating.folding import unfolding
 from unrender.induction.locating.scopes import Sample, Scope
@@ -44,10 +45,23 @@ def taught_sample(
 
 def siblings_of(examples: Sequence[Reader], pages: Sequence[Page]) -> list[Scope]:
     """Some of the pages that share the examples' template or, with no example, that of the most pages."""
-    known = {identity_of(reader.page) for reader in examples}
-    others = {identity: page for page in pages if (identity := identity_of(page)) not in known}
-    drawn = [others[identity] for identity in sorted(others)[: 2 * MAX_SIBLINGS]]
-    return list(map(Scope, references(_within_budget(drawn), examples)[:MAX_SIBLINGS]))
+    return list(map(Scope, references(_drawn_besides(examples, pages), examples)[:MAX_SIBLINGS]))
+
+
+def readable_besides(known: Sequence[Reader], pages: Sequence[Page]) -> list[Reader]:
+    """Some of the other pages, whatever their templates."""
+    readers = []
+    for page in _drawn_besides(known, pages):
+        with suppress(PageError):
+            readers.append(Reader(page))
+    return readers
+
+
+def _drawn_besides(known: Sequence[Reader], pages: Sequence[Page]) -> list[Page]:
+    """The same ones, in whatever order they are given."""
+    identities = {identity_of(reader.page) for reader in known}
+    others = {identity: page for page in pages if (identity := identity_of(page)) not in identities}
+    return _within_budget([others[identity] for identity in sorted(others)[: 2 * MAX_SIBLINGS]])
 
 
 def _within_budget(pages: Sequence[Page]) -> list[Page]:

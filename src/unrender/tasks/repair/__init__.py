@@ -13,7 +13,7 @@ from unrender.errors import ExampleError, PageError, TemplateError
 from unrender.heap import uncollected
 from unrender.induction.locating.examples import texts_in
 from unrender.induction.locating.respelling import Respeller
-from unrender.induction.locating.scopes import Sample
+from unrender.induction.locating.scopes import Sample, Scope
 from unrender.induction.remembering.describe import described
 from unrender.page import Page
 from unrender.tasks.cascade import cascade_model
@@ -22,12 +22,13 @@ from unrender.tasks.discover.study import study_of
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import learn_fields
 from unrender.tasks.learn.locating import located
-from unrender.tasks.learn.sample import siblings_of
+from unrender.tasks.learn.sample import readable_besides, siblings_of
 from unrender.tasks.repair.guesses import (
     CERTAIN,
     CREDIBLE,
     Column,
     Discovered,
+    ValuesByPage,
     column_of,
     credit,
     is_respelled,
@@ -38,10 +39,8 @@ from unrender.template.fill import Path, as_entry, entry, leaves, regrouped, wit
 from unrender.template.model import Field, Model, Records, Value
 from unrender.template.salvage import recover
 
-ValuesByPage = dict[int, Any]
-"""A field's values, by the number of the page."""
-
 _EXAMPLES = 3
+_TRIED_ALONE = 2
 _RECORDS = 3
 _TAKEN = 0.5
 """What is left of the credit of a column that another field already has."""
@@ -49,15 +48,32 @@ _TAKEN = 0.5
 
 @uncollected()
 def repair_model(model: Model, pages: Sequence[Page]) -> Model:
-    """Discovery is asked only if the old template's own evidence does not suffice."""
+    """On the series of the most pages or, if that has none of the fields, on the one in which the most still hold."""
     scopes = siblings_of([], pages)
     if not scopes:
         raise PageError("repair needs pages: give a few, as the site serves them now")
+    repaired = _repaired(model, scopes)
+    if repaired is None and (others := _known_series(model, pages, scopes)):
+        repaired = _repaired(model, others)
+    if repaired is None:
+        raise TemplateError("no field can be found on these pages; if they are of the series, learn from a new example")
+    return repaired
+
+
+def _known_series(model: Model, pages: Sequence[Page], tried: Sequence[Scope]) -> list[Scope]:
+    """The other page on which the template finds the most, and its siblings, if it finds anything."""
+    counts = {reader: len(recover(model, reader)) for reader in readable_besides([s.reader for s in tried], pages)}
+    best = max(counts, key=counts.__getitem__, default=None)
+    return [Scope(best), *siblings_of([best], pages)] if best and counts[best] else []
+
+
+def _repaired(model: Model, scopes: list[Scope]) -> Model | None:
+    """None if no field can be found."""
     sample = Sample([], scopes)
     repair = _Repair(model, sample)
     found = {path: repair.field(path, leaf) for path, leaf in leaves(model.fields)}
     if not any(found.values()):
-        raise TemplateError("no field can be found on these pages; if they are of the series, learn from a new example")
+        return None
     # The old rules of a field that was not found might now read something else.
     fields = regrouped(model.fields, {path: found[path] or without_rules(leaf) for path, leaf in leaves(model.fields)})
     if model.method == "cascade":
@@ -72,10 +88,12 @@ class _Repair:
         self.sample = sample
         self.recovered = [recover(model, reader) for reader in sample.readers]
         self.remembered = remembered(model, sample)
-        self.taken: list[Column] = []
+        self.taken: set[str] = set()
+        """The columns of the fields that were found, each as its `repr`."""
 
     @cached_property
     def discovered(self) -> Discovered:
+        """Discovery is asked only if the old template's own evidence does not suffice."""
         return Discovered(discover_model(study_of(self.sample.readers), unlabelled=True), self.sample)
 
     def field(self, path: Path, old: Value | Records) -> Field | None:
@@ -85,20 +103,22 @@ class _Repair:
 
         def credit_of(column: Column) -> float:
             own = credit(old, column, known, recovered)
-            return own * _TAKEN if column in self.taken else own
+            return own * _TAKEN if repr(column) in self.taken else own
 
         field: Field = old
-        best = credit_of(column := column_of(old, self.sample))
-        if best < CERTAIN or list(map(texts_in, column)) != list(map(texts_in, recovered)):
-            for guess in self._guesses(path, old, known, recovered):
-                new = self._learned(path[-1], old, guess)
-                if new and (score := credit_of(values := column_of(new, self.sample))) > best:
-                    field, best, column = new, score, values
-                if best >= CERTAIN and new:
+        column = column_of(old, self.sample)
+        best = credit_of(column)
+        is_intact = best >= CERTAIN and list(map(texts_in, column)) == list(map(texts_in, recovered))
+        for guess in () if is_intact else self._guesses(path, old, known, recovered):
+            if new := self._learned(path[-1], old, guess):
+                new_column = column_of(new, self.sample)
+                if (new_credit := credit_of(new_column)) > best:
+                    field, column, best = new, new_column, new_credit
+                if best >= CERTAIN:
                     break
         if best < CREDIBLE:
             return None
-        self.taken.append(column)
+        self.taken.add(repr(column))
         return field
 
     def _guesses(
@@ -119,8 +139,8 @@ class _Repair:
         shown = {n: value for n, value in examples.items() if all(map(scopes[n].mentions, texts_in(value)))}
         if not any(shown.values()):
             return None
-        sample = self.sample.with_examples(sorted(shown, key=lambda number: not shown[number]))
-        taught = [{name: value} for value in sorted(shown.values(), key=lambda value: not value)]
+        numbers = sorted(shown, key=lambda number: not shown[number])  # the blanks come last
+        sample, taught = self.sample.with_examples(numbers), [{name: shown[number]} for number in numbers]
         try:  # no one was asked for these examples, so no one is warned of their doubts
             field = learn_fields(sample, taught, Doubts())[name]
         except ExampleError:
@@ -133,12 +153,19 @@ class _Repair:
 
 
 def _fullest(column: Column) -> Iterator[ValuesByPage]:
-    shown = sorted(((n, value) for n, value in enumerate(column) if value), key=lambda pair: -len(texts_in(pair[1])))
-    return _together_and_alone({n: v[:_RECORDS] if isinstance(v[0], dict) else v for n, v in shown[:_EXAMPLES]})
+    """Guesses from the few pages that have the most."""
+    numbers = [number for number, value in enumerate(column) if value]
+    numbers.sort(key=lambda number: -len(texts_in(column[number])))
+    return _together_and_alone({number: _first_records(column[number]) for number in numbers[:_EXAMPLES]})
+
+
+def _first_records(value: Any) -> Any:
+    """Any other value stays whole."""
+    return value[:_RECORDS] if isinstance(value[0], dict) else value
 
 
 def _together_and_alone(examples: ValuesByPage) -> Iterator[ValuesByPage]:
     """Together they tell more. Alone, one that is wrong spoils no other."""
     yield examples
     if len(examples) > 1:
-        yield from [{number: value} for number, value in examples.items() if value][:2]
+        yield from [{number: value} for number, value in examples.items() if value][:_TRIED_ALONE]
