@@ -17,7 +17,7 @@ from unrender.induction.fields.targets import Output
 from unrender.induction.locating.examples import Example, clean, texts_in
 from unrender.induction.locating.scopes import Sample, Scope
 from unrender.induction.records.listings import Listing
-from unrender.induction.records.segmentations import Cutter, UnitScope
+from unrender.induction.records.segmentations import Segmenter, UnitScope
 from unrender.page import Page
 from unrender.page.text import fold
 from unrender.sampling import spread
@@ -214,15 +214,15 @@ def _list_exercises(
         names = names[: random.randint(1, 2)]
     records = [clean(_record(series, {name: record[name] for name in names}), "") for record in first]
     whole = {"records": records, **clean(_record(series, series.truths[example]), "")}
-    sample, cutter = Sample([scopes[example]], [scopes[number] for number in siblings]), Cutter()
+    sample, segmenter = Sample([scopes[example]], [scopes[number] for number in siblings]), Segmenter()
     listings = (
-        propose_listings(ValueLearner(sample, [whole], Doubts()), 0, records, "records", cutter).candidates
+        propose_listings(ValueLearner(sample, [whole], Doubts()), 0, records, "records", segmenter).candidates
         if records
         else []
     )
     if not listings:
         return
-    matcher = _Matcher(dict(zip(scopes, series.records, strict=False)), listings[0].model.taught, first, cutter)
+    matcher = _Matcher(dict(zip(scopes, series.records, strict=False)), listings[0].model.taught, first, segmenter)
     exercise = Exercise(series.site, is_scored, listings=[(each, matcher.f1(each)) for each in listings])
     exercise.units = {
         each: bool(matcher.record_of(each.unit)) for listing in listings for page in listing.pages for each in page
@@ -230,7 +230,7 @@ def _list_exercises(
     best, f1 = max(exercise.listings, key=lambda pair: pair[1])
     later = []
     if f1 > _USABLE_UNITS:
-        units = [[unit for unit in cutter.units(scope, best.rule) if matcher.record_of(unit)] for scope in scopes]
+        units = [[unit for unit in segmenter.units(scope, best.rule) if matcher.record_of(unit)] for scope in scopes]
         seen = spread([unit for number in (example, *siblings) for unit in units[number]], _SEEN_UNITS)
         columns = partial(_columns, series, sample, matcher, seen, [unit for page in units for unit in page])
         exercise.fields = columns(best.model.taught, records)
@@ -267,9 +267,9 @@ class _Matcher:
     """Tells which true record a unit holds, by those of its values that the taught units show as text."""
 
     def __init__(
-        self, pages: dict[Scope, list[Truth]], taught: list[UnitScope], records: list[Truth], cutter: Cutter
+        self, pages: dict[Scope, list[Truth]], taught: list[UnitScope], records: list[Truth], segmenter: Segmenter
     ) -> None:
-        self.pages, self.cutter = pages, cutter
+        self.pages, self.segmenter = pages, segmenter
         pairs = list(zip(taught, records, strict=False))
         names = [
             name
@@ -313,7 +313,7 @@ class _Matcher:
             right = given = 0.0
             for page, heads in self.heads.items():
                 units = (
-                    self.cutter.units(page, listing.rule)
+                    self.segmenter.units(page, listing.rule)
                     if len(page.find(listing.rule.find)) < 8 * len(heads) + 40
                     else None
                 )

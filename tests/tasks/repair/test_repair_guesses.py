@@ -40,9 +40,7 @@ def test_a_column_that_was_always_blank_does_not_count_against_its_list():
         return page("<ul>" + "".join(f"<li class=hit><b>{name}</b></li>" for name in names) + "</ul>")
 
     def lines(names):
-        return page(
-            "<table>" + "".join(f"<tr><td>{name}</td><td>{len(name)} m</td></tr>" for name in names) + "</table>"
-        )
+        return page(rows(*((name, f"{len(name)} m") for name in names)))
 
     def listed(names):
         return {"boats": [{"name": name, "note": None} for name in names]}

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from math import log1p
 
@@ -27,6 +28,8 @@ from unrender.values.meaning import Meaning
 
 _NEARBY = 5
 _LEVELS = 3
+_NO_LABEL = -2
+"""In place of a gap, since -1 says that the label follows."""
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _TAGS_WITHIN = re.compile(r":has\([\w >-]++\)")
 _NAMING_ATTRIBUTE = re.compile(r"\[(?:itemprop|property|name|data-[\w-]+|rel|for|headers)=")
@@ -102,14 +105,25 @@ def _says(meaning: Meaning, texts: Sequence[str]) -> float:
 
 
 def way_features(way: Way, meaning: Meaning, sample: Sample, scope: Scope) -> dict[str, float]:
-    steps = way.locator
+    of_locator, names = _locator_features(way.locator)
+    return {
+        **of_locator,
+        "css_names_field": _says(meaning, names),
+        "matches": log1p(len(scope.find(way.locator))),  # on the example
+        **_cue_features(way.cue, meaning, sample, scope),
+    }
+
+
+@lru_cache(maxsize=256)
+def _locator_features(steps: Locator) -> tuple[dict[str, float], list[str]]:
+    """With the classes and ids that it asks for."""
     css = _QUOTED.sub('""', " ".join([step.css + step.above for step in steps]))
     css = _TAGS_WITHIN.sub(":has()", css)
     last = css.rpartition(" ")[2]
     names = markup_names(css)
     is_named = bool(markup_names(last) or _NAMING_ATTRIBUTE.search(last)) or last in _TELLING_TAGS
     xpath = "".join([step.xpath for step in steps])
-    return {
+    features: dict[str, float] = {
         "steps": len(steps),
         "compounds": len(css.replace(" > ", " ").split()),  # elements that its CSS speaks of
         "classes": sum(name[0] == "." for name in names),
@@ -119,7 +133,6 @@ def way_features(way: Way, meaning: Meaning, sample: Sample, scope: Scope) -> di
         "naming_attribute": bool(_NAMING_ATTRIBUTE.search(css)),
         "other_attribute": css.count("[") - len(_NAMING_ATTRIBUTE.findall(css)),
         "any_tag": last[:1] in (".", "#", "[", "*", ":"),
-        "css_names_field": _says(meaning, [each[1:] for each in names]),
         "positions": css.count("-of-type") + sum(step.index is not None for step in steps),  # counts of siblings
         "from_the_end": ":last-" in css or any((step.index or 0) < 0 for step in steps),
         "narrowed": ":not(" in css or ":has(" in css,
@@ -127,9 +140,8 @@ def way_features(way: Way, meaning: Meaning, sample: Sample, scope: Scope) -> di
         "headers": max([len(step.column) for step in steps if isinstance(step.column, tuple)], default=0),
         "skips_siblings": "sibling::*[" in xpath and "sibling::*[1]" not in xpath and "set:" not in xpath,
         "to_next_label": "set:" in xpath,
-        "matches": log1p(len(scope.find(steps))),  # on the example
-        **_cue_features(way.cue, meaning, sample, scope),
     }
+    return features, [name[1:] for name in names]
 
 
 def _cue_features(cue: Cue | None, meaning: Meaning, sample: Sample, scope: Scope) -> dict[str, float]:
@@ -141,7 +153,7 @@ def _cue_features(cue: Cue | None, meaning: Meaning, sample: Sample, scope: Scop
     return {
         "by_label": cue is not None,
         "label_fixed": fixed,  # the share of the other pages that have it
-        "label_gap": cue.gap if cue else UNKNOWN - 1,  # pieces between it and the value
+        "label_gap": cue.gap if cue else _NO_LABEL,  # pieces between it and the value
         "label_has_colon": text.endswith((*COLONS, "】")),
         "label_in_naming_tag": not tags.isdisjoint(_NAMING_TAGS) or (cue is not None and cue == Cue(text, None)),
         "label_stressed": not tags.isdisjoint(_STRESSED_TAGS),
@@ -212,8 +224,8 @@ def cut_features(cut: Cut | None, rank: int, sample: Sample, taught: set[str]) -
         "cut_at_item": is_list and end.startswith(keys.split) and end != keys.split,  # it ends at a further item
         "cut_at_value": any(fold(word) in taught for word in (*words, *delimiters)),  # a delimiter is a taught value
         "delimiters_fixed": min(map(sample.holding, delimiters), default=2),  # on other pages; 2 where there is none
-        "cut_line": 0 if keys.line is None else 1 + abs(keys.line + (keys.line < 0)),  # counted from the nearer end
-        "cut_item": 0 if keys.item is None else 1 + abs(keys.item + (keys.item < 0)),
+        "cut_line": _counted(keys.line),
+        "cut_item": _counted(keys.item),
         "cut_several_parts": keys.through is not None,
         "cut_from_end": (keys.line or keys.item or 0) < 0,
         "cut_unbroken": keys.unbroken,
@@ -222,3 +234,10 @@ def cut_features(cut: Cut | None, rank: int, sample: Sample, taught: set[str]) -
         "cut_shape": len(keys.shape),
         "cut_vocabulary": len(keys.words),
     }
+
+
+def _counted(place: int | None) -> int:
+    """How far a cut counts, from whichever end: 1 for the first or the last."""
+    if place is None:
+        return 0
+    return -place if place < 0 else place + 1

@@ -92,9 +92,10 @@ class Places:
             above = above.parent
         hints = self._hints[above]
         for each in reversed(unknown):
-            if each.end - each.start <= _LARGE_PART * len(self.pieces):
+            is_small = each.end - each.start <= _LARGE_PART * len(self.pieces)
+            if is_small:
                 hints |= suggestions_of(each.classes) | suggestions_of(each.element.attr("id") or "")
-            if each.end - each.start <= _LARGE_PART * len(self.pieces) or each.tag in ("nav", "footer"):
+            if is_small or each.tag in ("nav", "footer"):
                 tag = _ROLES.get(each.element.attr("role"), each.tag)
                 if tag in _LANDMARKS or tag in _CONTROLS:
                     hints |= {tag}

@@ -1,13 +1,13 @@
-"""Features of a unit beside the taught ones, and of a rule by all the units that it finds."""
+"""Features of a unit beside the taught ones."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import islice
-from math import log, log1p, sqrt
+from math import log, log1p
 from statistics import fmean
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeVar
 
 from unrender.induction.fields.narrowing import traits
 from unrender.induction.fields.settings import Setting, setting_at
@@ -22,13 +22,15 @@ from unrender.template.likeness import likeness
 
 T = TypeVar("T")
 
+PARTINGS = ("", "runs", "lines", "paragraphs", "columns")
+"""As features they are their numbers here."""
+
 _BOXES = 150
 _PIECES = 24
 _FIELDS = 10
 _SAMPLES = 4
 _LEVELS = 4
 _SKIPPED = 10
-_PARTS = ("", "runs", "lines", "paragraphs", "columns")
 _ADVERTISING = frozenset({"ad", "ads", "advert", "advertisement", "sponsored", "sponsor", "banner", "adsbygoogle"})
 _ADVERTISING_TEXTS = frozenset({"ad", "advertisement", "sponsored", "pr", "[pr]", "【pr】", "広告", "スポンサー"})
 
@@ -151,7 +153,7 @@ class UnitModel:
         return {
             "taught": len(self.taught),
             "siblings": len(self.sample.scopes) - 1,
-            "part": _PARTS.index(self.segmentation.part),
+            "part": PARTINGS.index(self.segmentation.part),
             "same_build": max(_overlap(build.nestings, each.nestings) for each in self.builds),  # tag within tag
             "same_classes": max(_overlap(build.classes, each.classes) for each in self.builds),
             "same_tag": any(root.tag == each.view.root.tag for each in self.builds),
@@ -206,17 +208,16 @@ class UnitModel:
     def _place_features(self, unit: UnitScope) -> dict[str, float]:
         container, ours, theirs = self._container(unit), self.setting, self._setting(unit)
         page, example = self.sample.aligned[unit.outer], self.sample.aligned[self.example]
-        around = list(container.lineage())
+        around, is_at_path = list(container.lineage()), theirs.path in self._paths
         suggested = set().union(*(suggestions_of(box.classes) for box in islice(around, _LEVELS)))
         return {
             "on_example": unit.outer is self.example,
             "in_taught_list": container in self.containers,
-            "same_path": theirs.path in self._paths,  # of the element around it
+            "same_path": is_at_path,  # of the element around it
             "same_tags": [box.tag for box in around] in self._tags_around,  # from there up
             "same_container": theirs.markup[0] == ours.markup[0],
             "same_markup": theirs.markup == ours.markup,
-            "other_path": theirs.path not in self._paths
-            and theirs.path in example.path_uses,  # there it is another list
+            "other_path": not is_at_path and theirs.path in example.path_uses,  # there it is another list
             "has_path": ours.path in page.path_uses,  # the page has a place like the taught list's
             "path_uses": example.path_uses[ours.path],  # how many such places the example has
             "same_heading": theirs.lead == ours.lead,  # the text before its list
@@ -237,111 +238,9 @@ def _overlap(one: set[T], other: set[T]) -> float:
     return len(one & other) / len(one | other) if one or other else 1
 
 
-def segmentation_features(segmentation: Segmentation, rank: int, between: int) -> dict[str, float]:
-    return {
-        "between": between,  # like units that stand between the taught ones
-        "taught": len(segmentation.taught),
-        "part": _PARTS.index(segmentation.part),
-        "level": rank,  # among the segmentations, from the inside out
-        "start_counts": "nth-" in segmentation.start,
-        "start_condition": ":has(" in segmentation.start,
-        "is_row": segmentation.box.tag in ("tr", "li", "article"),
-        "is_cell": segmentation.box.tag in ("td", "th"),
-    }
-
-
 @dataclass(slots=True, eq=False)
 class UnitCandidate:
     unit: UnitScope
     features: dict[str, float]
     probability: float | None = None
     """That it is a record, once it has been judged."""
-
-
-Drawn: TypeAlias = dict[UnitCandidate, float]
-"""A sample of one page's units, each with the number of units that it stands for."""
-
-
-def expected_records(drawn: Drawn) -> float:
-    return sum(weight * (each.probability or 0) for each, weight in drawn.items())
-
-
-def _is_in_like_list(unit: UnitCandidate) -> bool:
-    features = unit.features
-    return bool(features["same_path"] or (features["same_tags"] and features["page_has_classes"] == 0))
-
-
-def listing_features(pages: Sequence[Drawn], most: Sequence[float], most_units: float) -> dict[str, float]:
-    """Of a rule, by its units on each page. `most` has the most records that any rule finds on each."""
-    units = {each: weight for page in pages for each, weight in page.items()}
-    total = sum(units.values())
-    records = [min(expected_records(page), best) for page, best in zip(pages, most, strict=True)]
-    recalls = [found / best for found, best in zip(records, most, strict=True) if 2 * best > 1] or [0]
-
-    def mean(name: str) -> float:
-        return sum(weight * each.features[name] for each, weight in units.items()) / total
-
-    def strays(*, kin: bool) -> float:
-        found = {each: n for each, n in units.items() if _is_in_like_list(each) == kin and each.features["has_text"]}
-        return (sum(found.values()) - expected_records(found)) / total
-
-    return {
-        "siblings": len(pages) - 1,
-        "recall": fmean(recalls),  # its records, as a share of the most that any rule finds
-        "least_recall": min(recalls),
-        "precision": sum(records) / total,  # the share of its units that are records
-        "expected_f1": 2 * sum(records) / (total + sum(most)),
-        "strays_within": strays(kin=True),  # in the list, which a condition can leave out
-        "strays_elsewhere": strays(kin=False),
-        "units_behind": log(most_units / total),  # against the rule with the most
-        "units_a_page": log(total / len(pages)),
-        "pages_with_units": fmean(map(bool, pages)),
-        "skips": sum(each.features["between_taught"] + each.features["before_taught"] for each in pages[0]),
-        **{f"mean_{name}": mean(name) for name in _SUMMED},
-    }
-
-
-def listing_evidence(f: dict[str, float]) -> dict[str, float]:
-    """A rule's features, joined into evidence for it and against it. The judge gives each piece one weight."""
-    is_heading = f["by_label"] and f["label_gap"] == 0 and f["label_fixed"] != 0
-    in_favour = {
-        "f1": 8 * f["expected_f1"],
-        "recall": 6 * f["recall"],
-        "least_recall": 2 * f["least_recall"],
-        "own_name": f["named"] and not f["by_label"],
-        "any_name": f["classes"] + f["ids"] > 0,
-        "heading": 5 * (is_heading and f["mean_twin_claimed"] > 0),  # it tells the list from one that another field has
-        "row": f["is_row"] and not f["part"],
-        "outer": log1p(f["level"]) / 2,  # it has room for what the taught records lack
-        "same_build": 2 * f["mean_same_build"],
-        "same_path": f["mean_same_path"],
-    }
-    against = {
-        "strays_within": 2 * f["strays_within"],
-        "strays_elsewhere": 6 * f["strays_elsewhere"],
-        "claimed": 8 * sqrt(f["mean_list_claimed"]),
-        "before_taught": 6 * f["mean_list_before_taught"],
-        "skips": log1p(f["skips"]) / 2,
-        "several_in_one": 2 * log(max(f["mean_slots_repeated"], 1)),
-        "other_size": abs(f["mean_larger"]),
-        "few_units": f["units_behind"] * (f["taught"] == 1),
-        "boilerplate": 2 * max(f["mean_more_fixed"], 0),
-        "copied": f["part"] > 0,
-        "start_counts": 5 * f["start_counts"],
-        "columns": (f["part"] == _PARTS.index("columns")) * min(f["taught"], 2),
-        "start_condition": f["start_condition"],
-        "cell": f["is_cell"],
-        "label": f["by_label"],
-        "far_label": 2 * (f["by_label"] and not is_heading),
-        "positions": 2 * sqrt(f["positions"]),
-        "compounds": log1p(f["compounds"]) / 2,
-        "bare_tags": f["classes"] + f["ids"] == 0 and f["compounds"] <= 2 and not (f["by_label"] or f["narrowed"]),
-        "narrowed": 2 * f["narrowed"],
-        "generated": f["generated"] > 0,
-        "any_tag": f["any_tag"],
-    }
-    return {f"for_{name}": x for name, x in in_favour.items()} | {f"against_{name}": -x for name, x in against.items()}
-
-
-_SUMMED = """same_build same_classes slots_at_path slots_repeated slot_likeness larger same_path other_path more_fixed
-    list_claimed list_before_taught same_heading twin_claimed path_uses same_tags same_container""".split()  # noqa: SIM905

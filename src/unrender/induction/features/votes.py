@@ -1,7 +1,7 @@
 """Features that compare the candidates of one field with one another."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
 from math import log
@@ -44,14 +44,15 @@ def rule_features(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
     for candidate in candidates:
         voters[candidate.outcome].add(_voter(candidate))
     votes: dict[tuple[int, Output], set[object]] = defaultdict(set)
-    alike: dict[tuple[Output, ...], set[object]] = defaultdict(set)
+    fillings = _fillings(voters)
+    alike: dict[int, set[object]] = defaultdict(set)
     for outcome, theirs in voters.items():
-        alike[tuple(outcome.outputs)] |= theirs
+        alike[fillings[outcome]] |= theirs
         for vote in enumerate(outcome.outputs):
             votes[vote] |= theirs
     total = len(set().union(*voters.values()))
     example = candidates[0].example
-    sizes = Counter(tuple(candidate.outputs) for candidate in candidates)
+    sizes = Counter(fillings[candidate.outcome] for candidate in candidates)
     mentions = sorted({candidate.start for candidate in candidates})
 
     def compared(outcome: Outcome) -> dict[str, float]:
@@ -59,8 +60,8 @@ def rule_features(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
         return {
             "agreement": fmean(shares) if shares else UNKNOWN,  # the share of the voters that can give its values
             "least_agreement": min(shares, default=UNKNOWN),
-            "voters_alike": len(alike[tuple(outcome.outputs)]) / total,  # that can give just the same on all pages
-            "rules_alike": sizes[tuple(outcome.outputs)] / len(candidates),
+            "voters_alike": len(alike[fillings[outcome]]) / total,  # that can give just the same on all pages
+            "rules_alike": sizes[fillings[outcome]] / len(candidates),
             "mentions": len(mentions),
         }
 
@@ -69,10 +70,16 @@ def rule_features(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
     columns = _columns([candidate.form for candidate in candidates])
     columns |= {name: each[rows] for name, each in _columns([outcome.features for outcome in outcomes]).items()}
     columns |= {name: each[rows] for name, each in _columns(list(map(compared, outcomes))).items()}
-    columns |= _regrets(candidates) | _needless(candidates) | _against_named(candidates)
+    columns |= _regrets(candidates) | _needless(candidates, fillings) | _against_named(candidates)
     columns["mention_rank"] = np.array([mentions.index(each.start) for each in candidates], np.float32)  # on the page
     columns |= {f"{name}_behind": columns[name].max() - columns[name] for name in _COMPARED}  # the best candidate's
     return columns | Evidence(columns, np.array([candidate.mention for candidate in candidates])).columns()
+
+
+def _fillings(outcomes: Iterable[Outcome]) -> dict[Outcome, int]:
+    """A number for each, which is the same for those that fill the sample with the same outputs."""
+    numbers: dict[tuple[Output, ...], int] = {}
+    return {outcome: numbers.setdefault(tuple(outcome.outputs), len(numbers)) for outcome in outcomes}
 
 
 def _regrets(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
@@ -92,15 +99,13 @@ def _new_likeness(signs: dict[str, float] | None) -> float:
     return signs["likeness"] if signs and not signs["is_example"] else 0
 
 
-def _needless(candidates: Sequence[Candidate]) -> dict[str, FeatureColumn]:
+def _needless(candidates: Sequence[Candidate], fillings: dict[Outcome, int]) -> dict[str, FeatureColumn]:
     """Whether a rule cuts, or counts siblings, although another gives the same from its mention without that."""
-    results = [(each.mention, tuple(each.outputs)) for each in candidates]
+    results = {each: (each.mention, fillings[each.outcome]) for each in candidates}
     columns = {}
     for name in "cut", "positions":
-        without = {result for result, each in zip(results, candidates, strict=True) if not each.form[name]}
-        needless = [
-            bool(each.form[name]) and result in without for result, each in zip(results, candidates, strict=True)
-        ]
+        without = {result for each, result in results.items() if not each.form[name]}
+        needless = [bool(each.form[name]) and results[each] in without for each in candidates]
         columns[f"needless_{name}"] = np.array(needless, np.float32)
     return columns
 
@@ -170,28 +175,26 @@ def value_features(
         }
         for output, rules in giving.items():
             best = rules[0]
-            if signs := best.outcome.signs[number]:
-                yield (
-                    number,
-                    output,
-                    {
-                        "vote": votes[output],  # the weight of the rules that give it
-                        "vote_of_given": votes[output] / max(given, _LEAST_WEIGHT),  # among those that give anything
-                        "blank_vote": votes.get((), 0),
-                        "mentions_giving": len({each.mention for each in rules}),
-                        "named_gives": any(each.form["named"] and not each.form["cut"] for each in rules),
-                        "label_gives": any(each.form["label_gap"] == 0 for each in rules),
-                        "leader_blank": not leader.outputs[number],  # the best rule gives nothing here
-                        "is_taught": number == leader.example,  # then it stands for pages that were not seen
-                        "unlike_its_others": best.outcome.features["mean_likeness"] - signs["likeness"],
-                        "times_given": best.outputs.count(output) / len(best.outputs),
-                        **signs,
-                        **claim_features(best, number),
-                        **_against_rivals(output, likeness, votes),
-                        **_synonym_features(next((each.synonym for each in rules if each.synonym), None)),
-                        **of_rule(best),
-                    },
-                )
+            if (signs := best.outcome.signs[number]) is None:
+                continue
+            features = {
+                "vote": votes[output],  # the weight of the rules that give it
+                "vote_of_given": votes[output] / max(given, _LEAST_WEIGHT),  # among those that give anything
+                "blank_vote": votes.get((), 0),
+                "mentions_giving": len({each.mention for each in rules}),
+                "named_gives": any(each.form["named"] and not each.form["cut"] for each in rules),
+                "label_gives": any(each.form["label_gap"] == 0 for each in rules),
+                "leader_blank": not leader.outputs[number],  # the best rule gives nothing here
+                "is_taught": number == leader.example,  # then it stands for pages that were not seen
+                "unlike_its_others": best.outcome.features["mean_likeness"] - signs["likeness"],
+                "times_given": best.outputs.count(output) / len(best.outputs),
+                **signs,
+                **claim_features(best, number),
+                **_against_rivals(output, likeness, votes),
+                **_synonym_features(next((each.synonym for each in rules if each.synonym), None)),
+                **of_rule(best),
+            }
+            yield number, output, features
 
 
 def _against_rivals(output: Output, likeness: dict[Output, float], votes: dict[Output, float]) -> dict[str, float]:

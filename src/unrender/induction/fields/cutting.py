@@ -15,6 +15,7 @@ from unrender.template.model import Cut, Rule
 from unrender.template.reader import take
 
 _PROPOSED_FOR_ONE = 8
+"""So many cuts are looked at for each that is wanted."""
 _OTHER_TEXTS = 12
 _FEW_TEXTS = 2
 _KINDS = 5
@@ -27,7 +28,9 @@ class RankedCut(NamedTuple):
     """Its place among the cuts of its text as they were proposed, the plainest first."""
 
 
-class Cutting:
+class CutSearch:
+    """For one text of an example."""
+
     def __init__(self, text: str, spellings: Sequence[str], *, many: bool) -> None:
         """`spellings` has the value, or a list's items, folded."""
         self.text = text
@@ -71,7 +74,7 @@ class Cutting:
         if later and self.is_whole:  # items in elements of their own may hold any mark
             splits = (cut for cut in splits if cut.split == "\n")
         has_second = bool(later) and later[0] in fold_again(self.text).partition(first)[2]
-        return chain(islice(cuts, not has_second), splits, cuts)
+        return chain(splits, cuts) if has_second else chain(islice(cuts, 1), splits, cuts)
 
     def _leaves_value(self, cut: Cut | None) -> bool:
         """Or, of a list, its first items."""

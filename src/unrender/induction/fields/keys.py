@@ -36,20 +36,25 @@ class KeyFinder:
         return self._along(trail, picked=0)
 
     def _along(self, trail: Trail, *, picked: int, by_place: bool = True) -> Keys:
+        """In the lists above the depth `picked` they take one item: by what names it or, `by_place`, by its number."""
         keys: Keys = ()
         for depth, (container, step) in enumerate(trail):
             rest = trail[depth + 1 :]
+            may_count = by_place or not isinstance(container[step], dict)
             if isinstance(step, str):
                 keys += type_condition(container, keys)
                 keys += (self._key(keys, step, is_last=not rest),)
             elif depth < picked and (condition := self._condition(keys, trail[depth], rest)):
                 keys += (condition,)
-            elif depth < picked and _needs_place(trail[depth], rest, keys):
-                keys += (f"[{step}]",) if by_place or not isinstance(container[step], dict) else ()
+            elif depth < picked and may_count and _needs_place(trail[depth], rest, keys):
+                keys += (f"[{step}]",)
         return keys
 
     def _having(self, keys: Keys) -> int:
         return sum(bool(follow(data, keys)) for data in self._others)
+
+    def _is_usual(self, keys: Keys) -> bool:
+        return 2 * self._having(keys) >= len(self._others)
 
     def _key(self, above: Keys, key: str, *, is_last: bool) -> str:
         """The key or, if it holds the page's own id, a pattern."""
@@ -67,7 +72,7 @@ class KeyFinder:
         looks_like_id = _LIKE_AN_ID.search(key) is not None
         if not self._others:
             return looks_like_id and not is_last and len(above) > 0
-        if 2 * self._having((*above, key)) >= len(self._others):
+        if self._is_usual((*above, key)):
             return False
         # A key that most pages lack may also be an optional one among fixed names.
         beside = [each for data in self._others for each in follow(data, above) if isinstance(each, dict)]
@@ -95,7 +100,7 @@ class KeyFinder:
         for name in [*_NAMING_KEYS, *(item if place else ())]:
             if name != rest[0].step and isinstance(item.get(name), str) and "=" not in name:
                 condition = f"{name}={item[name]}"
-                is_usual = 2 * self._having((*above, condition)) >= len(self._others) > 0
+                is_usual = bool(self._others) and self._is_usual((*above, condition))
                 is_alone = len(follow(items, (condition,))) == 1
                 is_pair_name = name in _NAMING_KEYS and (is_pair or (bool(place) and not self._others))
                 if is_alone and condition.isprintable() and (is_usual or is_pair_name):

@@ -83,6 +83,7 @@ class Locators:
         self.by_markup = cache(self._by_markup)
         self.by_labels = cache(lambda box: list(self._by_labels(box)))
         self.label_steps = cache(lambda holder: list(self._label_steps(holder)))
+        self.within = cache(self._within)
         self.told_from_twins = cache(self._told_from_twins)
 
     def to(self, box: Box) -> list[Way]:
@@ -100,12 +101,12 @@ class Locators:
         return [Way((step,)) for step in steps if box.element in self.scope.find((step,))]
 
     def _selectors(self, box: Box) -> Iterator[str]:
-        tag, own = tag_of(box), self._own_names(box)
-        yield from names_of(self.layout, box)
+        tag, own, names = tag_of(box), self._own_names(box), names_of(self.layout, box)
+        yield from names
         yield tag
         yield from selectors_of(self.layout, box, self._top)
         yield from (tag + name for name in own)
-        yield from (name.removeprefix(tag) for name in names_of(self.layout, box)[-2:])  # under any tag
+        yield from (name.removeprefix(tag) for name in names[-2:])  # under any tag
         if box.tag in HEADINGS:  # its level may follow the page's depth in the site
             yield f":is({', '.join(sorted(HEADINGS))})"
         for above in self.chain(box)[1:_COUNTED_LEVELS]:
@@ -132,15 +133,17 @@ class Locators:
         """Paths that count siblings at some levels only. One that leaves a level open finds a list."""
         chain = [each for each in self.chain(box) if each.tag not in ("html", "body")]
         positions = {level: mark for level, each in enumerate(chain) if (mark := position_of(self.layout, each))}
+        start = [":scope"] if self._top else []
+        plain = [step_of(self.layout, each) for each in chain]
         choices = []
         for level in list(positions)[:_COUNTED_LEVELS]:
             choices += [{level: positions[level]}, {other: mark for other, mark in positions.items() if other != level}]
             if _is_last_of_type(chain[level]):
                 choices.append(positions | {level: ":last-of-type"})
         for marks in [*choices, positions] if chain else ():
-            steps = [step_of(self.layout, each) + marks.get(level, "") for level, each in enumerate(chain)]
-            yield " > ".join([":scope"] * (self._top is not None) + steps[::-1])
-        steps = [step_of(self.layout, each) + positions.get(level, "") for level, each in enumerate(chain)]
+            steps = [step + marks.get(level, "") for level, step in enumerate(plain)]
+            yield " > ".join([*start, *reversed(steps)])
+        steps = [step + positions.get(level, "") for level, step in enumerate(plain)]
         lengths = range(2, len(chain), 2) if self.class_blind else range(2, min(len(chain), 3))
         yield from (" > ".join(steps[length - 1 :: -1]) for length in lengths)
 
@@ -152,7 +155,7 @@ class Locators:
             if box.element in found[1:][-_COUNTED_FROM_THE_END:]:
                 yield Step(css, index=found.index(box.element) - len(found))
 
-    def within(self, box: Box, above: Box) -> list[Locator]:
+    def _within(self, box: Box, above: Box) -> list[Locator]:
         """From a box to one inside it."""
         if box is above:
             return [()]

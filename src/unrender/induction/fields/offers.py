@@ -1,4 +1,4 @@
-"""With no example: how to read elements that show a price, with a struck one beside it or with raised cents."""
+"""How to read elements that show a price, with a struck one beside it or with raised cents."""
 
 from collections.abc import Iterable, Sequence
 from itertools import takewhile

@@ -36,11 +36,14 @@ from unrender.template.model import Extent, Locator, Rule, Step
 _LEVELS = 7
 _LONGEST_CUT_TEXT = 3000
 _LONGEST_LIST_TEXT = 30_000
-_WAYS_TO_A_WIDER_BOX = 6
+_FEW_BY_LABEL, _FEW_BY_MARKUP, _FEW_BY_POSITION = 3, 4, 2
+"""How many ways lead to a box that is less likely to be the right one."""
 _WAYS_TO_A_LEAD = 2
 _NARROWED_WAYS = 8
 _ITEMS = 50
+_CHILDREN_SEARCHED = 200
 _OTHER_ITEMS = 16
+_MOST_MIXED_PIECES = 3000
 _OMITTED = 3
 _LEAD_LEVELS = 4
 _LONGEST_PRICE = 30
@@ -76,7 +79,10 @@ class Routes:
         self._folded_items = set(map(fold, texts[:_ITEMS]))
 
     def to(self, mention: Mention, *, few: bool = False, plain: bool = False) -> Iterator[Route]:
-        """With `plain`, only those that read no more than they must, and no less than all of it."""
+        """With `plain`, only those that read no more than they must, and no less than all of it.
+
+        With `few`, only a few ways to the mention's own box.
+        """
         box = mention.box
         if not mention.outside and (chosen := self._to_chosen(mention)):
             yield from chosen
@@ -86,21 +92,26 @@ class Routes:
             yield from self._into_data(mention)
             return
         if mention.outside or not mention.shown:
-            ways = self.locators.outward(box) if mention.outside else self.locators.to(box)
-            ways = _few(list(ways)) if few or box.tag in ("meta", "script", "title") else ways
+            ways = list(self.locators.outward(box)) if mention.outside else self.locators.to(box)
+            ways = _few(ways) if few or box.tag in ("meta", "script", "title") else ways
             yield from (Route(replace(mention.reading, find=way.locator), way.cue, box) for way in ways)
             return
-        for box, growth in self._enclosing(mention):
+        yield from self._to_boxes(mention, few=few, plain=plain)
+        if not few:
+            yield from self._by_extents(mention, plain=plain)
+
+    def _to_boxes(self, mention: Mention, *, few: bool, plain: bool) -> Iterator[Route]:
+        for box, growth in islice(self._enclosing(mention), 1 if few else None):
             if plain and not self._is_plain(box, growth, mention):
-                break
+                return
             ways = self._ways(box, few=few or growth > 0)
             is_filled = (box.start, box.end) == (mention.start, mention.end)
             for reading in islice(self._readings(box, mention), 1 if plain and (is_filled or growth) else None):
                 for way in ways:
                     yield Route(replace(reading, find=way.locator), self._cue_of(way, box, mention), box, growth)
                 ways = _few(ways)
-            if few:
-                return
+
+    def _by_extents(self, mention: Mention, *, plain: bool) -> Iterator[Route]:
         for piece in self.scope.view.pieces[max(mention.start - 1, 0) : mention.start + 1]:
             yield from self._from_names(piece, mention)
         if not (plain and self._is_in_long_text(mention)):
@@ -161,12 +172,12 @@ class Routes:
     def _enclosing(self, mention: Mention) -> Iterator[tuple[Box, int]]:
         """The mention's box, those that only wrap it, and the next that hold more. Other pages may lack any."""
         growth, below = 0, mention.box
-        longest = _LONGEST_LIST_TEXT if self.many else _LONGEST_CUT_TEXT
+        most_growth, longest = (2, _LONGEST_LIST_TEXT) if self.many else (1, _LONGEST_CUT_TEXT)
         for box in islice(mention.box.lineage(), _LEVELS):
             has_grown = (box.start, box.end) != (below.start, below.end)
             growth += has_grown
             is_too_wide = box.tag in ("body", "html") or self._page.size(box.start, box.end) > longest
-            if growth > 1 + self.many or (growth and is_too_wide) or box.tag == "head":
+            if growth > most_growth or (growth and is_too_wide) or box.tag == "head":
                 return
             if box is mention.box or has_grown or box.classes or box is box.outermost():
                 yield box, growth
@@ -196,11 +207,11 @@ class Routes:
     def _item_boxes(self, parent: Box) -> list[Box]:
         """The children that hold the list's items."""
         text_of = self.scope.haystack.text_of
-        return [child for child in parent.children[: 4 * _ITEMS] if text_of(child) in self._folded_items]
+        return [child for child in parent.children[:_CHILDREN_SEARCHED] if text_of(child) in self._folded_items]
 
     def _mixed(self, box: Box) -> list[Way]:
         """Ways to a box and its siblings of other tags, such as an article's paragraphs and headings."""
-        if box.parent is None or box.parent.end - box.parent.start > _LONGEST_CUT_TEXT:
+        if box.parent is None or box.parent.end - box.parent.start > _MOST_MIXED_PIECES:
             return []
         tags = sorted(set(map(tag_of, self._item_boxes(box.parent))))
         children = [":scope > *", *([f":scope > :is({', '.join(tags)})"] if len(tags) > 1 else [])]
@@ -340,8 +351,8 @@ def key_finder(locators: Locators, locator: Locator, box: Box, reading: Rule) ->
 
 def _few(ways: list[Way]) -> list[Way]:
     """The first ways by a label, the first by markup, and the most exact."""
-    labelled = list({way.locator[0]: way for way in reversed(ways) if way.cue}.values())[::-1]
+    first_of_label = {way.locator[0]: way for way in reversed(ways) if way.cue}
+    labelled = list(reversed(first_of_label.values()))
     others = [way for way in ways if not way.cue]
     counted = [way for way in others if counts_siblings(way.locator)]
-    half = _WAYS_TO_A_WIDER_BOX // 2
-    return list(dict.fromkeys([*labelled[:half], *others[: half + 1], *counted[:2]]))
+    return list(dict.fromkeys([*labelled[:_FEW_BY_LABEL], *others[:_FEW_BY_MARKUP], *counted[:_FEW_BY_POSITION]]))

@@ -15,7 +15,7 @@ from unrender.induction.features.mentions import (
     route_features,
     way_features,
 )
-from unrender.induction.fields.cutting import Cutting, RankedCut
+from unrender.induction.fields.cutting import CutSearch, RankedCut
 from unrender.induction.fields.locators import LONGEST_LABEL, Locators, Way, counts_siblings
 from unrender.induction.fields.routes import Route, Routes, reads_less
 from unrender.induction.fields.synonyms import Synonym, synonyms
@@ -29,11 +29,12 @@ from unrender.page.tree import Element
 from unrender.template.model import Rule
 
 _MENTIONS_OF_A_KIND = 2
-_PARTIAL_MENTIONS_BESIDE_WHOLE = 2
+_SPARE_MENTIONS = 2
 _MENTIONS_LOOKED_AT = 400
 _ROUTES_COMPARED = 4
 _SHORT_CONTEXT = 40
 _NAMES_FIELD = 0.5
+"""A text that is nearer than this to the field's name in meaning names it."""
 
 
 class Breadth(NamedTuple):
@@ -154,10 +155,9 @@ class Proposer:
             kind = mention.reading, mention.outside or page.paths[mention.box.index], mention.whole, label
             is_spare = self._is_spare(mention)
             kinds[kind] += 1
-            if kinds[kind] <= _MENTIONS_OF_A_KIND:
+            if kinds[kind] <= _MENTIONS_OF_A_KIND and not (is_spare and spares >= _SPARE_MENTIONS):
+                chosen.append(number)
                 spares += is_spare
-                if not is_spare or spares <= _PARTIAL_MENTIONS_BESIDE_WHOLE:
-                    chosen.append(number)
         return chosen
 
     def _from(self, number: int, mention: Mention, breadth: Breadth) -> Iterator[Candidate]:
@@ -169,7 +169,7 @@ class Proposer:
         trials = self._trials[number]
         of_mention = mention_features(mention, trials.setting, self.task, self.target, self.sample, self.context.places)
         for (reading, text), routes in self._by_text(mention, breadth, is_spare=is_spare).items():
-            is_minor = is_spare or routes[0].growth > self.task.many
+            is_minor = is_spare or routes[0].growth > (1 if self.task.many else 0)  # a list may need the next box
             leading, cuts = self._cuts(reading, text, mention, routes, breadth, is_minor=is_minor)
             of_cuts = {
                 replace(reading, cut=cut): cut_features(cut, rank, self.sample, self.context.values)
@@ -195,9 +195,9 @@ class Proposer:
             return [], [RankedCut(None, 0)]
         leading = self._leading(routes, breadth)
         column = [_text_on(scope, reading, leading[:2]) for scope in self.sample.scopes]
-        cutter = Cutting(text, [mention.spelling, *map(fold, self.target.texts[1:])], many=self.task.many)
+        cuts = CutSearch(text, [mention.spelling, *map(fold, self.target.texts[1:])], many=self.task.many)
         count = breadth.minor_cuts if is_minor or is_partial else breadth.cuts
-        return leading, cutter.likeliest(column, self.target.texts, count)
+        return leading, cuts.likeliest(column, self.target.texts, count)
 
     def _giving(
         self, mention: Mention, leading: list[Route], routes: list[Route], readings: list[Rule], most_alike: int

@@ -42,7 +42,7 @@ def weigh(candidates: Sequence[Candidate], covered: Container[int] = ()) -> None
     """Give the candidates from one example their weights."""
     if candidates:
         judge, features = JUDGES["rule"], rule_features(candidates)
-        table = np.stack([features[name] for name in judge.names], axis=1)
+        table = np.ascontiguousarray(np.transpose([features[name] for name in judge.names]))
         for candidate, odds in zip(candidates, judge.odds(table), strict=True):
             candidate.weight = odds * likelihood(candidate, covered)
         normalise(candidates)

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from unrender.induction.locating.scopes import Sample, Scope
+from unrender.layout import AlignedPage
 from unrender.page.names import names_in
 from unrender.page.text import collapse
 from unrender.page.tree import Element, lineage
@@ -13,7 +14,9 @@ from unrender.template.cuts import words_of
 from unrender.template.extents import opening_of
 
 _SEARCHED = 200
+"""In pieces, for the one at which a value begins."""
 _HEAD = 12
+"""So many characters of a value are sought in a piece."""
 _NEIGHBOURS = 4
 _PIECES_COMPARED = 8
 _LANDMARK_REACH = 40
@@ -53,14 +56,13 @@ def setting_at(sample: Sample, scope: Scope, box: Box, start: int, end: int, val
         _, found, rest = pieces[end - 1].text.rpartition(value[-_HEAD:])
         right = rest if found else ""
     before, after = pieces[max(start - _LANDMARK_REACH, 0) : start][::-1], pieces[end : end + _LANDMARK_REACH]
-    landmarks = [next((p.text for p in side if page.shared[p.index] >= _FIXED), "") for side in (before, after)]
     own = pieces[start : min(end, start + _PIECES_COMPARED)]
     return Setting(
         start,
         end,
         _last_words(left[-_CONTEXT:]) or _first_worded(before),
         "".join(words_of(right[:_CONTEXT])[:1]) or _first_worded(after),
-        (landmarks[0], landmarks[1]),
+        (_first_fixed(before, page), _first_fixed(after, page)),
         (not left, not right),
         page.paths[box.index],
         tuple((b.tag, layout.stable_classes(b), layout.stable_id(b)) for b in islice(box.lineage(), _LEVELS)),
@@ -94,6 +96,10 @@ def _last_words(left: str) -> str:
     if labels := [name for name in names_in(text) if name.end == len(text) and name.mark not in ("none", "count")]:
         return labels[-1].text
     return next((word for word in reversed(words_of(text)) if word.isalpha()), "")
+
+
+def _first_fixed(pieces: Iterable[Piece], page: AlignedPage) -> str:
+    return next((piece.text for piece in pieces if page.shared[piece.index] >= _FIXED), "")
 
 
 def _first_worded(pieces: Iterable[Piece]) -> str:

@@ -1,13 +1,16 @@
 """What the examples say of one field, and whether a rule's output agrees."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from unrender.induction.locating.examples import Shown
 from unrender.induction.locating.scopes import Scope
 from unrender.page.names import COLONS
 from unrender.page.text import fold
+from unrender.template.model import Conversion, Value
 from unrender.values.looks import kind_like
 from unrender.values.meaning import Meaning
 
@@ -34,6 +37,10 @@ class Target:
     @property
     def is_on_page(self) -> bool:
         return all(map(self.scope.mentions, self.texts[:_RESPELLED_ITEMS]))
+
+    def is_given_by(self, field: Value) -> bool:
+        """Just as it was typed, and not merely in one of the page's spellings."""
+        return list(map(fold, self.scope.values(field))) == list(map(fold, self.texts))
 
     def match(self, output: Output) -> Match | None:
         if len(output) < len(self.texts) or not self.texts:
@@ -72,6 +79,19 @@ class FieldTask:
     def shown(self) -> list[int]:
         """The examples that have a value."""
         return [number for number, target in self.targets.items() if target.texts]
+
+    def typed_texts(self) -> list[Shown]:
+        """Those of the examples' texts that say how they were typed."""
+        return [text for target in self.targets.values() for text in target.texts if isinstance(text, Shown)]
+
+    def conversions(self) -> list[Conversion]:
+        """Those that make the most of the examples' texts of the page's spellings, the likeliest first."""
+        served = Counter(conversion for text in self.typed_texts() for conversion in text.conversions)
+        most = max(served.values(), default=0)
+        return [conversion for conversion, count in served.items() if count == most]
+
+    def is_given_by(self, field: Value) -> bool:
+        return all(target.is_given_by(field) for target in self.targets.values())
 
     def is_overrun(self, outputs: Sequence[Output]) -> bool:
         """Whether any of the outputs, one for each scope, goes on after its example's list."""

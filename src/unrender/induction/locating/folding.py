@@ -29,11 +29,13 @@ def unfolding(holders: Iterable[Element], pages: Sequence[Page]) -> str:
 
 def unfolding_content(readers: Sequence[Reader]) -> str:
     """With no example: the same for the folded markup that is much of what most pages have of their own."""
+    if len(readers) < 2:
+        return ""
     folded = [list(folded_in(reader.tree)) for reader in readers]
     pages_with = Counter(markup for on_page in folded for markup in {markup for _, _, markup in on_page})
     holders: list[list[Element]] = []
     for reader, on_page in zip(readers, folded, strict=True):
-        own = [(holder, markup) for _, holder, markup in on_page if pages_with[markup] == 1 < len(readers)]
+        own = [(holder, markup) for _, holder, markup in on_page if pages_with[markup] == 1]
         sizes = [(holder, len(text_of(parse_fragment(markup, "template")))) for holder, markup in own]
         if sizes and sum(size for _, size in sizes) >= _MUCH * sum(len(piece.text) for piece in reader.view.pieces):
             holders.append([holder for holder, size in sizes if size])
@@ -49,7 +51,8 @@ def unfolding_lists(model: Model, readers: Sequence[Reader]) -> str:
         if not any(records(field, reader, reader.tree)):
             for holder in islice(dict.fromkeys(holder for _, holder, _ in folded_in(reader.tree)), _HOLDERS_TRIED):
                 unfolded = Reader(reader.page.unfolded(holder.css_path()))
-                holders += [holder] if any(records(field, unfolded, unfolded.tree)) else []
+                if any(records(field, unfolded, unfolded.tree)):
+                    holders.append(holder)
     return unfolding(holders, [reader.page for reader in readers]) if holders else ""
 
 
@@ -57,5 +60,6 @@ def _selectors(element: Element) -> list[str]:
     """The narrowest first, so that markup that was commented out elsewhere stays so."""
     tag = escape_identifier(element.tag)
     names = [f".{escape_identifier(name)}" for name in classes(element)]
-    names += [f"#{escape_identifier(name)}" for name in filter(None, [element.attr("id")])]
+    if identifier := element.attr("id"):
+        names.append(f"#{escape_identifier(identifier)}")
     return [*(tag + name for name in names), tag]

@@ -1,8 +1,9 @@
 """Values that the page does not have as they were typed: dates and amounts spelled otherwise, and shortened texts."""
 
+import datetime
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
 from itertools import product
@@ -101,21 +102,44 @@ class Respeller:
     def amounts(self) -> list[tuple[str, Amount]]:
         return [found for text in self._texts for found in amounts_in(text)]
 
+    @cached_property
+    def _dates_by_month(self) -> dict[tuple[int, int], list[int]]:
+        """Their numbers among `dates`."""
+        numbers = defaultdict(list)
+        for number, (_, date) in enumerate(self.dates):
+            for first, _ in _days_of(date):
+                numbers[first.year, first.month].append(number)
+        return numbers
+
+    def _dates_near(self, wanted: Dated) -> list[tuple[str, Dated]]:
+        """Those that may be in the same month, in their order."""
+        months = [(first.year, first.month) for first, _ in _days_of(wanted)]
+        numbers = {number for month in months for number in self._dates_by_month.get(month, ())}
+        return [self.dates[number] for number in sorted(numbers)]
+
+    @cached_property
+    def _amounts_by_number(self) -> dict[str, list[tuple[str, Conversion]]]:
+        """For each plain number that can be made of an amount, the spellings with what makes it of them."""
+        found = defaultdict(list)
+        for spelling, amount in self.amounts:
+            for conversion in _conversions_of(amount):
+                found[as_number(conversion, amount)].append((spelling, conversion))
+        return found
+
     def _as_date(self, value: Shown) -> _Respellings:
         if (wanted := dated(normal(value)) if len(value) <= _LONGEST_DATE else None) is None:
             return
         if iso := _ISO.fullmatch(value):
             moment = wanted.month_first and wanted.month_first.moment
-            has_time = moment is not None and moment.time() != datetime.min.time()  # a spreadsheet adds midnight
+            has_time = moment is not None and moment.time() != datetime.time()  # a spreadsheet adds midnight
             to: Literal["date", "month", "time"] = "time" if has_time else "date" if iso["day"] else "month"
             conversions = [Conversion(to), Conversion(to, day_first=True)]
-            for (spelling, date), conversion in product(self.dates, conversions):
+            for (spelling, date), conversion in product(self._dates_near(wanted), conversions):
                 if as_iso(conversion, date).startswith(as_iso(conversions[0], wanted) or value):
                     yield spelling, conversion
         else:
-            days = {period[:2] for period in wanted[:2] if period}
-            same = (text for text, date in self.dates if any(period[:2] in days for period in date[:2] if period))
-            yield from ((text, None) for text in same)
+            days = _days_of(wanted)
+            yield from ((text, None) for text, date in self._dates_near(wanted) if not days.isdisjoint(_days_of(date)))
 
     def _with_raised_cents(self, value: Shown) -> _Respellings:
         if value.is_number or not (cents := _CENTS.search(value)):
@@ -134,8 +158,7 @@ class Respeller:
         if not PLAIN_NUMBER.fullmatch(value):
             return
         wanted = plain_number(Decimal(value))
-        for spelling, amount in self.amounts:
-            yield from ((spelling, each) for each in conversions_to(wanted, amount))
+        yield from self._amounts_by_number.get(wanted, ())
         for spelling in raised_amounts("\n".join(self._lines)) if "." in value else ():
             conversions = (Conversion("number", mark=mark, cents=True) for mark in _MARKS)
             yield from ((spelling, each) for each in conversions if converted(each, spelling) == wanted)
@@ -166,11 +189,19 @@ def _is_for_people(attribute: str, text: str) -> bool:
     return is_telling and len(text) <= _LONGEST_DATE and "://" not in text
 
 
+def _days_of(date: Dated) -> set[tuple[datetime.date, datetime.date]]:
+    """The first and last day of what it may mean, with the month first or the day."""
+    return {(period.first, period.last) for period in (date.month_first, date.day_first) if period}
+
+
 def conversions_to(number: str, amount: Amount) -> Iterator[Conversion]:
     """Those that make a plain number of an amount, the likeliest first."""
+    return (conversion for conversion in _conversions_of(amount) if as_number(conversion, amount) == number)
+
+
+def _conversions_of(amount: Amount) -> Iterator[Conversion]:
     shows_comma = amount.with_point is None or (amount.with_comma is not None and amount.customary_mark == ",")
     own = amount.unit.symbol if amount.unit.is_measure else ""
     units = _DURATION_UNITS if amount.unit.dimension == "time" else ("min",) if own == "m" else ()
     for mark, unit in product(reversed(_MARKS) if shows_comma else _MARKS, dict.fromkeys((own, *units))):
-        if as_number(conversion := Conversion("number", mark=mark, unit=unit), amount) == number:
-            yield conversion
+        yield Conversion("number", mark=mark, unit=unit)

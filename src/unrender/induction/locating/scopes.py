@@ -14,7 +14,8 @@ from unrender.layout import Layout
 from unrender.page.text import fold
 from unrender.page.tree import Element, lineage
 from unrender.page.view import Box, View
-from unrender.template.model import Locator
+from unrender.template.fill import values
+from unrender.template.model import Locator, Value
 from unrender.template.reader import Reader
 
 Found: TypeAlias = tuple[Element, ...]
@@ -22,6 +23,7 @@ Found: TypeAlias = tuple[Element, ...]
 
 _MENTIONS_OUTSIDE = 2
 _HEAD = 30
+"""So much of a text is sought in the titles, which shorten it."""
 
 
 class Scope:
@@ -43,6 +45,10 @@ class Scope:
     @cached_property
     def view(self) -> View:
         return self.reader.view if self.is_page else View(self.node)
+
+    @cached_property
+    def haystack(self) -> Haystack:
+        return Haystack(self.reader, self.view)
 
     @cached_property
     def text(self) -> str:
@@ -74,10 +80,6 @@ class Scope:
         return bisect_right(starts, at) - 1 if at >= 0 else None
 
     @cached_property
-    def haystack(self) -> Haystack:
-        return Haystack(self.reader, self.view)
-
-    @cached_property
     def offset(self) -> int:
         """At which of the page's pieces it begins."""
         box = None if self.is_page else self.page.view.box_of.get(self.reader.origin(self.node))
@@ -90,6 +92,10 @@ class Scope:
             found = tuple(self.reader.advance(locator[-1], starts) if locator else starts)
             found = self._found[locator] = self._distinct.setdefault(found, found)
         return found
+
+    def values(self, field: Value) -> list[str]:
+        """What a field gives here."""
+        return values(field, field.rules, self.reader, self.node)[0]
 
     def box_around(self, element: Element) -> Box | None:
         """An element's box or, if it is a copy of a label's value, that of the element in which the value stands."""
@@ -171,6 +177,10 @@ class Sample:
         if locator not in self._found:
             self._found[locator] = [scope.find(locator) for scope in self.scopes]
         return self._found[locator]
+
+    def values(self, field: Value) -> list[list[str]]:
+        """What a field gives on each scope."""
+        return [scope.values(field) for scope in self.scopes]
 
     def holding(self, text: str) -> float:
         """The share of the other scopes that have a text, be it as a part of a piece."""

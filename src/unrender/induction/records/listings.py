@@ -9,30 +9,31 @@ from dataclasses import dataclass
 from heapq import nlargest
 from itertools import groupby, islice
 
-from unrender.induction.features.mentions import way_features
-from unrender.induction.features.units import (
+from unrender.induction.features.listings import (
     Drawn,
-    UnitCandidate,
-    UnitModel,
     expected_records,
     listing_evidence,
     listing_features,
     segmentation_features,
 )
+from unrender.induction.features.mentions import way_features
+from unrender.induction.features.units import UnitCandidate, UnitModel
 from unrender.induction.fields.locators import Locators, Way, counts_siblings
+from unrender.induction.fields.narrowing import can_narrow, with_condition
 from unrender.induction.judge import JUDGES
 from unrender.induction.locating.examples import Example
 from unrender.induction.locating.scopes import Scope, finding
-from unrender.induction.records.segmentations import Cutter, Segmentation, UnitScope, kindred, segmentations
+from unrender.induction.records.segmentations import Segmentation, Segmenter, UnitScope, kindred, segmentations
 from unrender.layout.selectors import step_of, tag_of, tags_of
 from unrender.page.tree import Element
 from unrender.page.view import Box
 from unrender.sampling import spread
-from unrender.template.model import Step, Units
+from unrender.template.model import Locator, Step, Units
 from unrender.values.meaning import Meaning
 
-PAGES = 8
+_PAGES = 8
 _DRAWN = 12
+"""Of each page's units, so many are judged besides those at either end."""
 _AT_EACH_END = 3
 _WAYS_ALIKE = 3
 _PIECES = 24
@@ -54,20 +55,21 @@ class Listings:
     """The rules whose units hold one example's records."""
 
     def __init__(
-        self, locators: Locators, records: Sequence[Example], name: str, claimed: set[Box], cutter: Cutter
+        self, locators: Locators, records: Sequence[Example], name: str, claimed: set[Box], segmenter: Segmenter
     ) -> None:
         """`claimed` has the boxes around the values of the example's other fields."""
         self.locators = locators
         self.sample = sample = locators.sample
         self.meaning = Meaning([name])
-        self.cutter = cutter
+        self.segmenter = segmenter
         scope = locators.scope
         others = [other for other in sample.scopes if other is not scope]
-        self.pages = [scope, *spread(others, PAGES)]
+        self.pages = [scope, *spread(others, _PAGES)]
         self._units: dict[tuple[UnitModel, UnitScope], UnitCandidate] = {}
         self.candidates: list[Listing] = []
-        for rank, each in enumerate(segmentations(locators, records, cutter)):
-            model = UnitModel(sample, each, records, cutter.units(scope, each.rule(kindred(each.box, scope))), claimed)
+        for rank, each in enumerate(segmentations(locators, records, segmenter)):
+            kin = segmenter.units(scope, each.rule(kindred(each.box, scope)))
+            model = UnitModel(sample, each, records, kin, claimed)
             self.candidates += self._of(model, segmentation_features(each, rank, len(model.between)))
 
     def _of(self, model: UnitModel, form: dict[str, float]) -> Iterator[Listing]:
@@ -75,20 +77,23 @@ class Listings:
         alike: Counter[object] = Counter()
         drawn: dict[object, list[Drawn]] = {}
         for way in ways_to_units(self.locators, model.segmentation):
-            if wanted <= set(here := scope.find(way.locator)) and not _has_doubles(model, here):
-                rule = model.segmentation.rule(way.locator)
-                found = finding(page.find(way.locator) for page in self.pages)
-                if found not in drawn:
-                    drawn[found] = [self.draw(model, page, rule, _DRAWN) for page in self.pages]
-                alike[kind := (found, way.cue, counts_siblings(way.locator))] += 1
-                if alike[kind] <= _WAYS_ALIKE:
-                    yield Listing(rule, model, drawn[found], form | way_features(way, self.meaning, self.sample, scope))
+            here = scope.find(way.locator)
+            if not wanted.issubset(here) or _has_doubles(model, here):
+                continue
+            rule = model.segmentation.rule(way.locator)
+            found = finding(page.find(way.locator) for page in self.pages)
+            if found not in drawn:
+                drawn[found] = [self.draw(model, page, rule, _DRAWN) for page in self.pages]
+            kind = found, way.cue, counts_siblings(way.locator)
+            alike[kind] += 1
+            if alike[kind] <= _WAYS_ALIKE:
+                yield Listing(rule, model, drawn[found], form | way_features(way, self.meaning, self.sample, scope))
 
     def draw(self, model: UnitModel, page: Scope, rule: Units, count: int) -> Drawn:
         """A page's units at either end, and `count` of the others."""
         elements: Sequence[Element] = page.find(rule.find)
         shares = _holders_to_cut(elements, model, count) if rule.part else dict.fromkeys(elements, 1.0)
-        units = [unit for element in shares for unit in self.cutter.units_in(page, element, rule)]
+        units = [unit for element in shares for unit in self.segmenter.units_in(page, element, rule)]
         places: dict[UnitScope, tuple[int, int]] = {}
         for _, group in groupby(units, lambda unit: unit.holder if rule.part else unit.holder.parent):
             neighbours = list(group)
@@ -102,9 +107,8 @@ class Listings:
             if unit in ends or unit in chosen:
                 if (model, unit) not in self._units:
                     self._units[model, unit] = UnitCandidate(unit, model.features(unit, *places[unit]))
-                drawn[self._units[model, unit]] = shares[unit.holder] * (
-                    len(middle) / len(chosen) if unit in chosen else 1
-                )
+                stands_for = len(middle) / len(chosen) if unit in chosen else 1
+                drawn[self._units[model, unit]] = shares[unit.holder] * stands_for
         return drawn
 
 
@@ -177,7 +181,7 @@ def _builds(taught: Sequence[UnitScope]) -> list[str]:
     return [f":has({path})" for path in dict.fromkeys(chosen)]
 
 
-def _below(way: Way, step: str) -> tuple[Step, ...]:
-    if way.locator and way.locator[-1] == Step(way.locator[-1].css):
-        return (*way.locator[:-1], Step(f"{way.locator[-1].css} > {step}"))
+def _below(way: Way, step: str) -> Locator:
+    if can_narrow(way.locator):
+        return with_condition(way.locator, f" > {step}")
     return (*way.locator, Step(f":scope > {step}"))

@@ -20,10 +20,13 @@ from unrender.template.units import parts
 _ANCHORS = 6
 _LEVELS = 10
 _TEXTS = 30
+"""Of each record."""
 _DIGITS = 4
+"""Covers that agree to so many decimals are equal."""
 _NEXT_UNITS = 3
 _UNITS_PAST_THE_BEST = 200
 _HOLDERS_CUT = 500
+_EARLIER_SIBLINGS = 3
 _LATER_SIBLINGS = 4
 _TELLING_TRAITS = 3
 _SEGMENTATIONS = 12
@@ -38,7 +41,7 @@ class UnitScope(Scope):
         """The element of the outer scope that it is, or was cut from."""
 
 
-class Cutter:
+class Segmenter:
     """Cuts each element once, so that a unit is the same object whichever locator finds it."""
 
     def __init__(self) -> None:
@@ -72,7 +75,11 @@ def _rarities(records: Sequence[Example]) -> list[dict[str, float]]:
     """What each value says of its record: 1 in all, and little for one that other records have too."""
     texts = [texts_in(record)[:_TEXTS] for record in records]
     times = Counter(text for each in texts for text in set(each))
-    return [{text: 1 / times[text] / sum(1 / times[other] for other in set(each)) for text in each} for each in texts]
+    rarities = []
+    for each in texts:
+        total = sum(1 / times[text] for text in dict.fromkeys(each))
+        rarities.append({text: 1 / times[text] / total for text in each})
+    return rarities
 
 
 def _cover(unit: Scope, values: dict[str, float]) -> float:
@@ -113,7 +120,7 @@ def kindred(box: Box, scope: Scope) -> Locator:
     return () if box is top else (Step(tags_of(box, top)),)
 
 
-def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter) -> list[Segmentation]:
+def segmentations(locators: Locators, records: Sequence[Example], segmenter: Segmenter) -> list[Segmentation]:
     """Those that hold the taught records apart, and the most nearly whole. The innermost come first."""
     scope, values = locators.scope, _rarities(records)
     crowded: set[Box] = set()  # they hold several records, so no unit has all of one
@@ -125,19 +132,11 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
         if (key := (each.box, each.part, each.start)) in tried:
             continue
         tried.add(key)
-        own = _matched(cutter.units_in(scope, each.box.element, each.rule(())), values[:1])
+        own = _matched(segmenter.units_in(scope, each.box.element, each.rule(())), values[:1])
         if not own or _cover(own[0], values[0]) + len(records) - 1 < best * len(records):
-            continue
-        places: object = None
-        for locator in _families(each, locators):
-            units = _units_near(each, locator, scope, cutter)
-            taught = own + _matched(units[units.index(own[0]) + 1 :], values[1:])
-            share = round(sum(map(_cover, taught, values)) / len(records), _DIGITS)
-            if len(taught) == len(records) and (share, _are_alike(taught)) > (each.cover, _are_alike(each.taught)):
-                each.taught, each.cover, places = taught, share, (each.box, each.part, *(u.offset for u in units))
-            if each.cover == 1 and _are_alike(each.taught):
-                break
-        if each.taught and not _adds_nothing(each, scope, cutter):
+            continue  # it would be behind the best even if all the later records stood whole in their units
+        places = _find_taught(each, own[0], values, locators, segmenter)
+        if each.taught and not _adds_nothing(each, scope, segmenter):
             best = max(best, each.cover)
             found.setdefault(places, each)
             if each.cover == 1 and len(records) > 1 and (second := scope.box_around(each.taught[1].holder)):
@@ -146,17 +145,39 @@ def segmentations(locators: Locators, records: Sequence[Example], cutter: Cutter
     if len(records) > 1 or len(values[0]) == 1:
         return fullest
     # One record does not show where it ends. A unit that also holds its like does not hold it apart.
-    twins = [twin for each in fullest if (twin := _next_alike(each, scope, cutter))]
+    twins = [twin for each in fullest if (twin := _next_alike(each, scope, segmenter))]
     return [each for each in fullest if not any(_holds_both(each.taught[0], *pair) for pair in twins)] or fullest
 
 
-def _units_near(segmentation: Segmentation, locator: Locator, scope: Scope, cutter: Cutter) -> list[UnitScope]:
+def _find_taught(
+    segmentation: Segmentation,
+    first: UnitScope,
+    values: Sequence[dict[str, float]],
+    locators: Locators,
+    segmenter: Segmenter,
+) -> object:
+    """Give a segmentation its taught units and its cover. The result is the same for those that cut alike."""
+    places: object = None
+    for locator in _families(segmentation, locators):
+        units = _units_near(segmentation, locator, locators.scope, segmenter)
+        taught = [first, *_matched(units[units.index(first) + 1 :], values[1:])]
+        cover = round(sum(map(_cover, taught, values)) / len(values), _DIGITS)
+        is_better = (cover, _are_alike(taught)) > (segmentation.cover, _are_alike(segmentation.taught))
+        if len(taught) == len(values) and is_better:
+            segmentation.taught, segmentation.cover = taught, cover
+            places = segmentation.box, segmentation.part, *(unit.offset for unit in units)
+        if segmentation.cover == 1 and _are_alike(segmentation.taught):
+            break
+    return places
+
+
+def _units_near(segmentation: Segmentation, locator: Locator, scope: Scope, segmenter: Segmenter) -> list[UnitScope]:
     """The units that a locator finds. Cutting costs a copy, so of very many holders only the nearest are cut."""
     holders, rule = scope.find(locator), segmentation.rule(locator)
     if segmentation.part:
         own = holders.index(segmentation.box.element)
         holders = holders[max(own - _HOLDERS_CUT, 0) : own + _HOLDERS_CUT]
-    return [unit for holder in holders for unit in cutter.units_in(scope, holder, rule)]
+    return [unit for holder in holders for unit in segmenter.units_in(scope, holder, rule)]
 
 
 def _are_alike(units: Sequence[UnitScope]) -> bool:
@@ -164,14 +185,14 @@ def _are_alike(units: Sequence[UnitScope]) -> bool:
     return len({unit.view.root.classes for unit in units}) == 1
 
 
-def _next_alike(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> tuple[UnitScope, UnitScope] | None:
+def _next_alike(segmentation: Segmentation, scope: Scope, segmenter: Segmenter) -> tuple[UnitScope, UnitScope] | None:
     """The taught unit and the one after it, if the two have the same tags and classes throughout."""
-    own, units = segmentation.taught[0], cutter.units(scope, segmentation.rule(kindred(segmentation.box, scope)))
-    for later in units[units.index(own) + 1 :][:1] if own in units else ():
-        ours, theirs = ([(box.tag, box.classes) for box in unit.view.boxes] for unit in (own, later))
-        if ours == theirs and len(ours) > 2:
-            return own, later
-    return None
+    own, units = segmentation.taught[0], segmenter.units(scope, segmentation.rule(kindred(segmentation.box, scope)))
+    if own not in units[:-1]:
+        return None
+    later = units[units.index(own) + 1]
+    ours, theirs = ([(box.tag, box.classes) for box in unit.view.boxes] for unit in (own, later))
+    return (own, later) if ours == theirs and len(ours) > 2 else None
 
 
 def _holds_both(unit: UnitScope, one: UnitScope, other: UnitScope) -> bool:
@@ -179,7 +200,7 @@ def _holds_both(unit: UnitScope, one: UnitScope, other: UnitScope) -> bool:
     return pieces > len(one.view.pieces) and unit.offset <= one.offset < other.offset < unit.offset + pieces
 
 
-def _adds_nothing(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> bool:
+def _adds_nothing(segmentation: Segmentation, scope: Scope, segmenter: Segmenter) -> bool:
     """Whether its parts are no other units than some elements are: each is one element, or all that one holds."""
     if not segmentation.part:
         return False
@@ -189,7 +210,7 @@ def _adds_nothing(segmentation: Segmentation, scope: Scope, cutter: Cutter) -> b
     holders = [unit.holder for unit in segmentation.taught]
     if len(holders) == 1:  # then its kin show what such elements hold
         holders = list(scope.find(kindred(segmentation.box, scope)))[:_NEXT_UNITS]
-    held = [cutter.units_in(scope, holder, segmentation.rule(())) for holder in holders]
+    held = [segmenter.units_in(scope, holder, segmentation.rule(())) for holder in holders]
     return len(held) > 1 and all(len(units) == 1 for units in held)
 
 
@@ -247,11 +268,11 @@ def _starts(parent: Box, child: Box | None, mention: Mention, locators: Locators
     """CSS for the sibling at which the run around a mention may begin."""
     siblings = [box for box in parent.children if box.tag not in ("br", "hr")]
     before = [box for box in siblings if (box.index <= child.index if child else box.end <= mention.start)]
-    for number, first in list(enumerate(before))[:-_LATER_SIBLINGS:-1]:
+    for number, first in reversed(list(enumerate(before))[-_EARLIER_SIBLINGS:]):
         step = step_of(locators.layout, first)
         yield step
         if first.classes:
-            yield from (tag_of(first) + trait for trait in sorted(traits(first), key=plainness)[:1])
+            yield tag_of(first) + min(traits(first), key=plainness)
         later = siblings[number + 1 : number + 1 + _LATER_SIBLINGS]
         if rival := next((box for box in later if box.element.matches(step)), None):
             own = traits(first)

@@ -14,6 +14,8 @@ from unrender.template.model import Field, Units
 
 _LONGEST_SKIP = 200
 _MOST_CHANGES = 8
+_DIGITS = 2
+"""Gains that agree to so many decimals are equal."""
 
 
 class _Judged(NamedTuple):
@@ -27,14 +29,15 @@ class _Judged(NamedTuple):
 
 def without_strays(rule: Units, fields: dict[str, Field], judged: Sequence[UnitCandidate]) -> tuple[Units, int]:
     """The rule less what is no record, and the fewest fields of a record. `judged` are some of its units."""
-    kept = _filling(rule, fields, judged)
+    kept = _as_judged(rule, fields, judged)
     least = 1
     if rule.part in ("lines", "paragraphs") and (counts := [unit.filled for unit in kept if unit.loss < 0]):
         least = min(min(counts), (max(counts) + 1) // 2)  # any line around the list comes along
     for _ in range(_MOST_CHANGES):
         kept = [unit for unit in kept if unit.filled >= least]
-        gains = _gains(kept, least)
-        if not gains or gains[best := max(gains, key=lambda change: round(gains[change], 2))] <= 0:
+        gains = _gains(kept)
+        best = max(gains, key=lambda change: round(gains[change], _DIGITS), default=None)
+        if best is None or gains[best] <= 0:
             break
         match best:
             case "has", str(trait):
@@ -51,7 +54,7 @@ def without_strays(rule: Units, fields: dict[str, Field], judged: Sequence[UnitC
     return rule, least
 
 
-def _filling(rule: Units, fields: dict[str, Field], judged: Sequence[UnitCandidate]) -> list[_Judged]:
+def _as_judged(rule: Units, fields: dict[str, Field], judged: Sequence[UnitCandidate]) -> list[_Judged]:
     """The units as the changes see them."""
     texts = [collapse(text_of(each.unit.node)) for each in judged]
     times = Counter(texts)
@@ -66,7 +69,7 @@ def _filling(rule: Units, fields: dict[str, Field], judged: Sequence[UnitCandida
     return found
 
 
-def _gains(units: Sequence[_Judged], least: int) -> dict[tuple[str, str | int], float]:
+def _gains(units: Sequence[_Judged]) -> dict[tuple[str, str | int], float]:
     """What each change would save. Of equally good ones, the first is the likeliest to hold on other pages."""
     if all(unit.loss <= 0 for unit in units):
         return {}
@@ -78,7 +81,7 @@ def _gains(units: Sequence[_Judged], least: int) -> dict[tuple[str, str | int], 
         reading[unit.text] += unit.loss
     total = sum(unit.loss for unit in units)
     ordered = sorted(having, key=plainness)
-    counts = range(least + 1, max(unit.filled for unit in units) + 1)
+    counts = sorted({unit.filled + 1 for unit in units})[:-1]
     return {
         **{("has", trait): having[trait] for trait in ordered},
         **{("reads", text): loss for text, loss in reading.items() if text},

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from unrender.induction.fields.targets import FieldTask, Target
 from unrender.induction.locating.examples import Example, Kind, kind_of, texts_in
 from unrender.induction.locating.scopes import Sample
-from unrender.tasks.learn.as_typed import FieldLearner
+from unrender.tasks.learn.as_typed import learn_values
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.records import learn_records
+from unrender.tasks.learn.values import ValueLearner
 from unrender.template.fill import Path, regrouped
 from unrender.template.model import Field, Group, Value
 
@@ -33,14 +34,13 @@ class Leaf(NamedTuple):
 def learn_fields(sample: Sample, records: Sequence[Example], doubts: Doubts, prefix: str = "") -> dict[str, Field]:
     """`records` are those of the sample's examples, and `prefix` leads the fields' names in messages."""
     found = list(taught_leaves(dict(enumerate(records)), prefix))
-    learner = FieldLearner(sample, records, doubts, prefix)
+    learner = ValueLearner(sample, records, doubts, prefix)
     learned: dict[Path, Field] = {}
     for leaf in found:
         if leaf.kind == "records":
-            name = prefix + ".".join(leaf.path)
-            learned[leaf.path] = learn_records(learner, leaf.lists(), name, learn_fields)
-    learned |= learner.learn({leaf.path: leaf.task(sample) for leaf in found if leaf.kind != "records"})
-    return regrouped(outline(records), learned)
+            learned[leaf.path] = learn_records(learner, leaf.lists(), learner.name_of(leaf.path), learn_fields)
+    learned |= learn_values({leaf.path: leaf.task(sample) for leaf in found if leaf.kind != "records"}, learner)
+    return regrouped(_outline(records), learned)
 
 
 def taught_leaves(records: dict[int, Example], prefix: str = "", above: Path = ()) -> Iterator[Leaf]:
@@ -54,13 +54,13 @@ def taught_leaves(records: dict[int, Example], prefix: str = "", above: Path = (
             yield Leaf(path, kind, values)
 
 
-def outline(records: Sequence[Example]) -> dict[str, Field]:
+def _outline(records: Sequence[Example]) -> dict[str, Field]:
     """The groups of the records, with a field that has no rule at each leaf."""
     fields: dict[str, Field] = {}
     for name in dict.fromkeys(name for record in records for name in record):
         values: list[Any] = [record.get(name) for record in records]
-        kind = kind_of(values, name)
-        fields[name] = (
-            Group(outline([value or {} for value in values])) if kind == "group" else Value(many=kind == "list")
-        )
+        if (kind := kind_of(values, name)) == "group":
+            fields[name] = Group(_outline([value or {} for value in values]))
+        else:
+            fields[name] = Value(many=kind == "list")
     return fields

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from unrender.errors import ExampleError
@@ -17,6 +16,7 @@ from unrender.page.tree import Element, parse_fragment
 from unrender.series import identity_of
 
 _PROBLEMS_SHOWN = 10
+_FEW_PROBLEMS = 2
 _BEGINNING = 12
 """So much of a value is sought in folded markup. The rest may be shortened, or have gaps."""
 
@@ -25,10 +25,12 @@ def folded_holders(scopes: list[Scope], records: list[Example]) -> list[Element]
     """The elements whose comments or templates have a value that their page lacks in any spelling."""
     holders = []
     for scope, record in zip(scopes, records, strict=True):
-        folded = list(folded_in(scope.node))
-        lacking = scope.lacking(located(Respeller(scope), record)) if folded else ()
+        if not (folded := list(folded_in(scope.node))):
+            continue
+        if not (lacking := list(scope.lacking(located(Respeller(scope), record)))):
+            continue
         beginnings = [fold(text)[:_BEGINNING] for _, text in lacking]
-        for _, holder, markup in folded if beginnings else ():
+        for _, holder, markup in folded:
             texts = fold(markup), fold(parse_fragment(markup, "template").text)
             if any(beginning in text for beginning in beginnings for text in texts):
                 holders.append(holder)
@@ -68,12 +70,13 @@ def located(respeller: Respeller, value: Any, *, has_rules: bool = True) -> Any:
 def _check(respeller: Respeller, record: Example, pages: Sequence[Page]) -> None:
     """Every value that is not on its page, in one message."""
     page = respeller.scope.reader.page
-    missing = list(islice(respeller.scope.lacking(record), _PROBLEMS_SHOWN))
+    missing = list(respeller.scope.lacking(record))
     if not missing:
         return
     others = [other for other in pages if identity_of(other) != identity_of(page)]
-    problems = [f"{page.name}: field {path!r}: {problem_with(text, respeller, others)}" for path, text in missing]
-    if len(problems) > 2 and 2 * len(problems) > len(texts_in(record)):
+    shown = list(dict.fromkeys(missing))[:_PROBLEMS_SHOWN]
+    problems = [f"{page.name}: field {path!r}: {problem_with(text, respeller, others)}" for path, text in shown]
+    if len(missing) > _FEW_PROBLEMS and 2 * len(missing) > len(texts_in(record)):
         advice = "Most of the record is not on this page: is it the record of another?"
     else:
         advice = "Copy each value as the page shows it, or leave it empty if the page has none."

@@ -16,7 +16,7 @@ from unrender.page import Page
 from unrender.sampling import spread
 from unrender.tasks.cascade import cascade_model
 from unrender.tasks.learn import Learned
-from unrender.tasks.learn.as_typed import FieldLearner
+from unrender.tasks.learn.as_typed import attempt_value, learn_values
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import Leaf, learn_fields, taught_leaves
 from unrender.tasks.learn.records import TAUGHT_RECORDS, later_records, learn_records, misread, unit_sample
@@ -27,6 +27,7 @@ from unrender.template.fill import Path, at, entry, extended, fill, leaves, reco
 from unrender.template.model import Field, Group, Model, Records, Value
 
 _KEPT_VALUES = 3
+"""So many of a field's old values serve as further examples."""
 _UNITS = 200
 
 
@@ -56,9 +57,8 @@ def _fitting_also(model: Model, anew: Model, sample: Sample) -> Model:
     relaxed: dict[Path, Field] = {}
     for path, field in leaves(model.fields):
         if isinstance(field, Value) and isinstance(new := now[path], Value) and field.profile and new.profile:
-            relaxed[path] = replace(
-                field, profile=replace(field.profile, fill=min(field.profile.fill, new.profile.fill))
-            )
+            profile = replace(field.profile, fill=min(field.profile.fill, new.profile.fill))
+            relaxed[path] = replace(field, profile=profile)
     fit = replace(anew.fit, words=model.fit.words) if len(sample.scopes) > 1 else replace(model.fit, marks=())
     return replace(model, fields=regrouped(model.fields, relaxed), fit=fit)
 
@@ -79,7 +79,7 @@ def _changed_fields(
     fields: dict[str, Field], sample: Sample, taught: Sequence[Example], doubts: Doubts, prefix: str
 ) -> dict[Path, Field]:
     taught = [_shaped_like(fields, record) for record in taught]
-    old, learner = dict(leaves(fields)), FieldLearner(sample, taught, doubts, prefix)
+    old, learner = dict(leaves(fields)), ValueLearner(sample, taught, doubts, prefix)
     changed: dict[Path, Field] = {}
     new: dict[Path, FieldTask] = {}
     for leaf in taught_leaves(dict(enumerate(taught)), prefix):
@@ -87,15 +87,16 @@ def _changed_fields(
         if isinstance(field, Records) and (leaf.kind == "records" or not any(leaf.values.values())):
             changed[leaf.path] = _refined_records(field, leaf, learner)
         elif leaf.kind == "records":
-            changed[leaf.path] = learn_records(learner, leaf.lists(), prefix + ".".join(leaf.path), learn_fields)
+            changed[leaf.path] = learn_records(learner, leaf.lists(), learner.name_of(leaf.path), learn_fields)
         else:
             task = leaf.task(sample)
-            if isinstance(field, Value) and field.rules and (field.many or not task.many or not task.shown):
+            becomes_list = isinstance(field, Value) and not field.many and task.many and task.shown
+            if isinstance(field, Value) and field.rules and not becomes_list:
                 task = FieldTask(task.name, field.many, task.targets)
                 changed[leaf.path] = _refined_value(field, leaf.path, task, learner)
             elif field is None or task.shown:
                 new[leaf.path] = task
-    changed |= learner.learn(new)
+    changed |= learn_values(new, learner)
     return {path: field for path, field in changed.items() if field != old.get(path)}
 
 
@@ -112,7 +113,7 @@ def _shaped_like(fields: dict[str, Field], record: Example) -> Example:
 
 
 def _outputs(field: Value, scopes: Sequence[Scope]) -> list[Output]:
-    return [tuple(values(field, field.rules, scope.reader, scope.node)[0]) for scope in scopes]
+    return [tuple(scope.values(field)) for scope in scopes]
 
 
 def _gives(field: Value, task: FieldTask) -> bool:
@@ -139,7 +140,7 @@ def _refined_value(old: Value, path: Path, task: FieldTask, learner: ValueLearne
     others = [number for number, output in enumerate(before) if output and number not in task.targets]
     if not task.shown:
         return _learned_with(old, path, task, others, learner) or _kept(old, path, task, before, learner)
-    new = learner.learn({path: task})[path]
+    new = learn_values({path: task}, learner)[path]
     appended = replace(old, rules=old.rules + new.rules)
     if not (old.gather or new.gather) and _gives(appended, task):
         return appended
@@ -157,7 +158,7 @@ def _refined_value(old: Value, path: Path, task: FieldTask, learner: ValueLearne
 def _shortened(old: Value, path: Path, task: FieldTask, learner: ValueLearner) -> Value | None:
     """A list that ends before the old rules do is a correction, if the rules that it teaches end with it."""
     examples = learner.sample.examples
-    new = learner.attempt(path, task) if task.is_overrun(_outputs(old, examples)) else None
+    new = attempt_value(path, task, learner) if task.is_overrun(_outputs(old, examples)) else None
     return new if new and _gives(new, task) and not task.is_overrun(_outputs(new, examples)) else None
 
 
@@ -167,7 +168,7 @@ def _learned_with(old: Value, path: Path, task: FieldTask, kept: list[int], lear
     outputs = _outputs(old, scopes)
     targets = {number: Target(scopes[number], outputs[number]) for number in spread(kept, _KEPT_VALUES)}
     both = FieldTask(task.name, task.many, task.targets | {n: t for n, t in targets.items() if t.is_on_page})
-    field = learner.attempt(path, both) if both.shown else None
+    field = attempt_value(path, both, learner) if both.shown else None
     return field if field and _gives(replace(field, rules=field.rules[:1]), both) else None
 
 
@@ -178,14 +179,13 @@ def _kept(old: Value, path: Path, task: FieldTask, before: list[Output], learner
         return Value(many=old.many)
     number = next(number for number in task.targets if before[number])
     page = learner.sample.scopes[number].reader.page.name
-    learner.doubts.note_miss(learner.prefix + ".".join(path), page, before[number])
+    learner.doubts.note_miss(learner.name_of(path), page, before[number])
     return old
 
 
 def _refined_records(old: Records, leaf: Leaf, learner: ValueLearner) -> Records:
     """If the units hold the taught records, only their fields are refined."""
-    sample, name = learner.sample, learner.prefix + ".".join(leaf.path)
-
+    sample, name = learner.sample, learner.name_of(leaf.path)
     units_of = cache(partial(_units, old))
     lists = {number: listed[:TAUGHT_RECORDS] for number, listed in leaf.lists().items()}
     units = {number: units_of(sample.scopes[number]) for number in lists}
@@ -214,7 +214,9 @@ def _units(field: Records, scope: Scope) -> list[UnitScope]:
 
 def _begin_with(units: list[UnitScope], taught: list[Example]) -> bool:
     """Whether the first units hold the taught records or, if none are taught, there are none."""
-    return len(units) >= len(taught) and matched(units, taught) == units[: len(taught) or None]
+    if not taught:
+        return not units
+    return len(units) >= len(taught) and matched(units, taught) == units[: len(taught)]
 
 
 def _with_new_units(
@@ -245,9 +247,9 @@ def _joined(old: Records, new: Records) -> Records:
         earlier = known.get(path)
         if isinstance(earlier, Value) and isinstance(field, Value):
             changed[path] = replace(earlier, rules=tuple(dict.fromkeys(earlier.rules + field.rules)))
+        elif isinstance(earlier, Records) and isinstance(field, Records):
+            changed[path] = _joined(earlier, field)
         else:
-            changed[path] = (
-                _joined(earlier, field) if isinstance(earlier, Records) and isinstance(field, Records) else field
-            )
+            changed[path] = field
     fields = extended(old.fields, changed)
     return replace(old, units=old.units + new.units, fields=fields, least=min(old.least, new.least))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from unrender.induction.locating.respelling import conversions_to
 from unrender.induction.locating.scopes import Scope
 from unrender.template.conversions import as_number, converted, plain_number
-from unrender.template.fill import converting, values, with_rules
+from unrender.template.fill import converting, with_rules
 from unrender.template.model import Cut, Rule, Value
 from unrender.values.amounts import Amount
 from unrender.values.kinds import normal
@@ -56,7 +56,7 @@ def _without_scale(rule: Rule) -> Rule:
 
 
 def _text(field: Value, scope: Scope) -> str:
-    return "".join(values(field, field.rules, scope.reader, scope.node)[0])
+    return "".join(scope.values(field))
 
 
 def _first_amount(field: Value, scope: Scope) -> Amount | None:
