@@ -37,7 +37,8 @@ class Samples:
         """`rows` has each candidate's features, label and weight."""
         names = list(rows[0][0]) if rows else []
         table = np.array([[features[name] for name in names] for features, _, _ in rows], np.float32)
-        return Samples(site, names, table, np.array([row[1] for row in rows]), np.array([row[2] for row in rows]))
+        labels = np.array([label for _, label, _ in rows], float)
+        return Samples(site, names, table, labels, np.array([weight for _, _, weight in rows], float))
 
 
 def fit(samples: Iterable[Samples], trees: int, depth: int, **settings: Any) -> Judge:

@@ -11,6 +11,11 @@ _SEEDS = 3
 _UNITS = 48
 _BATCH = 256
 """In candidates. Rivals stay together, so a batch of them has about so many."""
+_FEWEST_GROUPS = 8
+_INNER_SPREAD, _OUTER_SPREAD = 0.08, 0.1
+"""The standard deviations of the layers' first weights."""
+_FIRST_BIAS = -2
+"""Most candidates are wrong."""
 _RATE = 0.006
 _DECAY = 0.08
 NOISE = 0.3
@@ -45,9 +50,9 @@ def _fit_one(samples: Sequence[Samples], steps: int, noise_level: float, chance:
     # Groups are drawn by the root of their weight, and weigh the rest, so that light ones are seen too.
     drawn = np.sqrt(weights) / np.sqrt(weights).sum()
     rest = (weights / np.maximum(drawn, 1e-30) / weights.sum()).astype(np.float32)
-    batches = chance.choice(len(starts), (steps, max(round(_BATCH / (sizes @ drawn)), 8)), p=drawn)
-    inner = chance.normal(0, 0.08, (table.shape[1], _UNITS)).astype(np.float32)
-    outer = np.append(chance.normal(0, 0.1, _UNITS), -2).astype(np.float32)
+    batches = chance.choice(len(starts), (steps, max(round(_BATCH / (sizes @ drawn)), _FEWEST_GROUPS)), p=drawn)
+    inner = chance.normal(0, _INNER_SPREAD, (table.shape[1], _UNITS)).astype(np.float32)
+    outer = np.append(chance.normal(0, _OUTER_SPREAD, _UNITS), _FIRST_BIAS).astype(np.float32)
     optimisers = _Adam(inner), _Adam(outer)
     for step, batch in enumerate(batches):
         within = np.repeat(np.arange(len(batch)), sizes[batch])

@@ -13,7 +13,11 @@ _TABLE_TAGS = re.compile(r"<(/?)(table|thead|tbody|tfoot|caption|tr|td|th)(?=[\s
 
 def renamed(html: str, salt: str = "") -> str:
     """Every class and id has a made-up name."""
-    return _NAMES.sub(lambda m: m[1] + " ".join(f"x{crc32((salt + name).encode()):x}" for name in m[2].split()), html)
+
+    def rename(attribute: re.Match[str]) -> str:
+        return attribute[1] + " ".join(f"x{crc32((salt + name).encode()):x}" for name in attribute[2].split())
+
+    return _NAMES.sub(rename, html)
 
 
 def without_tables(html: str) -> str:

@@ -59,11 +59,11 @@ def _fit(name: str, every: Sequence[Exercise], fold_of: dict[str, int]) -> None:
     _groups.clear()
     for exercise in every:
         _use_judges_without(fold_of, exercise.site)
-        _groups.extend(STAGES[name][0](exercise))
+        _groups.extend(STAGES[name].samples(exercise))
     *_fold_judges[name], whole = in_parallel(partial(_fit_without, name, fold_of), range(FOLDS + 1))
     ship(name, whole)
     print(f"{name}: fitted on {sum(len(group.labels) for group in _groups):,} candidates", flush=True)
 
 
 def _fit_without(name: str, fold_of: dict[str, int], fold: int) -> Judge:
-    return STAGES[name][1]([group for group in _groups if fold_of[group.site] != fold])
+    return STAGES[name].fit([group for group in _groups if fold_of[group.site] != fold])

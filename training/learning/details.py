@@ -6,12 +6,12 @@ page, which is the example, every field is there.
 
 import json
 from collections.abc import Callable
-from html import escape, unescape
+from html import escape
 from random import Random
 
 from training.learning.blocks import BLOCKS
 from training.learning.genres import single_record
-from training.learning.series import MADE_UP, Series
+from training.learning.series import MADE_UP, Series, truth_of
 from training.learning.troubles import TROUBLES, Part, Values
 from training.learning.words import Words
 
@@ -20,11 +20,18 @@ def _field_name(words: Words, label: str) -> str:
     return label.lower() if words.chance(0.4) else words.word()
 
 
+def _boxed_pair(name: str, value: str) -> str:
+    return f"<div class=box><table><thead><tr><th>{name}<tbody><tr><td class=big>{value or '&nbsp;'}</table></div>"
+
+
+def _in_columns(pairs: list[tuple[str, str]]) -> str:
+    names, values = "".join(f"<th>{name}" for name, _ in pairs), "".join(f"<td>{value}" for _, value in pairs)
+    return f"<table><tr>{names}<tr>{values}</table>"
+
+
 def _pair_style(words: Words) -> Callable[[list[tuple[str, str]]], str]:
-    key, value = (
-        words.element("span", "b", "div", "strong", "h4", classed=0.6),
-        words.element("span", "div", "p", classed=0.6),
-    )
+    key = words.element("span", "b", "div", "strong", "h4", classed=0.6)
+    value = words.element("span", "div", "p", classed=0.6)
     row, colon = words.element("div", "li"), words.pick(": ", "：")
     around = words.element("div", "section")
     styles = [
@@ -42,24 +49,14 @@ def _pair_style(words: Words) -> Callable[[list[tuple[str, str]]], str]:
         ("<div>{}</div>", lambda k, v: row(f"{k}{colon}{v}")),
         ("<p>{}</p>", lambda k, v: f"【{k}】{v}<br>"),
         ("<ul>{}</ul>", lambda k, v: f"<li><b>{v}</b> <i>{k}</i></li>"),
-        (
-            "<div>{}</div>",
-            lambda k, v: (
-                f"<div class=box><table><thead><tr><th>{k}<tbody><tr><td class=big>{v or '&nbsp;'}</table></div>"
-            ),
-        ),
+        ("<div>{}</div>", _boxed_pair),
         None,
     ]
     if (style := words.pick(*styles)) is None:
-        return lambda pairs: (
-            "<table><tr>"
-            + "".join(f"<th>{k}" for k, _ in pairs)
-            + "<tr>"
-            + "".join(f"<td>{v}" for _, v in pairs)
-            + "</table>"
-        )
+        return _in_columns
+    frame, pair = style
     wrap = words.pick(str, around)
-    return lambda pairs: wrap(style[0].format("".join(style[1](k, v) for k, v in pairs)))
+    return lambda pairs: wrap(frame.format("".join(pair(k, v) for k, v in pairs)))
 
 
 def pairs(words: Words) -> Part:
@@ -82,12 +79,10 @@ def pairs(words: Words) -> Part:
     names = {label: _field_name(words, label) for label in labels if label == first or words.chance(0.6)}
     if trouble == "same value":
         names |= {first: first.lower(), second: second.lower()}
-    absent, empty, moved, linked = (
-        words.pick(0, 0.15, 0.3, 0.5),
-        words.pick(0, 0, 0.2),
-        words.chance(0.3),
-        words.pick(0, 0, 0, 0.6),
-    )
+    absent = words.pick(0, 0.15, 0.3, 0.5)
+    empty = words.pick(0, 0, 0.2)
+    moved = words.chance(0.3)
+    linked = words.pick(0, 0, 0, 0.6)
     unknown, missing = words.pick("N/A", "Unknown", "未定", "TBA"), words.pick(0, 0, 0, 0.15)
     late = [(words.label(), words.maker()) for _ in range(words.pick(0, 0, 1, 2))]
 
@@ -112,11 +107,9 @@ def pairs(words: Words) -> Part:
 
 def labelled_list(words: Words) -> Part:
     """A cell with links, lines or items in one text. It may have one item, or a bare word for none."""
-    render, labels, maker = (
-        _pair_style(words),
-        [words.label() for _ in range(3)],
-        words.pick(words.word, words.name, words.name),
-    )
+    render = _pair_style(words)
+    labels = [words.label() for _ in range(3)]
+    maker = words.pick(words.word, words.name, words.name)
     separator = words.pick(", ", "、" if words.japanese else ", ", " / ", "<br>")
     link = words.pick(str, str, lambda text: f'<a href="/p/{len(text)}">{text}</a>', words.element("a", "span"))
     name, other, single, absent = _field_name(words, labels[1]), words.maker(), words.chance(0.3), words.pick(0, 0.2)
@@ -124,7 +117,10 @@ def labelled_list(words: Words) -> Part:
 
     def part(is_example: bool) -> tuple[str, Values]:
         items = words.several(lambda: words.pick(*common) if words.chance(0.3) else maker(), 1 + is_example, 6)
-        items = items[:1] if is_example and single else [] if not is_example and words.chance(absent) else items
+        if is_example and single:
+            items = items[:1]
+        elif not is_example and words.chance(absent):
+            items = []
         if link is not str and items and not is_example and words.chance(0.2):
             items[-1] += ", Jr."
         shown = [(labels[0], link(other())), (labels[1], separator.join(map(link, items))), (labels[2], other())]
@@ -144,11 +140,8 @@ def terms(words: Words) -> Part:
         order = list(groups) if is_example or joined else words.random.sample(list(groups), len(groups))
 
         def block(text: str) -> str:
-            return (
-                f"<ul><li>{text}</ul>"
-                if joined and not is_example and words.chance(0.2)
-                else f"<{item}>{text}</{item}>"
-            )
+            is_bulleted = joined and not is_example and words.chance(0.2)
+            return f"<ul><li>{text}</ul>" if is_bulleted else f"<{item}>{text}</{item}>"
 
         body = "".join(f"<{head}>{label}</{head}>" + "".join(map(block, groups[label])) for label in order)
         items = groups.get(labels[1], [])
@@ -168,11 +161,9 @@ def styled(words: Words) -> Part:
     if kind == "same value" or words.chance(0.3):
         makers[1] = makers[0]
     names = [words.word() for _ in range(1 if kind == "same value" else words.random.randint(1, count))]
-    absent, meant, around = (
-        words.pick(0, 0.3, 0.6) * (kind == "classes"),
-        words.pick(0, 1),
-        words.element("div", "section"),
-    )
+    absent = words.pick(0, 0.3, 0.6) * (kind == "classes")
+    meant = words.pick(0, 1)
+    around = words.element("div", "section")
     if kind == "same value" or words.chance(0.3):  # the markup says what the field's name does
         classes[meant if kind == "same value" else 0] = words.pick("", "item-", "page__") + names[0]
 
@@ -183,11 +174,9 @@ def styled(words: Words) -> Part:
         ]
         if kind == "same value" and (is_example or words.chance(0.3)):
             values[1] = values[0]
-        styles = (
-            [f"{words.pick('sc-', '_', 'css-')}{words.random.getrandbits(20):x}" for _ in tags]
-            if kind == "generated"
-            else classes
-        )
+        styles = classes
+        if kind == "generated":
+            styles = [f"{words.pick('sc-', '_', 'css-')}{words.random.getrandbits(20):x}" for _ in tags]
         shown = [f'<{t} class="{c}">{v}</{t}> ' if v else "" for t, c, v in zip(tags, styles, values, strict=True)]
         if kind == "layouts":
             shown.append(f'<meta itemprop="price" content="{values[0]}">')
@@ -205,19 +194,13 @@ def sentence(words: Words) -> Part:
         for _ in range(words.random.randint(1, 3))
     ]
     gap = "" if words.japanese else " "
-    between = [
-        words.pick("は", "が", "の数は", "、在庫は")
-        if words.japanese
-        else words.pick("was", "left", "on", "with", "by")
-        for _ in makers
-    ]
+    joining = ("は", "が", "の数は", "、在庫は") if words.japanese else ("was", "left", "on", "with", "by")
+    between = [words.pick(*joining) for _ in makers]
     between = [
         words.word() + gap + each if number == 0 or words.chance(0.4) else each for number, each in enumerate(between)
     ]
-    end, element = (
-        words.pick("です。", "個です。", "") if words.japanese else words.pick(".", " left.", " in all", ""),
-        words.element("p", "div"),
-    )
+    end = words.pick("です。", "個です。", "") if words.japanese else words.pick(".", " left.", " in all", "")
+    element = words.element("p", "div")
     names, signed = [words.word() for _ in makers], words.chance(0.3)
 
     def part(is_example: bool) -> tuple[str, Values]:
@@ -234,17 +217,14 @@ def sentence(words: Words) -> Part:
 def measure(words: Words) -> Part:
     """A number by its unit, or a name before one, in a text that varies."""
     element, name, unit = words.element("p", "h3", "div", "span"), words.word(), words.pick("°C", " votes", "m", " EUR")
-    kind, few = (
-        words.pick("loose", "spaced", "currency", "one of few", "in a child", "comma", "link after"),
-        [words.word() for _ in range(3)],
-    )
+    kind = words.pick("loose", "spaced", "currency", "one of few", "in a child", "comma", "link after")
+    few = [words.word() for _ in range(3)]
 
     def part(is_example: bool) -> tuple[str, Values]:
         number = ("-" if not is_example and words.chance(0.3) else "") + str(words.random.randint(1, 99))
         if kind == "loose":
-            return element(
-                f"{words.title()} {number}{unit}{words.pick('', ', ' + words.word(), ' ' + words.word())}"
-            ), {name: number}
+            text = f"{words.title()} {number}{unit}{words.pick('', ', ' + words.word(), ' ' + words.word())}"
+            return element(text), {name: number}
         if kind == "spaced":
             text = words.word() if is_example or words.chance(0.5) else f"{words.word()} {words.word()}"
             return element(f"{text} {words.random.randint(10, 30)}00{unit.strip()}"), {name: text}
@@ -258,23 +238,19 @@ def measure(words: Words) -> Part:
             amount = f"{number}.{words.random.randint(10, 99)}"
             return element("-$" + amount[1:] if amount[0] == "-" else "$" + amount), {name: amount}
         if kind == "in a child":
-            return element(f"<span>{words.pick('EUR', 'USD', 'GBP')}</span> {number.lstrip('-')}"), {
-                name: number.lstrip("-")
-            }
+            number = number.lstrip("-")
+            return element(f"<span>{words.pick('EUR', 'USD', 'GBP')}</span> {number}"), {name: number}
         sex = words.pick("雄", "雌")
-        return element(f"{words.pick('', '引退 ', '現役 ')}{sex}{words.pick('', '4歳')} {words.pick(*few)}"), {
-            name: sex
-        }
+        text = f"{words.pick('', '引退 ', '現役 ')}{sex}{words.pick('', '4歳')} {words.pick(*few)}"
+        return element(text), {name: sex}
 
     return part
 
 
 def title(words: Words) -> Part:
     """A heading that stands elsewhere too, or with a badge, a number, ruby or a level that varies."""
-    name, kind = (
-        words.pick("title", "name", words.word()),
-        words.pick("plain", "teaser", "badge", "numbered", "ruby", "more link"),
-    )
+    name = words.pick("title", "name", words.word())
+    kind = words.pick("plain", "teaser", "badge", "numbered", "ruby", "more link")
     heading, teaser, common = words.element("h1", "h1", "h2"), words.element("aside", "div", "ul"), words.title()
     text_of = words.element("p", "div")
 
@@ -282,23 +258,17 @@ def title(words: Words) -> Part:
         text = words.title()
         if kind == "teaser":
             text = common if is_example else text
-            return teaser(f"<a>{words.pick(common, words.title()) if not is_example else text}</a>") + heading(text), {
-                name: text
-            }
+            teased = text if is_example else words.pick(common, words.title())
+            return teaser(f"<a>{teased}</a>") + heading(text), {name: text}
         if kind == "badge":
             text += "" if is_example else words.pick("", "", f" ({words.number()} cm)")
-            return heading(text + (f" <small>({words.word()})</small>" if is_example or words.chance(0.6) else "")), {
-                name: text
-            }
+            badge = f" <small>({words.word()})</small>" if is_example or words.chance(0.6) else ""
+            return heading(text + badge), {name: text}
         if kind == "numbered":
-            level, number = (
-                words.pick(2, 3, 4),
-                ".".join(str(words.random.randint(1, 9)) for _ in range(words.pick(1, 2, 3))),
-            )
-            return (
-                f"<h{level} class=s{level}>{number} {text}</h{level}><p>{words.word()} {text}, {words.sentence()}</p>",
-                {name: text},
-            )
+            level = words.pick(2, 3, 4)
+            number = ".".join(str(words.random.randint(1, 9)) for _ in range(words.pick(1, 2, 3)))
+            numbered = f"<h{level} class=s{level}>{number} {text}</h{level}>"
+            return f"{numbered}<p>{words.word()} {text}, {words.sentence()}</p>", {name: text}
         if kind == "ruby":
             word = words.word()
             return heading(f"<ruby>{word}<rt>{words.word()}</rt></ruby> {text}"), {name: f"{word} {text}"}
@@ -315,18 +285,14 @@ def items(words: Words) -> Part:
     """A list with captions, a link to more, a second mention of an item, or a look-alike beside it."""
     maker, name = words.pick(words.word, words.name, words.title, words.price, words.sentence, words.odd), words.word()
     outer, inner = words.pick(("ul", "li"), ("ol", "li"), ("p", "a"), ("div", "p"), ("div", "span"))
-    around, item, wrap = (
-        words.element(outer),
-        words.element(inner),
-        words.pick(str, str, words.element("a", "i", "span")),
-    )
+    around = words.element(outer)
+    item = words.element(inner)
+    wrap = words.pick(str, str, words.element("a", "i", "span"))
     trouble = words.pick("", "", "caption", "more", "second mention", "look-alike", "repeats")
-    aside, heading, single, least = (
-        words.element("div", "aside", classed=0.9),
-        words.title(),
-        words.chance(0.15),
-        words.pick(0, 1),
-    )
+    aside = words.element("div", "aside", classed=0.9)
+    heading = words.title()
+    single = words.chance(0.15)
+    least = words.pick(0, 1)
 
     def part(is_example: bool) -> tuple[str, Values]:
         values = [maker()] if is_example and single else words.several(maker, 2 if is_example else least, 6)
@@ -358,9 +324,8 @@ def lines(words: Words) -> Part:
             rest = words.several(words.word, 1, 3)
             return box(f"<b>{code}</b> {street}<br>{'<br>'.join(rest)}"), {names[0]: " ".join([code, street, *rest])}
         shown = f"<p>{street}</p>" if is_example or words.chance(0.7) else street
-        return box(f"{label}：{code}<br>{shown}") + box(f"TEL：{words.code()}"), dict(
-            zip(names, (code, street), strict=True)
-        )
+        body = box(f"{label}：{code}<br>{shown}") + box(f"TEL：{words.code()}")
+        return body, {names[0]: code, names[1]: street}
 
     return part
 
@@ -373,9 +338,8 @@ def data(words: Words) -> Part:
         code, number, colours = words.code(), str(words.random.randint(1, 999)), words.several(words.word, 1, 3)
         if kind == "json":
             text = json.dumps({"@type": "Product", "sku": code, "offers": {"price": number}, "color": colours})
-            return f'<script type="application/ld+json">{text}</script>', dict(
-                zip(names, (code, number, colours), strict=True)
-            )
+            values = dict(zip(names, (code, number, colours), strict=True))
+            return f'<script type="application/ld+json">{text}</script>', values
         day, link = f"20{words.random.randint(10, 40)}-0{words.random.randint(1, 9)}-15", f"/m?q={code}"
         body = (
             f'<time datetime="{day}">today</time><a class=m href="{link}">Map</a><i class=r title="{number} stars"></i>'
@@ -387,16 +351,12 @@ def data(words: Words) -> Part:
 
 def grid(words: Words) -> Part:
     """A cell by its row and column, a column as a list, or one label under two headings."""
-    rows, columns = (
-        [words.label() for _ in range(2)],
-        [words.label() if words.chance(0.7) else str(2030 + n) for n in range(3)],
-    )
-    name, kind, maker, render = (
-        words.word(),
-        words.pick("cell", "column", "sections"),
-        words.maker(),
-        _pair_style(words),
-    )
+    rows = [words.label() for _ in range(2)]
+    columns = [words.label() if words.chance(0.7) else str(2030 + n) for n in range(3)]
+    name = words.word()
+    kind = words.pick("cell", "column", "sections")
+    maker = words.maker()
+    render = _pair_style(words)
     row, column = words.pick(*rows), words.pick(*columns)
 
     def part(is_example: bool) -> tuple[str, Values]:
@@ -404,11 +364,10 @@ def grid(words: Words) -> Part:
             values = {heading: maker() for heading in rows}
             return "".join(f"<h2>{h}</h2>{render([(columns[0], v)])}" for h, v in values.items()), {name: values[row]}
         shown = columns if is_example else words.random.sample(columns, words.pick(2, 3, 3))
-        names = (
-            (rows if is_example else words.random.sample(rows, 2))
-            if kind == "cell"
-            else words.several(words.word, 2, 4)
-        )
+        if kind == "cell":
+            names = rows if is_example else words.random.sample(rows, 2)
+        else:
+            names = words.several(words.word, 2, 4)
         cells = {(r, c): maker() for r in names for c in shown}
         tag = "th" if kind == "cell" else "td"
         body = "".join(f"<tr><{tag}>{r}" + "".join(f"<td>{cells[r, c]}" for c in shown) for r in names)
@@ -445,16 +404,21 @@ def echoes(words: Words) -> Callable[[bool, object], tuple[str, str, str]]:
     return echo
 
 
-_PARTS = (
-    [pairs] * 12 + [labelled_list, styled, items, grid] * 4 + [measure, title] * 3 + [terms, sentence, lines, data] * 2
-)
+_PARTS = [
+    *[pairs] * 12,
+    *[labelled_list, styled, items, grid] * 4,
+    *[measure, title] * 3,
+    *[terms, sentence, lines, data] * 2,
+    *TROUBLES,
+    *BLOCKS,
+    *[single_record] * 6,
+]
+"""Each as often as it is to be drawn."""
 
 
 def detail_series(seed: int) -> Series:
     words = Words(Random(seed))
-    parts = [
-        words.pick(*_PARTS, *TROUBLES, *BLOCKS, *[single_record] * 6)(words) for _ in range(words.pick(1, 1, 1, 2, 3))
-    ]
+    parts = [words.pick(*_PARTS)(words) for _ in range(words.pick(1, 1, 1, 2, 3))]
     if words.chance(0.3):
         parts.insert(words.random.randint(0, len(parts)), notice(words))
     if words.chance(0.3):
@@ -468,7 +432,5 @@ def detail_series(seed: int) -> Series:
         lists |= {name for name, value in values.items() if isinstance(value, list)}
         head, before, after = echo(number == 0, next(iter(values.values()), None))
         pages.append(frame(head, before + "".join(body for body, _ in rendered) + after))
-        truths.append(
-            {name: [unescape(t) for t in (v if isinstance(v, list) else [v]) if t] for name, v in values.items()}
-        )
+        truths.append(truth_of(values))
     return Series(f"{MADE_UP} {seed}", pages, truths, lists, made_up=True)

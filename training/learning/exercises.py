@@ -45,6 +45,18 @@ _SOME_COLUMNS = 0.35
 _WIDE_WITHOUT_NEED = 0.35
 """The share of the fields that are searched widely although a plain rule is right, as the learner may do."""
 _HEAD = 24
+_TAUGHT = 3
+"""Records, as the referee teaches a list."""
+_ITEMS_CHECKED = 50
+_WORTH_OF_A_PART = 0.6
+_COST_OF_WRONG = 0.5
+"""Against 1 for an exact slot: what a list that is nearly right is worth, and what any wrong item costs."""
+_COST_OF_A_STRAY = 0.2
+"""Of one that stands between the records, against 1 for any other: a condition can leave it out."""
+_UNITS_A_RECORD, _SPARE_UNITS = 8, 40
+"""A rule that finds more units than these allow is taken as wrong without a look."""
+_MOST_REPEATS = 4
+_LITTLE_MORE = 1.5
 
 key = lru_cache(maxsize=2**16)(lambda text: referee().key(text))
 
@@ -67,7 +79,8 @@ class FieldExercise:
         """The share of exact slots. A wrong value counts against it, and a list that is partly right for a little."""
         right, given = marks
         overlap = 2 * right / np.maximum(given + self.wanted, 1)
-        return float(np.where(self.exact(marks), 1, 0.6 * overlap - 0.5 * (right < given)).mean())
+        inexact = _WORTH_OF_A_PART * overlap - _COST_OF_WRONG * (right < given)
+        return float(np.where(self.exact(marks), 1, inexact).mean())
 
 
 @dataclass
@@ -94,11 +107,10 @@ def exercises(series: Series) -> list[Exercise]:
 def _plans(series: Series, pages: int, random: Random) -> Iterator[tuple[int, list[int], bool]]:
     """An example, its siblings, and whether the referee would choose so."""
     score = referee()
-    richness = (
-        [min(len(each), 3) for each in series.records[:pages]]
-        if series.records
-        else [sum(map(bool, t.values())) for t in series.truths]
-    )
+    if series.records:
+        richness = [min(len(records), _TAUGHT) for records in series.records[:pages]]
+    else:
+        richness = [sum(map(bool, truth.values())) for truth in series.truths]
     richest = score.examples(list(range(pages)), richness.__getitem__)
     anywhere = [number for number in range(pages) if richness[number]]
     if not anywhere:
@@ -130,7 +142,8 @@ def _detail_exercise(
     if (series.made_up or not is_scored) and random.random() < _SOME_ITEMS:
         shown = {name: texts[: random.randint(2, 3)] for name, texts in shown.items()}
     record = clean(_record(series, shown), "")
-    record = {name: value for name, value in record.items() if all(map(scopes[example].mentions, texts_in(value)[:50]))}
+    mentions = scopes[example].mentions
+    record = {name: value for name, value in record.items() if all(map(mentions, texts_in(value)[:_ITEMS_CHECKED]))}
     unseen = spread([number for number in range(len(scopes)) if number != example and number not in siblings], _UNSEEN)
     sample = Sample([scopes[example]], [scopes[number] for number in siblings])
     truths = [{}, *(series.truths[number] for number in (*siblings, *unseen))]
@@ -207,7 +220,7 @@ def _list_exercises(
     series: Series, scopes: list[Scope], example: int, siblings: list[int], is_scored: bool, random: Random
 ) -> Iterator[Exercise]:
     assert series.records is not None
-    count = 3 if is_scored and not series.made_up else random.choice([1, 2, 3, 3])
+    count = _TAUGHT if is_scored and not series.made_up else random.choice([1, 2, 3, 3])
     first = series.records[example][:count]
     names = [name for name in first[0] if any(record[name] for record in first)] if first else []
     if (series.made_up or not is_scored) and random.random() < _SOME_COLUMNS:
@@ -215,12 +228,8 @@ def _list_exercises(
     records = [clean(_record(series, {name: record[name] for name in names}), "") for record in first]
     whole = {"records": records, **clean(_record(series, series.truths[example]), "")}
     sample, segmenter = Sample([scopes[example]], [scopes[number] for number in siblings]), Segmenter()
-    listings = (
-        propose_listings(ValueLearner(sample, [whole], Doubts()), 0, records, "records", segmenter).candidates
-        if records
-        else []
-    )
-    if not listings:
+    learner = ValueLearner(sample, [whole], Doubts())
+    if not records or not (listings := propose_listings(learner, 0, records, "records", segmenter).candidates):
         return
     matcher = _Matcher(dict(zip(scopes, series.records, strict=False)), listings[0].model.taught, first, segmenter)
     exercise = Exercise(series.site, is_scored, listings=[(each, matcher.f1(each)) for each in listings])
@@ -263,6 +272,19 @@ def _columns(
     return _fields(series, sample, records, unseen, truths)
 
 
+def _only_record_in(text: str, records: Sequence[tuple[str, ...]]) -> int | None:
+    """The number of the one record that a text holds. Each is given by the heads of its values."""
+    held = {heads: number for number, heads in enumerate(records) if heads and all(head in text for head in heads)}
+    if not held:
+        return None
+    longest = max(held, key=lambda heads: sum(map(len, heads)))
+    joined = "".join(longest)
+    explains_the_others = all(head in joined for heads in held for head in heads)
+    stands_once = text.count(max(longest, key=len)) < _MOST_REPEATS + len(longest)
+    fills_the_text = len(text) < _LITTLE_MORE * len(joined)
+    return held[longest] if (explains_the_others and stands_once) or fills_the_text else None
+
+
 class _Matcher:
     """Tells which true record a unit holds, by those of its values that the taught units show as text."""
 
@@ -286,15 +308,7 @@ class _Matcher:
 
     def _number(self, unit: UnitScope) -> int | None:
         if unit not in self._numbers:
-            text, heads = fold(unit.node.text), self.heads[unit.outer]
-            held = {each: number for number, each in enumerate(heads) if each and all(head in text for head in each)}
-            longest = max(held, key=lambda each: sum(map(len, each)), default=())
-            is_one = all(head in "".join(longest) for each in held for head in each) and text.count(
-                max(longest, key=len, default="")
-            ) < 4 + len(longest)
-            self._numbers[unit] = (
-                held[longest] if held and (is_one or 2 * len(text) < 3 * sum(map(len, longest))) else None
-            )
+            self._numbers[unit] = _only_record_in(fold(unit.node.text), self.heads[unit.outer])
         return self._numbers[unit]
 
     def record_of(self, unit: UnitScope) -> Truth:
@@ -307,23 +321,18 @@ class _Matcher:
         return self.record_of(unit) if number is not None and heads.count(heads[number]) == 1 else {}
 
     def f1(self, listing: Listing) -> float:
-        """A stray between the records counts for little, since a condition can leave it out."""
         found = listing.model, *(page.find(listing.rule.find) for page in self.pages)
         if found not in self._f1:
             right = given = 0.0
             for page, heads in self.heads.items():
-                units = (
-                    self.segmenter.units(page, listing.rule)
-                    if len(page.find(listing.rule.find)) < 8 * len(heads) + 40
-                    else None
-                )
-                if units is None:
-                    given += len(page.find(listing.rule.find))
+                if (count := len(page.find(listing.rule.find))) >= _UNITS_A_RECORD * len(heads) + _SPARE_UNITS:
+                    given += count
                     continue
-                held = [(unit, self._number(unit)) for unit in units]
+                held = [(unit, self._number(unit)) for unit in self.segmenter.units(page, listing.rule)]
                 lists = {self._list(unit) for unit, number in held if number is not None}
                 right += referee().in_order(heads, [heads[number] for _, number in held if number is not None])
-                given += sum(0.2 if number is None and self._list(unit) in lists else 1 for unit, number in held)
+                are_strays = (number is None and self._list(unit) in lists for unit, number in held)
+                given += sum(_COST_OF_A_STRAY if is_stray else 1 for is_stray in are_strays)
             self._f1[found] = 2 * right / (given + sum(map(len, self.heads.values())))
         return self._f1[found]
 

@@ -4,11 +4,10 @@ Each genre draws its markup once. It then gives one record a call, as its markup
 """
 
 from collections.abc import Callable
-from html import unescape
 from random import Random
 from typing import NamedTuple
 
-from training.learning.series import MADE_UP, Series
+from training.learning.series import MADE_UP, Series, truth_of
 from training.learning.troubles import Part, Values
 from training.learning.words import Words
 from training.variants import renamed
@@ -292,7 +291,6 @@ def _arranged(words: Words, genre: Genre) -> Callable[[list[str]], str]:
     """In one holder, or with the first apart, or in batches that a scrolling page has added."""
     kind = words.pick("one", "one", "one", "one", "first apart", "batches", "nested batches", "groups")
     batch, lead, has_strays = words.element("div", classed=1), words.element("div", classed=1), words.chance(0.4)
-
     apart = words.pick(1, _TAUGHT)
 
     def held(shown: list[str]) -> str:
@@ -328,9 +326,5 @@ def genre_series(seed: int) -> Series:
         page = frame("", f"<table><tr><td>{menu}<td>{body}</table>" if is_in_cell else body)
         pages.append(renamed(page, str(number % builds)) if builds else page)
         lists |= {name for _, values in made for name, value in values.items() if isinstance(value, list)}
-        records.append([{name: _texts(value) for name, value in values.items()} for _, values in made])
+        records.append([truth_of(values) for _, values in made])
     return Series(f"{MADE_UP} genre {seed}", pages, [{} for _ in pages], lists, records, made_up=True)
-
-
-def _texts(value: str | list[str] | None) -> list[str]:
-    return [unescape(text) for text in (value if isinstance(value, list) else [value]) if text]

@@ -1,11 +1,12 @@
 """Fitting the judges of learning on exercises."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import itemgetter
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from training.learning.exercises import Exercise, FieldExercise, key
 from training.learning.scores import best_marks
 from training.learning.series import MADE_UP
 from training.network import fit_network
-from unrender.induction.features.votes import rule_features, search_features, value_features
+from unrender.induction.features.votes import ClaimFeatures, rule_features, search_features, value_features
 from unrender.induction.fields.assignment import Claims, share_out
 from unrender.induction.fields.choice import contenders
 from unrender.induction.fields.rules import Candidate
@@ -35,12 +36,16 @@ _BAD_RULES = 32
 _NOISE_IN_EVIDENCE = 3
 _VALUES_OF_A_FIELD = 50
 _UNITS_OF_AN_EXERCISE = 160
-
-
-def samples(site: str, features: Sequence[Features], labels: Sequence[float], weights: Sequence[float]) -> Samples:
-    names = list(features[0])
-    table = np.array(list(map(itemgetter(*names), features)), np.float32)
-    return Samples(site, names, table, np.array(labels, float), np.array(weights, float))
+_LEAST_UNIT_WEIGHT = 0.1
+_GROUPS_OF_A_SITE = 12
+"""A site with more weighs no more."""
+_SMOOTH = {"min_data_in_leaf": 30, "max_bin": 31, "extra_trees": True}
+"""LightGBM's settings for trees that follow no single site."""
+_NETWORK_STEPS = 2500
+_SLOPE_STEPS = 120
+_SLOPE_RATE = 0.12
+_MOMENTUM_KEPT, _SQUARE_KEPT = 0.8, 0.95
+"""Of Adam's running means of the gradient and of its square, at each step."""
 
 
 def originals(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -93,7 +98,8 @@ def widening_samples(exercise: Exercise) -> Iterator[Samples]:
         if narrow := originals(each.searches[0]):
             _weigh_anew(narrow)
             qualities = [each.quality(best_marks(each, candidates)) for candidates in each.searches]
-            yield samples(exercise.site, [search_features(narrow)], [qualities[-1] > qualities[0] + _AS_GOOD], [1])
+            is_better = qualities[-1] > qualities[0] + _AS_GOOD
+            yield Samples.of(exercise.site, [(search_features(narrow), is_better, 1)])
 
 
 def weighed(exercise: Exercise) -> dict[Path, list[list[Candidate]]]:
@@ -115,31 +121,41 @@ def value_samples(exercise: Exercise) -> Iterator[Samples]:
     share_out(proposals)
     claims = Claims(proposals)
     for path, each in exercise.fields.items():
-        candidates = contenders(proposals[path][0]) if proposals[path] else []
-        places = {number: place for place, number in enumerate(each.scopes)}
-        rows = []
-        for number, output, features in (
-            value_features(candidates, partial(claims.features, path)) if candidates else ()
-        ):
-            marks = each.marks[next(rule for rule in candidates if rule.outputs[number] == output)]
-            if not any(map(key, output)):  # the referee takes a lone separator for a blank, and a user does not
-                rows.append((features, 0.0))
-            elif number in places:
-                rows.append((features, float(each.exact(marks)[places[number]])))
-            elif features["is_taught"] and marks[1].any():
-                rows.append((features, float(each.exact(marks)[marks[1] > 0].mean())))
-        # Most outputs are plainly right or plainly wrong. Those are thinned out, and weigh more for it.
-        kinds = defaultdict(list)
-        for features, label in rows:
-            kinds[round(label), round(2 * features["vote"]), features["leader_blank"], features["is_taught"]].append(
-                (features, label)
-            )
-        kept = []
-        for kind in kinds.values():
-            drawn = random.sample(kind, min(len(kind), _VALUES_OF_A_FIELD // len(kinds)))
-            kept += [(*row, len(kind) / len(drawn) / len(candidates[0].outputs)) for row in drawn]
-        if kept:
-            yield samples(exercise.site, *zip(*kept, strict=True))
+        if proposals[path]:
+            candidates = contenders(proposals[path][0])
+            rows = list(_labelled_values(each, candidates, partial(claims.features, path)))
+            if kept := _thinned(rows, len(candidates[0].outputs), random):
+                yield Samples.of(exercise.site, kept)
+
+
+def _labelled_values(
+    exercise: FieldExercise, candidates: Sequence[Candidate], claim_features: ClaimFeatures
+) -> Iterator[tuple[Features, float]]:
+    places = {number: place for place, number in enumerate(exercise.scopes)}
+    for number, output, features in value_features(candidates, claim_features):
+        marks = exercise.marks[next(rule for rule in candidates if rule.outputs[number] == output)]
+        _, given = marks
+        if not any(map(key, output)):  # the referee takes a lone separator for a blank, and a user does not
+            yield features, 0.0
+        elif number in places:
+            yield features, float(exercise.exact(marks)[places[number]])
+        elif features["is_taught"] and given.any():
+            yield features, float(exercise.exact(marks)[given > 0].mean())
+
+
+def _thinned(
+    rows: Sequence[tuple[Features, float]], scopes: int, random: Random
+) -> list[tuple[Features, float, float]]:
+    """Most outputs are plainly right or plainly wrong. Few of each kind are kept, and weigh more for it."""
+    kinds = defaultdict(list)
+    for features, label in rows:
+        kind = round(label), round(2 * features["vote"]), features["leader_blank"], features["is_taught"]
+        kinds[kind].append((features, label))
+    kept = []
+    for alike in kinds.values():
+        drawn = random.sample(alike, min(len(alike), _VALUES_OF_A_FIELD // len(kinds)))
+        kept += [(features, label, len(alike) / len(drawn) / scopes) for features, label in drawn]
+    return kept
 
 
 def unit_samples(exercise: Exercise) -> Iterator[Samples]:
@@ -149,10 +165,8 @@ def unit_samples(exercise: Exercise) -> Iterator[Samples]:
         best |= {each: f1 for page in listing.pages for each in page if not each.features["is_taught"]}
     units = Random(exercise.site).sample(list(best), min(len(best), _UNITS_OF_AN_EXERCISE))
     if units:
-        weights = [(0.1 + best[each] ** 2) / len(units) for each in units]
-        yield samples(
-            exercise.site, [each.features for each in units], [exercise.units[each] for each in units], weights
-        )
+        weights = {each: (_LEAST_UNIT_WEIGHT + best[each] ** 2) / len(units) for each in units}
+        yield Samples.of(exercise.site, [(each.features, exercise.units[each], weights[each]) for each in units])
 
 
 def listing_samples(exercise: Exercise) -> Iterator[Samples]:
@@ -160,16 +174,18 @@ def listing_samples(exercise: Exercise) -> Iterator[Samples]:
         each.probability = None
     if len({f1 for _, f1 in exercise.listings}) > 1:
         listings, qualities = zip(*exercise.listings, strict=True)
-        yield samples(exercise.site, describe_listings(listings), qualities, [1] * len(listings))
+        rows = zip(describe_listings(listings), qualities, strict=True)
+        yield Samples.of(exercise.site, [(features, quality, 1) for features, quality in rows])
 
 
-def balanced(groups: Sequence[Samples], made_up_share: float) -> list[Samples]:
+def balanced(groups: Sequence[Samples], made_up_share: float = 0.5) -> list[Samples]:
     """Each real site weighs the same, unless it has few groups, and the made-up ones have their share of the whole."""
     counts = Counter(group.site for group in groups)
-    scales = {site: min(1, 12 / count) for site, count in counts.items() if not site.startswith(MADE_UP)}
+    scales = {site: min(1, _GROUPS_OF_A_SITE / count) for site, count in counts.items() if not site.startswith(MADE_UP)}
     real = sum(scales[site] * counts[site] for site in scales)
-    made_up = real * made_up_share / (1 - made_up_share) / max(sum(counts[s] for s in counts if s not in scales), 1)
-    return [Samples(g.site, g.names, g.table, g.labels, g.weights * scales.get(g.site, made_up)) for g in groups]
+    made_up_groups = sum(count for site, count in counts.items() if site not in scales)
+    made_up = real * made_up_share / (1 - made_up_share) / max(made_up_groups, 1)
+    return [replace(group, weights=group.weights * scales.get(group.site, made_up)) for group in groups]
 
 
 def welcome(group: Samples) -> np.ndarray:
@@ -204,17 +220,18 @@ class Groups:
         return self.weights * (chances - self.shares(self.welcome)), self.weights * curvature
 
 
-def fit_slopes(groups: Sequence[Samples], steps: int = 120, pull: float = 6.0) -> np.ndarray:
+def fit_slopes(groups: Sequence[Samples], pull: float = 6.0) -> np.ndarray:
     """A weight for each piece of evidence, by Adam. All start at 1, are pulled back to it, and stay positive."""
     columns = np.flatnonzero(_is_evidence(groups[0].names))
     table, choosing = np.concatenate([group.table[:, columns] for group in groups]), Groups(groups)
     weights, mean, square = np.ones(len(columns)), 0.0, 0.0
-    for step in range(1, steps + 1):
-        gradient = choosing.gradient(table @ weights.astype(np.float32)).astype(np.float32) @ table + pull * (
-            weights - 1
-        )
-        mean, square = 0.8 * mean + 0.2 * gradient, 0.95 * square + 0.05 * gradient**2
-        weights -= 0.12 * (1 - step / steps) * mean / (np.sqrt(square / (1 - 0.95**step)) + 1e-6)
+    for step in range(1, _SLOPE_STEPS + 1):
+        errors = choosing.gradient(table @ weights.astype(np.float32)).astype(np.float32)
+        gradient = errors @ table + pull * (weights - 1)
+        mean = _MOMENTUM_KEPT * mean + (1 - _MOMENTUM_KEPT) * gradient
+        square = _SQUARE_KEPT * square + (1 - _SQUARE_KEPT) * gradient**2
+        size = np.sqrt(square / (1 - _SQUARE_KEPT**step)) + 1e-6
+        weights -= _SLOPE_RATE * (1 - step / _SLOPE_STEPS) * mean / size
         weights = np.maximum(weights, _LEAST_SLOPE)
     slopes = np.zeros(len(groups[0].names), np.float32)
     slopes[columns] = weights
@@ -223,45 +240,51 @@ def fit_slopes(groups: Sequence[Samples], steps: int = 120, pull: float = 6.0) -
 
 def fit_rule(groups: Sequence[Samples]) -> Judge:
     """The evidence, the trees and the network are fitted apart, and added. The trees do worst alone, and count half."""
-    groups = balanced(groups, 0.4)
+    groups = balanced(groups, made_up_share=0.4)
     settings = {"learning_rate": 0.15, "lambda_l2": 3, "feature_fraction": 0.12, "max_bin": 31}
-    trees = fit(groups, 120, 5, objective=Groups(groups).objective, **settings)
+    trees = fit(groups, trees=120, depth=5, objective=Groups(groups).objective, **settings)
     # The network sees the plain features only, so that it errs on other rules than the evidence does.
     is_evidence = _is_evidence(groups[0].names)
     rivals = [
         replace(each, table=each.table * ~is_evidence, labels=welcome(each), groups=np.zeros(len(each.labels), int))
         for each in groups
     ]
-    network = fit_network(rivals, 2500)
+    network = fit_network(rivals, _NETWORK_STEPS)
     network.inner[:-1][is_evidence] = 0
     return replace(trees, leaves=trees.leaves / 2, slopes=fit_slopes(groups, pull=1.5), network=network)
 
 
 def fit_widening(groups: Sequence[Samples]) -> Judge:
-    return fit(balanced(groups, 0.5), 120, 4, feature_fraction=0.2, min_data_in_leaf=30, max_bin=31, extra_trees=True)
+    return fit(balanced(groups), trees=120, depth=4, feature_fraction=0.2, **_SMOOTH)
 
 
 def fit_value(groups: Sequence[Samples]) -> Judge:
-    groups = balanced(groups, 0.5)
-    trees = fit(groups, 150, 5, feature_fraction=0.3, min_data_in_leaf=30, max_bin=31, extra_trees=True)
-    return replace(trees, network=fit_network(groups, 2500))
+    groups = balanced(groups)
+    trees = fit(groups, trees=150, depth=5, feature_fraction=0.3, **_SMOOTH)
+    return replace(trees, network=fit_network(groups, _NETWORK_STEPS))
 
 
 def fit_unit(groups: Sequence[Samples]) -> Judge:
-    return fit(balanced(groups, 0.5), 250, 5, learning_rate=0.1, feature_fraction=0.2, max_bin=31)
+    return fit(balanced(groups), trees=250, depth=5, learning_rate=0.1, feature_fraction=0.2, max_bin=31)
 
 
 def fit_listing(groups: Sequence[Samples]) -> Judge:
-    groups = balanced(groups, 0.5)
-    trees = fit(groups, 60, 4, objective=Groups(groups).objective, learning_rate=0.1, lambda_l2=3, max_bin=31)
+    groups = balanced(groups)
+    settings = {"learning_rate": 0.1, "lambda_l2": 3, "max_bin": 31}
+    trees = fit(groups, trees=60, depth=4, objective=Groups(groups).objective, **settings)
     return replace(trees, slopes=fit_slopes(groups))
 
 
+class Stage(NamedTuple):
+    samples: Callable[[Exercise], Iterator[Samples]]
+    fit: Callable[[Sequence[Samples]], Judge]
+
+
 STAGES = {
-    "rule": (rule_samples, fit_rule),
-    "widening": (widening_samples, fit_widening),
-    "value": (value_samples, fit_value),
-    "unit": (unit_samples, fit_unit),
-    "listing": (listing_samples, fit_listing),
+    "rule": Stage(rule_samples, fit_rule),
+    "widening": Stage(widening_samples, fit_widening),
+    "value": Stage(value_samples, fit_value),
+    "unit": Stage(unit_samples, fit_unit),
+    "listing": Stage(listing_samples, fit_listing),
 }
 """In the order of fitting: the samples of a later judge are made with the earlier ones in use."""

@@ -1,10 +1,9 @@
 """Made-up list pages with the troubles that real ones have."""
 
 from collections.abc import Callable
-from html import unescape
 from random import Random
 
-from training.learning.series import MADE_UP, Series
+from training.learning.series import MADE_UP, Series, truth_of
 from training.learning.words import Words
 from training.variants import renamed
 
@@ -49,10 +48,8 @@ class ListSite:
         trouble = words.pick(
             "", "", "stripes", "state", "promoted", *["advertisement", "skipped"] * 2, "pager", "pairs of two"
         )
-        state, advert = (
-            words.pick("pr-2", "new", "featured", "is-last", "top", "sale"),
-            words.pick("ad", "sponsored", "banner"),
-        )
+        state = words.pick("pr-2", "new", "featured", "is-last", "top", "sale")
+        advert = words.pick("ad", "sponsored", "banner")
         skipped, badge = words.pick("pinned", "sold", "divider"), words.element("strong", "div", classed=1)
 
         def item(content: str, more: str = "") -> str:
@@ -70,10 +67,8 @@ class ListSite:
             is_odd = words.chance(0.25) and not (self.is_example and number < 3)
             if trouble == "promoted" and is_odd:
                 return item(badge("Top") + f"<div>{inner(self.card(row))}</div>", words.pick("", "featured"))
-            return item(
-                inner(self.card(row)),
-                ("odd", "even")[number % 2] if trouble == "stripes" else state if trouble == "state" and is_odd else "",
-            )
+            classes = {"stripes": "even" if number % 2 else "odd", "state": state if is_odd else ""}
+            return item(inner(self.card(row)), classes.get(trouble, ""))
 
         def render(rows: list[Row]) -> str:
             found = [shown(number, row) for number, row in enumerate(rows)]
@@ -95,10 +90,8 @@ class ListSite:
     def table(self) -> Render:
         """With headers of either kind or in two rows, columns that move, or a last row of links."""
         words = self.words
-        kind, head = (
-            words.pick("plain", "moving", "moving", "two rows", "footer", "no header", "turned"),
-            words.pick("th", "th", "td"),
-        )
+        kind = words.pick("plain", "moving", "moving", "two rows", "footer", "no header", "turned")
+        head = words.pick("th", "th", "td")
         link, has_extra = words.pick(str, lambda text: f"<a>{text}</a>"), words.chance(0.6)
 
         def line(cells: list[str], tag: str = "td") -> str:
@@ -107,27 +100,21 @@ class ListSite:
         def render(rows: list[Row]) -> str:
             order = list(range(len(self.labels)))
             if kind == "turned":
-                return (
-                    "<table>"
-                    + "".join(
-                        f"<tr><th>{self.labels[n]}</th>" + "".join(f"<td>{row[n]}</td>" for row in rows) + "</tr>"
-                        for n in order
-                    )
-                    + "</table>"
-                )
+                columns = ("".join(f"<td>{row[n]}</td>" for row in rows) for n in order)
+                body = "".join(map("<tr><th>{}</th>{}</tr>".format, self.labels, columns))
+                return f"<table>{body}</table>"
             if kind == "moving" and not self.is_example:
                 words.random.shuffle(order)
             if kind == "moving" and not self.is_example and has_extra:  # a column that the example lacks
                 body = "".join(line([row[order[0]], words.word(), *(row[n] for n in order[1:])]) for row in rows)
                 head_cells = [self.labels[order[0]], "Note", *(self.labels[n] for n in order[1:])]
                 return f"<table>{line(head_cells, 'th')}{body}</table>"
-            top = (
-                "" if kind == "no header" else line([self.labels[n] for n in order], "th" if kind == "moving" else head)
-            )
-            if kind == "two rows":
-                top = f"<tr><th rowspan=2>{self.labels[0]}</th><th colspan={len(order) - 1}>Offer</th></tr>" + line(
-                    self.labels[1:], "th"
-                )
+            top = line([self.labels[n] for n in order], "th" if kind == "moving" else head)
+            if kind == "no header":
+                top = ""
+            elif kind == "two rows":
+                top = f"<tr><th rowspan=2>{self.labels[0]}</th><th colspan={len(order) - 1}>Offer</th></tr>"
+                top += line(self.labels[1:], "th")
             end = f"<tr><td colspan={len(order)}>Page {words.number()} of 9</td></tr>" if kind == "footer" else ""
             body = "".join(line([row[n] if n else link(row[n]) for n in order]) for row in rows)
             return f"<table>{top}{body}{end}</table>"
@@ -177,12 +164,12 @@ def list_series(seed: int) -> Series:
             for n in range(words.random.randint(4 if site.is_example else 0, 7))
         ]
         body, others = render(rows), [site.row(full=True) for _ in range(2)]
-        truths.append({"others": [unescape(row[0]) for row in others]} if beside == "twin" else {})
+        truths.append(truth_of({"others": [row[0] for row in others]}) if beside == "twin" else {})
         if beside == "groups":
             body = "".join(f"<h2>{words.title()}</h2>{render(each)}" for each in (rows[:3], rows[3:]) if each)
         elif beside == "twin":
             both = [f"<h2>{headings[0]}</h2>{body}" if rows else "", f"<h2>{headings[1]}</h2>{render(others)}"]
-            body = "".join(both[:: 1 if before else -1])
+            body = "".join(both if before else reversed(both))
         elif beside:
             listed = "".join(f"<li>{site.card(row)}</li>" for row in others)
             menu = "<ul>" + "".join(f"<li>{site.cells[0](label)}</li>" for label in (*site.labels, *headings)) + "</ul>"
@@ -190,10 +177,5 @@ def list_series(seed: int) -> Series:
             body = extra + main(body) + extra * (beside == "fixed look-alike") if before else main(body) + extra
         page = frame("", body)
         pages.append(renamed(page, str(number % builds)) if builds else page)
-        records.append(
-            [
-                {name: [unescape(text)] if text else [] for name, text in zip(site.names, row, strict=True)}
-                for row in rows
-            ]
-        )
+        records.append([truth_of(dict(zip(site.names, row, strict=True))) for row in rows])
     return Series(f"{MADE_UP} list {seed}", pages, truths, {"others"}, records, made_up=True)

@@ -1,8 +1,9 @@
 """Labelled pages in one form, whether they come from the corpus or are made up."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from html import unescape
 from random import Random
 from typing import Any
 
@@ -14,7 +15,10 @@ MADE_UP = "made up"
 _PAGES = 44
 _PAIRS_AS_FIELDS = 8
 _COLUMNS_AS_LISTS = 1
+_PAGES_OF_A_COLUMN = 4
 _LONGEST_COLUMN = 30
+_NAMED_BY_LABEL = 0.25
+"""The share of the pairs whose field has their label as its name. Users seldom name one so."""
 
 Truth = dict[str, list[str]]
 """A page's or a record's values by field. A field that it does not name is not labelled there."""
@@ -40,9 +44,8 @@ def series_of(site: Any) -> Iterator[Series]:
     rows, random = site.truth[:_PAGES], Random(site.name)
     pages = [site.pages[row["page"]] for row in rows]
     if rows and site.about["kind"] == "detail":
-        yield Series(
-            site.name, pages, [row["fields"] for row in rows], set(site.about["lists"]), None, site.about["ordered"]
-        )
+        truths = [row["fields"] for row in rows]
+        yield Series(site.name, pages, truths, set(site.about["lists"]), ordered=site.about["ordered"])
     elif rows:
         listed = [record for row in rows for record in row["records"]]
         lists = {name for record in listed for name, value in record.items() if isinstance(value, list)}
@@ -50,12 +53,18 @@ def series_of(site: Any) -> Iterator[Series]:
         yield Series(site.name, pages, [{} for _ in rows], lists, records)
         plain = sorted(listed[0].keys() - lists)
         names = random.sample(plain, min(_COLUMNS_AS_LISTS, len(plain)))
-        columns = [{name: [text for each in page for text in each[name]] for name in names} for page in records]
-        if max(map(len, records[:4])) > _LONGEST_COLUMN:
+        first = records[:_PAGES_OF_A_COLUMN]
+        if max(map(len, first)) > _LONGEST_COLUMN:
             return
-        yield Series(site.name, pages[:4], columns[:4], set(names), official=False)
+        columns = [{name: [text for each in page for text in each[name]] for name in names} for page in first]
+        yield Series(site.name, pages[:_PAGES_OF_A_COLUMN], columns, set(names), official=False)
     if site.pairs:
         yield _of_pairs(site, random)
+
+
+def truth_of(values: Mapping[str, str | list[str] | None]) -> Truth:
+    """Of made-up values, as they stand in the markup."""
+    return {name: list(map(unescape, _texts(value))) for name, value in values.items()}
 
 
 def _texts(value: Any) -> list[str]:
@@ -69,9 +78,11 @@ def _of_pairs(site: Any, random: Random) -> Series:
     counts = Counter(name for page in pairs for name, _ in page if name not in twice)
     recurring = sorted(name for name, times in counts.items() if times > 1)
     names = random.sample(recurring, min(_PAIRS_AS_FIELDS, len(recurring)))
-    # Users seldom name a field by its label.
-    # But where two labels have one value, nothing else tells which is meant.
+    # Where two labels have one value, only the field's name tells which is meant.
     tied = {name for page in pairs for name, value in page if sum(other == value for _, other in page) > 1}
-    fields = {name: name if name in tied or random.random() < 0.25 else f"f{n}" for n, name in enumerate(names)}
+    fields = {
+        name: name if name in tied or random.random() < _NAMED_BY_LABEL else f"f{number}"
+        for number, name in enumerate(names)
+    }
     truths = [{field: _texts(dict(page).get(name)) for name, field in fields.items()} for page in pairs]
     return Series(site.name, [site.pages[row["page"]] for row in rows], truths, set(), official=False)

@@ -129,11 +129,9 @@ def shifted(words: Words) -> Part:
 
 def rare(words: Words) -> Part:
     """A field that few pages have. The example's value also stands in a text that all pages have."""
-    name, label, maker = (
-        words.word(),
-        words.label(),
-        words.pick(words.word, words.name, lambda: str(words.pick(2, 3, 5))),
-    )
+    name = words.word()
+    label = words.label()
+    maker = words.pick(words.word, words.name, lambda: str(words.pick(2, 3, 5)))
     cell, fixed, first = words.element("span", "a", classed=0.7), words.element("div", "ul", "p"), maker()
     lead, is_list = words.pick(f"<b>{label}:</b> ", f"{label}: ", ""), words.chance(0.3)
     row, share = words.element("p", "li", "div", classed=0.5 if lead else 1), words.pick(0.1, 0.3, 0.6)
@@ -189,11 +187,9 @@ def neighbours(words: Words) -> Part:
     """An optional value beside one that looks the same, and that takes its place where it is absent."""
     tag, name, maker = words.pick("h2", "p", "span", "div", "li"), words.word(), words.maker()
     own, other = words.element(tag, classed=1), words.element(words.pick(tag, tag, "p"), classed=0.8)
-    like, comes_first, absent = (
-        words.pick(maker, maker, words.name, words.title),
-        words.chance(0.7),
-        words.pick(0.3, 0.6),
-    )
+    like = words.pick(maker, maker, words.name, words.title)
+    comes_first = words.chance(0.7)
+    absent = words.pick(0.3, 0.6)
     around, heading = words.pick(str, str, words.element("div")), words.pick("", "", f"<h3>{words.title()}</h3>")
 
     def part(is_example: bool) -> tuple[str, Values]:

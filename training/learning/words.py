@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from random import Random
+from string import ascii_lowercase
+from typing import TypeVar
 
 _SYLLABLES = """ba ren to mi ka lo ver sun dal pi nor qua thel wy gor ash elm fen hol ic ud ox""".split()  # noqa: SIM905
 _KANJI = "山川田中森林海空花鳥風月雪光東西南北本町村橋石竹松梅星野原谷島"
@@ -14,6 +16,7 @@ _JAPANESE_LABELS = """製造元 産地 重さ 色 寸法 素材 著者 発行年
 _CLASSES = """item box main info meta detail entry lead note cost byline sub title txt value data cell
     part unit block summary spec prop line head body wrap inner col""".split()  # noqa: SIM905
 
+T = TypeVar("T")
 Maker = Callable[[], str]
 
 
@@ -31,7 +34,7 @@ class Words:
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
 
-    def pick(self, *choices):
+    def pick(self, *choices: T) -> T:
         return self.random.choice(choices)
 
     def label(self) -> str:
@@ -40,7 +43,9 @@ class Words:
     def style(self) -> str:
         """A class that the site has not used yet."""
         self._used += 1
-        return self._classes.pop() if self._classes else f"{self.pick(*_CLASSES)}-{chr(97 + self._used % 26)}"
+        if self._classes:
+            return self._classes.pop()
+        return f"{self.pick(*_CLASSES)}-{ascii_lowercase[self._used % len(ascii_lowercase)]}"
 
     def element(self, *tags: str, classed: float | None = None) -> Callable[[str], str]:
         """Wraps texts in one kind of element. A blank gets none."""
@@ -55,11 +60,9 @@ class Words:
         return "".join(self.random.choices(_SYLLABLES, k=self.random.randint(1, 3)))
 
     def name(self) -> str:
-        return (
-            self.pick("", " ").join([self.word(), self.word()])
-            if self.japanese
-            else f"{self.word()} {self.word()}".title()
-        )
+        if self.japanese:
+            return self.pick("", " ").join([self.word(), self.word()])
+        return f"{self.word()} {self.word()}".title()
 
     def title(self) -> str:
         return ("の" if self.japanese else " ").join(self.word() for _ in range(self.random.randint(1, 4))).capitalize()
