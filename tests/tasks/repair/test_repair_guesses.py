@@ -1,5 +1,7 @@
 """Which pages repair works on, and what it recognises there."""
 
+from itertools import product
+
 import pytest
 from markup import page, rows
 
@@ -48,6 +50,19 @@ def test_a_column_that_was_always_blank_does_not_count_against_its_list():
     old, new = [word.title() for word in WORDS], [word[::-1].title() for word in WORDS]
     template = unrender.learn([(cards(old[:5]), listed(old[:2]))], [cards(old[5:])])
     assert template.repair([lines(new[:5]), lines(new[5:])]).extract(lines(new[2:7])) == listed(new[2:7])
+
+
+def test_many_fields_are_found_again_by_the_words_of_their_labels():
+    names = ["".join(letters) for letters in product(["bal", "dor", "gim", "kut"], "aeiou", ["mne", "psu", "rtho"])]
+
+    def sheet(number):
+        return {name: f"{WORDS[(number + at) % len(WORDS)]} {number}{at}" for at, name in enumerate(names)}
+
+    lines = ("".join(f"<p class={name}>{value}" for name, value in sheet(n).items()) for n in range(1, 4))
+    old = [page(f"<main><h1>Sheet</h1>{each}</main>") for each in lines]
+    new = [page(rows(*sorted(sheet(n).items(), reverse=True), name="th")) for n in range(4, 9)]
+    template = unrender.learn([(old[0], sheet(1))], old)
+    assert template.repair(new[:4]).extract(new[4]) == sheet(8)
 
 
 def story(number):

@@ -96,13 +96,16 @@ class Routes:
             ways = _few(ways) if few or box.tag in ("meta", "script", "title") else ways
             yield from (Route(replace(mention.reading, find=way.locator), way.cue, box) for way in ways)
             return
-        yield from self._to_boxes(mention, few=few, plain=plain)
-        if not few:
-            yield from self._by_extents(mention, plain=plain)
+        by_extents = [] if few else list(self._by_extents(mention, plain=plain))
+        # Each of very many fields in one text would have it all read, where a label leads to less.
+        if not (plain and by_extents and self._has_much_more(box.start, box.end, mention)):
+            yield from self._to_boxes(mention, few=few, plain=plain)
+        yield from by_extents
 
     def _to_boxes(self, mention: Mention, *, few: bool, plain: bool) -> Iterator[Route]:
+        plain_growth = 1 if self.many and not mention.whole else 0  # a list that is cut from a text may go on
         for box, growth in islice(self._enclosing(mention), 1 if few else None):
-            if plain and not self._is_plain(box, growth, mention):
+            if plain and growth > plain_growth:
                 return
             ways = self._ways(box, few=few or growth > 0)
             is_filled = (box.start, box.end) == (mention.start, mention.end)
@@ -114,23 +117,14 @@ class Routes:
     def _by_extents(self, mention: Mention, *, plain: bool) -> Iterator[Route]:
         for piece in self.scope.view.pieces[max(mention.start - 1, 0) : mention.start + 1]:
             yield from self._from_names(piece, mention)
-        if not (plain and self._is_in_long_text(mention)):
+        if not (plain and self._has_much_more(mention.start, mention.end, mention)):
             yield from self._from_lead(mention)
         if not plain:
             yield from self._from_next_label(mention)
 
-    def _is_plain(self, box: Box, growth: int, mention: Mention) -> bool:
-        """Whether a box holds little more than the value. A list that is cut from a text may go on in the next box."""
-        if self.many:
-            return growth <= (0 if mention.whole else 1)
-        return not growth and not self._has_much_more(box.start, box.end, mention)
-
-    def _is_in_long_text(self, mention: Mention) -> bool:
-        return not self.many and self._has_much_more(mention.start, mention.end, mention)
-
     def _has_much_more(self, start: int, end: int, mention: Mention) -> bool:
-        """Of the pieces from `start` up to `end`, than a mention in them."""
-        return self._page.size(start, end) > len(mention.spelling) + _LONGEST_CUT_TEXT
+        """Whether the pieces from `start` up to `end` hold far more than the value. A list may be of any length."""
+        return not self.many and self._page.size(start, end) > len(mention.spelling) + _LONGEST_CUT_TEXT
 
     def _cue_of(self, way: Way, box: Box, mention: Mention) -> Cue | None:
         """A label that opens a box need not stand at the mention in it: other texts, and labels, may come between."""

@@ -79,12 +79,13 @@ def _repaired(model: Model, scopes: list[Scope]) -> Model | None:
     if model.method == "cascade":
         record: Any = {name: entry(field, scopes[0].reader, scopes[0].node) for name, field in fields.items()}
         return replace(cascade_model(sample, [record]), skeleton=model.skeleton, encoding=model.encoding)
-    repaired = replace(model, fields=fields, open=model.open and repair.discovered.open_for(model))
+    repaired = replace(model, fields=fields, open=model.open and repair.discovered.open_rule())
     return described(repaired, sample.layout, sample.readers)
 
 
 class _Repair:
     def __init__(self, model: Model, sample: Sample) -> None:
+        self.model = model
         self.sample = sample
         self.recovered = [recover(model, reader) for reader in sample.readers]
         self.remembered = remembered(model, sample)
@@ -94,7 +95,7 @@ class _Repair:
     @cached_property
     def discovered(self) -> Discovered:
         """Discovery is asked only if the old template's own evidence does not suffice."""
-        return Discovered(discover_model(study_of(self.sample.readers), unlabelled=True), self.sample)
+        return Discovered(discover_model(study_of(self.sample.readers), unlabelled=True), self.model, self.sample)
 
     def field(self, path: Path, old: Value | Records) -> Field | None:
         """The field with rules that hold on the new pages, if such can be found."""

@@ -1,6 +1,7 @@
 """Guessing a field's values on changed pages, from what the template remembers of them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Any, TypeAlias
 
@@ -18,6 +19,7 @@ from unrender.template.fit import names_in_locator
 from unrender.template.likeness import is_usual, likeness
 from unrender.template.model import Field, Model, Open, Records, Value
 from unrender.values.meaning import Meaning
+from unrender.values.names import words
 
 Column: TypeAlias = list[Any]
 """A field's value on each page."""
@@ -44,6 +46,11 @@ _FEW_PAGES = 3
 """So many may have one value by chance."""
 _WEIGHT_OF_REMEMBERED = 10
 """In values that the old rules still give."""
+_VALUES_SOUGHT = 200
+"""Of a remembered record, on each page."""
+_MANY_FIELDS = 50
+_COLUMNS_OF_A_WORD = 10
+"""Where a template has many fields, each is compared only with so many columns for each word of its names."""
 _PAGES_TRIED = 3
 _TEXTS = 40
 _ROWS = 10
@@ -102,7 +109,7 @@ def remembered(model: Model, sample: Sample) -> dict[int, dict[Path, Any]]:
         entries = {path: _remembered_value(leaf, number) for path, leaf in leaves(model.fields)}
         record = {path: value for path, value in entries.items() if value is not _FORGOTTEN}
         as_shown: list[Any] = [record.get(path) for path, leaf in leaves(model.fields) if not is_respelled(leaf)]
-        values = set(filter(None, map(fold, texts_in(as_shown))))
+        values = set(filter(None, map(fold, spread(texts_in(as_shown), _VALUES_SOUGHT))))
         shown = [{page for page, text in enumerate(texts) if value in text} for value in values]
         counts = [sum(page in pages for pages in shown) for page in range(len(texts))]
         page = counts.index(max(counts))
@@ -180,18 +187,26 @@ def _agrees(got: Any, value: Any) -> bool:
 class Discovered:
     """What discovery finds on the new pages, as candidates for the old fields."""
 
-    def __init__(self, model: Model, sample: Sample) -> None:
+    def __init__(self, model: Model, old: Model, sample: Sample) -> None:
         self.model = model
-        self.columns = [(path[-1], leaf, column_of(leaf, sample)) for path, leaf in leaves(model.fields)]
+        self._known = old.open.known if old.open else ()
+        found = [(path[-1], leaf, column_of(leaf, sample)) for path, leaf in leaves(model.fields)]
+        self._lists = [column for _, leaf, column in found if isinstance(leaf, Records)]
+        self._values = [(name, column) for name, leaf, column in found if isinstance(leaf, Value)]
+        self._has_many_fields = len(list(leaves(old.fields))) > _MANY_FIELDS
+        self._named_by: dict[str, list[int]] = defaultdict(list)
+        for number, (name, _) in enumerate(self._values):
+            for word in set(words(name)):
+                self._named_by[word].append(number)
 
-    def open_for(self, old: Model) -> Open | None:
+    def open_rule(self) -> Open | None:
         """The new pages' open rule, which leaves alone the names that the old one did."""
-        return self.model.open and replace(self.model.open, known=old.open.known if old.open else ())
+        return self.model.open and replace(self.model.open, known=self._known)
 
     def like(self, name: str, old: Value | Records) -> list[Column]:
         """The column that clearly looks the most like the field, or goes by its name, if one does."""
         if isinstance(old, Records):
-            renamed = [_renamed(old, column) for _, new, column in self.columns if isinstance(new, Records)]
+            renamed = [_renamed(old, column) for column in self._lists]
             rated = [(looks(old, column), column) for column in renamed]
         else:
             rated = list(self._rated(old, _OldNames(name, old)))
@@ -200,10 +215,12 @@ class Discovered:
         return [rated[0][1]] if rated and rated[0][0] > rival + _CLEAR_LEAD else []
 
     def _rated(self, old: Value, names: "_OldNames") -> Iterator[tuple[float, Column]]:
-        for new_name, new, found in self.columns:
-            if isinstance(new, Value):
-                column = [texts if old.many else ", ".join(texts) for texts in map(texts_in, found)]
-                yield looks(old, column) + names.credit(new_name), column
+        numbers: Iterable[int] = range(len(self._values))
+        if self._has_many_fields:
+            numbers = sorted({number for word in names.words for number in self._named_by[word][:_COLUMNS_OF_A_WORD]})
+        for new_name, found in (self._values[number] for number in numbers):
+            column = [texts if old.many else ", ".join(texts) for texts in map(texts_in, found)]
+            yield looks(old, column) + names.credit(new_name), column
 
 
 class _OldNames:
@@ -213,13 +230,14 @@ class _OldNames:
         locator = old.rules[0].find if old.rules else ()
         labels = [name, *(step.wording for step in locator), old.clue.heading if old.clue else ""]
         self._meaning = Meaning(list(filter(None, labels)))
-        self._words = {word for each in names_in_locator(locator) for word in words_in(each) if len(word) > 2}
+        self._markup = {word for each in names_in_locator(locator) for word in words_in(each) if len(word) > 2}
         if any("h1" in step.css for step in locator):
-            self._words.add("title")
+            self._markup.add("title")
+        self.words = self._markup.union(*map(words, labels))
 
     def credit(self, new_name: str) -> float:
         """What it is worth that a discovered column bears one of them."""
-        has_word = any(word in new_name.lower() for word in self._words)
+        has_word = any(word in new_name.lower() for word in self._markup)
         return max(_SAME_NAME * self._meaning.likeness(new_name).score, _SAME_WORD * has_word)
 
 
