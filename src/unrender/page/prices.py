@@ -11,13 +11,11 @@ _FORMER_CLASSES = """strike line-through linethrough crossed compare-at compare-
     old-price price-old price--old price__old old_price price_old oldprice"""
 _SURELY_STRUCK = 'del, s, strike, [style*="line-through"]'
 """A class, by contrast, may stay on the regular price of an item that is not reduced."""
-STRUCK = ", ".join(
-    [
-        _SURELY_STRUCK,
-        ".old, .was, .was-price, .price-was, .original-price",
-        *(f'[class*="{name}" i]' for name in _FORMER_CLASSES.split()),
-    ]
+_BY_CLASS = ", ".join(
+    [".old, .was, .was-price, .price-was, .original-price"]
+    + [f'[class*="{name}" i]' for name in _FORMER_CLASSES.split()]
 )
+STRUCK = f"{_SURELY_STRUCK}, [class]:is({_BY_CLASS})"  # an element with no class fails all those at once
 NEAR_LEVELS = 2
 """How far below a struck element its price may stand."""
 

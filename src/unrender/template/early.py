@@ -18,8 +18,10 @@ _LANDMARK = re.compile(r"<(?:div|section|aside|nav|footer|form|table|ul|p|h[2-4]
 """The start of a block's tag, in ASCII. It ends before any digit, as numbers are often a page's own."""
 _LANDMARKS_KEPT = 3
 """A series may have pages of several kinds."""
-_LEAST_SKIPPED, _LEAST_SKIPPED_SHARE = 200, 0.2
-"""How many of a page's tags must lie past a landmark. To skip fewer does not repay the checks."""
+_LEAST_TAGS, _LEAST_CHARACTERS, _LEAST_SHARE = 200, 20_000, 0.2
+"""How much of a page must lie past a landmark, in tags or in characters. To skip less does not repay the checks."""
+_HITS_A_MISS = 2
+"""A miss costs about what so many hits gain."""
 _FIRST_TRIES = 8
 _MOST_PATIENCE = 1024
 
@@ -42,7 +44,7 @@ class Extractor:
     def __call__(self, page: Page) -> Result:
         page = prepared(self.model, page)
         if self._may_stop and not page.is_parsed:
-            is_promising = self._landmarks and self._misses <= self._hits + 1
+            is_promising = self._landmarks and _HITS_A_MISS * (self._misses - 1) <= self._hits
             if is_promising and (result := self._read_before(self._landmarks, page)):
                 self._hits += 1
                 return result
@@ -60,9 +62,7 @@ class Extractor:
 
     def _earliest_landmark(self, page: Page) -> str | None:
         """The earliest landmark, or nearly, before which this page can be read."""
-        skipped = max(_LEAST_SKIPPED, int(_LEAST_SKIPPED_SHARE * page.text.count("<")))
-        start = page.text.rsplit("<", skipped)[0]
-        landmarks: list[str] = list(dict.fromkeys(_LANDMARK.findall(start)))
+        landmarks: list[str] = list(dict.fromkeys(_LANDMARK.findall(page.text, 0, _latest_stop(page.text))))
 
         def serves(landmark: str) -> bool:
             return self._read_before([landmark], page) is not None
@@ -85,3 +85,9 @@ class Extractor:
                 except UnsettledError:
                     break
         return None
+
+
+def _latest_stop(text: str) -> int:
+    tags = max(_LEAST_TAGS, int(_LEAST_SHARE * text.count("<")))
+    characters = max(_LEAST_CHARACTERS, int(_LEAST_SHARE * len(text)))
+    return max(len(text.rsplit("<", tags)[0]), len(text) - characters)
