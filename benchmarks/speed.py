@@ -152,7 +152,7 @@ def detail_jobs(reviews: int) -> Jobs:
         return schema.extract(page).to_dict()
 
     template = learn()
-    assert [template.extract(each) for each in siblings] == records[1:-1]  # which show where it may stop parsing
+
     assert template.extract(page) == with_parsel() == with_frostwork() == records[-1]
     return jobs_on(page, template) | {"learn": learn, "parsel": with_parsel, "frostwork": with_frostwork}
 

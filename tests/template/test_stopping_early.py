@@ -279,12 +279,12 @@ def encoded(html, encoding):
 
 
 @pytest.mark.parametrize("encoding", [None, "utf-8", "utf-8-sig", "utf-16", "shift_jis", "euc-jp", "iso-2022-jp"])
-def test_a_series_is_soon_parsed_only_in_part(saved, encoding):
+def test_a_series_is_parsed_only_in_part(saved, encoding):
     template = unrender.load(saved)
     pages = [Page(encoded(product(number), encoding)) for number in range(10, 20)]
     for number, each in enumerate(pages, 10):
         assert template.extract(each) == record(number)
-    assert not any(each.is_parsed for each in pages[3:])
+    assert not any(each.is_parsed for each in pages)
 
 
 ODD_PAGES = {
@@ -309,11 +309,30 @@ def test_an_odd_page_amid_a_series_reads_as_it_does_alone(saved, name):
     assert pickle.loads(pickle.dumps(template)).extract(product(8).encode()) == record(8)
 
 
-def test_the_stop_moves_on_when_the_pages_change(saved):
+LATE = '<ul><li class="keyword">late</li></ul>' + '<div class="advert"><p>Buy</p></div>' * 200
+
+
+def test_a_stop_that_keeps_failing_is_given_up(saved):
     template = unrender.load(saved)
-    late = '<ul><li class="keyword">late</li></ul>' + '<div class="advert"><p>Buy</p></div>' * 200
-    for number in range(20):
-        template.extract(product(number))
-    pages = [Page(product(number, late)) for number in range(20, 40)]
-    assert list(map(template.extract, pages)) == [record(number, "late") for number in range(20, 40)]
-    assert not pages[-1].is_parsed
+    assert [template.extract(product(n, LATE)) for n in range(20)] == [record(n, "late") for n in range(20)]
+    assert template.extract(usual := Page(product(7))) == record(7)
+    assert usual.is_parsed
+
+
+def test_repair_moves_the_stop(saved):
+    def redesigned(number):
+        html = product(number).replace("</ul></div>", "</ul></div><section>")
+        return html.replace('<div id="item">', '<div class="review"><p>Pinned</p></div><div id="item">')
+
+    stale, repaired = unrender.load(saved), unrender.load(saved).repair(list(map(redesigned, range(1, 6))))
+    before, after = Page(redesigned(7)), Page(redesigned(7))
+    assert stale.extract(before) == repaired.extract(after) == record(7)
+    assert before.is_parsed
+    assert not after.is_parsed
+
+
+@pytest.mark.parametrize("stop", ["<", "<dd", "Lamp", "amp;", "東", "\r", "absent", "<html"])
+def test_a_stop_that_was_edited_by_hand_changes_no_record(saved, stop, tmp_path):
+    (path := tmp_path / "t.json").write_text(json.dumps(json.loads(saved.read_text()) | {"stop": stop}))
+    html = product(7).replace("</ul>", "</ul><p>Tea &amp; cake\r\n")
+    assert unrender.load(path).extract(html.encode()) == unrender.load(path).extract(html) == record(7)

@@ -304,6 +304,8 @@ class Model(Part, frozen=True, kw_only=True, dict=True):
     """That of the pages, where they do not declare it rightly."""
     unfold: str = ""
     """CSS for the elements whose comments and templates count as markup."""
+    stop: str = ""
+    """The start of a tag before which most pages have all their values. It saves time, and changes no record."""
 
     @cached_property
     def expected(self) -> list[str]:

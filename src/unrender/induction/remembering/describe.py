@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from unrender.induction.remembering.clues import Clues
 from unrender.induction.remembering.marks import fit_of
+from unrender.induction.remembering.stops import stop_of
 from unrender.layout import Layout
 from unrender.page.tree import Element, Node
 from unrender.page.view import Box
@@ -41,13 +42,14 @@ class _Place(NamedTuple):
 
 
 def described(model: Model, layout: Layout, readers: Sequence[Reader], typical: int | None = None) -> Model:
-    """The model with its marks, its fields' clues, and their profiles on the first `typical` pages.
+    """The model with its marks and its stop, its fields' clues, and their profiles on the first `typical` pages.
 
     `readers` has the pages of the layout, in its order.
     """
     clues = Clues(layout)
     fields, boxes = _described(model.fields, [_Place(reader, reader.tree) for reader in readers[:typical]], clues)
-    return replace(model, fields=fields, fit=fit_of(layout, readers, boxes), boilerplate=clues.boilerplate())
+    model = replace(model, fields=fields, fit=fit_of(layout, readers, boxes), boilerplate=clues.boilerplate())
+    return replace(model, stop=stop_of(model, [reader.page for reader in readers]))
 
 
 def _described(

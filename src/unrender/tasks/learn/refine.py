@@ -45,7 +45,7 @@ def refine_model(model: Model, examples: Sequence[tuple[Page, Any]], pages: Sequ
     fields = extended(model.fields, changed)
     anew = described(replace(model, fields=fields), sample.layout, sample.readers)
     profiled = {path: field for path, field in leaves(anew.fields) if path in changed}
-    model = replace(model, fields=regrouped(fields, profiled))
+    model = replace(model, fields=regrouped(fields, profiled), stop=anew.stop)
     if not all(read(model, scope.reader).fits for scope in sample.examples):
         model = _fitting_also(model, anew, sample)
     return Learned(model, doubts.least_sure())
