@@ -21,7 +21,7 @@ _NUMBERED_CLASS = re.compile(r"\.[A-Za-z_-]++\d\d?$")
 
 def rules_of(layout: Layout, repeat: Repeat) -> tuple[Units, ...]:
     """The exact rule and then, for pages on which it finds nothing, one that asks only for the units' own class."""
-    rule = _exact_rule(layout, repeat)
+    rule = replace(_exact_rule(layout, repeat), needs=repeat.needs)
     boxes = [unit.box for unit in repeat.all_units]
     usual = mode(step_of(layout, box) for box in boxes)
     loose = replace(rule, find=(Step(usual + repeat.condition),))

@@ -122,7 +122,7 @@ def _selectors_of(part: object) -> list[str]:
             optional = [part.omit]
         case Units():
             needed = [part.start] if part.part == "runs" else []
-            optional = [part.omit]
+            optional = [part.omit, part.needs]
         case Pairs():
             needed, optional = [part.names], [part.sections]
     return [*needed, *filter(None, optional)]

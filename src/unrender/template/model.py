@@ -232,6 +232,8 @@ class Units(Part, frozen=True):
     json: tuple[str, ...] = ()
     """The units are what stands at these keys in the data of the elements found, or of their `attribute`."""
     attribute: str = ""
+    needs: str = ""
+    """CSS for an element with text that each record holds. Units that lack it are headers, footers or the like."""
 
 
 class Records(Part, frozen=True, tag="records", tag_field="kind"):

@@ -9,6 +9,7 @@ from itertools import pairwise
 from unrender.page.data import follow
 from unrender.page.text import label_key, text_of
 from unrender.page.tree import Element, Node, Text, copy_of
+from unrender.template.extents import opening_of
 from unrender.template.model import Units
 from unrender.template.reader import Reader
 
@@ -17,7 +18,8 @@ def find_units(reader: Reader, units: Units, scope: Node) -> Iterator[Element]:
     skipped = set(map(label_key, units.skip))
     for holder in reader.find(units.find, scope):
         for unit in parts(reader, units, holder) if units.part or units.json else (holder,):
-            if not (skipped and label_key(text_of(unit)) in skipped):
+            is_skipped = skipped and label_key(text_of(unit)) in skipped
+            if not is_skipped and (not units.needs or any(map(opening_of, unit.select(units.needs)))):
                 yield _without(reader, unit, units.omit) if units.omit else unit
 
 

@@ -137,7 +137,8 @@ def units_words(units: Units) -> str:
         if units.json
         else _PARTS[units.part].format(start=units.start)
     )
-    return f"a record from {part} {locator_words(units.find)}{_omitted(units.omit)}"
+    condition = f", if it holds `{units.needs}`" if units.needs else ""
+    return f"a record from {part} {locator_words(units.find)}{condition}{_omitted(units.omit)}"
 
 
 def _omitted(css: str) -> str:

@@ -53,3 +53,11 @@ def test_the_record_before_the_first_rule_is_kept_where_the_rules_have_a_class()
     *studied, (page, records) = pages
     found = unrender.discover([page for page, _ in studied]).extract(page)["items"]
     assert [record["firm"] for record in records] in columns(found)
+
+
+def test_a_footer_that_fills_as_many_columns_as_a_record_is_left_out_by_the_saved_template(tmp_path):
+    around = "<div>Our members<br>in the north<hr>%Printed by the guild<br><i>all rights reserved</i></div>"
+    *studied, (page, records) = pages_of(Shape(around, "<b>{firm}</b><br>{street}⟦<br><i>{phone}</i>⟧<hr>"))
+    unrender.discover([page for page, _ in studied]).save(tmp_path / "members.json")
+    found = unrender.load(tmp_path / "members.json").extract(page)["items"]
+    assert [record["firm"] for record in records] in columns(found)

@@ -16,7 +16,7 @@ from unrender.page.names import is_name, name_of
 from unrender.sampling import spread
 from unrender.tasks.discover.columns import ADDRESSES, columns_of
 from unrender.tasks.discover.pairs import Pair
-from unrender.tasks.discover.records import SampledRecord, SampledRecords
+from unrender.tasks.discover.records import SampledRecords
 from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.fill import fill, filled
 from unrender.template.model import Field, Records, Value
@@ -138,22 +138,14 @@ def _headers_among(pairs: Sequence[Pair], records: SampledRecords) -> list[Pair]
 
 
 def least_filled(fields: dict[str, Field], records: SampledRecords) -> int:
-    """How many fields a unit must fill to be a record: more than its addresses, and more than a header does.
-
-    It is never more than the poorest sampled record fills.
-    """
+    """A unit that has nothing but a link or an image is no record, unless a sampled record is as poor."""
     addresses = sum(
         isinstance(field, Value) and any(rule.attribute in LINKS for rule in field.rules[:1])
         for field in fields.values()
     )
     readers = records.study.readers
-
-    def counts(units: list[SampledRecord]) -> list[int]:
-        return [filled(fill(fields, readers[unit.page], unit.element)) for unit in units]
-
-    poorest = min(counts(records.units))
-    richest_other = max((count for count in counts(records.others) if count < poorest), default=0)
-    return max(min(addresses + 1, poorest), richest_other + 1)
+    poorest = min(filled(fill(fields, readers[unit.page], unit.element)) for unit in records.units)
+    return max(min(addresses + 1, poorest), 1)
 
 
 def _heading(study: Study, pieces: dict[AlignedPage, range], headers: int) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 from statistics import fmean
 from string import digits
 from typing import NamedTuple
@@ -62,15 +62,9 @@ class SampledRecords:
         self.repeat = repeat
         self.rules = rules_of(study.layout, repeat)
         every: list[SampledRecord] = []
-        self.others: list[SampledRecord] = []
-        """The units that the rule finds too, but that lack what the records have."""
         for page in repeat.units:
-            numbers = count()
-            for element in islice(find_units(study.readers[page], self.rules[0], page.view.scope), _FIRST_UNITS):
-                if repeat.needs and not any(map(opening_of, element.select(repeat.needs))):
-                    self.others.append(SampledRecord(page, -1, element))
-                elif opening_of(element):
-                    every.append(SampledRecord(page, next(numbers), element))
+            units = islice(find_units(study.readers[page], self.rules[0], page.view.scope), _FIRST_UNITS)
+            every += (SampledRecord(page, number, unit) for number, unit in enumerate(filter(opening_of, units)))
         self.units = spread(every, _UNITS)
 
     @cached_property
