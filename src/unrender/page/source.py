@@ -170,11 +170,6 @@ class Page:
         self.tree  # noqa: B018
         return self
 
-    def unparse(self) -> None:
-        """Let go of the text and the tree, which take many times the room of the bytes. Both come back on demand."""
-        for name in "text", "tree":
-            vars(self).pop(name, None)
-
     @cached_property
     def tree(self) -> Document:
         text = self.text

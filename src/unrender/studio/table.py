@@ -17,8 +17,6 @@ from unrender.trust.explain import assessed, explain
 
 _COLUMNS_KEPT = 50
 """How many fields that have left the template are remembered, for Undo."""
-_MANY_FIELDS = 200
-"""For more than this, it is cheaper to index a page's elements than to search them for each."""
 
 
 class ValueCell(NamedTuple):
@@ -60,8 +58,7 @@ class ResultTable:
     def _row(self, model: Model, key: str, columns: Mapping[Path, dict[str, ValueCell]]) -> PageRow:
         reader = Reader(self._pages[key])
         unread = {path: field for path, field in leaves(model.fields) if key not in columns[path]}
-        if len(unread) > _MANY_FIELDS:
-            reader.index(reader.tree)
+        reader.expect(len(unread), reader.tree)
         for path, field in unread.items():
             columns[path][key] = ValueCell(*assessed(field, reader, reader.tree))
         cells = {path: column[key] for path, column in columns.items()}

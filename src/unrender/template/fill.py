@@ -13,15 +13,12 @@ from unrender.template.units import find_units
 
 Path = tuple[str, ...]
 
-_MANY_FIELDS = 80
-"""For more fields than this it is cheaper to index the elements than to search them for each."""
 _BATCH = 100
 """How many units are read together. Those that are copies are held no longer than that."""
 
 
 def fill(fields: dict[str, Field], reader: Reader, scope: Node) -> Record:
-    if len(fields) > _MANY_FIELDS:
-        reader.index(scope)
+    reader.expect(len(fields), scope)
     return {name: entry(field, reader, scope) for name, field in fields.items()}
 
 
@@ -85,9 +82,7 @@ def _batches(field: Records, reader: Reader, scope: Node) -> Iterator[list[tuple
 
 def _fill_each(fields: dict[str, Field], reader: Reader, units: list[Element]) -> list[Record]:
     """As `fill`, but field by field, so that what a rule asks for is looked up once."""
-    if len(fields) > _MANY_FIELDS:
-        for unit in units:
-            reader.index(unit)
+    reader.expect(len(fields), *units)
     found: list[Record] = [{} for _ in units]
     for name, field in fields.items():
         column: Sequence[Entry]

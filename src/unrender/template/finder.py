@@ -13,8 +13,11 @@ from unrender.template.labels import LabelIndex, LabelKind, index_labels
 from unrender.template.model import Locator, Step
 from unrender.template.paths import compile_path
 
-Column = tuple[str, ...] | int
+ColumnKey = tuple[str, ...] | int
 """A table column's headers, or its number."""
+
+_MANY_SELECTORS = 80
+"""For more than this it is cheaper to index the elements than to search them for each."""
 
 
 class Finder:
@@ -38,9 +41,10 @@ class Finder:
         """The tree of the whole page."""
         return self.root
 
-    def index(self, scope: Node) -> None:
-        """Prepare for very many selectors from one scope."""
-        self._indexed[scope] = ElementIndex(scope)
+    def expect(self, selectors: int, *scopes: Node) -> None:
+        """Prepare for so many selectors from each of the scopes."""
+        if selectors > _MANY_SELECTORS:
+            self._indexed |= {scope: ElementIndex(scope) for scope in scopes if scope not in self._indexed}
 
     def has(self, css: str) -> bool:
         """Whether anything on the page matches."""
@@ -168,7 +172,7 @@ class Finder:
             self._grids[table] = Grid(table)
         return self._grids[table]
 
-    def _cells(self, start: Node, headers: Column) -> list[Element]:
+    def _cells(self, start: Node, headers: ColumnKey) -> list[Element]:
         """For a start in a row, its cell in a column; for any other in a table, all the column's cells."""
         grid, row = self._rows.get(start) or self._place_in_table(start)
         if grid is None or (place := grid.column(headers)) is None:
@@ -179,7 +183,7 @@ class Finder:
         cell = grid.value(row, column) if row >= first_row else None
         return [] if cell is None else [cell]
 
-    def _first_cells(self, starts: Sequence[Element | None], headers: Column) -> list[Element | None]:
+    def _first_cells(self, starts: Sequence[Element | None], headers: ColumnKey) -> list[Element | None]:
         """The first of `_cells` for each. The rows of a list mostly follow one another, and are then read as a run."""
         grid, row = (None, None) if starts[0] is None else self._place_in_table(starts[0])
         if grid and row is not None and grid.lines[row : row + len(starts)] == starts:

@@ -1,6 +1,7 @@
 """Whether a page is of the series that a template was learned on, and whether its markup has changed."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from math import ceil
 from zlib import crc32
@@ -79,8 +80,12 @@ def names_on(element: Element) -> list[str]:
 
 
 def is_renamed(model: Model, element: Element) -> bool:
-    """Whether an element, or one close around it, has a class or an id that learning did not see near the fields."""
-    known = model.fit.names
+    """Whether an element, or one close around it, has a new name."""
     below_body = lineage(element)[:-2]
-    names = (name for each in below_body[:_LEVELS] for name in names_on(each))
-    return bool(known) and any(name_digest(name) not in known for name in names)
+    return has_new_name(model, below_body[:_LEVELS])
+
+
+def has_new_name(model: Model, elements: Iterable[Element]) -> bool:
+    """Whether any has a class or an id that learning did not see near the fields."""
+    known = model.fit.names
+    return bool(known) and any(name_digest(name) not in known for each in elements for name in names_on(each))

@@ -11,12 +11,14 @@ from msgspec.structs import replace
 
 from unrender.page.tree import Element, children
 from unrender.template.fill import Path, at, leaves, records
-from unrender.template.fit import ENOUGH_PAGES, holds, is_expected, is_renamed, names_in_locator
+from unrender.template.fit import ENOUGH_PAGES, has_new_name, holds, is_expected, is_renamed, names_in_locator
 from unrender.template.model import Field, Group, Locator, Model, Record, Records, Rule, Step, Value
 from unrender.template.reader import Reader
 from unrender.template.salvage import Recovered, by_clues, by_rules, loosened
 
 _MARKS_OF_ABSENT_FIELDS = 2
+_UNITS_LOOKED_AT = 2
+"""The first may be a header."""
 
 
 class Mending:
@@ -105,20 +107,20 @@ class Mending:
         if listed:
             locators = [rule.find for column in _blank_columns(field, listed) for rule in column.rules]
         else:
-            locators = [units.find for units in field.units]
+            locators = [(*units.find, Step(units.needs)) for units in field.units]
         if not listed and self._has_lost_table(field):
             self.lost.append(path)
         elif any(map(self._lacks_names, locators)):
             found = list(records(loosened(field), self.reader, self.reader.tree))
-            inside = (
-                each for unit, _ in found[:1] for each in self.reader.origin(unit).iter_elements(include_self=True)
-            )
-            if self._has_changed or any(is_renamed(self.model, element) for element in inside):
+            if self._has_changed or any(self._is_renamed_unit(unit) for unit, _ in found[:_UNITS_LOOKED_AT]):
                 mended = [record for _, record in found]
                 if mended:
                     self.found[path] = Recovered(mended)
                 if _blank_columns(field, mended) if mended else is_expected(field):
                     self.lost.append(path)
+
+    def _is_renamed_unit(self, unit: Element) -> bool:
+        return is_renamed(self.model, self.reader.origin(unit)) or has_new_name(self.model, unit.iter_elements())
 
     def _has_lost_table(self, field: Records) -> bool:
         """Whether the rows are gone, though all the fixed words around them, such as their headers, are there."""

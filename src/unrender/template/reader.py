@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 from unrender.page import Page
@@ -153,6 +153,13 @@ class Reader(Finder):
             return urljoin(self.base, link) if self.base else link
         except ValueError:
             return link
+
+
+class ReadingStart(NamedTuple):
+    """Where rules start: a page, or one of its records."""
+
+    reader: Reader
+    node: Node
 
 
 def is_address(rule: Rule) -> bool:

@@ -1,5 +1,6 @@
 """What can still be read where the markup has changed: only evidence that holds there may fill a field."""
 
+import re
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from unrender.template.likeness import is_usual
 from unrender.template.model import Field, Model, Records, Rule, Value
 from unrender.template.reader import Reader
 
+_TAG_WITH_CLASS = re.compile(r"([\w-]++)\.\S++")
 _NEARLY_ALWAYS = 0.9
 """A field that fewer pages had cannot be told from its neighbour by its path or its terms."""
 _LEAST_RECOVERED = 1 / 3
@@ -84,6 +86,7 @@ def loosened(field: Records) -> Records:
     units = tuple(
         units for units in field.units if not _counts_places(Rule(units.find)) or names_in_locator(units.find)
     )
+    units += tuple(replace(each, needs=tag[1]) for each in units if (tag := _TAG_WITH_CLASS.fullmatch(each.needs)))
     return replace(field, units=units + field.backups, fields=regrouped(field.fields, inner))
 
 

@@ -41,6 +41,8 @@ def _row(rule: Rule | Units, *, relative: bool) -> dict[str, Any]:
     css = portable(as_css(locator)) if as_css(locator) else None
     if isinstance(rule, Units):
         notes = [f"leave out the ones that read {text!r}" for text in rule.skip]
+        if rule.needs:
+            notes.append(f"leave out the ones that have no `{rule.needs}` with text")
         if rule.omit:
             notes.append(_leave_out(rule.omit))
     else:

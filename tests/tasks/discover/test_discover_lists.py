@@ -61,3 +61,13 @@ def test_a_footer_that_fills_as_many_columns_as_a_record_is_left_out_by_the_save
     unrender.discover([page for page, _ in studied]).save(tmp_path / "members.json")
     found = unrender.load(tmp_path / "members.json").extract(page)["items"]
     assert [record["firm"] for record in records] in columns(found)
+
+
+def test_records_outlive_the_renaming_of_the_class_that_tells_them_from_a_footer():
+    around = "<div>Our members<br>in the north<hr>%Printed by the guild<br><i>all rights reserved</i></div>"
+    *studied, (page, records) = pages_of(Shape(around, "<b class=firm>{firm}</b><br>{street}⟦<br><i>{phone}</i>⟧<hr>"))
+    template = unrender.discover([page for page, _ in studied])
+    assert template.model.fields["items"].units[0].needs == "b.firm"
+    with pytest.warns(unrender.MisfitWarning):  # the firms' own column is lost
+        found = template.extract(page.replace(b"class=firm", b"class=company"))["items"]
+    assert [record["street"] for record in records] in columns(found)

@@ -36,6 +36,13 @@ class _Blocks:
         self.blocks = list(blocks(page.view))
         self.starts = [0, *accumulate(len(block.nodes) for block in self.blocks)]
         """The number of each block's first piece."""
+        self._spellings: dict[int, str] = {}
+
+    def spelling(self, number: int) -> str:
+        """A block's folded text. One block may hold very many fields."""
+        if number not in self._spellings:
+            self._spellings[number] = fold(self.blocks[number].text)
+        return self._spellings[number]
 
     @cached_property
     def keys(self) -> list[str]:
@@ -77,7 +84,7 @@ class Clues:
             block = found.blocks[number]
             return label_key(name) not in found.keys[number - 1 : number], block in self._taken, "title" in block.path
 
-        places = [number for number, block in enumerate(found.blocks) if fold(block.text) == spelling]
+        places = [number for number in range(len(found.blocks)) if found.spelling(number) == spelling]
         return self._clue(name, found, min(places, key=order), None) if places else None
 
     def from_piece(self, name: str, texts: Sequence[str], page: int, piece: int) -> Clue | None:
@@ -85,7 +92,7 @@ class Clues:
         found, spellings = self._blocks(page), list(map(fold, texts))
         first = bisect_right(found.starts, piece) - 1
         for number, block in enumerate(found.blocks[first : first + _BLOCKS_SEARCHED], first):
-            if spellings[0] == (text := fold(block.text)):
+            if spellings[0] == (text := found.spelling(number)):
                 return self._clue(name, found, number, None)
             if spellings[0] in text:
                 cut = _cut(block.text, spellings)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,7 +17,7 @@ from unrender.template.fill import Path, leaves, records, regrouped, values
 from unrender.template.fit import ENOUGH_PAGES
 from unrender.template.likeness import silhouette
 from unrender.template.model import Field, Model, Profile, Records, Value
-from unrender.template.reader import Reader
+from unrender.template.reader import Reader, ReadingStart
 
 SAMPLES = 5
 SAMPLED_RECORDS = 3
@@ -34,26 +33,19 @@ _TEXTS_A_NEW_SHAPE = 8
 _UNITS = 60
 
 
-class _Place(NamedTuple):
-    """A page, or one of its records."""
-
-    reader: Reader
-    node: Node
-
-
 def described(model: Model, layout: Layout, readers: Sequence[Reader], typical: int | None = None) -> Model:
     """The model with its marks and its stop, its fields' clues, and their profiles on the first `typical` pages.
 
     `readers` has the pages of the layout, in its order.
     """
     clues = Clues(layout)
-    fields, boxes = _described(model.fields, [_Place(reader, reader.tree) for reader in readers[:typical]], clues)
+    fields, boxes = _described(model.fields, [ReadingStart(reader, reader.tree) for reader in readers[:typical]], clues)
     model = replace(model, fields=fields, fit=fit_of(layout, readers, boxes), boilerplate=clues.boilerplate())
     return replace(model, stop=stop_of(model, [reader.page for reader in readers]))
 
 
 def _described(
-    fields: dict[str, Field], places: Sequence[_Place], clues: Clues | None
+    fields: dict[str, Field], places: Sequence[ReadingStart], clues: Clues | None
 ) -> tuple[dict[str, Field], list[Box]]:
     """The fields, and where they stand on the first page. Only those of a page have clues."""
     new: dict[Path, Field] = {}
@@ -68,10 +60,10 @@ def _described(
     return regrouped(fields, new), boxes
 
 
-def _described_records(field: Records, places: Sequence[_Place]) -> tuple[Records, Box | None]:
+def _described_records(field: Records, places: Sequence[ReadingStart]) -> tuple[Records, Box | None]:
     each = max(_UNITS // len(places), SAMPLED_RECORDS) * 2
     found = [[unit for unit, _ in islice(records(field, *place), each)] for place in places]
-    units = [_Place(place.reader, unit) for place, listed in zip(places, found, strict=True) for unit in listed]
+    units = [ReadingStart(place.reader, unit) for place, listed in zip(places, found, strict=True) for unit in listed]
     sample = units[:SAMPLED_RECORDS] + spread(units[SAMPLED_RECORDS:], _UNITS)
     inner = _described(field.fields, sample, None)[0] if sample else field.fields
     # A page of the series may list nothing, so its marks are sought around the list, not in it.
@@ -81,7 +73,7 @@ def _described_records(field: Records, places: Sequence[_Place]) -> tuple[Record
 
 
 def _described_value(
-    name: str, field: Value, places: Sequence[_Place], clues: Clues | None
+    name: str, field: Value, places: Sequence[ReadingStart], clues: Clues | None
 ) -> tuple[Value, Box | None]:
     outputs = [values(field, field.rules, *place) for place in places]
     field = replace(field, profile=profile_of([texts for texts, _ in outputs]))

@@ -11,7 +11,7 @@ from unrender.page.text import caption_of, has_word
 from unrender.page.view import Box, Piece
 from unrender.template.extents import Label
 
-LabelKind: TypeAlias = Literal["label", "opening", "name", "icon"]
+NameKind: TypeAlias = Literal["label", "opening", "name", "icon"]
 """The name is an element's whole text, its first piece of text, part of its own text, or an icon's caption."""
 
 NAMING_TAGS = ("th", "dt")
@@ -37,14 +37,14 @@ class Form(NamedTuple):
 
     A row's class is left out, since it often tells odd rows from even ones.
     """
-    kind: LabelKind
+    kind: NameKind
     mark: Mark
     classes: tuple[str, ...]
     is_odd: bool
     """Where siblings look the same, names and values take turns."""
 
     @property
-    def look(self) -> tuple[str, str, LabelKind, Mark, bool]:
+    def look(self) -> tuple[str, str, NameKind, Mark, bool]:
         """What it has in common with the site's other tables. A label with a class may be a link in some rows."""
         _, row_tag, tag, main_class = self.place
         return row_tag, main_class or tag, self.kind, self.mark, self.is_odd
@@ -134,7 +134,7 @@ class LabelCandidate:
         return [occurrences[0] for occurrences in self.pages.values()]
 
 
-_Found: TypeAlias = tuple[str, LabelKind, Mark, Occurrence]
+_NameAt: TypeAlias = tuple[str, NameKind, Mark, Occurrence]
 """A name, how it stands there, and where."""
 
 
@@ -175,7 +175,7 @@ def _is_odd(occurrence: Occurrence) -> bool:
     return len(twins) % 2 == 1
 
 
-def _occurrences(page: AlignedPage) -> Iterator[_Found]:
+def _occurrences(page: AlignedPage) -> Iterator[_NameAt]:
     for piece in page.view.pieces:
         size = len(piece.text)
         if size <= MAX_NAME or (size <= _LONGEST_MARKED_TEXT and MARKED.search(piece.text)):
@@ -188,7 +188,7 @@ def _occurrences(page: AlignedPage) -> Iterator[_Found]:
                 yield name, "icon", "none", Occurrence(page, box, box.start, box.end, icon=icon)
 
 
-def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[_Found]:
+def _in_piece(page: AlignedPage, piece: Piece) -> Iterator[_NameAt]:
     data, at = piece.node.data, piece.index
     holder = None
     whole = ""  # the name that all of the piece is, if any

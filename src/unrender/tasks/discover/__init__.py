@@ -13,6 +13,7 @@ from unrender.tasks.discover.readings import as_people_read
 from unrender.tasks.discover.selects import select_fields
 from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.model import RESERVED, Field, Group, Model, Records
+from unrender.template.reader import ReadingStart
 
 
 def discover_model(study: Study, *, unlabelled: bool) -> Model:
@@ -26,7 +27,8 @@ def discover_model(study: Study, *, unlabelled: bool) -> Model:
         found += list(fact_fields(study, labels, found))
         found += data_fields(study, found)
     found += list(select_fields(study, found))
-    fields = as_people_read(_arranged(found), [(reader, reader.tree) for reader in study.readers.values()])
+    starts = [ReadingStart(reader, reader.tree) for reader in study.readers.values()]
+    fields = as_people_read(_arranged(found), starts)
     return Model(fields=fields, open=open_rule)
 
 

@@ -34,14 +34,14 @@ _TYPE = re.compile(r"[A-Za-z_]++:")
 """The start of a key such as "Product:42"."""
 
 
-class _Source(NamedTuple):
+class _DataHolder(NamedTuple):
     """Where the data is, from a page or from a record."""
 
     find: Locator = ()
     attribute: str = ""
 
 
-class _Found(NamedTuple):
+class _DataField(NamedTuple):
     names: Keys
     """The keys to it that say something."""
     field: Value | Records
@@ -65,28 +65,28 @@ def data_fields(study: Study, others: Sequence[FoundField]) -> list[FoundField]:
     return [FoundField((name,), field, {}) for name, field in fields.items()]
 
 
-def _sources(reader: Reader) -> Iterator[_Source]:
+def _sources(reader: Reader) -> Iterator[_DataHolder]:
     for box in reader.view.boxes:
         if box.tag != "script":
             names = [name for name in box.element.attrs if looks_like_data(box.element.attr(name) or "")]
-            yield from (_Source((Step(f"[{escape_identifier(name)}]"),), name) for name in names)
+            yield from (_DataHolder((Step(f"[{escape_identifier(name)}]"),), name) for name in names)
         elif is_script(box.element) and "ld+json" not in (box.element.attr("type") or ""):
-            yield _Source((Step(script_css(box.element)[-1]),))
+            yield _DataHolder((Step(script_css(box.element)[-1]),))
 
 
-def _data_of(source: _Source, reader: Reader) -> tuple[Any, ...]:
+def _data_of(source: _DataHolder, reader: Reader) -> tuple[Any, ...]:
     return tuple(reader.json(element, source.attribute) for element in reader.find(source.find, reader.tree))
 
 
 class _Walk:
     """Through the data of some pages, or of some records, all at once."""
 
-    def __init__(self, source: _Source, data: Sequence[Any], depth: int = 0) -> None:
+    def __init__(self, source: _DataHolder, data: Sequence[Any], depth: int = 0) -> None:
         self.source = source
         self.data = data
         self.depth = depth
 
-    def fields(self, keys: Keys, names: Keys) -> Iterator[_Found]:
+    def fields(self, keys: Keys, names: Keys) -> Iterator[_DataField]:
         here = [follow(each, keys) for each in self.data]
         if _RAREST * sum(map(bool, here)) < len(here) or self.depth + len(keys) > _DEPTH:
             return
@@ -104,25 +104,25 @@ class _Walk:
                 name = key.removesuffix(ANY).removesuffix(":")
                 yield from self.fields((*keys, key), (*names, name) if name else names)
 
-    def _value(self, keys: Keys, names: Keys) -> Iterator[_Found]:
+    def _value(self, keys: Keys, names: Keys) -> Iterator[_DataField]:
         texts = tuple(tuple(text for text in texts_at(each, keys) if text.strip()) for each in self.data)
         if keys and any(texts) and len(set(texts)) >= min(2, len(texts)):
             is_markup = any(has_markup(text) for each in texts for text in each)
             rule = Rule(self.source.find, attribute=self.source.attribute, json=keys, markup=is_markup)
-            yield _Found(names, Value((rule,), many=any(len(set(each)) > 1 for each in texts)), texts)
+            yield _DataField(names, Value((rule,), many=any(len(set(each)) > 1 for each in texts)), texts)
 
-    def _records(self, keys: Keys, names: Keys) -> Iterator[_Found]:
+    def _records(self, keys: Keys, names: Keys) -> Iterator[_DataField]:
         lists = [follow(each, keys) for each in self.data]
         if len(lists) > 1 and all(each == lists[0] for each in lists):
             return  # a menu
         units = [unit for each in lists for unit in each[: _UNITS // len(lists) + 2]]
-        columns = list(_Walk(_Source(), units, self.depth + len(keys)).fields((), ()))
+        columns = list(_Walk(_DataHolder(), units, self.depth + len(keys)).fields((), ()))
         if fields := _named(columns, set()):
             rule = Units(self.source.find, json=keys, attribute=self.source.attribute)
             first = next(iter(fields.values()))
             leading = first.rules[0].json if isinstance(first, Value) else ()
             texts = tuple((str(len(each)), *texts_at(each, leading)) for each in lists)
-            yield _Found(names, Records((rule,), fields), texts)
+            yield _DataField(names, Records((rule,), fields), texts)
 
 
 def _items(found: list[Any]) -> list[Any]:
@@ -153,7 +153,7 @@ def _keys_of(things: list[list[dict[str, Any]]]) -> list[str]:
     return list(dict.fromkeys(keys))
 
 
-def _named(found: Sequence[_Found], taken: set[str]) -> dict[str, Field]:
+def _named(found: Sequence[_DataField], taken: set[str]) -> dict[str, Field]:
     """Each by its last key, and by the one before it too where the last says little or is taken."""
     first_of_each = {each.texts: each for each in reversed(found)}
     distinct = [each for each in found if first_of_each[each.texts] is each][:_MOST_FIELDS]

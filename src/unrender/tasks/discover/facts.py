@@ -28,7 +28,7 @@ _VAGUE_NAMES = ("text", "texts", "name", "number")
 _SHORTEST_BODY = 600
 """In characters. A shorter text is a description."""
 
-_Texts = dict[AlignedPage, str]
+_TextByPage = dict[AlignedPage, str]
 
 
 def fact_fields(study: Study, labels: Sequence[LabelCandidate], others: Sequence[FoundField]) -> Iterator[FoundField]:
@@ -51,19 +51,19 @@ class _Said:
     """The folded texts of the fields so far."""
 
     def __init__(self) -> None:
-        self._fields_with: dict[tuple[AlignedPage, str], list[_Texts]] = defaultdict(list)
+        self._fields_with: dict[tuple[AlignedPage, str], list[_TextByPage]] = defaultdict(list)
 
-    def add(self, texts: _Texts) -> None:
+    def add(self, texts: _TextByPage) -> None:
         for page, text in texts.items():
             self._fields_with[page, text].append(texts)
 
-    def has(self, texts: _Texts) -> bool:
+    def has(self, texts: _TextByPage) -> bool:
         """Whether some field has the same on all the pages that both are known on."""
         others = (other for page, text in texts.items() for other in self._fields_with[page, text])
         return any(all(texts[page] == other[page] for page in texts.keys() & other.keys()) for other in others)
 
 
-def _texts_of(rule: Rule, study: Study) -> _Texts:
+def _texts_of(rule: Rule, study: Study) -> _TextByPage:
     return {page: fold(study.readers[page].value(rule, page.view.scope) or "") for page in fact_pages(study)}
 
 

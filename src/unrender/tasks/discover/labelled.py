@@ -18,14 +18,12 @@ from unrender.template.model import Open, Rule, Value
 
 _GRADES = 3
 """Labels are about as likely if their probabilities are the same in so many grades."""
-_MANY_FORMS = 200
-"""Each form has a selector, which searches all of a page unless that is indexed."""
 
 
 def labelled_fields(pairs: Sequence[Pair], study: Study) -> tuple[list[FoundField], Open | None]:
-    if len({pair.label.form for pair in pairs}) > _MANY_FORMS:
-        for reader in study.readers.values():
-            reader.index(reader.tree)
+    forms = {pair.label.form for pair in pairs}
+    for reader in study.readers.values():
+        reader.expect(len(forms), reader.tree)  # each form has a selector
     sections = sections_of(pairs, study)
     rules = LabelRules(study)
     distinct = _distinct_names(pairs)

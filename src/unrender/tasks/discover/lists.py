@@ -41,7 +41,7 @@ def describe_repeats(study: Study, count: int = _PAGES) -> tuple[list[Repeat], l
     return repeats, repeat_features(repeats, {page: study.places[page] for page in pages})
 
 
-class _Judged(NamedTuple):
+class _JudgedRepeat(NamedTuple):
     repeat: Repeat
     is_list: float
     is_main: float
@@ -51,7 +51,8 @@ class _Judged(NamedTuple):
 def accepted_repeats(study: Study, pairs: Sequence[Pair], count: int) -> Iterator[tuple[Repeat, bool]]:
     """The likeliest first, each with whether it is what the pages are for. They are sought on `count` pages."""
     repeats, features = describe_repeats(study, count)
-    judged = map(_Judged, repeats, JUDGES["list"].probabilities(features), JUDGES["main_list"].probabilities(features))
+    are_lists, are_main = JUDGES["list"].probabilities(features), JUDGES["main_list"].probabilities(features)
+    judged = map(_JudgedRepeat, repeats, are_lists, are_main)
     in_pairs = _pieces_of(pair for pair in pairs if not _heads_rows(pair))
     remaining = [each for each in judged if not _is_pairs(each.repeat, in_pairs)]
     remaining.sort(key=lambda each: -each.is_list)

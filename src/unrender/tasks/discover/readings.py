@@ -8,22 +8,19 @@ from msgspec.structs import replace
 from unrender.induction.fields.offers import price_reading
 from unrender.induction.locating.passages import aside_css
 from unrender.page.text import BREAKING, text_of
-from unrender.page.tree import Element, Node
+from unrender.page.tree import Element
 from unrender.sampling import spread
 from unrender.template.fill import Path, leaves, regrouped, with_rules
 from unrender.template.model import CHOSEN_OPTION, Field, Records, Step, Value
-from unrender.template.reader import Reader
+from unrender.template.reader import Reader, ReadingStart
 from unrender.template.units import find_units
-
-_Place = tuple[Reader, Node]
-"""A page, or one of its records."""
 
 _PLACES = 6
 _PARTS = 3
 """An aside holds at most one in so many of a body's pieces. A larger box only has a class that sounds like one."""
 
 
-def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[str, Field]:
+def as_people_read(fields: dict[str, Field], places: Sequence[ReadingStart]) -> dict[str, Field]:
     """`places` are the pages."""
     places = spread(places, _PLACES)
     changed: dict[Path, Field] = {}
@@ -37,21 +34,21 @@ def as_people_read(fields: dict[str, Field], places: Sequence[_Place]) -> dict[s
     return regrouped(fields, changed)
 
 
-def _records(field: Records, pages: Sequence[_Place]) -> Records:
-    units: list[_Place] = []
+def _records(field: Records, pages: Sequence[ReadingStart]) -> Records:
+    units: list[ReadingStart] = []
     for reader, node in pages:
-        units += ((reader, unit) for unit in islice(find_units(reader, field.units[0], node), _PLACES))
+        units += (ReadingStart(reader, unit) for unit in islice(find_units(reader, field.units[0], node), _PLACES))
     units = spread(units, _PLACES)
     columns = {path: _value(column, units) for path, column in leaves(field.fields) if isinstance(column, Value)}
     return replace(field, fields=regrouped(field.fields, columns))
 
 
-def _first_found(field: Value, places: Sequence[_Place]) -> list[tuple[Reader, Element]]:
+def _first_found(field: Value, places: Sequence[ReadingStart]) -> list[tuple[Reader, Element]]:
     """The first element that its first rule finds at each place."""
     return [(reader, element) for reader, node in places for element in reader.find(field.rules[0].find, node)[:1]]
 
 
-def _value(field: Value, places: Sequence[_Place]) -> Value:
+def _value(field: Value, places: Sequence[ReadingStart]) -> Value:
     first = field.rules[0]
     if first.attribute == "src":
         return with_rules(field, lambda rule: replace(rule, image="real"))
@@ -68,7 +65,7 @@ def _value(field: Value, places: Sequence[_Place]) -> Value:
     return with_rules(field, lambda rule: rule if rule.cut else replace(rule, to_pay=price.to_pay, cut=price.cut))
 
 
-def _body(field: Value, places: Sequence[_Place]) -> Value:
+def _body(field: Value, places: Sequence[ReadingStart]) -> Value:
     """Without its title, its teasers, and the kinds of aside that the pages have in it."""
     first = field.rules[0]
     if first.read != "text" or first.json or first.cut:
@@ -83,7 +80,7 @@ def _body(field: Value, places: Sequence[_Place]) -> Value:
     return with_rules(field, lambda rule: replace(rule, read="prose", omit=css))
 
 
-def _is_short_article(field: Value, places: Sequence[_Place]) -> bool:
+def _is_short_article(field: Value, places: Sequence[ReadingStart]) -> bool:
     found = (element for _, element in _first_found(field, places))
     return any(element.closest("article") is not None and element.select_one("p ~ p") is not None for element in found)
 
