@@ -26,6 +26,15 @@ def test_many_fields_in_one_paragraph(layout):
     assert_converts(lot("old"), lot("spare"), unseen=[lot("very big")])
 
 
+@pytest.mark.parametrize("item", ["<p><b>{}</b> <i>{}</i></p>", "<b>{}</b> {} "], ids=["elements", "loose text"])
+def test_a_long_list(item):
+    def listed(count, taught=None):
+        lots = [{"name": f"Lot {count + number}x", "price": f"${number + 7}"} for number in range(count)]
+        return "<div>" + "".join(item.format(*lot.values()) for lot in lots) + "</div>", {"lots": lots[:taught]}
+
+    assert_converts(listed(600, taught=3), listed(9))
+
+
 def test_a_value_far_into_a_long_text():
     def told(maker, sentences):
         filler = "It rained all day. " * sentences

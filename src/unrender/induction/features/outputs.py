@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from math import log, log1p
 from statistics import fmean
@@ -200,8 +201,8 @@ def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: in
     def share(hits: float, total: int) -> float:
         return hits / total if total else UNKNOWN
 
-    def commonest(texts: list[str]) -> float:
-        return share(max(Counter(texts).values(), default=0), len(texts))
+    def commonest(items: Sequence[object]) -> float:
+        return share(max(Counter(items).values(), default=0), len(items))
 
     return {
         "untaught_items": log(given / taught) if match == "longer" else 0,  # it goes on after the example's list
@@ -219,13 +220,18 @@ def trial_features(trial: Trial, own: dict[str, float], match: Match, taught: in
         "commonest_outline": commonest(list(map(silhouette, firsts))),
         "commonest_end": commonest([text.rpartition(" ")[2] for text in set(firsts)]),  # a caption came along
         "several_items": share(sum(len(output) > 1 for output in outputs), len(outputs)),
-        "same_length": commonest([str(len(output)) for output in outputs]),  # of the lists
+        "same_length": commonest(list(map(len, outputs))),  # of the lists
         "crowded": share(sum(trial.rivals), len(outputs)),  # it could have given another value too
         "blank_with_lead": share(sum(page["has_lead"] for page in trial.blank_pages), count),
         "blank_with_path": share(sum(page["has_path"] for page in trial.blank_pages), count),
         "blank_with_match": share(sum(trial.matches[number] > 0 for number in blanks), count),
-        **{f"mean_{name}": mean for name, mean in zip(own, means, strict=True)},
+        **dict(zip(_names_of_means(*own), means, strict=True)),
     }
+
+
+@cache
+def _names_of_means(*signs: str) -> list[str]:
+    return [f"mean_{sign}" for sign in signs]
 
 
 def _echoes(placed: PlacedOutput) -> int:

@@ -1,10 +1,10 @@
 """What rules are tried on: whole pages, or the units of a list."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any, TypeAlias
 
@@ -36,7 +36,6 @@ class Scope:
         self.page: Scope = outer.page if outer else self
         self._found: dict[Locator, Found] = {}
         self._distinct: dict[Found, Found] = {}
-        self._counts: dict[str, int] = {}
 
     @property
     def is_page(self) -> bool:
@@ -62,11 +61,10 @@ class Scope:
     def has_piece(self, text: str) -> bool:
         return text in self._piece_texts
 
-    def count(self, part: str) -> int:
-        """How often a text stands in the pieces."""
-        if part not in self._counts:
-            self._counts[part] = self.text.count(part)
-        return self._counts[part]
+    @cached_property
+    def count(self) -> Callable[[str], int]:
+        """Tells how often a text stands in the pieces."""
+        return cache(self.text.count)
 
     @cached_property
     def _piece_starts(self) -> list[int]:
@@ -88,8 +86,11 @@ class Scope:
     def find(self, locator: Locator) -> Found:
         found = self._found.get(locator)
         if found is None:
-            starts = self.find(locator[:-1]) if len(locator) > 1 else (self.node,)
-            found = tuple(self.reader.advance(locator[-1], starts) if locator else starts)
+            if len(locator) > 1:
+                starts = self.find(locator[:-1])
+                found = tuple(self.reader.advance(locator[-1], starts)) if starts else ()
+            else:
+                found = tuple(self.reader.find(locator, self.node))
             found = self._found[locator] = self._distinct.setdefault(found, found)
         return found
 

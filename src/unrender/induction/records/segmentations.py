@@ -129,7 +129,7 @@ def segmentations(locators: Locators, records: Sequence[Example], segmenter: Seg
     best = 0.0
     tried = set()
     for each in proposed:
-        if (key := (each.box, each.part, each.start)) in tried:
+        if (key := (each.box, each.part, each.start)) in tried or _copies_long_list(each):
             continue
         tried.add(key)
         own = _matched(segmenter.units_in(scope, each.box.element, each.rule(())), values[:1])
@@ -147,6 +147,15 @@ def segmentations(locators: Locators, records: Sequence[Example], segmenter: Seg
     # One record does not show where it ends. A unit that also holds its like does not hold it apart.
     twins = [twin for each in fullest if (twin := _next_alike(each, scope, segmenter))]
     return [each for each in fullest if not any(_holds_both(each.taught[0], *pair) for pair in twins)] or fullest
+
+
+def _copies_long_list(segmentation: Segmentation) -> bool:
+    """Whether each of very many runs would be one child. That adds nothing, and to see so would take a copy of each."""
+    box = segmentation.box
+    if segmentation.part != "runs" or len(box.children) <= _HOLDERS_CUT:
+        return False
+    has_own_text = sum(child.end - child.start for child in box.children) < box.end - box.start
+    return not has_own_text and all(child.element.matches(segmentation.start) for child in box.children)
 
 
 def _find_taught(
