@@ -61,3 +61,15 @@ def test_a_path_among_siblings_leads_where_xpath_does(seed, tmp_path):
     walked = read(html, [{"css": "dt", "xpath": path} for path in paths], tmp_path / "walked.json")
     assert any(walked)
     assert walked == read(html, [{"css": "dt", "xpath": f"({path})"} for path in paths], tmp_path / "xpath.json")
+
+
+def test_a_very_long_label_is_found_after_many_others(tmp_path):
+    labels = [*(f"Name {number}" for number in range(20)), " ".join(["word"] * 120)]
+    html = "<dl>" + "".join(f"<dt>{label}<dd>v{number}" for number, label in enumerate(labels))
+    steps = [{"css": "dt", "label": label, "extent": "next"} for label in labels]
+    assert read(html, steps, tmp_path / "t.json") == [[f"v{number}"] for number in range(21)]
+
+
+@pytest.mark.parametrize("kind", ["label", "opening", "name"])
+def test_the_page_itself_is_no_label(kind, tmp_path):
+    assert read("<p>Size", [{kind: "Size"}, {"extent": "next"}], tmp_path / "t.json") == [[], []]

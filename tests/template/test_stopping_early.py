@@ -98,11 +98,26 @@ TRAPS = {
     "a class that is still open": (rule("div.list p"), MANY, "<div class=list><p>a</p>✂<p>b</p></div>"),
     "either of two": (rule("p.x, li"), MANY, "<p class=x>a</p>✂<li>b"),
     "a late base": (LINK, ONE, "<a href=a></a>✂<BASE href=https://shop.test/>"),
+    "a base put in front of a table": (
+        LINK,
+        ONE,
+        "<a href=a></a><table><td><base href=//a.test>✂</td><base href=//b.test>",
+    ),
+    "a label and an opening": (
+        rule("div", label="Size", opening="Size", extent="next", exact=True),
+        ONE,
+        "<div>Si<i></i>✂<b>ze</b></div>M",
+    ),
     "a price beside a struck one": (PRICE, ONE, "<div><del><span><i>$5</i></span></del>✂<u>$4</u></div>"),
     "a late strike from the body": (PRICE, ONE, "<i>$5</i>✂<body class=old>"),
 }
 WITHOUT_START = {
     "a frameset": (rule("div", {"attribute": "id"}), ONE, "<div id=a></div>✂<frameset>"),
+    "a frameset after a template": (
+        rule("div", {"attribute": "id"}),
+        ONE,
+        "<template><br></template><div id=a></div>✂<frameset>",
+    ),
     "more of the head": (rule("head"), ONE, "<title>a</title>✂<title>b</title>"),
     "a class's case with no doctype": (rule("p.x"), MANY, "<hr><p class=x>a</p>✂<p class=X>b</p>"),
 }
@@ -336,3 +351,9 @@ def test_a_stop_that_was_edited_by_hand_changes_no_record(saved, stop, tmp_path)
     (path := tmp_path / "t.json").write_text(json.dumps(json.loads(saved.read_text()) | {"stop": stop}))
     html = product(7).replace("</ul>", "</ul><p>Tea &amp; cake\r\n")
     assert unrender.load(path).extract(html.encode()) == unrender.load(path).extract(html) == record(7)
+
+
+@pytest.mark.parametrize("tail", ["<!-- \udc80 -->", "<p class='\udc80'>Half a pair: \udc80</p>"])
+def test_pages_with_half_a_surrogate_pair_are_learned_and_read(tail):
+    template = unrender.learn([(product(1, tail), record(1))], [product(number, tail) for number in range(2, 6)])
+    assert template.extract(product(7, tail)) == record(7)

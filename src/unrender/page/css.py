@@ -29,7 +29,7 @@ class Requirement(NamedTuple):
     tag: str
     """The tag of that element, if the selector names it."""
     kind: Literal["name", "word", "tag"]
-    """Its start tag has a whole class, id or value; or an attribute that holds a word; or just the tag."""
+    """What `text` is in its start tag: a whole class, id or value ("name"), a "word" within one, or the "tag"."""
     text: str
 
 

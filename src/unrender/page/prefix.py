@@ -26,7 +26,7 @@ _END_TAG = f'<wbr class="{_END}">'
 _FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
 _WITH_OWN_RULES = frozenset({"select", "template", "svg", "math", "applet", "marquee", "object"})
 _MUST_BE_CLOSED = _FORMATTING | _WITH_OWN_RULES
-_SHOWN = "br", "img", "li", "hr", "dt", "table"
+_BARRING_FRAMESET = "br", "img", "li", "hr", "dt", "table"
 """After any of these, the parser ignores `<frameset>`."""
 _DEEPEST = 200
 """At 512 levels the parser stops nesting, and the ancestors are no longer all the open elements."""
@@ -42,7 +42,7 @@ class Prefix:
     def __init__(self, markup: str, rest: str | bytes | memoryview) -> None:
         self.tree = parse_page(markup + _END_TAG)
         self.rest = Unparsed(rest)
-        self._has_all: dict[str, bool] = {}
+        self._is_complete: dict[str, bool] = {}
         end = self.tree.select_one(f"wbr.{_END}")
         if end is None or next(end.following, None) is not None:  # a table may follow what was put in front of it
             raise UnsettledError
@@ -51,7 +51,8 @@ class Prefix:
         """The open elements, innermost first, with their tags."""
         if len(self._open) > _DEEPEST or not _MUST_BE_CLOSED.isdisjoint(self._open.values()):
             raise UnsettledError
-        if next(self.tree.iter_elements(_SHOWN), None) is None:
+        body = self.tree.select_one("body")
+        if body is None or next(body.iter_elements(_BARRING_FRAMESET), None) is None:
             raise UnsettledError
         self._tables = [element for element, tag in self._open.items() if tag == "table"]
         for element in end, *self._tables:  # the rest may lengthen a text before any of these
@@ -72,15 +73,15 @@ class Prefix:
     def has_open(self, css: str) -> bool:
         return self._end.closest(css) is not None
 
-    def has_first(self, css: str) -> bool:
+    def keeps_first(self, css: str) -> bool:
         """Whether any match that the rest adds comes after all that are here."""
         return not self._tables or self._tables[-1].select_one(css) is None
 
-    def has_all(self, css: str) -> bool:
+    def is_complete_for(self, css: str) -> bool:
         """Whether the rest cannot add a match."""
-        if css not in self._has_all:
-            self._has_all[css] = any(map(self._is_exhausted, requirements(css)))
-        return self._has_all[css]
+        if css not in self._is_complete:
+            self._is_complete[css] = any(map(self._is_exhausted, requirements(css)))
+        return self._is_complete[css]
 
     def _is_exhausted(self, requirement: Requirement) -> bool:
         """Whether neither an open element nor a later one can meet it."""

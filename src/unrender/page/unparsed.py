@@ -48,7 +48,10 @@ class Unparsed:
         return bool(word) and self._lacks_word(word) and not (self._has_unseen_breaks or self._is_referenced(word))
 
     def _lacks_word(self, word: str) -> bool:
-        """A word may go on after a tag or, in Japanese, a line break. So no start of it may stand before those."""
+        """Neither the word may be there, nor a start of it that breaks off.
+
+        A text goes on after an ignored tag and, in Japanese, after a line break, which may be written as a reference.
+        """
         breaks = "<" if word.isascii() else "<\r\n&"
         for length in range(1, len(word) + 1):
             if find(self._utf8, start := word[:length]) < 0:
@@ -102,7 +105,7 @@ def _start_tag(name: str) -> tuple[bytes, re.Pattern[bytes]]:
 
 @lru_cache(maxsize=1024)
 def _name(name: str) -> tuple[bytes, re.Pattern[bytes]]:
-    """A space beside it may be a reference, which ends in a semicolon or a digit."""
+    """A space beside it may be a reference, which ends in a semicolon or a hex digit."""
     start = name.lower().encode()
     return start, re.compile(rb"""%b(?<=[\s"'=;0-9a-f].{%d})[\s"'>&]""" % (re.escape(start), len(start)))
 

@@ -58,7 +58,7 @@ class ResultTable:
     def _row(self, model: Model, key: str, columns: Mapping[Path, dict[str, ValueCell]]) -> PageRow:
         reader = Reader(self._pages[key])
         unread = {path: field for path, field in leaves(model.fields) if key not in columns[path]}
-        reader.expect(len(unread), reader.tree)
+        reader.prepare(len(unread), reader.tree)
         for path, field in unread.items():
             columns[path][key] = ValueCell(*assessed(field, reader, reader.tree))
         cells = {path: column[key] for path, column in columns.items()}

@@ -34,7 +34,7 @@ class Assignment(NamedTuple):
 
 def digest(text: str) -> str:
     """A block's stand-in in a template, which holds no page."""
-    return f"{crc32(label_key(text).encode()) >> 4:07x}"
+    return f"{crc32(label_key(text).encode(errors='replace')) >> 4:07x}"
 
 
 def values_in(block: Block, clue: Clue) -> list[str]:

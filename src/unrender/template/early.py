@@ -27,8 +27,8 @@ class Extractor:
     def __call__(self, page: Page) -> Result:
         page = prepared(self.model, page)
         if self._credit > 0 and not page.is_parsed:
-            self._expects_utf8 = self._expects_utf8 and page.is_plain_utf8()
-            if result := read_before(self.model.stop, self.model, page, is_utf8=self._expects_utf8):
+            is_utf8 = self._expects_utf8 = self._expects_utf8 and page.is_plain_utf8()
+            if result := read_before(self.model.stop, self.model, page, is_utf8=is_utf8):
                 self._credit = min(self._credit + 1, _MOST_CREDIT)
                 return result
             self._credit -= _COST_OF_A_MISS

@@ -244,7 +244,7 @@ def _below(label: Label) -> list[Node]:
     return [] if cell is None else [cell]
 
 
-@lru_cache(maxsize=1)  # a row's labels are read one after another
+@lru_cache(maxsize=1)  # A row's labels are read one after another. This holds one page's tree at most.
 def _cells_below(row: Node) -> dict[Element, Element]:
     """For each cell of a row, the one at its place in the next row."""
     if len(row) > _WIDEST_ROW:

@@ -18,7 +18,7 @@ _BATCH = 100
 
 
 def fill(fields: dict[str, Field], reader: Reader, scope: Node) -> Record:
-    reader.expect(len(fields), scope)
+    reader.prepare(len(fields), scope)
     return {name: entry(field, reader, scope) for name, field in fields.items()}
 
 
@@ -82,7 +82,7 @@ def _batches(field: Records, reader: Reader, scope: Node) -> Iterator[list[tuple
 
 def _fill_each(fields: dict[str, Field], reader: Reader, units: list[Element]) -> list[Record]:
     """As `fill`, but field by field, so that what a rule asks for is looked up once."""
-    reader.expect(len(fields), *units)
+    reader.prepare(len(fields), *units)
     found: list[Record] = [{} for _ in units]
     for name, field in fields.items():
         column: Sequence[Entry]

@@ -41,7 +41,7 @@ class Finder:
         """The tree of the whole page."""
         return self.root
 
-    def expect(self, selectors: int, *scopes: Node) -> None:
+    def prepare(self, selectors: int, *scopes: Node) -> None:
         """Prepare for so many selectors from each of the scopes."""
         if selectors > _MANY_SELECTORS:
             self._indexed |= {scope: ElementIndex(scope) for scope in scopes if scope not in self._indexed}
@@ -65,7 +65,7 @@ class Finder:
         return found
 
     def find_first_of_each(self, locator: Locator, scopes: list[Element]) -> Sequence[Element | None]:
-        """From each scope, the first match of each step in turn. A step has nothing but CSS, or but a column."""
+        """From each scope, the first match of each step in turn. Each step is CSS alone or a column alone."""
         firsts: Sequence[Element | None] = scopes
         for step in locator:
             if css := step.css:
@@ -101,13 +101,17 @@ class Finder:
     def _select(self, css: str, start: Any) -> list[Element]:
         return self._indexed.get(start, start).select(css) if css else [start]
 
+    def _among(self, step: Step, start: Any) -> list[Element]:
+        """The elements that may be the step's labels. A whole page is none."""
+        return self._select(step.css, start) if step.css or type(start) is Element else []
+
     def labels(self, step: Step, start: Any) -> list[Label]:
         """The labels that bear the step's text, under its heading."""
-        if wanted := step.label or step.opening or step.name:
+        if wanted := step.wording:
             index = self._label_index(step, start)
             found = index.exactly(wanted) or ([] if step.exact else index.respelled(wanted))
         else:
-            found = list(map(Label, self._select(step.css, start)))
+            found = list(map(Label, self._among(step, start)))
         if step.under and found:
             css, heading = step.under
             among, key = step.css or "*", label_key(heading)
@@ -119,7 +123,7 @@ class Finder:
         kind: LabelKind = "label" if step.label else "opening" if step.opening else "name"
         index = self._labels.get(key := (start, step.css, kind))
         if index is None:
-            index = self._labels[key] = index_labels(self._select(step.css, start), kind)
+            index = self._labels[key] = index_labels(self._among(step, start), kind)
         return index
 
     def holding(self, nodes: list[Node], label: Label) -> Element:

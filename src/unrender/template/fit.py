@@ -72,7 +72,7 @@ def names_in_locator(locator: Locator) -> frozenset[str]:
 
 def name_digest(name: str) -> str:
     """A class's or an id's short stand-in. Numbers in it are the page's own."""
-    return f"{crc32(name.translate(_NO_DIGITS).encode()) >> 12:05x}"
+    return f"{crc32(name.translate(_NO_DIGITS).encode(errors='replace')) >> 12:05x}"
 
 
 def names_on(element: Element) -> list[str]:

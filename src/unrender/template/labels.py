@@ -31,7 +31,7 @@ class LabelIndex:
     def exactly(self, text: str) -> list[Label]:
         """The labels with this text to the letter, whatever its white space."""
         if text not in self._scanned:
-            if len(self._scanned) >= _MOST_SCANS:
+            if len(self._scanned) >= _MOST_SCANS and not is_too_long_for_a_label(text):
                 return self._look_up(text, collapse)
             self._scanned[text] = self._scan(*_sought(text))
         return self._scanned[text]
@@ -74,7 +74,7 @@ class _NameIndex(LabelIndex):
 def index_labels(elements: list[Element], kind: LabelKind) -> LabelIndex:
     if kind == "label":
         return LabelIndex(elements, [element.text for element in elements])
-    if kind == "opening":
+    if kind == "opening":  # `opening_of` each, without the calls
         return LabelIndex(elements, [next(element.stripped_strings, "") for element in elements])
     own = [node for element in elements for node in element.children if type(node) is Text and not node.data.isspace()]
     return _NameIndex(own, [node.data for node in own])

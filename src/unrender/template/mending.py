@@ -17,6 +17,7 @@ from unrender.template.reader import Reader
 from unrender.template.salvage import Recovered, by_clues, by_rules, loosened
 
 _MARKS_OF_ABSENT_FIELDS = 2
+"""So many marks may go with fields that a page lacks, with no change of markup."""
 _UNITS_LOOKED_AT = 2
 """The first may be a header."""
 

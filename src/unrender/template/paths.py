@@ -16,12 +16,12 @@ Move: TypeAlias = Callable[[Node], list[Element]]
 _TEST = r'\[(?:self::\w+|name\(\)="[^"]*")(?: and (?:not\(@class\)|@class="[^"]*"))?\]'
 _NTH_SIBLING = re.compile(rf"(following|preceding)-sibling::\*\[([1-9]\d*)\]({_TEST})?")
 _SIBLINGS_UP_TO = re.compile(rf"set:leading\(following-sibling::\*, following-sibling::\*({_TEST})\[1\]\)({_TEST})")
-_LINKS_WITHIN = "descendant-or-self::a[@href]"
+LINKS_WITHIN = "descendant-or-self::a[@href]"
 
 
 def stays_in_parent(xpath: str) -> bool:
     """Whether the path is known to look at nothing outside its start's parent."""
-    return bool(_NTH_SIBLING.fullmatch(xpath) or _SIBLINGS_UP_TO.fullmatch(xpath)) or xpath == _LINKS_WITHIN
+    return bool(_NTH_SIBLING.fullmatch(xpath) or _SIBLINGS_UP_TO.fullmatch(xpath)) or xpath == LINKS_WITHIN
 
 
 @lru_cache(maxsize=4096)

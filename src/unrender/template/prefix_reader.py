@@ -20,6 +20,7 @@ from unrender.page.grid import Grid
 from unrender.page.prefix import Prefix, UnsettledError
 from unrender.page.prices import NEAR_LEVELS, any_near_struck
 from unrender.page.tree import Element, Node
+from unrender.template.extents import Label
 from unrender.template.fill import leaves
 from unrender.template.model import Extent, Model, Rule, Step, Value
 from unrender.template.paths import stays_in_parent
@@ -62,13 +63,14 @@ class PrefixReader(Reader):
 
     @cached_property
     def base(self) -> str:
-        _require(self.root.select_one("base[href]") is not None or self._prefix.has_all("base"))
+        has_base = self.root.select_one("base[href]") is not None
+        _require((has_base and self._prefix.keeps_first("base")) or self._prefix.is_complete_for("base"))
         return self.root.base_url(self.page.url or "")
 
     def has(self, css: str) -> bool:
         _require(looks_back(css) or is_lone_name(css))
         found = super().has(css)
-        _require(found or self._prefix.has_all(css))
+        _require(found or self._prefix.is_complete_for(css))
         return found
 
     def finds(self, step: Step) -> bool:
@@ -86,7 +88,7 @@ class PrefixReader(Reader):
         return super().values(rule, scope)
 
     def offer_at(self, element: Element) -> None:
-        """Beside a struck price, the one to pay is sought in ancestors that may be open."""
+        """Always none. Beside a struck price, the one to pay would be sought in ancestors that may be open."""
         _require(not any_near_struck([element]) and self._prefix.has_final_attributes(element, NEAR_LEVELS))
 
     def grid(self, table: Element) -> Grid:
@@ -97,20 +99,30 @@ class PrefixReader(Reader):
         """What the rule's first step finds must be closed, and the rest must add nothing that counts."""
         if (levels := _levels(rule)) is None:
             raise UnsettledError
-        step, prefix = rule.find[0], self._prefix
-        wording = step.wording
-        exact = self._label_index(step, self.root).exactly(wording) if wording else []
-        # An open element's first text stays as it is, but all else of it may grow.
-        if not step.opening and prefix.has_open(step.css):
-            raise UnsettledError
-        if levels or step.opening:
-            for label in exact or self.labels(step, self.root):
-                _require(prefix.is_closed(label.element, levels))
-        is_displaceable = (wording and not exact) or (step.index or 0) < 0
-        if first_only and not is_displaceable and prefix.has_first(step.css):
-            return
-        is_to_the_letter = bool(exact) or step.exact  # else any spelling in the rest would count
-        _require((is_to_the_letter and prefix.rest.lacks_in_texts(wording)) or prefix.has_all(step.css))
+        step = rule.find[0]
+        exact = self._label_index(step, self.root).exactly(wording) if (wording := step.wording) else []
+        _require(self._are_closed(step, exact, levels))
+        _require((first_only and self._stays_first(step, exact)) or self._finds_all(step, exact))
+
+    def _are_closed(self, step: Step, exact: list[Label], levels: int) -> bool:
+        """`exact` are the labels that stand here to the letter. Other spellings then do not count."""
+        if step.label or not step.opening:  # an open element's first text stays, but all else of it may grow
+            if self._prefix.has_open(step.css):
+                return False
+            if not levels:
+                return True
+        return all(self._prefix.is_closed(label.element, levels) for label in exact or self.labels(step, self.root))
+
+    def _stays_first(self, step: Step, exact: list[Label]) -> bool:
+        """Whether what the step finds here is the start of what it finds on the whole page."""
+        is_from_the_end = step.index is not None and step.index < 0
+        return not is_from_the_end and bool(exact or not step.wording) and self._prefix.keeps_first(step.css)
+
+    def _finds_all(self, step: Step, exact: list[Label]) -> bool:
+        """Whether the rest cannot add to what the step finds."""
+        if (exact or step.exact) and self._prefix.rest.lacks_in_texts(step.wording):
+            return True
+        return self._prefix.is_complete_for(step.css)
 
 
 def _require(condition: bool) -> None:

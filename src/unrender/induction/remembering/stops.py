@@ -4,8 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from stringzilla import find
-
 from unrender.page import Page
 from unrender.sampling import spread
 from unrender.template.early import read_before
@@ -21,18 +19,19 @@ _FIRST_TRIES = 8
 
 
 def stop_of(model: Model, pages: Sequence[Page]) -> str:
-    """Empty if there is none."""
+    """The earliest, or nearly, that serves all the pages tried. Empty if none does."""
     if not may_stop_early(model):
         return ""
     pages = spread(pages, _PAGES_TRIED)
     text = pages[0].text
     starts: list[str] = list(dict.fromkeys(_BLOCK_START.findall(text, 0, _latest_place(text))))
-    stops = [start for start in starts if all(find(page.text, start) >= 0 for page in pages)]
+    stops = [start for start in starts if all(start in page.text for page in pages)]
 
     def serves(stop: str) -> bool:
         return all(read_before(stop, model, page) for page in pages)
 
     # A late stop fails too if it stands in a link, say, so bisection alone would often end too late.
+    # A few are tried at even steps, up to the last, and bisection then looks back from the first that serves.
     stride = len(stops) // _FIRST_TRIES + 1
     for place in range((len(stops) - 1) % stride, len(stops), stride):
         if serves(stops[place]):
@@ -42,6 +41,7 @@ def stop_of(model: Model, pages: Sequence[Page]) -> str:
 
 
 def _latest_place(text: str) -> int:
+    """The last place from which enough is skipped."""
     tags = max(_LEAST_TAGS, int(_LEAST_SHARE * text.count("<")))
     characters = max(_LEAST_CHARACTERS, int(_LEAST_SHARE * len(text)))
     return max(len(text.rsplit("<", tags)[0]), len(text) - characters)

@@ -17,6 +17,7 @@ from unrender.page.view import Box, Piece
 from unrender.sampling import spread
 from unrender.template.extents import led_by
 from unrender.template.model import Cut, Extent, Rule, Step
+from unrender.template.paths import LINKS_WITHIN
 from unrender.template.reader import Reader
 
 EXTENTS: tuple[Extent, ...] = ("section", "paragraph", "line", "tail", "first", "next", "rows", "below", "previous")
@@ -183,7 +184,7 @@ def _trimmings(spans: list[Span]) -> Iterator[Rule]:
     if any(span.start == span.end for span in spans):
         yield Rule(read="icons")
     if _may_be_link_text(spans):
-        yield Rule((Step(xpath="descendant-or-self::a[@href]"),), attribute="href")
+        yield Rule((Step(xpath=LINKS_WITHIN),), attribute="href")
 
 
 def _fixed_endings(span: Span) -> Iterator[str]:

@@ -23,7 +23,7 @@ _GRADES = 3
 def labelled_fields(pairs: Sequence[Pair], study: Study) -> tuple[list[FoundField], Open | None]:
     forms = {pair.label.form for pair in pairs}
     for reader in study.readers.values():
-        reader.expect(len(forms), reader.tree)  # each form has a selector
+        reader.prepare(len(forms), reader.tree)  # each form has a selector
     sections = sections_of(pairs, study)
     rules = LabelRules(study)
     distinct = _distinct_names(pairs)
