@@ -29,7 +29,7 @@ import unrender
 from unrender import Page
 from unrender.page.text import text_of
 from unrender.series import references
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 PER_PAGE = 20
 PAGES_A_SERIES = 3

@@ -29,7 +29,7 @@ from unrender.tasks.discover.fact_candidates import describe_facts
 from unrender.tasks.discover.lists import describe_repeats
 from unrender.tasks.discover.records import SampledRecords
 from unrender.tasks.discover.study import study_of
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 Row = tuple[Features, float, float]
 """A candidate's features, how right it is from 0 to 1, and its weight."""

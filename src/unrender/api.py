@@ -19,7 +19,7 @@ from unrender.page.encoding import warn_of_encoding
 from unrender.page.series_encoding import series_encoding
 from unrender.page.source import is_place
 from unrender.template import file
-from unrender.template.early import Extractor
+from unrender.template.early.extractor import Extractor
 from unrender.template.extract import prepared
 from unrender.template.model import Field, Model
 
@@ -179,7 +179,7 @@ def discover(
     from unrender.tasks.discover.sample import SPREAD, sample
     from unrender.tasks.discover.study import study_of
     from unrender.tasks.names import named_model
-    from unrender.template.reader import Reader
+    from unrender.template.reading.reader import Reader
 
     if fields is not None and not unlabelled:
         raise TemplateError("fields are found with or without a label, so ask either for fields or for labelled values")

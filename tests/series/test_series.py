@@ -16,7 +16,7 @@ from unrender import Page
 from unrender.cli import main
 from unrender.series import compare
 from unrender.series.shell import is_shell
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 MISSING = framed("<h1>Not found</h1><p>That page is gone.</p>")
 SHELL = '<body><noscript>Enable JavaScript.</noscript><div id="root"></div><script src="/app.js"></script>'

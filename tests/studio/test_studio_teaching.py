@@ -9,8 +9,8 @@ from test_studio_japanese import english_in
 
 import unrender
 from unrender.induction.locating.examples import texts_in
-from unrender.template.fill import at
 from unrender.template.model import Cut, Model, Rule, Step, Value
+from unrender.template.reading.fill import at
 
 
 def value(view):

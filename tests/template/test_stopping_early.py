@@ -13,11 +13,11 @@ from markup import page
 
 import unrender
 from unrender import Page
-from unrender.page.prefix import Prefix, UnsettledError
-from unrender.page.unparsed import NAMED_REFERENCES, WORD
+from unrender.template.early.prefix import Prefix, UnsettledError
+from unrender.template.early.prefix_reader import PrefixReader
+from unrender.template.early.unparsed import NAMED_REFERENCES, WORD
 from unrender.template.extract import extract, read
 from unrender.template.model import Model
-from unrender.template.prefix_reader import PrefixReader
 
 START = "<!doctype html><hr>"
 CUT = "✂"

@@ -25,8 +25,8 @@ from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import taught_leaves
 from unrender.tasks.learn.records import propose_listings, unit_sample
 from unrender.tasks.learn.values import ValueLearner
-from unrender.template.fill import Path
-from unrender.template.reader import Reader
+from unrender.template.reading.fill import Path
+from unrender.template.reading.reader import Reader
 
 _UNSEEN = 16
 _SEEN_UNITS = 300

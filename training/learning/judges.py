@@ -22,7 +22,7 @@ from unrender.induction.fields.rules import Candidate
 from unrender.induction.fields.search import likelihood, needs_widening, weigh
 from unrender.induction.judge import Features, Judge
 from unrender.induction.records.listings import describe_listings
-from unrender.template.fill import Path
+from unrender.template.reading.fill import Path
 
 SHARPNESS = 12
 """A rule that is right on a twelfth fewer of the pages is e times less welcome."""

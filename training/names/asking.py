@@ -23,7 +23,7 @@ from unrender.tasks.names.features import Describer
 from unrender.tasks.names.request import QUALIFIERS, Wanted
 from unrender.tasks.names.shortlist import Shortlists
 from unrender.template.model import Profile, Value
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 from unrender.values.glossary import glossary
 from unrender.values.meaning import COMMON, Meaning
 from unrender.values.names import words

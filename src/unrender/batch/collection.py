@@ -16,8 +16,8 @@ from unrender.crawler.rows import Join
 from unrender.errors import TemplateError
 from unrender.formats import Row
 from unrender.sampling import spread
-from unrender.template.fill import leaves, regrouped
 from unrender.template.model import Model, Records
+from unrender.template.reading.fill import leaves, regrouped
 
 _LIST_PAGES_STUDIED = 8
 

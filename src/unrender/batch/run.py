@@ -15,7 +15,7 @@ from unrender.batch.worker import PageOutcome, Work, WorkerPool, attempt
 from unrender.errors import MisfitWarning, OutputError, SkippedPageWarning
 from unrender.formats import Row
 from unrender.page.encoding import warn_of_encoding
-from unrender.template.early import Extractor
+from unrender.template.early.extractor import Extractor
 from unrender.template.model import Model
 
 # A chunk takes some hundredths of a second: long beside the cost of sending it, short beside a run.

@@ -23,7 +23,7 @@ from unrender.files import is_stream
 from unrender.formats import ResultWriter
 from unrender.formats.xml import file_paths, skeleton_from
 from unrender.template import file
-from unrender.template.early import Extractor
+from unrender.template.early.extractor import Extractor
 from unrender.template.model import Model
 
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ from unrender.page import Page
 from unrender.page.text import text_of
 from unrender.page.tree import Element, Node, lineage
 from unrender.template.extract import prepared
-from unrender.template.fill import fill, leaves, records
 from unrender.template.model import Field, Model, Record, Records
-from unrender.template.reader import Reader
+from unrender.template.reading.fill import fill, leaves, records
+from unrender.template.reading.reader import Reader
 
 Discover: TypeAlias = Callable[[list[Page]], Model]
 

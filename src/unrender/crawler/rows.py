@@ -11,8 +11,8 @@ from unrender.crawler.list_rule import Item
 from unrender.keys import unused_key
 from unrender.page import Page
 from unrender.template.extract import extract
-from unrender.template.fill import assembled
 from unrender.template.model import Model, Record
+from unrender.template.reading.fill import assembled
 
 _LIST_PREFIX = "list_"
 

@@ -19,7 +19,7 @@ from unrender.induction.locating.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Element, children
 from unrender.template.model import RESERVED
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 MAX_EXAMPLE_BYTES = 4 * 2**20
 _NO_FIELDS = RESERVED | {"_list", "_fixed", AT}

@@ -18,9 +18,9 @@ from unrender.formats.xml_input import MAX_NESTING, TEXT
 from unrender.page import Page
 from unrender.tasks.names.request import MAX_FIELDS, FieldRequest, Hint
 from unrender.template import file
-from unrender.template.fill import Path as FieldPath
-from unrender.template.fill import leaves
 from unrender.template.model import RESERVED, Field, Group, Model, Records, Value
+from unrender.template.reading.fill import Path as FieldPath
+from unrender.template.reading.fill import leaves
 
 _SUFFIXES = (".json", ".xml", ".txt")
 _UNREAD_SUFFIXES = (".yaml", ".yml", ".toml")

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from unrender.errors import TemplateError
 from unrender.formats.xml_input import MAX_NESTING
 from unrender.tasks.names.request import MAX_FIELDS, FieldRequest, Hint
-from unrender.template.fill import Path
 from unrender.template.model import Field, Group, Profile, Records, Value
+from unrender.template.reading.fill import Path
 
 JsonSchema: TypeAlias = Mapping[str, Any]
 

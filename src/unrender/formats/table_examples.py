@@ -24,7 +24,7 @@ from unrender.induction.locating.mentions import PLAIN_NUMBER
 from unrender.induction.locating.scopes import Scope
 from unrender.page import Page
 from unrender.template.model import RESERVED, Conversion, Field, Group, Records, Value
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 MAX_TABLE_BYTES = 16 * 2**20
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -176,7 +176,7 @@ def _date_conversion(field: Value) -> Conversion | None:
 def _as_iso(cell: str, conversion: Conversion, scope: Scope) -> str:
     """A spreadsheet saves an ISO date as its user's country writes it. The page tells the day from the month."""
     from unrender.induction.locating.respelling import Respeller  # the parsers of values are slow to load
-    from unrender.template.conversions import converted
+    from unrender.template.reading.conversions import converted
 
     readings = (converted(replace(conversion, day_first=day_first), cell) for day_first in (False, True))
     respeller = Respeller(scope)

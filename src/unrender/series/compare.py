@@ -15,7 +15,7 @@ from unrender.page.view import View
 from unrender.series import tags
 from unrender.series.groups import groups, near_pairs, series_of
 from unrender.series.outline import Outline, PageStructure, Series, covered, likeness, outlines
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 Measure: TypeAlias = Literal["slots", "tags"]
 

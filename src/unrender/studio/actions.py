@@ -12,7 +12,7 @@ from unrender.studio.places import Picked
 from unrender.studio.session import OverwriteError, Session
 from unrender.studio.teaching import Teaching
 from unrender.template import file
-from unrender.template.fill import leaves
+from unrender.template.reading.fill import leaves
 
 
 class Edit(msgspec.Struct, forbid_unknown_fields=True):

@@ -9,8 +9,8 @@ from unrender.errors import ExampleError
 from unrender.page.text import collapse
 from unrender.studio.draft import checked_name
 from unrender.studio.session import Session
-from unrender.template.fill import leaves
 from unrender.template.model import Records
+from unrender.template.reading.fill import leaves
 
 
 def add_by_names(session: Session, typed: str) -> tuple[list[str], list[str]]:

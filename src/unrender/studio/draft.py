@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from unrender.errors import ExampleError
 from unrender.formats import Row
 from unrender.induction.locating.examples import VALUE
-from unrender.template.fill import Path, at, leaves
 from unrender.template.model import RESERVED, Field, Group, Model, Records, Value
+from unrender.template.reading.fill import Path, at, leaves
 
 Fields: TypeAlias = dict[str, Field]
 

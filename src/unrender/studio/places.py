@@ -9,7 +9,7 @@ from unrender.induction.locating.examples import AT, VALUE, Shown, clean, texts_
 from unrender.induction.locating.scopes import Scope
 from unrender.page import Page
 from unrender.page.tree import Document, Element, lineage
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 _ITEMS_PLACED = 12
 """The first items settle where a list stands, and only they are looked for on a page."""

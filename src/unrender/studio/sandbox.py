@@ -15,7 +15,7 @@ from unrender.page import Page
 from unrender.page.images import real_address
 from unrender.page.tree import Element
 from unrender.studio.places import numbered
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 # The types are listed here since the system's own table differs from one machine to the next.
 ASSETS = {

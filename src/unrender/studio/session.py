@@ -23,8 +23,8 @@ from unrender.studio.journal import UNDO_STEPS, StudioFiles
 from unrender.studio.places import PagePlaces
 from unrender.studio.table import PageRows, ResultTable, changed_cells
 from unrender.template.extract import prepared
-from unrender.template.fill import Path, leaves
 from unrender.template.model import Model
+from unrender.template.reading.fill import Path, leaves
 
 MAX_PAGES = 300
 """How many pages are held and shown. A download has all."""

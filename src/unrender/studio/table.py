@@ -8,11 +8,11 @@ import msgspec
 from unrender.heap import uncollected
 from unrender.page import Page
 from unrender.studio.draft import as_list
-from unrender.template.fill import Path, assembled, leaves
-from unrender.template.fit import fits
-from unrender.template.mending import Mending
 from unrender.template.model import Field, Model
-from unrender.template.reader import Reader
+from unrender.template.reading.fill import Path, assembled, leaves
+from unrender.template.reading.reader import Reader
+from unrender.template.recovery.fit import fits
+from unrender.template.recovery.mending import Mending
 from unrender.trust.explain import assessed, explain
 
 _COLUMNS_KEPT = 50

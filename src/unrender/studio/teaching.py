@@ -19,9 +19,9 @@ from unrender.studio.places import PagePlaces, Picked
 from unrender.studio.session import Session
 from unrender.tasks.learn.records import TAUGHT_RECORDS
 from unrender.template.extract import extract
-from unrender.template.fill import Path, at, records
 from unrender.template.model import Field, Model, Records, Value
-from unrender.template.reader import Reader
+from unrender.template.reading.fill import Path, at, records
+from unrender.template.reading.reader import Reader
 from unrender.trust.explain import explain
 
 ExamplesByPage: TypeAlias = dict[str, Any]

@@ -18,8 +18,8 @@ from unrender.studio.draft import Draft, as_list, has, is_record
 from unrender.studio.places import numbered, taught_texts
 from unrender.studio.session import Session
 from unrender.studio.table import PageRow, ValueCell
-from unrender.template.fill import Path, at, leaves
 from unrender.template.model import Model, Records
+from unrender.template.reading.fill import Path, at, leaves
 from unrender.trust.explain import Explanation, Finding, explain
 
 Say: TypeAlias = Callable[[str], str]

@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 from unrender.page import Page
-from unrender.template.fill import Path, as_entry, assembled, fill, leaves, put
-from unrender.template.fit import fits
-from unrender.template.mending import Mending
 from unrender.template.model import Model, Record
-from unrender.template.pairs import add_new_pairs
-from unrender.template.reader import Reader
-from unrender.template.salvage import Recovered, by_cascade, salvage
+from unrender.template.reading.fill import Path, as_entry, assembled, fill, leaves, put
+from unrender.template.reading.pairs import add_new_pairs
+from unrender.template.reading.reader import Reader
+from unrender.template.recovery.fit import fits
+from unrender.template.recovery.mending import Mending
+from unrender.template.recovery.salvage import Recovered, by_cascade, salvage
 
 
 class Result(NamedTuple):

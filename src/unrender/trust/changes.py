@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from unrender.template.fill import leaves
 from unrender.template.model import Model, Records, Value
+from unrender.template.reading.fill import leaves
 from unrender.trust.explain import NO_RULE, describe
 
 

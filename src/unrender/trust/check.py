@@ -11,8 +11,8 @@ from unrender.errors import DataWarning, ExampleError, PageError
 from unrender.induction.locating.examples import texts_in
 from unrender.page import Page
 from unrender.template.extract import extract
-from unrender.template.likeness import silhouette
 from unrender.template.model import Model, Profile, Records, Value
+from unrender.template.recovery.likeness import silhouette
 from unrender.trust.explain import all_fields
 from unrender.trust.truth import Difference, Truth
 

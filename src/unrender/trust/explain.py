@@ -13,13 +13,13 @@ from unrender.page.text import fold, text_of
 from unrender.page.tree import Element, Node, lineage
 from unrender.sampling import spread
 from unrender.template.extract import read
-from unrender.template.fill import as_entry, fill, leaves, records, values
-from unrender.template.fit import fits, holds, is_redesign
-from unrender.template.likeness import is_usual
-from unrender.template.mending import Mending
 from unrender.template.model import Field, Model, Record, Records, Rule, Value
-from unrender.template.reader import Reader
-from unrender.template.salvage import Recovered, by_cascade, salvage
+from unrender.template.reading.fill import as_entry, fill, leaves, records, values
+from unrender.template.reading.reader import Reader
+from unrender.template.recovery.fit import fits, holds, is_redesign
+from unrender.template.recovery.likeness import is_usual
+from unrender.template.recovery.mending import Mending
+from unrender.template.recovery.salvage import Recovered, by_cascade, salvage
 from unrender.template.wording import clue_words, cut_words, locator_words, rule_words, units_words
 
 NO_RULE = "no rule"

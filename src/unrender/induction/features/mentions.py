@@ -18,11 +18,11 @@ from unrender.layout import UNKNOWN
 from unrender.page.names import COLONS
 from unrender.page.text import BREAKING, HEADINGS, fold
 from unrender.page.view import Box
-from unrender.template.cuts import label_in, words_of
-from unrender.template.extents import opening_of
-from unrender.template.fit import markup_names
 from unrender.template.model import Cut, Locator
-from unrender.template.reader import LINKS
+from unrender.template.reading.cuts import label_in, words_of
+from unrender.template.reading.extents import opening_of
+from unrender.template.reading.reader import LINKS
+from unrender.template.recovery.fit import markup_names
 from unrender.values.looks import PARTS
 from unrender.values.meaning import Meaning
 

@@ -21,7 +21,7 @@ from unrender.layout import UNKNOWN, Layout
 from unrender.page.names import COLONS
 from unrender.page.text import label_key, shape
 from unrender.sampling import spread
-from unrender.template.likeness import likeness, silhouette
+from unrender.template.recovery.likeness import likeness, silhouette
 from unrender.values.looks import Looks, looks
 
 _ITEMS = 8

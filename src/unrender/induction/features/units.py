@@ -18,7 +18,7 @@ from unrender.induction.words import suggestions_of, words_in
 from unrender.layout import UNKNOWN
 from unrender.page.text import label_key
 from unrender.page.view import Box
-from unrender.template.likeness import likeness
+from unrender.template.recovery.likeness import likeness
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from unrender.induction.fields.rules import Candidate, leader_of
 from unrender.induction.fields.search import normalise
 from unrender.induction.fields.targets import Output
 from unrender.induction.judge import as_rivals
-from unrender.template.fill import Path
+from unrender.template.reading.fill import Path
 
 Proposals: TypeAlias = list[list[Candidate]]
 """A field's weighed candidates, from each example that proposed any."""

@@ -12,9 +12,9 @@ from unrender.induction.fields.rules import Candidate
 from unrender.induction.fields.targets import FieldTask, Output
 from unrender.induction.locating.scopes import Sample
 from unrender.sampling import spread
-from unrender.template.fill import values
-from unrender.template.fit import names_in_locator
 from unrender.template.model import Locator, Rule, Value
+from unrender.template.reading.fill import values
+from unrender.template.recovery.fit import names_in_locator
 
 _CLASS_FREE = 3
 _WITH_OTHER_NAMES = 2

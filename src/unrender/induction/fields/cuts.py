@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 from unrender.induction.locating.spelling import stretches
 from unrender.page.names import names_in
 from unrender.page.text import fold
-from unrender.template.cuts import outline, starts_with_scale, words_of
-from unrender.template.likeness import silhouette
 from unrender.template.model import Cut
+from unrender.template.reading.cuts import outline, starts_with_scale, words_of
+from unrender.template.recovery.likeness import silhouette
 
 _Keys: TypeAlias = dict[str, Any]
 """Some of a cut's keys."""

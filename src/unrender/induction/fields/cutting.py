@@ -10,9 +10,9 @@ from unrender.induction.fields.cuts import list_cuts, value_cuts, vocabulary
 from unrender.induction.fields.targets import Output
 from unrender.induction.locating.spelling import fold_again
 from unrender.sampling import spread
-from unrender.template.likeness import likeness
 from unrender.template.model import Cut, Rule
-from unrender.template.reader import take
+from unrender.template.reading.reader import take
+from unrender.template.recovery.likeness import likeness
 
 _PROPOSED_FOR_ONE = 8
 """So many cuts are looked at for each that is wanted."""

@@ -17,8 +17,8 @@ from unrender.page.names import is_name
 from unrender.page.text import HEADINGS, collapse, label_key, text_of
 from unrender.page.tree import Element, children, css_string, escape_identifier, xpath_string
 from unrender.page.view import Box
-from unrender.template.extents import opening_of
 from unrender.template.model import Locator, Step
+from unrender.template.reading.extents import opening_of
 
 LONGEST_LABEL = 60
 

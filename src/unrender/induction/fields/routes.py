@@ -30,8 +30,8 @@ from unrender.page.prices import first_price, offer_at, prices_in, struck_around
 from unrender.page.text import BREAKING, fold, has_word
 from unrender.page.tree import Element, css_string
 from unrender.page.view import Box, Piece
-from unrender.template.extents import is_twin
 from unrender.template.model import Extent, Locator, Rule, Step
+from unrender.template.reading.extents import is_twin
 
 _LEVELS = 7
 _LONGEST_CUT_TEXT = 3000

@@ -10,8 +10,8 @@ from unrender.page.names import names_in
 from unrender.page.text import collapse
 from unrender.page.tree import Element, lineage
 from unrender.page.view import Box, Piece
-from unrender.template.cuts import words_of
-from unrender.template.extents import opening_of
+from unrender.template.reading.cuts import words_of
+from unrender.template.reading.extents import opening_of
 
 _SEARCHED = 200
 """In pieces, for the one at which a value begins."""

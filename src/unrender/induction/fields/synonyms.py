@@ -11,8 +11,8 @@ from rapidfuzz.distance import Indel
 from unrender.induction.locating.scopes import Scope
 from unrender.page.names import is_name
 from unrender.page.text import collapse, label_key
-from unrender.template.extents import inline_labels, opening_of
 from unrender.template.model import Rule, Step
+from unrender.template.reading.extents import inline_labels, opening_of
 
 _SYNONYMS = 5
 _LABELS_READ = 300

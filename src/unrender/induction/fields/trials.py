@@ -22,9 +22,9 @@ from unrender.induction.locating.scopes import Found, Sample, Scope, finding
 from unrender.layout.selectors import step_of
 from unrender.page.tree import Element
 from unrender.sampling import spread
-from unrender.template.fill import tidy
 from unrender.template.model import Locator, Rule, Step
-from unrender.template.reader import take
+from unrender.template.reading.fill import tidy
+from unrender.template.reading.reader import take
 
 _ELEMENTS_READ = 80
 """A single value is sought in so many of the elements that a locator finds."""

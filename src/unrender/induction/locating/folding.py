@@ -8,9 +8,9 @@ from unrender.page import Page
 from unrender.page.folded import folded_in
 from unrender.page.text import text_of
 from unrender.page.tree import Element, classes, escape_identifier, parse_fragment
-from unrender.template.fill import leaves, records
 from unrender.template.model import Model, Records
-from unrender.template.reader import Reader
+from unrender.template.reading.fill import leaves, records
+from unrender.template.reading.reader import Reader
 
 _HOLDERS_TRIED = 4
 _MUCH = 0.2

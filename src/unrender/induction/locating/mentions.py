@@ -19,7 +19,7 @@ from unrender.page.text import collapse, fold, text_of
 from unrender.page.tree import parse_fragment
 from unrender.page.view import Box, View
 from unrender.template.model import Rule
-from unrender.template.reader import Reader, is_address
+from unrender.template.reading.reader import Reader, is_address
 from unrender.values.cents import has_raised_cents
 
 _MOST_MENTIONS = 2000

@@ -16,8 +16,8 @@ from unrender.induction.locating.scopes import Scope
 from unrender.induction.locating.spelling import stretches
 from unrender.page.blocks import blocks
 from unrender.page.text import collapse, fold
-from unrender.template.conversions import as_iso, as_number, converted, plain_number
 from unrender.template.model import Conversion
+from unrender.template.reading.conversions import as_iso, as_number, converted, plain_number
 from unrender.values.amounts import Amount
 from unrender.values.cents import CURRENCY_SIGNS, has_raised_cents, raised_amounts
 from unrender.values.dates import Dated, dated

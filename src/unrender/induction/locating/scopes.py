@@ -14,9 +14,9 @@ from unrender.layout import Layout
 from unrender.page.text import fold
 from unrender.page.tree import Element, lineage
 from unrender.page.view import Box, View
-from unrender.template.fill import values
 from unrender.template.model import Locator, Value
-from unrender.template.reader import Reader
+from unrender.template.reading.fill import values
+from unrender.template.reading.reader import Reader
 
 Found: TypeAlias = tuple[Element, ...]
 """What `Scope.find` gives. Equal ones are the same object, so their `id` tells them apart."""

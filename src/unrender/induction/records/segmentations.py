@@ -15,7 +15,7 @@ from unrender.page.text import fold
 from unrender.page.tree import Element
 from unrender.page.view import Box
 from unrender.template.model import Locator, Parting, Step, Units
-from unrender.template.units import parts
+from unrender.template.reading.units import parts
 
 _ANCHORS = 6
 _LEVELS = 10

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from unrender.induction.features.units import UnitCandidate
 from unrender.induction.fields.narrowing import can_narrow, plainness, traits, with_condition
 from unrender.page.text import collapse, text_of
-from unrender.template.fill import fill, filled
 from unrender.template.model import Field, Units
+from unrender.template.reading.fill import fill, filled
 
 _LONGEST_SKIP = 200
 _MOST_CHANGES = 8

@@ -11,9 +11,9 @@ from unrender.induction.records.segmentations import UnitScope
 from unrender.layout.selectors import names_of, step_of
 from unrender.page.tree import Element, Node, lineage
 from unrender.page.view import Box
-from unrender.template.extents import opening_of
-from unrender.template.fill import fill, filled, leaves, records
 from unrender.template.model import Locator, Record, Records, Step
+from unrender.template.reading.extents import opening_of
+from unrender.template.reading.fill import fill, filled, leaves, records
 
 _LEVELS = 3
 

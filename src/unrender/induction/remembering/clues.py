@@ -12,9 +12,9 @@ from unrender.page.blocks import Block, blocks
 from unrender.page.names import COLONS, is_name
 from unrender.page.terms import terms
 from unrender.page.text import fold, label_key
-from unrender.template import cuts
-from unrender.template.cascade import digest
 from unrender.template.model import Clue, Cut
+from unrender.template.reading import cuts
+from unrender.template.recovery.cascade import digest
 
 _TERMS = 40
 _TERMS_READ = 400

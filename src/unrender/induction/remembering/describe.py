@@ -13,11 +13,11 @@ from unrender.layout import Layout
 from unrender.page.tree import Element, Node
 from unrender.page.view import Box
 from unrender.sampling import spread
-from unrender.template.fill import Path, leaves, records, regrouped, values
-from unrender.template.fit import ENOUGH_PAGES
-from unrender.template.likeness import silhouette
 from unrender.template.model import Field, Model, Profile, Records, Value
-from unrender.template.reader import Reader, ReadingStart
+from unrender.template.reading.fill import Path, leaves, records, regrouped, values
+from unrender.template.reading.reader import Reader, ReadingStart
+from unrender.template.recovery.fit import ENOUGH_PAGES
+from unrender.template.recovery.likeness import silhouette
 
 SAMPLES = 5
 SAMPLED_RECORDS = 3

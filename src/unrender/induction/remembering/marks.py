@@ -14,9 +14,9 @@ from unrender.page.names import COLONS
 from unrender.page.tree import escape_identifier
 from unrender.page.view import Box, Piece
 from unrender.sampling import spread
-from unrender.template.fit import holds, name_digest, names_on
 from unrender.template.model import Fit, Step
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
+from unrender.template.recovery.fit import holds, name_digest, names_on
 
 _MARKS = 9
 _FEWEST_MARKS = 5

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from unrender.page import Page
 from unrender.sampling import spread
-from unrender.template.early import read_before
+from unrender.template.early.extractor import read_before
+from unrender.template.early.prefix_reader import may_stop_early
 from unrender.template.model import Model
-from unrender.template.prefix_reader import may_stop_early
 
 _BLOCK_START = re.compile(r"<(?:div|section|aside|nav|footer|form|table|ul|p|h[2-4]|script)\b[ -/:;=?-~]{0,40}+>?")
 """The start of a block's tag, in ASCII. It ends before any digit, as numbers are often a page's own."""

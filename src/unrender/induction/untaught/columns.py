@@ -14,9 +14,9 @@ from unrender.layout.selectors import BoxesByPage, path_of, step_of, tag_of
 from unrender.layout.slots import slots_of
 from unrender.page.tree import css_string, escape_identifier
 from unrender.page.view import Box
-from unrender.template.cuts import apply
 from unrender.template.model import Rule, Step
-from unrender.template.reader import Reader
+from unrender.template.reading.cuts import apply
+from unrender.template.reading.reader import Reader
 
 _MOST_BOXES = 8
 """Where a cut finds nothing in a slot's first box, it tries the next, as a rule does."""

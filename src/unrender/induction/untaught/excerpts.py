@@ -13,7 +13,7 @@ from unrender.layout import AlignedPage
 from unrender.layout.selectors import BoxesByPage
 from unrender.page.view import Box
 from unrender.template.model import Rule
-from unrender.template.reader import Reader, take
+from unrender.template.reading.reader import Reader, take
 
 NOT_BODY = "figure, aside, nav, footer, form, button, noscript"
 """What stands in an article's element without being part of its text."""

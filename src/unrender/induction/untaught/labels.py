@@ -9,7 +9,7 @@ from unrender.layout import UNKNOWN, AlignedPage, Layout
 from unrender.page.names import COLONS, MARKED, MAX_NAME, STRONG_MARKS, Mark, Name, is_name, name_of, names_in
 from unrender.page.text import caption_of, has_word
 from unrender.page.view import Box, Piece
-from unrender.template.extents import Label
+from unrender.template.reading.extents import Label
 
 NameKind: TypeAlias = Literal["label", "opening", "name", "icon"]
 """The name is an element's whole text, its first piece of text, part of its own text, or an icon's caption."""

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from unrender.induction.untaught.cuts import MOST, propose_cuts, tokens_of
 from unrender.page.text import has_word
-from unrender.template.cuts import outline, words_of
 from unrender.template.model import Cut
+from unrender.template.reading.cuts import outline, words_of
 from unrender.values.looks import pattern_of
 
 _LONGEST = 400

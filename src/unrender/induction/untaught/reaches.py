@@ -15,10 +15,10 @@ from unrender.layout.selectors import step_of
 from unrender.page.tree import Element, Node
 from unrender.page.view import Box, Piece
 from unrender.sampling import spread
-from unrender.template.extents import led_by
 from unrender.template.model import Cut, Extent, Rule, Step
-from unrender.template.paths import LINKS_WITHIN
-from unrender.template.reader import Reader
+from unrender.template.reading.extents import led_by
+from unrender.template.reading.paths import LINKS_WITHIN
+from unrender.template.reading.reader import Reader
 
 EXTENTS: tuple[Extent, ...] = ("section", "paragraph", "line", "tail", "first", "next", "rows", "below", "previous")
 """Of those that read the same on the sample, the earlier is the likelier to hold on other pages."""

@@ -13,7 +13,7 @@ from unrender.tasks.discover.readings import as_people_read
 from unrender.tasks.discover.selects import select_fields
 from unrender.tasks.discover.study import FoundField, Study
 from unrender.template.model import RESERVED, Field, Group, Model, Records
-from unrender.template.reader import ReadingStart
+from unrender.template.reading.reader import ReadingStart
 
 
 def discover_model(study: Study, *, unlabelled: bool) -> Model:

@@ -11,8 +11,8 @@ from unrender.tasks.discover.naming import column_names, is_whole_cell, unused
 from unrender.tasks.discover.placing import value_of
 from unrender.tasks.discover.records import Cells, SampledRecords
 from unrender.tasks.discover.study import Study
-from unrender.template.fill import values
 from unrender.template.model import Field, Reading, Rule, Value
+from unrender.template.reading.fill import values
 
 ADDRESSES = ("url", "image")
 """The names of the columns that come last."""

@@ -16,9 +16,9 @@ from unrender.page.folded import has_markup
 from unrender.page.tree import escape_identifier
 from unrender.tasks.discover.naming import unused
 from unrender.tasks.discover.study import FoundField, Study
-from unrender.template.fill import entry
 from unrender.template.model import Field, Locator, Records, Rule, Step, Units, Value
-from unrender.template.reader import Reader
+from unrender.template.reading.fill import entry
+from unrender.template.reading.reader import Reader
 
 _LITTLE_TEXT = 200
 """In characters that are a page's own."""

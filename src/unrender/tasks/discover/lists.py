@@ -18,9 +18,9 @@ from unrender.tasks.discover.columns import ADDRESSES, columns_of
 from unrender.tasks.discover.pairs import Pair
 from unrender.tasks.discover.records import SampledRecords
 from unrender.tasks.discover.study import FoundField, Study
-from unrender.template.fill import fill, filled
 from unrender.template.model import Field, Records, Value
-from unrender.template.reader import LINKS
+from unrender.template.reading.fill import fill, filled
+from unrender.template.reading.reader import LINKS
 
 _COUNT = re.compile(r"[(（\[]?\d.*")
 _COLUMN_HEADER = "tr:first-child:not(:has(> td)):has(+ tr + tr > td) > th, thead:has(+ tbody > tr + tr) th"

@@ -17,9 +17,9 @@ from unrender.tasks.discover.label_rules import CHECKED_PAGES, LabelRules
 from unrender.tasks.discover.pairs import Pair
 from unrender.tasks.discover.sections import NO_SECTION, Sections
 from unrender.tasks.discover.study import Study
-from unrender.template.extents import inline_labels
 from unrender.template.model import Open, Pairs, Rule, Step
-from unrender.template.pairs import new_pairs
+from unrender.template.reading.extents import inline_labels
+from unrender.template.reading.pairs import new_pairs
 
 _LABELS_PER_OTHER_MATCH = 3
 """A region's selector must find more than so many labels for each other thing that it finds."""

@@ -10,10 +10,10 @@ from unrender.induction.locating.passages import aside_css
 from unrender.page.text import BREAKING, text_of
 from unrender.page.tree import Element
 from unrender.sampling import spread
-from unrender.template.fill import Path, leaves, regrouped, with_rules
 from unrender.template.model import CHOSEN_OPTION, Field, Records, Step, Value
-from unrender.template.reader import Reader, ReadingStart
-from unrender.template.units import find_units
+from unrender.template.reading.fill import Path, leaves, regrouped, with_rules
+from unrender.template.reading.reader import Reader, ReadingStart
+from unrender.template.reading.units import find_units
 
 _PLACES = 6
 _PARTS = 3

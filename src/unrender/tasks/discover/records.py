@@ -17,10 +17,10 @@ from unrender.page.tree import Element
 from unrender.page.view import Box, View
 from unrender.sampling import spread
 from unrender.tasks.discover.study import Study
-from unrender.template.extents import opening_of
 from unrender.template.model import Rule, Step
-from unrender.template.reader import Reader
-from unrender.template.units import find_units
+from unrender.template.reading.extents import opening_of
+from unrender.template.reading.reader import Reader
+from unrender.template.reading.units import find_units
 
 _UNITS = 24
 _FIRST_UNITS = 200

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unrender.induction.features.place import Places
 from unrender.layout import AlignedPage, Layout
 from unrender.template.model import Field
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 
 class Study:

@@ -13,8 +13,8 @@ from unrender.induction.locating.examples import Shown
 from unrender.page.text import fold
 from unrender.tasks.learn.generalising import generalised
 from unrender.tasks.learn.values import ValueLearner
-from unrender.template.fill import Path, converting, with_rules
 from unrender.template.model import Conversion, Value
+from unrender.template.reading.fill import Path, converting, with_rules
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 

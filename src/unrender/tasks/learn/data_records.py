@@ -12,7 +12,7 @@ from unrender.induction.records.segmentations import UnitScope, matched
 from unrender.page.data import ANY
 from unrender.page.text import fold
 from unrender.template.model import Units
-from unrender.template.units import parts
+from unrender.template.reading.units import parts
 
 _ANCHORS = 8
 _NEARLY_ALL = 0.99

@@ -10,8 +10,8 @@ from unrender.tasks.learn.as_typed import learn_values
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.records import learn_records
 from unrender.tasks.learn.values import ValueLearner
-from unrender.template.fill import Path, regrouped
 from unrender.template.model import Field, Group, Value
+from unrender.template.reading.fill import Path, regrouped
 
 
 class Leaf(NamedTuple):

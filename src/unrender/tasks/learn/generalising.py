@@ -9,8 +9,8 @@ from unrender.induction.locating.mentions import PLAIN_NUMBER
 from unrender.induction.locating.passages import is_prose
 from unrender.page.text import has_word, text_of
 from unrender.tasks.learn.values import ValueLearner
-from unrender.template.fill import with_rules
 from unrender.template.model import Rule, Value
+from unrender.template.reading.fill import with_rules
 
 _OVERLAP = 10
 """Two texts are of one article if so many characters from the start, middle or end of one are in the other."""

@@ -24,8 +24,8 @@ from unrender.sampling import spread
 from unrender.tasks.learn.data_records import data_rule, data_units, is_only_in_data, units_holding
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.values import ValueLearner
-from unrender.template.fill import fill
 from unrender.template.model import Field, Records, Units
+from unrender.template.reading.fill import fill
 
 LearnFields = Callable[[Sample, Sequence[Example], Doubts, str], dict[str, Field]]
 

@@ -23,8 +23,19 @@ from unrender.tasks.learn.records import TAUGHT_RECORDS, later_records, learn_re
 from unrender.tasks.learn.sample import taught_sample
 from unrender.tasks.learn.values import ValueLearner
 from unrender.template.extract import read
-from unrender.template.fill import Path, at, entry, extended, fill, leaves, records, regrouped, values, without_rules
 from unrender.template.model import Field, Group, Model, Records, Value
+from unrender.template.reading.fill import (
+    Path,
+    at,
+    entry,
+    extended,
+    fill,
+    leaves,
+    records,
+    regrouped,
+    values,
+    without_rules,
+)
 
 _KEPT_VALUES = 3
 """So many of a field's old values serve as further examples."""

@@ -10,7 +10,7 @@ from unrender.induction.locating.folding import unfolding
 from unrender.induction.locating.scopes import Sample, Scope
 from unrender.page import Page
 from unrender.series import identity_of, references
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 MAX_SIBLINGS = 30
 _MOST_TAGS = 400_000

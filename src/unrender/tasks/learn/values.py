@@ -19,8 +19,8 @@ from unrender.induction.locating.passages import pieces_of
 from unrender.induction.locating.scopes import Sample, Scope
 from unrender.page.text import fold
 from unrender.tasks.learn.doubts import Doubts
-from unrender.template.fill import Path
 from unrender.template.model import Value
+from unrender.template.reading.fill import Path
 
 _TEACHERS = 2
 """So many examples propose rules in any case. Further ones do if those rules miss them."""

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from unrender.induction.locating.respelling import conversions_to
 from unrender.induction.locating.scopes import Scope
-from unrender.template.conversions import as_number, converted, plain_number
-from unrender.template.fill import converting, with_rules
 from unrender.template.model import Cut, Rule, Value
+from unrender.template.reading.conversions import as_number, converted, plain_number
+from unrender.template.reading.fill import converting, with_rules
 from unrender.values.amounts import Amount
 from unrender.values.kinds import normal
 from unrender.values.spotting import amounts_in

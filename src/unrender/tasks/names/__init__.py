@@ -16,8 +16,8 @@ from unrender.tasks.names.lists import GuessedList, Lists
 from unrender.tasks.names.matches import Basis, NameMatch, labels_in_records, labels_on, nearest
 from unrender.tasks.names.request import FieldRequest, wanted_in
 from unrender.tasks.names.teaching import learned
-from unrender.template.fill import Path, at, entry, leaves, regrouped, without_rules
 from unrender.template.model import Field, Model, Records, Value
+from unrender.template.reading.fill import Path, at, entry, leaves, regrouped, without_rules
 
 
 class Named(NamedTuple):

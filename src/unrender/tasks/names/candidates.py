@@ -18,9 +18,9 @@ from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
 from unrender.tasks.names.sources import Lead, ValueSource, varies
 from unrender.tasks.names.stretches import Stretch, stretches_of
-from unrender.template import cuts
 from unrender.template.model import Cut, Rule
-from unrender.template.reader import LINKS
+from unrender.template.reading import cuts
+from unrender.template.reading.reader import LINKS
 from unrender.values.looks import PARTS, pattern_of
 
 _FIRST_PIECES = 2

@@ -16,7 +16,7 @@ from unrender.tasks.names.request import Wanted
 from unrender.tasks.names.shortlist import Shortlists
 from unrender.tasks.names.sources import Lead, first_texts
 from unrender.tasks.names.standings import add_standings
-from unrender.template.likeness import likeness
+from unrender.template.recovery.likeness import likeness
 from unrender.values.glossary import glossary
 from unrender.values.looks import KINDS, looks
 from unrender.values.meaning import Likeness, kind_named

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from unrender.tasks.names.matches import Basis
 from unrender.tasks.names.request import Wanted
-from unrender.template.fill import Path
 from unrender.template.model import Field, Records, Value
+from unrender.template.reading.fill import Path
 from unrender.values.meaning import Meaning
 
 _LEAST_LIKENESS = 0.5

@@ -15,8 +15,8 @@ from unrender.tasks.discover.study import Study
 from unrender.tasks.names.cues import cues_of
 from unrender.tasks.names.guesses import LIKELY, Guess, guess_fields
 from unrender.tasks.names.request import Wanted
-from unrender.template.fill import Path
 from unrender.template.model import Rule
+from unrender.template.reading.fill import Path
 from unrender.values.meaning import Meaning
 
 _TRIED = 4

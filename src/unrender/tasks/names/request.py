@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from unrender.induction.remembering.describe import SHORTENED
 from unrender.page.text import fold
-from unrender.template.fill import Path, leaves
 from unrender.template.model import Field, Records, Value
+from unrender.template.reading.fill import Path, leaves
 from unrender.values.looks import EVIDENT, Looks, kind_like, looks
 from unrender.values.meaning import Meaning
 from unrender.values.names import CONTRASTS, is_vague, single_words, words

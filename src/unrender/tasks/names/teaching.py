@@ -12,8 +12,8 @@ from unrender.tasks.discover.naming import unused
 from unrender.tasks.learn.doubts import Doubts
 from unrender.tasks.learn.fields import learn_fields
 from unrender.tasks.names.guesses import Guess
-from unrender.template.fill import values
 from unrender.template.model import Value
+from unrender.template.reading.fill import values
 
 _NEARLY_AS_SURE = 0.9
 """A page may be the example if the guess has this share of its best chance there."""

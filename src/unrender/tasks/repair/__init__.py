@@ -35,9 +35,9 @@ from unrender.tasks.repair.guesses import (
     remembered,
     showing,
 )
-from unrender.template.fill import Path, as_entry, entry, leaves, regrouped, with_rules, without_rules
 from unrender.template.model import Field, Model, Records, Value
-from unrender.template.salvage import recover
+from unrender.template.reading.fill import Path, as_entry, entry, leaves, regrouped, with_rules, without_rules
+from unrender.template.recovery.salvage import recover
 
 _EXAMPLES = 3
 _TRIED_ALONE = 2

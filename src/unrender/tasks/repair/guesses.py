@@ -14,10 +14,10 @@ from unrender.induction.remembering.describe import SAMPLED_RECORDS, SAMPLES, SH
 from unrender.induction.words import words_in
 from unrender.page.text import fold, shape
 from unrender.sampling import spread
-from unrender.template.fill import Path, as_entry, entry, leaves
-from unrender.template.fit import names_in_locator
-from unrender.template.likeness import is_usual, likeness
 from unrender.template.model import Field, Model, Open, Records, Value
+from unrender.template.reading.fill import Path, as_entry, entry, leaves
+from unrender.template.recovery.fit import names_in_locator
+from unrender.template.recovery.likeness import is_usual, likeness
 from unrender.values.meaning import Meaning
 from unrender.values.names import words
 

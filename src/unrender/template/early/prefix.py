@@ -15,9 +15,9 @@ what it finds there on the whole page. It finds no more if the rest lacks a clas
 
 from uuid import uuid4
 
-from unrender.page.css import Requirement, requirements
 from unrender.page.tree import Element, Node, Text, lineage, parse_page
-from unrender.page.unparsed import Unparsed
+from unrender.template.early.css import Requirement, requirements
+from unrender.template.early.unparsed import Unparsed
 
 _END = f"end-{uuid4().hex}"  # which no page can have
 _END_TAG = f'<wbr class="{_END}">'

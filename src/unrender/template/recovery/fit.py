@@ -9,7 +9,7 @@ from zlib import crc32
 from unrender.page.text import label_key
 from unrender.page.tree import Element, classes, lineage
 from unrender.template.model import Locator, Model, Record, Records, Step, Value
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 ENOUGH_PAGES = 3
 """Fewer pages than this do not show what a series always has."""

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from unrender.page.names import names_in
 from unrender.page.text import collapse, is_too_long_for_a_label, label_key
 from unrender.page.tree import Element, Text
-from unrender.template.extents import Label
+from unrender.template.reading.extents import Label
 
 LabelKind: TypeAlias = Literal["label", "opening", "name"]
 """Which text makes a label: all of an element's, its first piece, or a name within its own."""

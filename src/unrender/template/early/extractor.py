@@ -5,11 +5,11 @@ the page is then read whole.
 """
 
 from unrender.page import Page
-from unrender.page.prefix import Prefix, UnsettledError
+from unrender.template.early.prefix import Prefix, UnsettledError
+from unrender.template.early.prefix_reader import PrefixReader, may_stop_early
 from unrender.template.extract import Result, prepared, read
 from unrender.template.model import Model
-from unrender.template.prefix_reader import PrefixReader, may_stop_early
-from unrender.template.reader import Reader
+from unrender.template.reading.reader import Reader
 
 _FIRST_CREDIT, _MOST_CREDIT, _COST_OF_A_MISS = 10, 100, 2
 """A page that is read in part earns one. With no credit left, the site has changed, and the stop is given up."""

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from unrender.page.tree import Element, Node
 from unrender.template.model import Conversion, Cut, Entry, Field, Group, Record, Records, Rule, Value
-from unrender.template.reader import Reader
-from unrender.template.units import find_units
+from unrender.template.reading.reader import Reader
+from unrender.template.reading.units import find_units
 
 Path = tuple[str, ...]
 

@@ -8,8 +8,8 @@ from itertools import takewhile
 from unrender.page.prose import emptied, paragraphs_of, without_teasers
 from unrender.page.text import GLOSSES, caption_of, collapse, text_of, text_of_run
 from unrender.page.tree import Element, Text
-from unrender.template.extents import following, opening_of
 from unrender.template.model import Reading, Rule
+from unrender.template.reading.extents import following, opening_of
 
 _BETWEEN = " |:：·•"  # what is left of the marks between a text and its neighbouring elements
 _BREAK_OR_CHARACTER = re.compile(r"\n+|.")

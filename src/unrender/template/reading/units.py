@@ -9,9 +9,9 @@ from itertools import pairwise
 from unrender.page.data import follow
 from unrender.page.text import label_key, text_of
 from unrender.page.tree import Element, Node, Text, copy_of
-from unrender.template.extents import opening_of
 from unrender.template.model import Units
-from unrender.template.reader import Reader
+from unrender.template.reading.extents import opening_of
+from unrender.template.reading.reader import Reader
 
 
 def find_units(reader: Reader, units: Units, scope: Node) -> Iterator[Element]:

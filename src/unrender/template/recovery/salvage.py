@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from unrender.page.names import COLONS
 from unrender.page.text import label_key
 from unrender.page.tree import Node
-from unrender.template.cascade import Assignment, Cascade, Ground
-from unrender.template.cuts import label_in
-from unrender.template.fill import Path, leaves, records, regrouped, values
-from unrender.template.fit import is_expected, is_redesign, names_in_locator
-from unrender.template.likeness import is_usual
 from unrender.template.model import Field, Model, Records, Rule, Value
-from unrender.template.reader import Reader
+from unrender.template.reading.cuts import label_in
+from unrender.template.reading.fill import Path, leaves, records, regrouped, values
+from unrender.template.reading.reader import Reader
+from unrender.template.recovery.cascade import Assignment, Cascade, Ground
+from unrender.template.recovery.fit import is_expected, is_redesign, names_in_locator
+from unrender.template.recovery.likeness import is_usual
 
 _TAG_WITH_CLASS = re.compile(r"([\w-]++)\.\S++")
 _NEARLY_ALWAYS = 0.9

@@ -1,6 +1,6 @@
 """Reading a page's prefix: each answer is that of the whole page, or else `UnsettledError` is raised.
 
-The reading is the plain reader's. This one only checks it, by what `page.prefix` guarantees:
+The reading is the plain reader's. This one only checks it, by what `prefix.py` guarantees:
 
 - A rule's first step searches the page. Every later step stays within some levels of what that found, or within a
   table. If the element so many levels up is closed, the rule reads there what it would read on the whole page.
@@ -15,16 +15,16 @@ from functools import cached_property, lru_cache
 from typing import NoReturn
 
 from unrender.page import Page
-from unrender.page.css import is_lone_name, looks_back
 from unrender.page.grid import Grid
-from unrender.page.prefix import Prefix, UnsettledError
 from unrender.page.prices import NEAR_LEVELS, any_near_struck
 from unrender.page.tree import Element, Node
-from unrender.template.extents import Label
-from unrender.template.fill import leaves
+from unrender.template.early.css import is_lone_name, looks_back
+from unrender.template.early.prefix import Prefix, UnsettledError
 from unrender.template.model import Extent, Model, Rule, Step, Value
-from unrender.template.paths import stays_in_parent
-from unrender.template.reader import Reader
+from unrender.template.reading.extents import Label
+from unrender.template.reading.fill import leaves
+from unrender.template.reading.paths import stays_in_parent
+from unrender.template.reading.reader import Reader
 
 _LEVELS_OF_EXTENT: dict[Extent | None, int] = {None: 0, "rows": 2, "below": 3}
 """The other extents are among a label's siblings."""

@@ -14,8 +14,8 @@ from unrender.page.blocks import Block, blocks
 from unrender.page.terms import similarity, terms
 from unrender.page.text import label_key
 from unrender.page.view import View
-from unrender.template import cuts
 from unrender.template.model import Clue, Value
+from unrender.template.reading import cuts
 
 K = TypeVar("K")
 Ground = Literal["heading", "path", "terms"]

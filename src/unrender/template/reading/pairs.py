@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from unrender.page.names import MARKED, STRONG_MARKS, is_name, name_of, pairs_in
 from unrender.page.text import collapse, is_too_long_for_a_label, label_key, text_of
 from unrender.page.tree import Element, Text
-from unrender.template.extents import inline_labels, opening_of
 from unrender.template.model import Open, Pairs, Record, Rule, Step
-from unrender.template.reader import Reader
+from unrender.template.reading.extents import inline_labels, opening_of
+from unrender.template.reading.reader import Reader
 
 _BELOW = Rule((Step(extent="below"),))
 

@@ -10,11 +10,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from unrender.page.tree import Element, children
-from unrender.template.fill import Path, at, leaves, records
-from unrender.template.fit import ENOUGH_PAGES, has_new_name, holds, is_expected, is_renamed, names_in_locator
 from unrender.template.model import Field, Group, Locator, Model, Record, Records, Rule, Step, Value
-from unrender.template.reader import Reader
-from unrender.template.salvage import Recovered, by_clues, by_rules, loosened
+from unrender.template.reading.fill import Path, at, leaves, records
+from unrender.template.reading.reader import Reader
+from unrender.template.recovery.fit import ENOUGH_PAGES, has_new_name, holds, is_expected, is_renamed, names_in_locator
+from unrender.template.recovery.salvage import Recovered, by_clues, by_rules, loosened
 
 _MARKS_OF_ABSENT_FIELDS = 2
 """So many marks may go with fields that a page lacks, with no change of markup."""

@@ -14,10 +14,10 @@ from unrender.page.scripts import data_in
 from unrender.page.text import collapse, text_of
 from unrender.page.tree import Document, Element, Node, parse_fragment
 from unrender.page.view import View
-from unrender.template import cuts
-from unrender.template.finder import Finder
 from unrender.template.model import Cut, Reading, Rule, Step
-from unrender.template.readings import text_as_read, with_breaks
+from unrender.template.reading import cuts
+from unrender.template.reading.finder import Finder
+from unrender.template.reading.readings import text_as_read, with_breaks
 
 LINKS = frozenset({"href", "src", "action", "poster", "cite", "data-src", "data-href", "data-original"})
 

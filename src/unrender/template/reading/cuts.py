@@ -121,7 +121,7 @@ def apply(cut: Cut, text: str) -> list[str]:
     if cut.words:
         pieces = [next((word for word in words_of(piece) if word in cut.words), "") for piece in pieces]
     if cut.convert:
-        from unrender.template.conversions import converted  # the parsers of values are slow to load
+        from unrender.template.reading.conversions import converted  # the parsers of values are slow to load
 
         pieces = [converted(cut.convert, piece) for piece in pieces]
     return [value for value in map(collapse, pieces) if value]

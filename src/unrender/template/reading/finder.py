@@ -8,10 +8,10 @@ from unrender.page.grid import Grid
 from unrender.page.names import name_of
 from unrender.page.text import label_key, text_of
 from unrender.page.tree import Document, Element, Node, copy_of, lineage
-from unrender.template.extents import Label, led_by
-from unrender.template.labels import LabelIndex, LabelKind, index_labels
 from unrender.template.model import Locator, Step
-from unrender.template.paths import compile_path
+from unrender.template.reading.extents import Label, led_by
+from unrender.template.reading.labels import LabelIndex, LabelKind, index_labels
+from unrender.template.reading.paths import compile_path
 
 ColumnKey = tuple[str, ...] | int
 """A table column's headers, or its number."""
