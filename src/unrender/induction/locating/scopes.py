@@ -31,11 +31,20 @@ class Scope:
 
     def __init__(self, reader: Reader, unit: Element | None = None, outer: "Scope | None" = None) -> None:
         self.reader = reader
-        self.node: Any = reader.tree if unit is None else unit
+        self._unit = unit
         self.outer = outer or self
         self.page: Scope = outer.page if outer else self
         self._found: dict[Locator, Found] = {}
         self._distinct: dict[Found, Found] = {}
+
+    @cached_property
+    def node(self) -> Any:
+        return self.reader.tree if self._unit is None else self._unit
+
+    @property
+    def origin(self) -> Element:
+        """Where a unit begins on the page."""
+        return self.reader.origin(self.node)
 
     @property
     def is_page(self) -> bool:
@@ -80,7 +89,7 @@ class Scope:
     @cached_property
     def offset(self) -> int:
         """At which of the page's pieces it begins."""
-        box = None if self.is_page else self.page.view.box_of.get(self.reader.origin(self.node))
+        box = None if self.is_page else self.page.view.box_of.get(self.origin)
         return box.start if box else 0
 
     def find(self, locator: Locator) -> Found:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from unrender.induction.fields.locators import Locators
@@ -12,10 +13,10 @@ from unrender.induction.locating.mentions import Mention
 from unrender.induction.locating.scopes import Scope
 from unrender.layout.selectors import step_of, tag_of, tags_of
 from unrender.page.text import fold
-from unrender.page.tree import Element
+from unrender.page.tree import Element, Node
 from unrender.page.view import Box
 from unrender.template.model import Locator, Parting, Step, Units
-from unrender.template.reading.units import parts
+from unrender.template.reading.units import origin_of, parts, sibling_runs, unit_from
 
 _ANCHORS = 6
 _LEVELS = 10
@@ -26,6 +27,7 @@ _DIGITS = 4
 _NEXT_UNITS = 3
 _UNITS_PAST_THE_BEST = 200
 _HOLDERS_CUT = 500
+_LONGEST_RUN = 5000
 _EARLIER_SIBLINGS = 3
 _LATER_SIBLINGS = 4
 _TELLING_TRAITS = 3
@@ -35,10 +37,35 @@ _SEGMENTATIONS = 12
 class UnitScope(Scope):
     """The place of one record."""
 
-    def __init__(self, outer: Scope, node: Element, holder: Element) -> None:
+    def __init__(self, outer: Scope, node: Element | None, holder: Element) -> None:
         super().__init__(outer.reader, node, outer)
         self.holder = holder
         """The element of the outer scope that it is, or was cut from."""
+
+    @property
+    def nodes(self) -> Sequence[Node]:
+        """What it consists of, which takes no copy to tell."""
+        return [self.node]
+
+
+class _RunScope(UnitScope):
+    """A run of the holder's children. It is copied only when it is looked into, as few of a long list are."""
+
+    def __init__(self, outer: Scope, run: Sequence[Node], holder: Element) -> None:
+        super().__init__(outer, None, holder)
+        self._run = run
+
+    @property
+    def nodes(self) -> Sequence[Node]:
+        return self._run
+
+    @cached_property
+    def node(self) -> Element:
+        return unit_from(self.reader, self.holder, self._run)
+
+    @property
+    def origin(self) -> Element:
+        return self.reader.origin(origin_of(self._run, self.holder))
 
 
 class Segmenter:
@@ -52,8 +79,11 @@ class Segmenter:
 
     def units_in(self, scope: Scope, element: Element, rule: Units) -> list[UnitScope]:
         if (key := (scope, element, rule.part, rule.start)) not in self._units:
-            nodes = parts(scope.reader, rule, element) if rule.part else [element]
-            self._units[key] = [UnitScope(scope, node, element) for node in nodes]
+            if rule.part in ("", "columns"):
+                nodes = parts(scope.reader, rule, element) if rule.part else [element]
+                self._units[key] = [UnitScope(scope, node, element) for node in nodes]
+            else:
+                self._units[key] = [_RunScope(scope, run, element) for run in sibling_runs(rule, element)]
         return self._units[key]
 
 
@@ -100,7 +130,7 @@ def _matched(units: Sequence[UnitScope], records: Sequence[dict[str, float]], le
         for number in range(position, len(units)):
             # Looking into a unit costs a walk, so far from the last match a native look at its text goes first.
             if number > position + _NEXT_UNITS:
-                shown = fold(units[number].node.text)
+                shown = fold("".join([node.text for node in units[number].nodes]))
                 if sum(rarity for text, rarity in values.items() if fold(text) in shown) <= best_cover:
                     continue
             if (share := _cover(units[number], values)) > best_cover:
@@ -129,10 +159,13 @@ def segmentations(locators: Locators, records: Sequence[Example], segmenter: Seg
     best = 0.0
     tried = set()
     for each in proposed:
-        if (key := (each.box, each.part, each.start)) in tried or _copies_long_list(each):
+        if (key := (each.box, each.part, each.start)) in tried or _recuts_long_list(each):
             continue
         tried.add(key)
-        own = _matched(segmenter.units_in(scope, each.box.element, each.rule(())), values[:1])
+        units = segmenter.units_in(scope, each.box.element, each.rule(()))
+        if best == 1 and any(len(unit.nodes) > _LONGEST_RUN for unit in units):
+            continue  # it could do no better, and to look into that run would cost as much as the page
+        own = _matched(units, values[:1])
         if not own or _cover(own[0], values[0]) + len(records) - 1 < best * len(records):
             continue  # it would be behind the best even if all the later records stood whole in their units
         places = _find_taught(each, own[0], values, locators, segmenter)
@@ -149,8 +182,8 @@ def segmentations(locators: Locators, records: Sequence[Example], segmenter: Seg
     return [each for each in fullest if not any(_holds_both(each.taught[0], *pair) for pair in twins)] or fullest
 
 
-def _copies_long_list(segmentation: Segmentation) -> bool:
-    """Whether each of very many runs would be one child. That adds nothing, and to see so would take a copy of each."""
+def _recuts_long_list(segmentation: Segmentation) -> bool:
+    """Whether each of very many runs would be one child. That adds nothing, but is costly to find out."""
     box = segmentation.box
     if segmentation.part != "runs" or len(box.children) <= _HOLDERS_CUT:
         return False
