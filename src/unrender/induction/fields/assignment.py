@@ -15,7 +15,7 @@ from unrender.template.reading.fill import Path
 Proposals: TypeAlias = list[list[Candidate]]
 """A field's weighed candidates, from each example that proposed any."""
 
-_Place: TypeAlias = tuple[int, Hashable]
+_MentionKey: TypeAlias = tuple[int, Hashable]
 """The piece at which a mention begins, and what tells it from others there."""
 _Starts: TypeAlias = tuple[int | None, ...]
 """The piece at which a rule's output begins on each scope."""
@@ -63,7 +63,7 @@ def _rivals(fields: Mapping[Path, Proposals]) -> list[dict[Path, list[Candidate]
     return groups
 
 
-def _place(candidate: Candidate) -> _Place:
+def _place(candidate: Candidate) -> _MentionKey:
     """One text may hold a value twice. Then only the other pages show which of the two a rule reads."""
     if not candidate.form["whole"]:
         return candidate.start, tuple(candidate.outputs)
@@ -71,14 +71,14 @@ def _place(candidate: Candidate) -> _Place:
     return candidate.start, None if is_shown else candidate.mention
 
 
-def _winners(group: Mapping[Path, Sequence[Candidate]]) -> dict[_Place, Path]:
+def _winners(group: Mapping[Path, Sequence[Candidate]]) -> dict[_MentionKey, Path]:
     """The surest choice is made first. Fields that nothing tells apart stand in the order of their names."""
-    weights: dict[Path, dict[_Place, float]] = {path: defaultdict(float) for path in group}
+    weights: dict[Path, dict[_MentionKey, float]] = {path: defaultdict(float) for path in group}
     for path, candidates in group.items():
         for candidate in candidates:
             weights[path][_place(candidate)] += candidate.weight
     bids = [(weight, path, place) for path, places in weights.items() for place, weight in places.items()]
-    won: dict[Path, _Place] = {}
+    won: dict[Path, _MentionKey] = {}
     taken = set()
     for _, path, place in sorted(bids, key=lambda bid: -bid[0]):
         if path not in won and place not in taken:
@@ -87,7 +87,7 @@ def _winners(group: Mapping[Path, Sequence[Candidate]]) -> dict[_Place, Path]:
     alike = defaultdict(list)
     for path in sorted(won):
         alike[tuple(round(weight, _DIGITS) for weight in weights[path].values())].append(path)
-    winners: dict[_Place, Path] = {}
+    winners: dict[_MentionKey, Path] = {}
     for paths in alike.values():
         places = sorted((won[path] for path in paths), key=lambda place: place[0])
         winners.update(zip(places, paths, strict=True))

@@ -13,7 +13,7 @@ from unrender.template.model import Cut
 from unrender.template.reading.cuts import outline, starts_with_scale, words_of
 from unrender.template.recovery.likeness import silhouette
 
-_Keys: TypeAlias = dict[str, Any]
+_CutKeys: TypeAlias = dict[str, Any]
 """Some of a cut's keys."""
 
 _TOKEN = re.compile(r"\s*+(?:\d+|[A-Za-zÀ-ɏ]+|[ぁ-ゖ]+|[ァ-ヺー]+|[^\W\dA-Za-zÀ-ɏぁ-ヺー]+|\S)")
@@ -51,7 +51,7 @@ def _families(text: str, start: int, end: int, others: Sequence[str]) -> Iterato
     value = text[start:end]
     left, right, lines = _context(text, start, end)
     is_number = _NUMBER.fullmatch(value) and not left.endswith(("-", "−"))
-    sign: list[_Keys] = [{"signed": True} if is_number else {}]
+    sign: list[_CutKeys] = [{"signed": True} if is_number else {}]
     starts, ends = _commonest_first(_starts(left), others), _commonest_first(_ends(right, left, others), others)
     if value != text:
         yield _combined(lines, starts, ends, sign)
@@ -71,7 +71,7 @@ def _families(text: str, start: int, end: int, others: Sequence[str]) -> Iterato
     yield _combined(lines, list(_counted_parts(left, value, right)), sign)
 
 
-def _counted_parts(left: str, value: str, right: str) -> Iterator[_Keys]:
+def _counted_parts(left: str, value: str, right: str) -> Iterator[_CutKeys]:
     """The value's place among the parts of its line, from the start and from the end."""
     separators = [separator for separator in _PART_SEPARATORS if separator in left + right]
     for mark in sorted(separators, key=value.__contains__):
@@ -85,7 +85,7 @@ def _counted_parts(left: str, value: str, right: str) -> Iterator[_Keys]:
             yield from ({"split": mark, "item": first, "through": last} for first, last in spans)
 
 
-def _commonest_first(delimiters: list[_Keys], texts: Sequence[str]) -> list[_Keys]:
+def _commonest_first(delimiters: list[_CutKeys], texts: Sequence[str]) -> list[_CutKeys]:
     return sorted(delimiters, key=lambda keys: -sum(each in text for each in keys.values() for text in texts))
 
 
@@ -100,7 +100,7 @@ def list_cuts(text: str, spellings: Sequence[str]) -> Iterator[Cut]:
             if number == 0:
                 separators = [rest[: following[0]], rest[: following[0]].strip()]
             end += following[1]
-        splits: list[_Keys] = [{"split": separator} for separator in dict.fromkeys(separators) if separator]
+        splits: list[_CutKeys] = [{"split": separator} for separator in dict.fromkeys(separators) if separator]
         yield from _combined(splits)
         if "\n" not in text[start:end]:
             left, right, lines = _context(text, start, end)
@@ -125,18 +125,18 @@ def vocabulary(value: str, texts: Sequence[str]) -> Cut | None:
     return Cut(words=tuple(sorted(chosen))) if is_closed and len(covered) == sum(map(bool, texts)) else None
 
 
-def _combined(*choices: Sequence[_Keys]) -> Iterator[Cut]:
+def _combined(*choices: Sequence[_CutKeys]) -> Iterator[Cut]:
     """Those that take an early choice of each come first."""
     for numbers in sorted(product(*(range(len(each)) for each in choices)), key=sum):
         yield Cut(**{key: value for each, n in zip(choices, numbers, strict=True) for key, value in each[n].items()})
 
 
-def _context(text: str, start: int, end: int) -> tuple[str, str, list[_Keys]]:
+def _context(text: str, start: int, end: int) -> tuple[str, str, list[_CutKeys]]:
     """What stands left and right of a stretch on its line, and the ways to choose that line."""
     if "\n" in text[start:end]:
         return text[:start].replace("\n", " "), text[end:].replace("\n", " "), [{"unbroken": True}]
     before, after = text[:start].split("\n"), text[end:].split("\n")
-    lines: list[_Keys] = [{}]
+    lines: list[_CutKeys] = [{}]
     if "\n" in text:
         lines += [{"line": line} for line in (len(before) - 1, -len(after)) if abs(line) <= _LINES_COUNTED]
     elif before[0].strip() and not after[0]:  # on another page the value may run on
@@ -144,21 +144,21 @@ def _context(text: str, start: int, end: int) -> tuple[str, str, list[_Keys]]:
     return before[-1], after[0], lines
 
 
-def _starts(left: str) -> list[_Keys]:
+def _starts(left: str) -> list[_CutKeys]:
     if not (lead := left.strip()):
         return [{}]
     near = lead[-_CONTEXT:]
     labels = [near[name.start :].strip() for name in names_in(near) if name.end == len(near) and name.mark != "none"]
     tokens = _TOKEN.findall(near)
     endings = ["".join(tokens[-count:]).strip() for count in (1, 2, 3)]
-    found: list[_Keys] = [{"starts": lead}] if len(lead) <= _LONGEST_DELIMITER else []
+    found: list[_CutKeys] = [{"starts": lead}] if len(lead) <= _LONGEST_DELIMITER else []
     found += [{"after": text} for text in dict.fromkeys([*labels[::-1], *endings]) if len(text) <= _LONGEST_DELIMITER]
     if left.endswith(" "):
         found += [{"after": tokens[-1] + " "}, {"after": " "}]
     return sorted(found, key=_has_digits)
 
 
-def _ends(right: str, left: str, others: Sequence[str] = ()) -> list[_Keys]:
+def _ends(right: str, left: str, others: Sequence[str] = ()) -> list[_CutKeys]:
     if not right.strip():
         return [{}]
     tokens = _TOKEN.findall(right[:_CONTEXT])
@@ -171,7 +171,7 @@ def _ends(right: str, left: str, others: Sequence[str] = ()) -> list[_Keys]:
         delimiters.append(" ")
     if stem := _stem(tokens[0], others):
         delimiters.insert(0, stem)
-    found: list[_Keys] = []
+    found: list[_CutKeys] = []
     for text in dict.fromkeys(delimiters):
         if len(text) <= _LONGEST_DELIMITER:
             # A word after a value names it, so it must be there. A mark only parts it from what may follow.
@@ -191,6 +191,6 @@ def _stem(word: str, others: Sequence[str]) -> str:
     return commonest if commonest != word else ""
 
 
-def _has_digits(keys: _Keys) -> bool:
+def _has_digits(keys: _CutKeys) -> bool:
     """Digits in a delimiter are most often another value."""
     return any(character.isdigit() for text in keys.values() for character in text)

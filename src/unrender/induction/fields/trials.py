@@ -92,7 +92,7 @@ class Outputs:
         return any((values[0],) != output for _, values in self._read(reading, scope, elements[:_RIVALS_READ]))
 
 
-class _Result(NamedTuple):
+class _ScopeOutput(NamedTuple):
     """Of one reading on one scope."""
 
     output: Output = ()
@@ -101,7 +101,7 @@ class _Result(NamedTuple):
     has_rival: bool = False
 
 
-_BLANK = _Result()
+_BLANK = _ScopeOutput()
 
 
 class Trials:
@@ -119,7 +119,7 @@ class Trials:
         self.setting = setting_at(sample, scope, box, start, end, self.target.texts[0])
         self._page_signs = cache(partial(page_signs, taught=self.setting, sample=sample))
         self._outcomes: dict[object, Outcome | None] = {}
-        self._results: dict[object, dict[int, _Result]] = {}
+        self._results: dict[object, dict[int, _ScopeOutput]] = {}
         self._signs: dict[object, tuple[dict[str, float], int | None]] = {}
 
     def outcome(self, reading: Rule, locator: Locator, here: Found) -> Outcome | None:
@@ -155,7 +155,9 @@ class Trials:
         is_right = {number: each in ("exact", "longer", "reordered") for number, each in matches.items()}
         return Outcome(outputs, signs, [each.start for each in results], is_right, distinct, features)
 
-    def _result(self, reading: Rule, scope: Scope, elements: Found, taught: PlacedOutput, *, distinct: bool) -> _Result:
+    def _result(
+        self, reading: Rule, scope: Scope, elements: Found, taught: PlacedOutput, *, distinct: bool
+    ) -> _ScopeOutput:
         output, giving = self.outputs.of(reading, scope, elements)
         if not output:
             return _BLANK
@@ -165,7 +167,7 @@ class Trials:
             found = self._placed(reading, scope, output, giving, setting)
             signs = output_signs(found, taught, self.outputs.taught, self.sample)
             self._signs[key] = signs, setting.start if setting and self.mention.shown else None
-        return _Result(output, *self._signs[key], self.outputs.has_rival(reading, scope, elements, output))
+        return _ScopeOutput(output, *self._signs[key], self.outputs.has_rival(reading, scope, elements, output))
 
     def _placed(
         self, reading: Rule, scope: Scope, output: Output, giving: list[Element], setting: Setting | None
