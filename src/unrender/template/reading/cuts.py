@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+import stringzilla
+
 from unrender.page.text import collapse
 from unrender.template.model import Cut
 
@@ -48,8 +50,10 @@ def _between(text: str, cut: Cut) -> str:
     The text is neither split nor copied, since each of many fields may be cut from it.
     """
     sought = cut.starts or cut.after or cut.before
+    # StringZilla is many times quicker, but counts bytes.
+    find = stringzilla.find if text.isascii() and sought.isascii() else str.find
     line_end = -1
-    while (at := text.find(sought, line_end + 1)) >= 0:
+    while (at := find(text, sought, line_end + 1)) >= 0:
         start = text.rfind("\n", 0, at) + 1
         end = line_end = _end_of_line(text, at)
         if not text.startswith(cut.starts, start, end):
