@@ -49,7 +49,8 @@ def test_any_selector_finds_among_many_what_it_finds_among_few(seed, tmp_path):
     steps = [{"css": start + end} for start in starts for end in ends]
     among_few = read(html, steps, tmp_path / "few.json")
     assert any(among_few)
-    assert read(html, steps * 2, tmp_path / "many.json") == among_few * 2
+    absent = [{"css": f"p.absent{number}"} for number in range(100)]
+    assert read(html, absent + steps, tmp_path / "many.json") == [[]] * 100 + among_few
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -13,13 +13,16 @@ _PLAIN = r"[-\w.#> ]"
 _BY_NAME = re.compile(rf"{_PLAIN}*([.#])([-\w]++)")
 _BY_ATTRIBUTE = re.compile(rf'{_PLAIN}*+\[([-a-z]++)="([^"\\\s]++)"\]')
 _BY_PLACE = re.compile(r"([^,]*[-\w\])]):nth-of-type\(([1-9][0-9]*+)\)")
+_FEW_SELECTORS = 40
+"""So many are cheaper without tables. Many fields may share a few selectors, as those found by labels do."""
 
 
 class ElementIndex:
-    """Stands in for a node's `select` and `select_one`. Each table is made when a selector first needs it."""
+    """Stands in for a node's `select` and `select_one`. A table is made only when it is needed."""
 
     def __init__(self, scope: Node) -> None:
         self._scope = scope
+        self._asked: set[str] = set()
         self._found: dict[str, list[Element]] = {}
         self._by_word: dict[str, dict[str, list[Element]]] = {}
         self._by_place: dict[str, dict[int, list[Element]]] = {}
@@ -36,6 +39,9 @@ class ElementIndex:
 
     def _indexed(self, css: str) -> Iterable[Element] | None:
         """The matches, or None for a selector that no table covers."""
+        if len(self._asked) < _FEW_SELECTORS:
+            self._asked.add(css)
+            return None
         if parts := _BY_PLACE.fullmatch(css):
             return self._places(parts[1]).get(int(parts[2]), ())
         if parts := _BY_NAME.fullmatch(css):

@@ -150,7 +150,8 @@ class Finder:
             matches, last = set(self.tree.select(css)), None
             in_order = self.tree.select(f"{css}, {among}")
             self._above[key] = {each: (last := each if each in matches else last) for each in in_order}
-        return self._above[key].get(self.origin(element))
+        nearest = self._above[key]
+        return nearest[element] if element in nearest else nearest.get(self.origin(element))
 
     def origin(self, element: Element) -> Element:
         """The element itself or, if it is part of a copied unit, where that begins on the page."""

@@ -44,11 +44,14 @@ Read = Iterator[tuple[str, str | None]]
 
 def _of_element(pairs: Pairs, reader: Reader, element: Element, known: frozenset[str]) -> Read:
     text = opening_of(element) if pairs.form == "opening" else element.text
-    if not is_too_long_for_a_label(text) and label_key(text) not in known:
-        label = collapse(text) if pairs.form == "opening" else text_of(element)
-        name = name_of(label)
-        if is_name(name) and label_key(name) not in known and label.endswith(tuple(pairs.endings) or ""):
-            yield name, reader.value(_BELOW if pairs.form == "header" else pairs.value, element)
+    if pairs.endings and not any(ending in text for ending in pairs.endings):
+        return
+    if is_too_long_for_a_label(text) or label_key(text) in known:
+        return
+    label = collapse(text) if pairs.form == "opening" else text_of(element)  # which costs more than those checks
+    name = name_of(label)
+    if is_name(name) and label_key(name) not in known and label.endswith(tuple(pairs.endings) or ""):
+        yield name, reader.value(_BELOW if pairs.form == "header" else pairs.value, element)
 
 
 def _in_own_text(pairs: Pairs, reader: Reader, element: Element, known: frozenset[str]) -> Read:
