@@ -9,8 +9,8 @@ SLACK = 0.5
 LOWER_IS_BETTER = {"wrong", "silent", "harmed"}
 REACHED = {
     "pairs": {"f1": 87.1, "precision": 87.0},
-    "lists": {"found": 92.2, "cells": 78.6},
-    "names": {"f1": 68.9, "wrong": 10.8},
+    "lists": {"found": 92.2, "cells": 80.6},
+    "names": {"f1": 70.8, "wrong": 10.5},
     "fields": {"f1": 96.7, "wrong": 2.1},
     "records": {"f1": 97.8},
     "corrected": {"after": 99.2, "harmed": 0.0},

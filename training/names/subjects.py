@@ -61,6 +61,8 @@ _TOLD_APART = ("date", "money", "phone", "email")
 """Readers tell such a value from any words beside it."""
 _SCALES = {"count": [" {}"], "rating": ["/5", " / 10", " out of 5", " {}"]}
 """What may follow such a number without being part of the value."""
+_MOST_ITEMS = (1, 2, 6, 6, 6)
+"""Of a list on one page. A site may show a list of authors, and have one author to each book."""
 _OTHER_SENSES = ("term", "line", "number", "person")
 _NAMES = ("person", "organisation")
 
@@ -80,6 +82,7 @@ class _Field:
     way: Way
     value: Callable[[], str]
     fill: float
+    most_items: int
     markup: str = ""
     """With "{}" for the value."""
 
@@ -159,7 +162,8 @@ class _Subject:
         if entry.kind in ("term", "organisation") and way == "label" and self.style.maybe(0.15):
             value = _fixed(value())
         name = self._asked_as(entry.word + "s" * many)
-        field = _Field(name, entry, many, way, value, fill=chance.choice([1, 1, 1, 1, 0.8, 0.5]))
+        fill = chance.choice([1, 1, 1, 1, 0.8, 0.5])
+        field = _Field(name, entry, many, way, value, fill, most_items=chance.choice(_MOST_ITEMS) if many else 1)
         field.markup = self._markup(field)
         if entry.kind in _TOLD_APART and way != "key" and not many and self.style.maybe(0.35):
             field.markup = field.markup.replace("{}", self._with_words(way))
@@ -218,7 +222,7 @@ class _Subject:
         found = {self.title: [self.words.title()]}
         for field in self.fields:
             is_shown = field.way != "absent" and self.style.maybe(field.fill)
-            count = self.chance.randint(1, 6) if field.many else 1
+            count = self.chance.randint(1, field.most_items) if field.many else 1
             found[field.name] = list(dict.fromkeys(field.value() for _ in range(count * is_shown)))
         return found
 

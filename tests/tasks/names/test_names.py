@@ -53,6 +53,12 @@ def test_the_record_has_just_the_names_that_were_asked_for(tmp_path):
     assert unrender.load(tmp_path / "books.json") == template
 
 
+@pytest.mark.parametrize("byline", ["<p>by <a href=/a/{1}>{0}</a></p>", "<div class=byline>By <span>{0}</span></div>"])
+def test_a_list_may_have_one_item_on_every_page(byline):
+    pages = series(lambda n: byline.format(PEOPLE[n], n) + f"<b>£1{n}.50</b>")
+    assert second(pages, ["title", "authors[]"]) == {"title": "Birch Lamp", "authors": ["Bo Marsh"]}
+
+
 def test_matches_give_the_label_and_a_sample_or_the_nearest_labels():
     template = unrender.discover(BOOKS, fields="出版社、salary")
     found, lacking = template.matches
